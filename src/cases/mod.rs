@@ -1,0 +1,1 @@
+//! Cases on disk: finding, pairing and storing them.

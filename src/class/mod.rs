@@ -1,0 +1,1 @@
+//! Who sent what, in a class's folder or zip.

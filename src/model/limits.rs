@@ -1,0 +1,144 @@
+use std::fmt::{self, Display};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::words::{Result, Text, number, say};
+
+/// A number of bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Size(pub u64);
+
+impl Size {
+    pub const fn kib(count: u64) -> Self {
+        Self(count.saturating_mul(1 << 10))
+    }
+
+    pub const fn mib(count: u64) -> Self {
+        Self(count.saturating_mul(1 << 20))
+    }
+
+    /// A limit as a user or a package states it.
+    pub fn limit(mib: f64) -> Result<Self> {
+        if mib > 0.0 && mib <= 1_048_576.0 {
+            Ok(Self((mib * 1_048_576.0).ceil() as u64))
+        } else {
+            Err(say::bad_size(mib))
+        }
+    }
+}
+
+impl Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (value, unit) = match self.0 as f64 / 1024.0 {
+            kib if kib < 1024.0 => (kib.ceil(), " KiB"),
+            kib => ((kib / 102.4).round() / 10.0, " MiB"),
+        };
+        number(value).fmt(f)?;
+        f.write_str(unit)
+    }
+}
+
+/// A duration in words.
+pub fn seconds(time: Duration) -> Text {
+    match time.as_secs_f64() {
+        short if short < 0.1 => number((short * 1e4).round() / 10.0).then(Text::verbatim("ms")),
+        long => number(long).then(Text::verbatim("s")),
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Limits {
+    pub time: Duration,
+    pub memory: Size,
+    /// Unstated, it depends on the answer: see [`Limits::output_for`].
+    pub output: Option<Size>,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { time: Duration::from_secs(2), memory: Size::mib(1024), output: None }
+    }
+}
+
+impl Limits {
+    /// A time limit as a user or a package states it.
+    pub fn time(seconds: f64) -> Result<Duration> {
+        if (0.001..=86_400.0).contains(&seconds) {
+            Ok(Duration::from_secs_f64(seconds))
+        } else {
+            Err(say::bad_seconds(seconds))
+        }
+    }
+
+    pub fn wall(&self) -> Duration {
+        self.time * 2 + Duration::from_secs(1)
+    }
+
+    pub fn output_for(&self, answer_length: u64) -> Size {
+        self.output.unwrap_or(Size::mib(64).max(Size(2 * answer_length)))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    /// The same bytes
+    Exact,
+    /// The same lines, but for trailing whitespace and blank lines at the end
+    Lines,
+    /// The same whitespace-separated tokens
+    Tokens,
+}
+
+/// Which differences of letter case are forgiven.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Folding {
+    None,
+    /// A to Z only, as Kattis specifies.
+    Ascii,
+    Unicode,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Comparison {
+    pub mode: Mode,
+    pub folding: Folding,
+    pub absolute: Option<f64>,
+    pub relative: Option<f64>,
+}
+
+impl Comparison {
+    pub const fn new(mode: Mode) -> Self {
+        Self { mode, folding: Folding::None, absolute: None, relative: None }
+    }
+
+    /// A tolerance as a user or a package states it.
+    pub fn tolerance(value: f64) -> Result<f64> {
+        if value >= 0.0 && value.is_finite() { Ok(value) } else { Err(say::bad_tolerance(value)) }
+    }
+
+    /// This comparison, overruled by the settings that are given.
+    pub fn with(mut self, mode: Option<Mode>, ignore_case: bool, tolerance: Option<f64>) -> Self {
+        if let Some(mode) = mode {
+            self.mode = mode;
+            if mode != Mode::Tokens {
+                self = Self::new(mode);
+            }
+        }
+        if ignore_case {
+            self.folding = Folding::Unicode;
+        }
+        if tolerance.is_some() {
+            self = Self { mode: Mode::Tokens, absolute: tolerance, relative: tolerance, ..self };
+        }
+        self
+    }
+
+    pub fn describe(&self) -> Text {
+        let mode = Text::verbatim(format!("{:?}", self.mode).to_lowercase());
+        let folding = (self.folding != Folding::None).then(say::ignoring_case);
+        let tolerance = self.absolute.or(self.relative).map(|e| say::with_tolerance(format!("{e:e}")));
+        mode.then(folding).then(tolerance)
+    }
+}

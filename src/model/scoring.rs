@@ -1,0 +1,64 @@
+use serde::{Deserialize, Serialize};
+
+/// How the results under a folder of cases make a score. A case belongs to the deepest group
+/// that it lies within.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Group {
+    pub name: String,
+    pub fold: Fold,
+    pub accept: Accept,
+    /// The best score, if there is one.
+    pub max: Option<f64>,
+    /// What an accepted case earns, unless the case or its checker says.
+    pub case_points: f64,
+    pub rejected_points: f64,
+    /// Whether nothing after the first failure is judged.
+    pub stops: bool,
+    /// Whether the enclosing group takes no notice of this one.
+    pub ignored: bool,
+    /// Groups that must pass for this one to earn anything.
+    pub requires: Vec<String>,
+    pub groups: Vec<Group>,
+}
+
+impl Group {
+    /// A group that earns `points` when all its cases pass.
+    pub fn all_or_nothing(name: &str, points: f64) -> Self {
+        Self { name: name.to_owned(), fold: Fold::AllOrNothing, max: Some(points), ..Self::default() }
+    }
+
+    /// The whole problem, as the sum of its groups.
+    pub fn sum_of(groups: Vec<Self>) -> Self {
+        let max = groups.iter().map(|group| group.max).sum();
+        Self { accept: Accept::Always, max, groups, ..Self::default() }
+    }
+
+    /// The groups that a case lies within, outermost first.
+    pub fn path_to<'a>(&'a self, case: &'a str) -> impl Iterator<Item = &'a Self> {
+        std::iter::successors(Some(self), |outer| {
+            outer.groups.iter().find(|inner| super::is_within(super::group_of(case), &inner.name))
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fold {
+    #[default]
+    Sum,
+    Min,
+    Max,
+    Average,
+    AllOrNothing,
+}
+
+/// When a group counts as accepted. One that does not earns nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Accept {
+    #[default]
+    All,
+    Any,
+    Always,
+}

@@ -1,0 +1,48 @@
+//! The allow-list of paths, and the scopes that keep signals and sockets inside.
+
+use std::io;
+use std::os::fd::OwnedFd;
+use std::path::Path;
+
+use landlock::{
+    ABI, Access as _, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope,
+    make_bitflags, path_beneath_rules,
+};
+
+use crate::os::Access;
+
+/// The Landlock version in use, 0 for none. `JUIZ_LANDLOCK_ABI` lowers it.
+pub fn abi() -> i32 {
+    const VERSION: libc::c_uint = 1;
+    // SAFETY: with a null pointer and this flag the call only returns the version.
+    let kernel = unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, VERSION) };
+    let ceiling = std::env::var("JUIZ_LANDLOCK_ABI").ok().and_then(|value| value.parse().ok());
+    (kernel as i32).min(ceiling.unwrap_or(6)).clamp(0, 6)
+}
+
+/// The rules for `access` and a working folder, ready for a child to take on.
+pub fn ruleset(abi: i32, access: &Access, folder: &Path) -> io::Result<Option<OwnedFd>> {
+    if abi == 0 {
+        return Ok(None);
+    }
+    let rules = build(ABI::from(abi), access, folder).map_err(io::Error::other)?;
+    rules.map(Some).ok_or_else(|| io::Error::other("the kernel refused the Landlock rules"))
+}
+
+fn build(abi: ABI, access: &Access, folder: &Path) -> Result<Option<OwnedFd>, RulesetError> {
+    let mut rules = Ruleset::default().handle_access(AccessFs::from_all(abi))?;
+    if !AccessNet::from_all(abi).is_empty() {
+        rules = rules.handle_access(AccessNet::from_all(abi))?;
+    }
+    if !Scope::from_all(abi).is_empty() {
+        rules = rules.scope(Scope::from_all(abi))?;
+    }
+    // The judge reads what some programs leave, and must not be led elsewhere or made to wait.
+    let traps = make_bitflags!(AccessFs::{MakeSym | MakeFifo | MakeSock | MakeChar | MakeBlock});
+    let writable = access.write.iter().map(Path::new).chain([folder]);
+    Ok(rules
+        .create()?
+        .add_rules(path_beneath_rules(&access.read, AccessFs::from_read(abi)))?
+        .add_rules(path_beneath_rules(writable, AccessFs::from_all(abi) & !traps))?
+        .into())
+}

@@ -1,0 +1,159 @@
+//! The system calls that Landlock leaves open and a confined program must not have.
+//!
+//! The filter is assembled here because it needs what seccompiler cannot express: an error number
+//! per rule, and a ceiling on call numbers, which shuts out x32 and calls newer than this list.
+
+use std::io;
+use std::mem::offset_of;
+
+use libc::{c_long, seccomp_data, sock_filter};
+
+#[cfg(target_arch = "x86_64")]
+const ARCHITECTURE: Option<u32> = Some(0xC000_003E);
+#[cfg(target_arch = "aarch64")]
+const ARCHITECTURE: Option<u32> = Some(0xC000_00B7);
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+const ARCHITECTURE: Option<u32> = None;
+
+/// `fchmodat2`. No runtime needs it or a later call, and several of those change files.
+const FIRST_UNKNOWN: u32 = 452;
+
+#[rustfmt::skip]
+const REFUSED: &[c_long] = {
+    use libc::*;
+    &[
+        SYS_socket, SYS_connect, SYS_bind,
+        // Other processes, and leaving the process group that is killed at the end.
+        SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_pidfd_getfd, SYS_setsid,
+        SYS_setpriority, SYS_ioprio_set, SYS_migrate_pages, SYS_move_pages,
+        // A file's mode, owner, times and attributes.
+        SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_truncate,
+        SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr,
+        SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr, SYS_getxattr, SYS_lgetxattr,
+        // Memory and state that outlast a process or do not show in it.
+        SYS_memfd_create, SYS_shmget, SYS_shmat, SYS_shmctl, SYS_msgget, SYS_msgsnd, SYS_msgrcv,
+        SYS_msgctl, SYS_semget, SYS_semop, SYS_semtimedop, SYS_semctl, SYS_mq_open, SYS_mq_unlink,
+        SYS_add_key, SYS_request_key, SYS_keyctl,
+        // Ways round these rules, or of watching the user.
+        SYS_io_uring_setup, SYS_unshare, SYS_setns, SYS_bpf, SYS_perf_event_open, SYS_userfaultfd,
+        SYS_inotify_add_watch, SYS_fanotify_init, SYS_syslog,
+    ]
+};
+
+#[cfg(target_arch = "x86_64")]
+const REFUSED_HERE: &[c_long] = {
+    use libc::*;
+    &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat]
+};
+#[cfg(not(target_arch = "x86_64"))]
+const REFUSED_HERE: &[c_long] = &[];
+
+/// Allowed only with 0, the caller itself, as the first argument.
+const SELF_ONLY: [c_long; 5] = [
+    libc::SYS_prlimit64,
+    libc::SYS_sched_setaffinity,
+    libc::SYS_sched_setscheduler,
+    libc::SYS_sched_setparam,
+    libc::SYS_sched_setattr,
+];
+
+/// Typing into a terminal, and setting a file's flags, version, verity or encryption.
+const REFUSED_IOCTLS: [u32; 7] = [
+    libc::TIOCSTI as u32,
+    libc::TIOCLINUX as u32,
+    0x4008_6602,
+    0x401C_5820,
+    0x4008_7602,
+    0x4080_6685,
+    0x800C_6613,
+];
+
+pub fn available() -> bool {
+    let action = libc::SECCOMP_RET_ERRNO;
+    // SAFETY: the call only reads `action`.
+    let known = unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_GET_ACTION_AVAIL, 0, &action) };
+    ARCHITECTURE.is_some() && known == 0
+}
+
+/// Filters this process and all that it starts, for good.
+///
+/// The keeper's child must still make its process group. It does so by passing `password` in an
+/// argument that `setpgid` ignores; the password is gone once the child has become the program.
+pub fn install(password: u64) -> io::Result<()> {
+    let mut filter = assemble(password);
+    let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_mut_ptr() };
+    // Without this flag some kernels slow a filtered process down with a Spectre mitigation.
+    let flags = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    // SAFETY: `program` points at `filter`, which outlives the call.
+    match unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program) } {
+        0 => Ok(()),
+        _ => Err(io::Error::last_os_error()),
+    }
+}
+
+fn assemble(password: u64) -> Vec<sock_filter> {
+    let (allow, refuse, absent) = (give(libc::SECCOMP_RET_ALLOW), fail(libc::EPERM), fail(libc::ENOSYS));
+    let mut filter = vec![
+        load(offset_of!(seccomp_data, arch)),
+        jump(libc::BPF_JEQ, ARCHITECTURE.unwrap_or(0), 1, 0),
+        absent,
+        load(offset_of!(seccomp_data, nr)),
+        jump(libc::BPF_JGE, FIRST_UNKNOWN, 0, 1),
+        absent,
+    ];
+    let mut on = |call: c_long, body: &[sock_filter]| {
+        filter.push(jump(libc::BPF_JEQ, call as u32, 0, body.len() as u8));
+        filter.extend(body);
+    };
+    let equal = |value: u32, yes, no| jump(libc::BPF_JEQ, value, yes, no);
+
+    // The C library falls back from these to calls that can be inspected or that obey rlimits.
+    on(libc::SYS_clone3, &[absent]);
+    on(libc::SYS_fallocate, &[fail(libc::EOPNOTSUPP)]);
+    let escapes = (libc::CLONE_NEWUSER | libc::CLONE_PARENT) as u32;
+    on(libc::SYS_clone, &[argument(0), jump(libc::BPF_JSET, escapes, 0, 1), refuse, allow]);
+    // Runtimes talk to their children over stream pairs. A datagram pair can send to any socket.
+    let kind = instruction(libc::BPF_ALU | libc::BPF_AND | libc::BPF_K, 0xF, 0, 0);
+    let (stream, packets) = (libc::SOCK_STREAM as u32, libc::SOCK_SEQPACKET as u32);
+    on(libc::SYS_socketpair, &[argument(1), kind, equal(stream, 2, 0), equal(packets, 1, 0), refuse, allow]);
+    let (low, high) = (password as u32, (password >> 32) as u32);
+    on(libc::SYS_setpgid, &[argument(2), equal(low, 0, 2), argument(3), equal(high, 1, 0), refuse, allow]);
+    let mut ioctl = vec![argument(1)];
+    ioctl.extend(REFUSED_IOCTLS.iter().flat_map(|request| [equal(*request, 0, 1), refuse]));
+    ioctl.push(allow);
+    on(libc::SYS_ioctl, &ioctl);
+    for call in SELF_ONLY {
+        on(call, &[argument(0), equal(0, 1, 0), refuse, allow]);
+    }
+    for call in REFUSED.iter().chain(REFUSED_HERE) {
+        on(*call, &[refuse]);
+    }
+    filter.push(allow);
+    filter
+}
+
+fn instruction(code: u32, k: u32, jt: u8, jf: u8) -> sock_filter {
+    sock_filter { code: code as u16, jt, jf, k }
+}
+
+fn load(offset: usize) -> sock_filter {
+    instruction(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, offset as u32, 0, 0)
+}
+
+/// Loads the low half of an argument, which is all that the kernel reads of an `int`.
+fn argument(index: usize) -> sock_filter {
+    load(offset_of!(seccomp_data, args) + 8 * index)
+}
+
+/// Skips `yes` instructions if the test holds, else `no`.
+fn jump(test: u32, value: u32, yes: u8, no: u8) -> sock_filter {
+    instruction(libc::BPF_JMP | test | libc::BPF_K, value, yes, no)
+}
+
+fn give(action: u32) -> sock_filter {
+    instruction(libc::BPF_RET | libc::BPF_K, action, 0, 0)
+}
+
+fn fail(errno: i32) -> sock_filter {
+    give(libc::SECCOMP_RET_ERRNO | errno as u32)
+}

@@ -1,0 +1,186 @@
+//! Starting a program from the keeper. The child borrows the keeper's memory until it calls
+//! `execve`, as with `posix_spawn`, so between the two it makes system calls and nothing else.
+
+use std::convert::Infallible;
+use std::ffi::{CString, OsString, c_char, c_int, c_void};
+use std::io;
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use rustix::io::Errno;
+use rustix::process::Signal;
+use rustix::thread::{CapabilitySet, CapabilitySets};
+
+use super::{landlock, seccomp};
+use crate::os::{Access, Launch};
+
+pub struct Launcher {
+    folder: PathBuf,
+    abi: i32,
+    password: u64,
+    /// The last rules, since case after case asks for the same.
+    rules: Option<(Access, Option<OwnedFd>)>,
+    stack: Vec<u128>,
+}
+
+impl Launcher {
+    /// Makes this process a keeper whose programs may write in `folder`.
+    pub fn new(confined: bool, folder: &Path) -> io::Result<Self> {
+        // Named apart from the judge, so that `pkill -9 juiz` leaves the keepers to clean up.
+        rustix::thread::set_name(c"keeper")?;
+        rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
+        let password = rand::random();
+        if confined {
+            // With no new privileges, even root does not get its capabilities back at `execve`.
+            rustix::thread::set_no_new_privs(true)?;
+            let none = CapabilitySet::empty();
+            let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
+            rustix::thread::set_capabilities(None, sets)?;
+            if seccomp::available() {
+                seccomp::install(password)?;
+            }
+        }
+        let (folder, stack) = (folder.to_owned(), vec![0; 8192]);
+        Ok(Self { folder, abi: landlock::abi(), password, rules: None, stack })
+    }
+
+    pub fn launch(&mut self, launch: &Launch) -> io::Result<i32> {
+        let ruleset = match launch.access {
+            Some(access) => self.ruleset(access)?,
+            None => None,
+        };
+        let (command, environment) = (Strings::new(launch.command)?, Strings::new(launch.environment)?);
+        let mut child = Child {
+            launch,
+            command: &command.pointers,
+            environment: &environment.pointers,
+            folder: CString::new(launch.folder.as_os_str().as_bytes())?,
+            password: self.password,
+            ruleset,
+            failure: None,
+        };
+        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+        let stack = self.stack.as_mut_ptr_range().end.cast();
+        // SAFETY: this thread sleeps until the child has left its memory, so `child` and the
+        // stack are the child's alone meanwhile. The keeper has no other thread.
+        let id = unsafe { libc::clone(enter, stack, flags, (&raw mut child).cast()) };
+        match child.failure {
+            _ if id < 0 => Err(io::Error::last_os_error()),
+            Some(errno) => {
+                // SAFETY: a null status pointer is allowed.
+                unsafe { libc::waitpid(id, std::ptr::null_mut(), 0) };
+                Err(errno.into())
+            }
+            None => Ok(id),
+        }
+    }
+
+    fn ruleset(&mut self, access: &Access) -> io::Result<Option<c_int>> {
+        if self.rules.as_ref().is_none_or(|(known, _)| known != access) {
+            let first = self.rules.is_none();
+            self.rules = Some((access.clone(), landlock::ruleset(self.abi, access, &self.folder)?));
+            if first {
+                shed_memory();
+            }
+        }
+        Ok(self.rules.as_ref().and_then(|(_, rules)| rules.as_ref()).map(AsRawFd::as_raw_fd))
+    }
+}
+
+/// A program's peak memory starts from the keeper's, so the keeper gives up the pages of code
+/// that it needed only to start, and forgets its own peak.
+fn shed_memory() {
+    let maps = std::fs::read_to_string("/proc/self/maps").unwrap_or_default();
+    let code = maps.lines().filter(|line| line.contains(" r-xp ") && line.contains('/'));
+    let ranges: Vec<(usize, usize)> = code
+        .filter_map(|line| {
+            let (start, end) = line.split(' ').next()?.split_once('-')?;
+            usize::from_str_radix(start, 16).ok().zip(usize::from_str_radix(end, 16).ok())
+        })
+        .collect();
+    let reset = std::fs::OpenOptions::new().write(true).open("/proc/self/clear_refs");
+    for (start, end) in ranges {
+        // SAFETY: the pages are read-only views of a file, and come back unchanged when used.
+        unsafe { libc::madvise(start as *mut c_void, end - start, libc::MADV_DONTNEED) };
+    }
+    if let Ok(reset) = reset {
+        let _ = rustix::io::write(reset, b"5");
+    }
+}
+
+/// A null-terminated array of C strings.
+struct Strings {
+    pointers: Vec<*const c_char>,
+    _owned: Vec<CString>,
+}
+
+impl Strings {
+    fn new(words: &[OsString]) -> io::Result<Self> {
+        let owned: Vec<_> =
+            words.iter().map(|word| CString::new(word.as_bytes())).collect::<Result<_, _>>()?;
+        let pointers = owned.iter().map(|word| word.as_ptr()).chain([std::ptr::null()]).collect();
+        Ok(Self { pointers, _owned: owned })
+    }
+}
+
+struct Child<'a> {
+    launch: &'a Launch<'a>,
+    command: &'a [*const c_char],
+    environment: &'a [*const c_char],
+    folder: CString,
+    password: u64,
+    ruleset: Option<c_int>,
+    failure: Option<Errno>,
+}
+
+extern "C" fn enter(child: *mut c_void) -> c_int {
+    // SAFETY: `launch` passed a `Child` that it does not touch until this process has gone.
+    let child = unsafe { &mut *child.cast::<Child>() };
+    child.failure = child.become_program().err();
+    127
+}
+
+impl Child<'_> {
+    fn become_program(&self) -> Result<Infallible, Errno> {
+        self.lead_a_group()?;
+        rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
+        self.connect_stdio()?;
+        rustix::process::chdir(self.folder.as_c_str())?;
+        for (resource, limit) in self.launch.rlimits {
+            rustix::process::setrlimit(*resource, *limit)?;
+        }
+        self.confine()?;
+        // SAFETY: both arrays are null-terminated, and their strings outlive the call.
+        unsafe { libc::execve(self.command[0], self.command.as_ptr(), self.environment.as_ptr()) };
+        Err(last_errno())
+    }
+
+    fn lead_a_group(&self) -> Result<(), Errno> {
+        let (low, high) = (self.password as u32, (self.password >> 32) as u32);
+        // SAFETY: the call takes no pointers.
+        check(unsafe { libc::syscall(libc::SYS_setpgid, 0, 0, low, high) })
+    }
+
+    fn connect_stdio(&self) -> Result<(), Errno> {
+        let [stdin, stdout, stderr] = self.launch.stdio;
+        rustix::stdio::dup2_stdin(stdin)?;
+        rustix::stdio::dup2_stdout(stdout)?;
+        rustix::stdio::dup2_stderr(stderr)
+    }
+
+    fn confine(&self) -> Result<(), Errno> {
+        // SAFETY: the call takes no pointers.
+        let restrict =
+            |rules: c_int| check(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, rules, 0) });
+        self.ruleset.map_or(Ok(()), restrict)
+    }
+}
+
+fn check(result: libc::c_long) -> Result<(), Errno> {
+    if result == 0 { Ok(()) } else { Err(last_errno()) }
+}
+
+fn last_errno() -> Errno {
+    Errno::from_io_error(&io::Error::last_os_error()).unwrap_or(Errno::INVAL)
+}

@@ -1,0 +1,145 @@
+//! The seam between juiz and the operating system: all that only Linux has is under `linux`.
+//! `--cfg portable` builds the other side on Linux, so that it can be tested there.
+
+#![allow(unsafe_code)]
+
+#[cfg(all(target_os = "linux", not(portable)))]
+mod linux;
+#[cfg(all(target_os = "linux", not(portable)))]
+pub use linux::*;
+
+#[cfg(any(not(target_os = "linux"), portable))]
+mod portable;
+#[cfg(any(not(target_os = "linux"), portable))]
+pub use portable::*;
+
+use std::ffi::OsString;
+use std::os::fd::BorrowedFd;
+use std::os::unix::process::ExitStatusExt;
+use std::path::Path;
+use std::process::ExitStatus;
+use std::time::Duration;
+
+use rustix::process::{Resource, Rlimit};
+use serde::{Deserialize, Serialize};
+
+use crate::model::Size;
+
+/// The paths that a confined program may use.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Access {
+    pub read: Vec<OsString>,
+    pub write: Vec<OsString>,
+}
+
+/// How to start a program, in a process group of its own.
+pub struct Launch<'a> {
+    pub command: &'a [OsString],
+    /// `NAME=value` each.
+    pub environment: &'a [OsString],
+    pub folder: &'a Path,
+    pub stdio: [BorrowedFd<'a>; 3],
+    pub rlimits: &'a [(Resource, Rlimit)],
+    pub access: Option<&'a Access>,
+}
+
+/// One living process of a program.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Process {
+    pub id: i32,
+    pub threads: usize,
+    pub cpu: Duration,
+    /// Of the children that it has waited for.
+    pub children_cpu: Duration,
+    pub resident: Size,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Usage {
+    pub cpu: Duration,
+    pub peak: Size,
+}
+
+impl From<libc::rusage> for Usage {
+    fn from(usage: libc::rusage) -> Self {
+        let time = |t: libc::timeval| Duration::new(t.tv_sec as u64, t.tv_usec as u32 * 1000);
+        let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
+        let peak = Size(usage.ru_maxrss as u64 * unit);
+        Self { cpu: time(usage.ru_utime) + time(usage.ru_stime), peak }
+    }
+}
+
+pub enum Reaped {
+    Child(i32, ExitStatus, Usage),
+    NoneReady,
+    NoneLeft,
+}
+
+/// Collects a child that has ended, without waiting for one.
+pub fn reap() -> Reaped {
+    let mut status = 0;
+    // SAFETY: all zeroes is a valid `rusage`, and both pointers are to live locals.
+    let (id, usage) = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        (libc::wait4(-1, &mut status, libc::WNOHANG | EVERY_CHILD, &mut usage), usage)
+    };
+    match id {
+        0 => Reaped::NoneReady,
+        ..0 => Reaped::NoneLeft,
+        _ => Reaped::Child(id, ExitStatus::from_raw(status), usage.into()),
+    }
+}
+
+/// This thread's CPU time and this process's peak memory.
+pub fn own_usage() -> Usage {
+    // SAFETY: all zeroes is a valid `rusage`, and the pointer is to a live local.
+    let usage = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_SELF, &mut usage);
+        usage
+    };
+    Usage { cpu: clock(libc::CLOCK_THREAD_CPUTIME_ID).unwrap_or_default(), ..usage.into() }
+}
+
+fn clock(id: libc::clockid_t) -> Option<Duration> {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: the pointer is to a live local.
+    let known = unsafe { libc::clock_gettime(id, &mut time) } == 0;
+    known.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+}
+
+/// Undoes the signal settings that were inherited, which programs would inherit in turn.
+pub fn reset_signals() {
+    // SAFETY: no handler is installed yet, and the set is initialised before it is used.
+    unsafe {
+        for signal in 1..32 {
+            libc::signal(signal, libc::SIG_DFL);
+        }
+        let mut none: libc::sigset_t = std::mem::zeroed();
+        libc::sigemptyset(&mut none);
+        libc::sigprocmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
+    }
+}
+
+/// Closes the descriptors above stderr, which the user's shell may have left open.
+/// Call it before this process has opened anything.
+pub fn close_inherited() {
+    let open = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
+    let open: Vec<i32> = open.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
+    for descriptor in open.into_iter().filter(|descriptor| *descriptor > 2) {
+        // SAFETY: nothing in this process owns the descriptor.
+        unsafe { libc::close(descriptor) };
+    }
+}
+
+pub fn kill(id: i32) {
+    if let Some(id) = rustix::process::Pid::from_raw(id) {
+        let _ = rustix::process::kill_process(id, rustix::process::Signal::KILL);
+    }
+}
+
+pub fn kill_group(id: i32) {
+    if let Some(id) = rustix::process::Pid::from_raw(id) {
+        let _ = rustix::process::kill_process_group(id, rustix::process::Signal::KILL);
+    }
+}

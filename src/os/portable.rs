@@ -1,0 +1,103 @@
+//! Other Unix systems: limits hold, through `ps`, but nothing is confined.
+
+use std::fs::File;
+use std::io::{self, Seek};
+use std::os::fd::BorrowedFd;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use rustix::process::Pid;
+
+use super::{Launch, Process};
+use crate::model::{Confinement, Size};
+
+pub const SAMPLE_PERIOD: Duration = Duration::from_millis(100);
+
+pub(super) const EVERY_CHILD: i32 = 0;
+
+pub struct Launcher;
+
+impl Launcher {
+    pub fn new(_confined: bool, _folder: &Path) -> io::Result<Self> {
+        Ok(Self)
+    }
+
+    pub fn launch(&mut self, launch: &Launch) -> io::Result<i32> {
+        let _ = launch.access;
+        let variables = launch.environment.iter().filter_map(|pair| {
+            let mut parts = pair.as_bytes().splitn(2, |byte| *byte == b'=').map(std::ffi::OsStr::from_bytes);
+            parts.next().zip(parts.next())
+        });
+        let [stdin, stdout, stderr] = launch.stdio.map(|descriptor| descriptor.try_clone_to_owned());
+        let mut command = Command::new(&launch.command[0]);
+        command.args(&launch.command[1..]).env_clear().envs(variables).current_dir(launch.folder);
+        command.stdin(stdin?).stdout(stdout?).stderr(stderr?).process_group(0);
+        let rlimits = launch.rlimits.to_vec();
+        // Rlimits are only backstops, and systems differ in which they take.
+        let limit = move || {
+            for (resource, limit) in &rlimits {
+                let _ = rustix::process::setrlimit(*resource, *limit);
+            }
+            Ok(())
+        };
+        // SAFETY: the closure makes system calls and nothing else.
+        unsafe { command.pre_exec(limit) };
+        Ok(command.spawn()?.id() as i32)
+    }
+}
+
+pub fn confinement() -> Confinement {
+    Confinement::None
+}
+
+pub fn own_program() -> io::Result<PathBuf> {
+    std::env::current_exe()
+}
+
+pub fn sealed_file(fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<File> {
+    let mut file = tempfile::tempfile()?;
+    fill(&mut file)?;
+    file.rewind()?;
+    Ok(file)
+}
+
+pub fn widen(_pipe: BorrowedFd) {}
+
+pub fn forbids_programs(_folder: &Path) -> bool {
+    false
+}
+
+/// The living processes in the keeper's session.
+pub fn descendants(keeper: i32, _limit: usize) -> Vec<Process> {
+    let listing = Command::new("/bin/ps").args(["-A", "-o", "pid=,rss=,time=,state="]).output();
+    let listing = listing.map(|output| output.stdout).unwrap_or_default();
+    let process = |line: &str| {
+        let [id, kib, time, state] = line.split_whitespace().collect::<Vec<_>>()[..] else { return None };
+        let id = id.parse().ok().filter(|id| *id != keeper && !state.starts_with('Z'))?;
+        let session = rustix::process::getsid(Some(Pid::from_raw(id)?)).ok()?;
+        let seconds = time.split(':').fold(0.0, |sum, part| sum * 60.0 + part.parse().unwrap_or(0.0));
+        let (cpu, resident) = (Duration::from_secs_f64(seconds), Size::kib(kib.parse().ok()?));
+        let process = Process { id, threads: 1, cpu, resident, ..Process::default() };
+        (session.as_raw_nonzero().get() == keeper).then_some(process)
+    };
+    String::from_utf8_lossy(&listing).lines().filter_map(process).collect()
+}
+
+pub fn shared_resident(process: &Process) -> Size {
+    process.resident
+}
+
+pub fn queue_times(_process: &Process) -> Vec<(i32, Duration)> {
+    Vec::new()
+}
+
+pub fn awaits_input(_keeper: i32) -> Option<bool> {
+    None
+}
+
+pub fn kill_session(keeper: i32) {
+    descendants(keeper, usize::MAX).iter().for_each(|process| super::kill(process.id));
+}

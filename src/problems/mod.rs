@@ -1,0 +1,11 @@
+//! The built-in problems.
+
+use crate::problem::Problem;
+
+/// Every built-in problem. A new one is one more line here.
+pub static BUILTINS: &[&dyn Problem] = &[];
+
+/// The built-in problem of this name.
+pub fn builtin(name: &str) -> Option<&'static dyn Problem> {
+    BUILTINS.iter().copied().find(|problem| problem.name() == name)
+}

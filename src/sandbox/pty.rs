@@ -1,0 +1,40 @@
+//! A pseudo-terminal, on which programs flush their output as they do for a person.
+
+use std::ffi::OsString;
+use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::ffi::OsStringExt;
+
+use rustix::fs::{Mode, OFlags};
+use rustix::pty::{self, OpenptFlags};
+use rustix::termios::{self, LocalModes, OptionalActions, OutputModes};
+
+pub struct Pty {
+    /// The judge's side.
+    pub controller: OwnedFd,
+    /// The program's side.
+    pub terminal: OwnedFd,
+    pub path: OsString,
+}
+
+impl Pty {
+    /// A terminal that neither echoes nor changes what is printed.
+    pub fn open() -> io::Result<Self> {
+        let controller = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY)?;
+        rustix::io::fcntl_setfd(&controller, rustix::io::FdFlags::CLOEXEC)?;
+        pty::grantpt(&controller)?;
+        pty::unlockpt(&controller)?;
+        let path = pty::ptsname(&controller, Vec::new())?;
+        let terminal =
+            rustix::fs::open(&path, OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty())?;
+        let mut modes = termios::tcgetattr(&terminal)?;
+        modes.local_modes -= LocalModes::ECHO | LocalModes::ECHONL;
+        modes.output_modes -= OutputModes::OPOST;
+        termios::tcsetattr(&terminal, OptionalActions::Now, &modes)?;
+        termios::tcsetwinsize(
+            &terminal,
+            termios::Winsize { ws_row: 50, ws_col: 120, ws_xpixel: 0, ws_ypixel: 0 },
+        )?;
+        Ok(Self { controller, terminal, path: OsString::from_vec(path.into_bytes()) })
+    }
+}

@@ -1,0 +1,3 @@
+//! Why a solution failed.
+
+catalogue! {}

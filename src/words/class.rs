@@ -1,0 +1,3 @@
+//! Finding who sent what in a class's submissions.
+
+catalogue! {}

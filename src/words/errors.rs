@@ -1,0 +1,25 @@
+//! Why juiz could not do what it was asked.
+
+catalogue! {
+    not_found() "no such file or folder" "arquivo ou pasta inexistente"
+    permission_denied() "permission denied" "permissão negada"
+    is_a_folder() "this is a folder, not a file" "isto é uma pasta, não um arquivo"
+    disk_full() "the disk is full: free some space" "o disco está cheio: libere espaço"
+    not_a_file() "this is not a regular file" "isto não é um arquivo comum"
+    too_large(limit) "larger than the limit of {limit}" "maior que o limite de {limit}"
+    already_exists(path) "{path} already exists, and juiz never overwrites it: choose another name"
+        "{path} já existe, e o juiz nunca sobrescreve: escolha outro nome"
+    at_line(line, what) "line {line}: {what}" "linha {line}: {what}"
+    interrupted() "interrupted" "interrompido"
+    bad_size(value) "{value} is not a size: give MiB, above 0 and up to 1048576"
+        "{value} não é um tamanho: informe MiB, acima de 0 e até 1048576"
+    bad_seconds(value) "{value} is not a time limit: give seconds, from 0.001 to 86400"
+        "{value} não é um limite de tempo: informe segundos, de 0.001 a 86400"
+    bad_tolerance(value) "{value} is not a tolerance: give a number such as 1e-6"
+        "{value} não é uma tolerância: informe um número como 1e-6"
+    no_temporary_folder(why) "cannot make a temporary folder ({why}): set TMPDIR to a folder that you can write"
+        "não foi possível criar uma pasta temporária ({why}): defina TMPDIR como uma pasta gravável"
+    keeper_failed(why) "the process that watches the program was lost ({why}): run again"
+        "o processo que vigia o programa foi perdido ({why}): rode de novo"
+    cannot_start(why) "the program could not be started: {why}" "não foi possível iniciar o programa: {why}"
+}

@@ -1,0 +1,213 @@
+//! Sentences in English and Portuguese, and the catalogue that holds them.
+
+use std::fmt::{self, Display};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+/// Declares one function per sentence. `format!` rejects an argument that a language leaves
+/// out or invents, so the two cannot drift apart.
+macro_rules! catalogue {
+    ($($key:ident($($argument:ident),*) $en:literal $pt:literal)*) => {
+        $(pub fn $key($($argument: impl std::fmt::Display),*) -> $crate::words::Text {
+            $crate::words::Text::new(
+                format!($en $(, $argument = format_args!("{}", $argument))*),
+                format!($pt $(, $argument = format_args!("{:#}", $argument))*),
+            )
+        })*
+
+        #[cfg(test)]
+        pub(super) const ENTRIES: &[[&str; 3]] = &[$([stringify!($key), $en, $pt]),*];
+    };
+}
+
+mod causes;
+mod class;
+mod errors;
+mod packages;
+mod problems;
+mod reports;
+
+/// The catalogue: every sentence that juiz says.
+pub mod say {
+    pub use super::causes::*;
+    pub use super::class::*;
+    pub use super::errors::*;
+    pub use super::packages::*;
+    pub use super::problems::*;
+    pub use super::reports::*;
+}
+
+/// A language that juiz speaks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Locale {
+    /// English
+    #[default]
+    En,
+    /// Português
+    Pt,
+}
+
+impl Locale {
+    /// Follows the first of `LC_ALL`, `LC_MESSAGES` and `LANG` that is set.
+    pub(crate) fn from_environment() -> Self {
+        let chosen = ["LC_ALL", "LC_MESSAGES", "LANG"]
+            .iter()
+            .filter_map(|name| std::env::var(name).ok())
+            .find(|value| !value.is_empty());
+        match chosen {
+            Some(value) if value.to_ascii_lowercase().starts_with("pt") => Self::Pt,
+            _ => Self::En,
+        }
+    }
+
+    pub(crate) fn code(self) -> &'static str {
+        match self {
+            Self::En => "en",
+            Self::Pt => "pt",
+        }
+    }
+}
+
+/// Something to tell a person, in both languages. `{}` formats it in English and `{:#}` in
+/// Portuguese, which is how one sentence nests in another.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Text {
+    en: Box<str>,
+    pt: Box<str>,
+}
+
+impl Text {
+    /// A sentence in English and in Portuguese.
+    pub fn new(en: impl Into<String>, pt: impl Into<String>) -> Self {
+        Self { en: en.into().into(), pt: pt.into().into() }
+    }
+
+    /// Words that are not ours to translate, such as a compiler's.
+    pub fn verbatim(words: impl Display) -> Self {
+        Self::new(words.to_string(), words.to_string())
+    }
+
+    /// The sentence in one language.
+    pub fn get(&self, locale: Locale) -> &str {
+        match locale {
+            Locale::En => &self.en,
+            Locale::Pt => &self.pt,
+        }
+    }
+
+    pub(crate) fn join(parts: impl IntoIterator<Item = Self>, separator: &str) -> Self {
+        let (en, pt): (Vec<_>, Vec<_>) = parts.into_iter().map(|part| (part.en, part.pt)).unzip();
+        Self::new(en.join(separator), pt.join(separator))
+    }
+
+    /// This sentence followed by another, if there is one.
+    pub(crate) fn then(self, next: impl Into<Option<Self>>) -> Self {
+        Self::join([self].into_iter().chain(next.into()), " ")
+    }
+}
+
+impl Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if f.alternate() { &self.pt } else { &self.en })
+    }
+}
+
+impl std::error::Error for Text {}
+
+impl From<std::io::Error> for Text {
+    fn from(error: std::io::Error) -> Self {
+        use std::io::ErrorKind::{IsADirectory, NotFound, PermissionDenied, StorageFull};
+        match error.kind() {
+            NotFound => say::not_found(),
+            PermissionDenied => say::permission_denied(),
+            IsADirectory => say::is_a_folder(),
+            StorageFull => say::disk_full(),
+            _ => error.downcast().unwrap_or_else(Self::verbatim),
+        }
+    }
+}
+
+impl From<rustix::io::Errno> for Text {
+    fn from(errno: rustix::io::Errno) -> Self {
+        std::io::Error::from(errno).into()
+    }
+}
+
+/// An `Err` means that juiz could not judge. A failing solution is a value.
+pub type Result<T, E = Text> = std::result::Result<T, E>;
+
+/// Says which file an error is about.
+pub trait At<T> {
+    fn at(self, path: &Path) -> Result<T>;
+}
+
+impl<T, E: Into<Text>> At<T> for Result<T, E> {
+    fn at(self, path: &Path) -> Result<T> {
+        self.map_err(|error| Text::join([Text::verbatim(shown(path)), error.into()], ": "))
+    }
+}
+
+/// A path as the user would type it from the current folder.
+pub fn shown(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    match path.strip_prefix(&here) {
+        Ok(rest) if rest.as_os_str().is_empty() => ".".into(),
+        Ok(rest) if here.parent().is_some() => rest.display().to_string(),
+        _ => path.display().to_string(),
+    }
+}
+
+/// A number rounded to two places, with a decimal comma in Portuguese.
+pub fn number(value: f64) -> Text {
+    let en = ((value * 100.0).round() / 100.0 + 0.0).to_string();
+    Text::new(en.clone(), en.replace('.', ","))
+}
+
+/// At most `limit` characters of `text`.
+pub fn clip(text: &str, limit: usize) -> String {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// `text` with its accents taken off.
+pub fn unaccented(text: &str) -> String {
+    use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+    text.nfd().filter(|c| !is_combining_mark(*c)).collect()
+}
+
+/// A word as a shell must be given it.
+pub fn quoted(word: &str) -> String {
+    shlex::try_quote(word).map_or_else(|_| word.to_owned(), Into::into)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_sentence_is_written_in_both_languages() {
+        let sections = [
+            causes::ENTRIES,
+            class::ENTRIES,
+            errors::ENTRIES,
+            packages::ENTRIES,
+            problems::ENTRIES,
+            reports::ENTRIES,
+        ];
+        for [key, en, pt] in sections.concat() {
+            assert!(!en.is_empty() && !pt.is_empty(), "{key} is blank");
+            assert_ne!(en, pt, "{key} is not translated");
+        }
+    }
+
+    #[test]
+    fn a_nested_sentence_follows_the_outer_language() {
+        let text = say::at_line(3, number(1.5));
+        assert_eq!(text.get(Locale::En), "line 3: 1.5");
+        assert_eq!(text.get(Locale::Pt), "linha 3: 1,5");
+    }
+}

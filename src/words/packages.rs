@@ -1,0 +1,3 @@
+//! Problems, packages and cases that cannot be read.
+
+catalogue! {}

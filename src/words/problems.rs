@@ -1,0 +1,3 @@
+//! What the built-in problems say.
+
+catalogue! {}
