@@ -1,5 +1,7 @@
 //! The built-in problems.
 
+pub mod velha;
+
 use crate::problem::Problem;
 
 /// Every built-in problem. A new one is one more line here.

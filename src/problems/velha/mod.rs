@@ -1,0 +1,3 @@
+//! Who has won a game of tic-tac-toe.
+
+pub mod board;
