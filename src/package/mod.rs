@@ -1,1 +1,4 @@
-//! Folders and zips of every format, read into the one model of a problem.
+//! Folders and zips in any judge's format, read into the one model of a problem.
+
+pub mod archive;
+mod links;
