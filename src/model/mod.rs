@@ -5,6 +5,7 @@ mod limits;
 mod outcome;
 mod package;
 mod scoring;
+mod search;
 mod verdict;
 
 pub use case::{Case, CaseOptions, Content, case_order, group_of, is_within};
@@ -17,4 +18,5 @@ pub use package::{
     Body, Example, Extras, Package, Protocol, Requirement, Rule, Source, TimeLimit, Tool, Variant,
 };
 pub use scoring::{Accept, Fold, Group};
+pub use search::{Counterexample, Search};
 pub use verdict::Verdict;

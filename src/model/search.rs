@@ -1,0 +1,26 @@
+//! What `stress` yields.
+
+use std::path::PathBuf;
+
+use super::CaseResult;
+
+/// A search for an input on which a solution fails.
+#[derive(Clone, Debug)]
+pub struct Search {
+    pub problem: String,
+    pub seed: u64,
+    pub tried: u64,
+    /// Whether every possible input was checked.
+    pub exhausted: bool,
+    pub shrunk: bool,
+    pub counterexample: Option<Counterexample>,
+    pub saved: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Counterexample {
+    pub input: String,
+    pub expected: String,
+    pub got: String,
+    pub result: CaseResult,
+}

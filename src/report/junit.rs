@@ -1,0 +1,116 @@
+//! JUnit XML: a suite per run, a test per case.
+
+use std::io::{self, Write};
+
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+
+use super::failures::{self, Room};
+use super::phrases::{author, case_reason, reason, terms, unmet_expectation};
+use super::sheet::{Sheet, localised, one_line};
+use super::{by_problem, human};
+use crate::model::{CaseResult, Kind, Report, Run, Verdict};
+use crate::words::{Locale, Text, say};
+
+pub fn write(report: &Report, locale: Locale, out: &mut dyn Write) -> io::Result<()> {
+    let mut document = quick_junit::Report::new("juiz");
+    if report.command == Kind::Verify {
+        // A wrong solution is meant to fail its cases, so here the solution is the test.
+        for runs in by_problem(report) {
+            let tests = runs.iter().map(|run| whole_run(run, &run.solution, locale));
+            document.add_test_suite(suite(&runs[0].problem, &runs, tests, locale));
+        }
+    } else {
+        document.add_test_suites(report.runs.iter().map(|run| run_suite(run, locale)));
+    }
+    let remarks = remarks(report, locale);
+    if !remarks.is_empty() {
+        document.add_test_suite(suite("juiz", &[], remarks, locale));
+    }
+    document.set_time(document.test_suites.iter().filter_map(|suite| suite.time).sum());
+    out.write_all(document.to_string().map_err(io::Error::other)?.as_bytes())
+}
+
+fn suite(name: &str, runs: &[&Run], tests: impl IntoIterator<Item = TestCase>, locale: Locale) -> TestSuite {
+    let name = one_line(name);
+    let mut suite = TestSuite::new(&name);
+    for (label, value) in terms(runs) {
+        suite.add_property((label.to_string(), one_line(value.get(locale))));
+    }
+    for mut test in tests {
+        test.set_classname(&name);
+        suite.add_test_case(test);
+    }
+    suite.set_time(runs.iter().flat_map(|run| &run.cases).map(|case| case.wall).sum());
+    suite
+}
+
+fn run_suite(run: &Run, locale: Locale) -> TestSuite {
+    // A run can fail with no case to show for it, as one that does not compile does.
+    let unexplained = run.verdict.is_failure() && run.deciding_case().is_none();
+    let build = unexplained.then(|| whole_run(run, "build", locale));
+    let cases = run.cases.iter().map(|case| one_case(run, case, locale));
+    suite(&format!("{}: {}", run.problem, author(run)), &[run], build.into_iter().chain(cases), locale)
+}
+
+fn one_case(run: &Run, case: &CaseResult, locale: Locale) -> TestCase {
+    let mut status = status_of(case.verdict);
+    if case.verdict.is_failure() {
+        let mut sheet = Sheet::new(locale);
+        failures::evidence(&mut sheet, case);
+        failures::rerun(&mut sheet, run, case);
+        status.set_message(one_line(&case_reason(case, locale))).set_description(sheet.plain());
+    }
+    let mut test = TestCase::new(one_line(&case.name), status);
+    test.set_time(case.wall);
+    test
+}
+
+fn whole_run(run: &Run, name: &str, locale: Locale) -> TestCase {
+    let mut status = match (run.verdict, run.as_expected) {
+        (Verdict::Je | Verdict::Skip, _) => status_of(run.verdict),
+        (_, Some(true)) => TestCaseStatus::success(),
+        (_, None) if run.expected.is_some() => TestCaseStatus::skipped(),
+        _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
+    };
+    if matches!(status, TestCaseStatus::NonSuccess { .. }) {
+        let mut sheet = Sheet::new(locale);
+        human::notes(&mut sheet, 0, run);
+        failures::show(&mut sheet, run, Room::SCREEN);
+        let message =
+            unmet_expectation(run).map_or_else(|| reason(run, locale), |text| localised(text, locale));
+        status
+            .set_type(run.verdict.to_string())
+            .set_message(one_line(&message))
+            .set_description(sheet.plain());
+    }
+    let mut test = TestCase::new(one_line(name), status);
+    test.set_time(run.cases.iter().map(|case| case.wall).sum());
+    test
+}
+
+fn status_of(verdict: Verdict) -> TestCaseStatus {
+    let mut status = match verdict {
+        Verdict::Ac => TestCaseStatus::success(),
+        Verdict::Skip => TestCaseStatus::skipped(),
+        Verdict::Je => TestCaseStatus::non_success(NonSuccessKind::Error),
+        _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
+    };
+    status.set_type(verdict.to_string());
+    status
+}
+
+/// Invalid inputs and an interruption must not look like success either.
+fn remarks(report: &Report, locale: Locale) -> Vec<TestCase> {
+    let test = |text: Text, mut status: TestCaseStatus| {
+        let words = one_line(text.get(locale));
+        status.set_message(&words);
+        TestCase::new(words, status)
+    };
+    let failed = TestCaseStatus::non_success;
+    let invalid =
+        report.invalid.iter().map(|why| test(say::invalid_line(why), failed(NonSuccessKind::Failure)));
+    let skipped = report.skipped.iter().map(|why| test(say::skipped_line(why), TestCaseStatus::skipped()));
+    let interrupted =
+        report.interrupted.then(|| test(say::report_interrupted(), failed(NonSuccessKind::Error)));
+    invalid.chain(skipped).chain(interrupted).collect()
+}

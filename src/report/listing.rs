@@ -1,0 +1,75 @@
+//! What `list` and `show` print.
+
+use std::io::{self, Write};
+
+use super::sheet::{Sheet, Span, Tone};
+use crate::model::{Case, Package, Size, seconds};
+use crate::words::{Locale, Result, Text, say, shown};
+
+/// A row per problem. Those that could not be read follow, each with its error.
+pub fn problems(packages: &[Result<Package>], locale: Locale, out: &mut dyn Write) -> io::Result<()> {
+    let mut sheet = Sheet::new(locale);
+    let titles = [
+        say::label_problem(),
+        say::label_cases(),
+        say::label_limits(),
+        say::label_comparison(),
+        say::label_origin(),
+    ];
+    let mut rows = vec![titles.map(|title| sheet.span(Tone::Dim, title)).to_vec()];
+    for package in packages.iter().flatten() {
+        let comparison = match package {
+            _ if package.is_interactive() => say::label_interactive(),
+            _ if !package.checkers.is_empty() => say::label_checker(),
+            _ => package.comparison.describe(),
+        };
+        let limits = [sheet.words(seconds(package.limits.time)), sheet.words(package.limits.memory)];
+        rows.push(vec![
+            Span::new(Tone::Strong, &package.name),
+            sheet.span(Tone::Plain, package.cases.len()),
+            sheet.span(Tone::Plain, limits.join(", ")),
+            sheet.span(Tone::Plain, comparison),
+            sheet.span(Tone::Plain, &package.origin),
+            Span::new(Tone::Dim, package.title.as_deref().unwrap_or("")),
+        ]);
+    }
+    sheet.table(0, 1..2, rows);
+    for error in packages.iter().filter_map(|package| package.as_ref().err()) {
+        sheet.text(0, Tone::Bad, say::error_line(error));
+    }
+    sheet.write(out)
+}
+
+/// A row per case, with where it comes from and what it lacks.
+pub fn cases(package: &Package, locale: Locale, out: &mut dyn Write) -> io::Result<()> {
+    let mut sheet = Sheet::new(locale);
+    let titles = [say::label_case(), say::label_size(), say::label_origin()];
+    let row = |case: &Case| {
+        let origin = case.input.path().map_or_else(say::label_embedded, |path| Text::verbatim(shown(path)));
+        let unanswered = case.answer.is_none() && !package.is_interactive();
+        let fault = unanswered.then(say::label_no_answer).or_else(|| case.fault.clone());
+        let size = if case.size < 1024 { format!("{} B", case.size) } else { sheet.words(Size(case.size)) };
+        vec![
+            Span::new(Tone::Strong, &case.name),
+            Span::new(Tone::Plain, &size),
+            sheet.span(Tone::Plain, origin),
+            sheet.span(Tone::Warn, fault.unwrap_or_default()),
+        ]
+    };
+    let titles = titles.map(|title| sheet.span(Tone::Dim, title)).to_vec();
+    let rows = [titles].into_iter().chain(package.cases.iter().map(row)).collect();
+    sheet.table(0, 1..2, rows);
+    sheet.write(out)
+}
+
+/// A statement as it is written, with its Markdown headings set off.
+pub fn statement(text: &str, out: &mut dyn Write) -> io::Result<()> {
+    let mut sheet = Sheet::new(Locale::default());
+    let mut in_code = false;
+    for line in text.lines() {
+        in_code ^= line.starts_with("```");
+        let tone = if line.starts_with('#') && !in_code { Tone::Strong } else { Tone::Plain };
+        sheet.line(0, [Span::new(tone, &line.replace('\t', "    "))]);
+    }
+    sheet.write(out)
+}
