@@ -9,6 +9,7 @@ mod class;
 mod decode;
 mod embedded;
 mod files;
+mod listen;
 mod model;
 mod os;
 mod package;

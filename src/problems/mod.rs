@@ -1,11 +1,12 @@
 //! The built-in problems.
 
 pub mod velha;
+pub mod velha_game;
 
 use crate::problem::Problem;
 
 /// Every built-in problem. A new one is one more line here.
-pub static BUILTINS: &[&dyn Problem] = &[];
+pub static BUILTINS: &[&dyn Problem] = &[&velha_game::VelhaGame];
 
 /// The built-in problem of this name.
 pub fn builtin(name: &str) -> Option<&'static dyn Problem> {

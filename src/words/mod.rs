@@ -24,6 +24,8 @@ macro_rules! catalogue {
 mod causes;
 mod class;
 mod errors;
+mod game;
+mod listen;
 mod packages;
 mod problems;
 mod reports;
@@ -33,6 +35,8 @@ pub mod say {
     pub use super::causes::*;
     pub use super::class::*;
     pub use super::errors::*;
+    pub use super::game::*;
+    pub use super::listen::*;
     pub use super::packages::*;
     pub use super::problems::*;
     pub use super::reports::*;
@@ -194,6 +198,8 @@ mod tests {
             causes::ENTRIES,
             class::ENTRIES,
             errors::ENTRIES,
+            game::ENTRIES,
+            listen::ENTRIES,
             packages::ENTRIES,
             problems::ENTRIES,
             reports::ENTRIES,

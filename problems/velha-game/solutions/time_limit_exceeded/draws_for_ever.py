@@ -1,0 +1,35 @@
+# After the last round, looks for a free square on a full board.
+import random
+
+LINES = ["123", "456", "789", "147", "258", "369", "159", "357"]
+board = list(" 1234X6789")
+
+
+def show():
+    for row in board[1:4], board[4:7], board[7:]:
+        print("+-------+-------+-------+\n|       |       |       |")
+        print("|   {}   |   {}   |   {}   |\n|       |       |       |".format(*row))
+    print("+-------+-------+-------+")
+
+
+def free():
+    return [int(cell) for cell in board if cell.isdigit()]
+
+
+def won(mark):
+    return any(all(board[int(square)] == mark for square in line) for line in LINES)
+
+
+show()
+while free() and not won("X") and not won("O"):
+    move = input("Enter your move: ")
+    if not move.isdigit() or int(move) not in free():
+        print("Choose a free square.")
+        continue
+    board[int(move)] = "O"
+    if not won("O"):
+        board[random.choice(free())] = "X"
+    show()
+while not won("X") and not won("O") and random.randint(1, 9) not in free():
+    pass
+print("You won!" if won("O") else "I won!" if won("X") else "Tie!")

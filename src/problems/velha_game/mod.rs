@@ -1,0 +1,54 @@
+//! `velha-game`: the tic-tac-toe project of Cisco's Python Essentials, and a judge for it.
+
+mod announcement;
+mod play;
+mod position;
+mod referee;
+mod screen;
+mod script;
+mod steering;
+#[cfg(test)]
+mod tests;
+
+use std::io::{BufRead, Write};
+
+pub use play::play;
+use script::Script;
+use steering::Steering;
+
+use crate::problem::{Dialogue, Explanation, InputError, Problem, SolveError, Terminal};
+use crate::words::{Locale, say};
+
+pub struct VelhaGame;
+
+impl Problem for VelhaGame {
+    fn name(&self) -> &'static str {
+        "velha-game"
+    }
+
+    fn solve(&self, input: &mut dyn BufRead, output: &mut dyn Write) -> Result<(), SolveError> {
+        play(input, output, Locale::from_environment(), None)
+    }
+
+    fn validate(&self, input: &[u8]) -> Result<(), InputError> {
+        Script::read(input).map(drop)
+    }
+
+    fn dialogue(&self) -> Option<&dyn Dialogue> {
+        Some(self)
+    }
+}
+
+impl Dialogue for VelhaGame {
+    fn converse(&self, script: &[u8], program: &mut dyn Terminal) -> Result<(), Explanation> {
+        let script = Script::read(script).map_err(|error| {
+            Explanation::new("script", say::script_unreadable(error.cause), String::new())
+        })?;
+        let mut steering = Steering::new(script.target);
+        while steering.wants_a_game() {
+            let moves = referee::hold_game(program, &script.bad_moves, |moves| steering.choose(moves))?;
+            steering.learn(&moves);
+        }
+        Ok(())
+    }
+}
