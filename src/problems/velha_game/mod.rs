@@ -1,6 +1,7 @@
 //! `velha-game`: the tic-tac-toe project of Cisco's Python Essentials, and a judge for it.
 
 mod announcement;
+mod odds;
 mod play;
 mod position;
 mod referee;

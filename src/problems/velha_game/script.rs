@@ -14,7 +14,7 @@ pub struct Script {
     pub bad_moves: Vec<BadMove>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
     Any,
     Tie,
