@@ -1,0 +1,62 @@
+//! A new problem that already passes `juiz verify`.
+
+use std::path::PathBuf;
+
+use super::Workspace;
+use crate::files::{self, Draft};
+use crate::problems::builtin;
+use crate::words::{Result, clip, say, shown};
+
+/// `problem.toml` is last: until it is there, the folder is no problem.
+const PROBLEM: [(&str, &str); 7] = [
+    ("statement.en.md", include_str!("template/statement.en.md")),
+    ("statement.pt.md", include_str!("template/statement.pt.md")),
+    ("solutions/accepted/sum.c", include_str!("template/sum.c")),
+    ("solutions/wrong_answer/overflow.c", include_str!("template/overflow.c")),
+    ("validator.c", include_str!("template/validator.c")),
+    ("generator.c", include_str!("template/generator.c")),
+    ("problem.toml", include_str!("template/problem.toml")),
+];
+
+const CASES: [(&str, &str); 6] = [
+    ("sample/1.in", "2 3\n"),
+    ("sample/1.out", "5\n"),
+    ("secret/large.in", "2000000000 2000000000\n"),
+    ("secret/large.out", "4000000000\n"),
+    ("secret/zero.in", "0 0\n"),
+    ("secret/zero.out", "0\n"),
+];
+
+/// Writes `problems/<name>` and `cases/<name>`, both or neither, and gives the files' paths.
+pub fn scaffold(workspace: &Workspace, name: &str) -> Result<Vec<PathBuf>> {
+    let allowed = |c: char| c.is_alphanumeric() || "-_".contains(c);
+    if !name.starts_with(char::is_alphanumeric) || !name.chars().all(allowed) || name.len() > 100 {
+        return Err(say::bad_problem_name(clip(name, 100).escape_debug()));
+    }
+    if builtin(name).is_some() {
+        return Err(say::name_is_built_in(name));
+    }
+    let folders = [(workspace.case_folder(name), &CASES[..]), (workspace.problem_folder(name), &PROBLEM)];
+    if let Some((taken, _)) = folders.iter().find(|(folder, _)| folder.symlink_metadata().is_ok()) {
+        return Err(say::already_exists(shown(taken)));
+    }
+    let mut written = Vec::new();
+    for (folder, templates) in &folders {
+        for (file, template) in *templates {
+            let path = folder.join(file);
+            match Draft::of(&path, template.replace("{name}", name).as_bytes()).and_then(Draft::create) {
+                Ok(()) => written.push(path),
+                Err(error) => {
+                    for path in written.iter().chain([&path]) {
+                        let _ = written.contains(path).then(|| std::fs::remove_file(path));
+                        let made =
+                            files::folder_of(path).ancestors().take_while(|above| *above != workspace.root);
+                        made.for_each(|folder| drop(std::fs::remove_dir(folder)));
+                    }
+                    return Err(error);
+                }
+            }
+        }
+    }
+    Ok(written)
+}

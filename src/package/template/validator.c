@@ -1,0 +1,26 @@
+/* Exits 0 if stdin is an input that the statement allows; else says why and exits 1. */
+#include <stdio.h>
+#include <stdlib.h>
+
+static void require(int holds, const char *otherwise) {
+    if (holds) return;
+    fprintf(stderr, "%s\n", otherwise);
+    exit(1);
+}
+
+static void number_then(int separator) {
+    long long value = 0;
+    int digits = 0, c;
+    for (; (c = getchar()) >= '0' && c <= '9'; digits++) {
+        value = value * 10 + (c - '0');
+        require(value <= 2000000000, "a number is above 2000000000");
+    }
+    require(digits > 0 && c == separator, "expected one line: two numbers and a space between them");
+}
+
+int main(void) {
+    number_then(' ');
+    number_then('\n');
+    require(getchar() == EOF, "there is more after the first line");
+    return 0;
+}
