@@ -1,12 +1,15 @@
 //! The built-in problems.
 
+#[cfg(test)]
+mod stored;
+mod sudoku;
 pub mod velha;
 pub mod velha_game;
 
 use crate::problem::Problem;
 
 /// Every built-in problem. A new one is one more line here.
-pub static BUILTINS: &[&dyn Problem] = &[&velha_game::VelhaGame];
+pub static BUILTINS: &[&dyn Problem] = &[&sudoku::Sudoku, &velha::Velha, &velha_game::VelhaGame];
 
 /// The built-in problem of this name.
 pub fn builtin(name: &str) -> Option<&'static dyn Problem> {

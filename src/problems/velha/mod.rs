@@ -1,3 +1,67 @@
 //! Who has won a game of tic-tac-toe.
 
 pub mod board;
+mod explain;
+mod layout;
+mod read;
+mod stress;
+#[cfg(test)]
+mod suite;
+#[cfg(test)]
+mod tests;
+
+use std::io::{BufRead, Write};
+
+use crate::decode;
+use crate::model::Size;
+use crate::problem::{Explanation, InputError, Problem, SolveError};
+use board::{Board, Mark};
+
+pub struct Velha;
+
+impl Problem for Velha {
+    fn name(&self) -> &'static str {
+        "velha"
+    }
+
+    fn solve(&self, input: &mut dyn BufRead, output: &mut dyn Write) -> Result<(), SolveError> {
+        let line = format!("{}\n", answer(&read::board(input)?));
+        Ok(output.write_all(line.as_bytes())?)
+    }
+
+    fn validate(&self, input: &[u8]) -> Result<(), InputError> {
+        layout::parse(input).map(drop)
+    }
+
+    fn tidy(&self, input: Vec<u8>) -> Vec<u8> {
+        layout::padded(&input).unwrap_or(input)
+    }
+
+    fn is_complete(&self, typed: &[u8]) -> bool {
+        read::is_complete(typed)
+    }
+
+    fn explain(&self, input: &mut dyn BufRead, line: u64, printed: &str) -> Option<Explanation> {
+        // The tolerant reader moves empty rows, so it would name the wrong ones.
+        let text = decode::read_within(input, Size(1024)).ok().filter(|_| line == 1)?;
+        let (board, _) = layout::parse(&layout::padded(&text)?).ok()?;
+        explain::wrong_letter(&board, printed.trim())
+    }
+
+    fn generate(&self, seed: u64, index: u64) -> Option<Vec<u8>> {
+        stress::generate(seed, index)
+    }
+
+    fn smaller(&self, input: &[u8]) -> Vec<Vec<u8>> {
+        layout::parse(input).map_or_else(|_| Vec::new(), |(board, layout)| stress::smaller(&board, layout))
+    }
+}
+
+fn answer(board: &Board) -> &'static str {
+    match (board.has_won(Mark::X), board.has_won(Mark::O)) {
+        (true, false) => "X",
+        (false, true) => "O",
+        (false, false) if !board.is_full() => "I",
+        _ => "E",
+    }
+}

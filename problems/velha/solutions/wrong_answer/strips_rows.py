@@ -1,0 +1,6 @@
+# strip() throws away the blank cells at the start of a row.
+rows = [input() for _ in range(3)]
+board = "".join(row.strip().ljust(5)[::2] if len(row) == 5 else row.strip().ljust(3) for row in rows)
+lines = [board[:3], board[3:6], board[6:], board[::3], board[1::3], board[2::3], board[::4], board[2:7:2]]
+x, o = "XXX" in lines, "OOO" in lines
+print("E" if x and o else "X" if x else "O" if o else "I" if " " in board else "E")

@@ -1,0 +1,58 @@
+//! Writes the answers. `write!` would cost several times what the vector path takes to judge a grid.
+
+use std::io::{self, Write};
+
+const WORD: &[u8] = b"Instancia ";
+
+pub struct Answers {
+    pending: Vec<u8>,
+    /// The next heading without its last digit, which changes only once in ten grids.
+    heading: [u8; 32],
+    heading_length: usize,
+    last_digit: u8,
+}
+
+impl Default for Answers {
+    fn default() -> Self {
+        let mut heading = [b'0'; 32];
+        heading[..WORD.len()].copy_from_slice(WORD);
+        Self { pending: Vec::new(), heading, heading_length: WORD.len(), last_digit: 1 }
+    }
+}
+
+impl Answers {
+    #[inline(always)]
+    pub fn push(&mut self, solved: bool) {
+        const ENDINGS: [u64; 2] = [u64::from_le_bytes(*b"0\nNAO\n\n_"), u64::from_le_bytes(*b"0\nSIM\n\n_")];
+        let ending = ENDINGS[usize::from(solved)] + u64::from(self.last_digit);
+        // Copies of a fixed size, then cut to length, need no call to `memcpy`.
+        let heading_end = self.pending.len() + self.heading_length;
+        self.pending.extend_from_slice(&self.heading);
+        self.pending.truncate(heading_end);
+        self.pending.extend_from_slice(&ending.to_le_bytes());
+        self.pending.truncate(heading_end + 7);
+        self.last_digit += 1;
+        if self.last_digit == 10 {
+            self.carry();
+        }
+    }
+
+    fn carry(&mut self) {
+        self.last_digit = 0;
+        for digit in self.heading[WORD.len()..self.heading_length].iter_mut().rev() {
+            if *digit < b'9' {
+                *digit += 1;
+                return;
+            }
+            *digit = b'0';
+        }
+        self.heading[WORD.len()] = b'1';
+        self.heading_length += 1;
+    }
+
+    pub fn flush(&mut self, output: &mut dyn Write) -> io::Result<()> {
+        output.write_all(&self.pending)?;
+        self.pending.clear();
+        output.flush()
+    }
+}
