@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use csv::{Terminator, WriterBuilder};
 
 use super::grade::{group_points, scored_groups};
-use super::phrases::{reason, some_names};
+use super::phrases::reason;
 use super::sheet::{localised, one_line};
 use crate::model::{Kind, Report};
-use crate::words::{Locale, Text, number};
+use crate::words::{Locale, Text, number, some_names};
 
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 const MOST_NAMES: usize = 20;

@@ -2,10 +2,10 @@
 
 use super::difference::{self, revealed};
 use super::gathered;
-use super::phrases::{case_reason, some_names};
+use super::phrases::case_reason;
 use super::sheet::{Sheet, Span, Tone};
 use crate::model::{CaseResult, Run, Verdict};
-use crate::words::{Text, clip, quoted, say};
+use crate::words::{Text, clip, quoted, say, some_names};
 
 /// How much to show of a run's failures.
 #[derive(Clone, Copy)]

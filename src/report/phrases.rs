@@ -1,7 +1,7 @@
 //! Short ways to say things about a run, which every format shares.
 
 use crate::model::{CaseResult, Confinement, Marking, Run, Verdict, seconds};
-use crate::words::{Locale, Text, clip, number, say};
+use crate::words::{Locale, Text, clip, number, say, some_names};
 
 use super::sheet::localised;
 
@@ -74,14 +74,6 @@ pub fn flags(marking: &Marking) -> Vec<Text> {
     let twins = &marking.identical_to;
     let twins = (!twins.is_empty()).then(|| say::same_bytes_as(some_names(twins, 5)));
     marking.check.iter().cloned().chain(twins).collect()
-}
-
-pub fn some_names(names: &[impl AsRef<str>], limit: usize) -> Text {
-    let listed = names.iter().take(limit).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
-    match names.len().saturating_sub(limit) {
-        0 => Text::verbatim(listed),
-        more => say::names_and_more(listed, more),
-    }
 }
 
 /// The figures of a run: cases passed, score, time and memory.

@@ -177,6 +177,15 @@ pub fn clip(text: &str, limit: usize) -> String {
     }
 }
 
+/// The first `limit` names, and how many more there are.
+pub fn some_names(names: &[impl AsRef<str>], limit: usize) -> Text {
+    let listed = names.iter().take(limit).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    match names.len().saturating_sub(limit) {
+        0 => Text::verbatim(listed),
+        more => say::names_and_more(listed, more),
+    }
+}
+
 /// `text` with its accents taken off.
 pub fn unaccented(text: &str) -> String {
     use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
