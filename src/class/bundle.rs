@@ -154,8 +154,8 @@ impl Reader<'_> {
     }
 
     fn folder(&mut self, folder: &Path, place: &Place) -> Result<()> {
-        if let Err(error) = folder.read_dir() {
-            self.obstacle(Err::<(), _>(error).at(folder).unwrap_err(), folder, &place.label);
+        if let Err(error) = folder.read_dir().at(folder) {
+            self.obstacle(error, folder, &place.label);
         }
         // Files come first, so that a crowded folder cannot use up the count before them.
         let mut entries = children(folder);

@@ -163,7 +163,13 @@ impl Problems {
     /// `ana` of `ana_velha`. Nobody, if the name tells only of the work.
     pub fn owner(&self, name: &str) -> Option<String> {
         let trimmed = |part: &str| part.trim_matches([' ', '_', '-', '.']).to_owned();
-        let parts = match self.among_words(name) {
+        // The `B` of `Ana B Lima` and the `1` of `aluno1` are no problem's name.
+        let is_set_off = |place: &Range<usize>| {
+            let (before, after) = (&name[..place.start], &name[place.end..]);
+            (before.is_empty() || before.ends_with(['_', '-']))
+                && (after.is_empty() || after.starts_with(['_', '-']))
+        };
+        let parts = match self.among_words(name).filter(|(_, place)| place.len() > 2 || is_set_off(place)) {
             Some((_, place)) => vec![trimmed(&name[..place.start]), trimmed(&name[place.end..])],
             None => vec![name.trim().to_owned()],
         };

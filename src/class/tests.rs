@@ -138,6 +138,7 @@ fn files_go_to_the_problem_with_the_longest_name_in_them() {
         "bia: velha-game/main.c",
     ];
     assert_eq!(rows("velha,velha-game", &names), expected);
+    assert_eq!(rows("b", &["Ana B Lima/b.c", "bia_b.c"]), ["Ana B Lima: b.c", "bia: bia_b.c"]);
     assert_eq!(rows("ex1,ex10", &["Ana_ex10.c", "ana_ex1.c"]), ["ana: ana_ex1.c", "ana: Ana_ex10.c"]);
 }
 
