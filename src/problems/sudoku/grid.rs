@@ -44,14 +44,8 @@ pub fn is_digit(value: i64) -> bool {
 }
 
 pub fn is_solved(grid: &Grid) -> bool {
-    let mut seen = [0u16; 27];
-    for (cell, &value) in grid.iter().enumerate() {
-        if !is_digit(value) {
-            return false;
-        }
-        for unit in units_of(cell) {
-            seen[unit] |= 1 << (value - 1);
-        }
-    }
-    seen == [0x1FF; 27]
+    const ALL: u16 = 0x1FF;
+    let bits = grid.map(|value| if is_digit(value) { 1u16 << (value - 1) } else { 0 });
+    let is_full = |unit: Unit| unit.cells().iter().fold(0, |seen, cell| seen | bits[*cell]) == ALL;
+    (0..9).all(|k| is_full(Unit::Row(k)) && is_full(Unit::Column(k)) && is_full(Unit::Box(k)))
 }

@@ -130,28 +130,37 @@ impl Default for Scanner {
 impl Scanner {
     /// Reads to the end of the count, of a grid or of the chunk, and gives the grid if one ended.
     pub fn advance(&mut self, chunk: &mut &[u8]) -> Result<Option<&Grid>, InputError> {
-        while let Some(&byte) = chunk.split_off_first() {
-            let has_number = match chunk.first() {
-                // Nearly every word is one digit, and needs none of `Word`'s care.
-                Some(&next) if byte.is_ascii_digit() && is_separator(next) && self.awaits_cell() => {
-                    self.fill(i64::from(byte - b'0'));
-                    true
-                }
-                _ if is_separator(byte) && self.word.is_empty() => false,
-                _ => self.word.ends_at(byte) && self.take_word()?,
-            };
+        loop {
+            if self.awaits_cell() {
+                self.take_digits(chunk);
+            }
+            if self.filled == 81 {
+                self.filled = 0;
+                self.finished += 1;
+                return Ok(Some(&self.grid));
+            }
+            let Some(&byte) = chunk.split_off_first() else { return Ok(None) };
+            let has_number = self.word.ends_at(byte) && self.take_word()?;
             self.count_lines(byte);
-            match self.filled {
-                0 if has_number => break,
-                81 => {
-                    self.filled = 0;
-                    self.finished += 1;
-                    return Ok(Some(&self.grid));
-                }
-                _ => {}
+            if has_number && self.filled == 0 {
+                return Ok(None);
             }
         }
-        Ok(None)
+    }
+
+    /// Nearly every word is one digit, and needs none of [`Word`]'s care.
+    fn take_digits(&mut self, chunk: &mut &[u8]) {
+        let (mut text, mut filled) = (*chunk, self.filled);
+        while filled < 81
+            && let [digit @ b'0'..=b'9', separator, rest @ ..] = text
+            && is_separator(*separator)
+        {
+            self.grid[filled] = i64::from(digit - b'0');
+            (self.line_of_last_number, self.after_return) = (self.line, *separator == b'\r');
+            self.line += u64::from(matches!(separator, b'\r' | b'\n'));
+            (text, filled) = (rest, filled + 1);
+        }
+        (*chunk, self.filled) = (text, filled);
     }
 
     /// Between two grids, moves to where the next starts and says how many are still to come.
