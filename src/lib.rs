@@ -3,13 +3,21 @@
 
 #![warn(missing_docs)]
 
+mod blob;
 mod cancel;
 mod cases;
 mod class;
+mod cli;
+mod compare;
 mod decode;
 mod embedded;
+mod explain;
 mod files;
+mod fingerprint;
+mod judge;
+mod language;
 mod listen;
+mod merge;
 mod model;
 mod os;
 mod package;
@@ -21,6 +29,7 @@ mod sandbox;
 mod testing;
 mod words;
 
+pub use cli::main;
 pub use problem::{Dialogue, Explanation, Heard, InputError, Problem, SolveError, Terminal};
 pub use problems::builtin;
 pub use words::{Locale, Text};

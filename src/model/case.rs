@@ -45,6 +45,11 @@ impl Case {
         Self { name, input, answer, size, fault: None, options: None }
     }
 
+    /// Whether its name, or that of a folder above it, matches.
+    pub fn matches(&self, globs: &globset::GlobSet) -> bool {
+        Path::new(&self.name).ancestors().any(|name| !name.as_os_str().is_empty() && globs.is_match(name))
+    }
+
     pub fn options(&self) -> &CaseOptions {
         static NONE: std::sync::LazyLock<CaseOptions> = std::sync::LazyLock::new(Default::default);
         self.options.as_deref().unwrap_or(&NONE)

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Group, Size, Verdict};
+use super::{Group, Rule, Size, Verdict};
 use crate::words::{Locale, Text};
 
 /// What happens while the judge works.
@@ -99,6 +99,9 @@ pub struct Run {
     pub expected: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub as_expected: Option<bool>,
+    /// What `verify` holds it to.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<Rule>,
     /// Remarks on the source or on the run as a whole.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<Text>,

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Case, Comparison, Content, Group, Limits, Mode, Verdict};
 use crate::problem::Problem;
@@ -13,6 +13,8 @@ use crate::words::{Locale, Text, shown};
 #[derive(Clone)]
 pub struct Package {
     pub name: String,
+    /// How to name it in a command.
+    pub argument: String,
     pub title: Option<String>,
     /// Where the cases come from, in words.
     pub origin: Text,
@@ -44,6 +46,7 @@ impl Package {
     pub fn new(name: &str, folder: &Path) -> Self {
         Self {
             name: name.to_owned(),
+            argument: name.to_owned(),
             title: None,
             origin: Text::verbatim(shown(folder)),
             folders: vec![folder.to_owned()],
@@ -179,7 +182,7 @@ pub struct Example {
     pub rules: Vec<Rule>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Rule {
     /// A glob of the cases or groups that it is about; by default all.
     pub scope: Option<String>,
@@ -192,7 +195,8 @@ impl From<Requirement> for Rule {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Requirement {
     /// The run gets this verdict.
     Verdict(Verdict),

@@ -35,8 +35,8 @@ impl Group {
     }
 
     /// The groups that a case lies within, outermost first.
-    pub fn path_to<'a>(&'a self, case: &'a str) -> impl Iterator<Item = &'a Self> {
-        std::iter::successors(Some(self), |outer| {
+    pub fn path_to<'a>(&'a self, case: &str) -> impl Iterator<Item = &'a Self> {
+        std::iter::successors(Some(self), move |outer| {
             outer.groups.iter().find(|inner| super::is_within(super::group_of(case), &inner.name))
         })
     }

@@ -143,3 +143,9 @@ pub fn kill_group(id: i32) {
         let _ = rustix::process::kill_process_group(id, rustix::process::Signal::KILL);
     }
 }
+
+/// Makes a write past `ulimit -f` an error to report, as a full disk is, rather than the end.
+pub fn survive_file_limit() {
+    // SAFETY: ignoring a signal runs no code.
+    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+}

@@ -1,0 +1,119 @@
+//! `juiz add`
+
+use std::path::{Path, PathBuf};
+
+use super::solve::{INPUT_LIMIT, read_input};
+use super::{Session, Status, flags};
+use crate::files::Draft;
+use crate::judge::{Judge, Validators};
+use crate::model::{Case, Content, Package};
+use crate::words::{At, Result, quoted, say, shown};
+use crate::{cases, decode};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Arguments {
+    /// A name or a folder
+    problem: PathBuf,
+    /// The input file [default: stdin]
+    input: Option<PathBuf>,
+    /// The case's path under the problem's cases [default: custom/<next number>]
+    #[arg(long)]
+    name: Option<String>,
+    /// The answer file [default: what the reference solution prints]
+    #[arg(long, value_name = "FILE")]
+    answer: Option<PathBuf>,
+    /// Write the answer of every input that has none
+    #[arg(long, conflicts_with_all = ["input", "name", "answer"])]
+    missing: bool,
+    #[command(flatten)]
+    running: flags::Running,
+}
+
+pub fn store_of(package: &Package) -> Result<&Path> {
+    package.store.as_deref().ok_or_else(|| say::cannot_add(&package.name))
+}
+
+pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
+    let package = session.open(&arguments.problem)?;
+    let store = store_of(&package)?;
+    if arguments.missing {
+        return answer_missing(&package, &session.judge(arguments.running.settings()?)?, session);
+    }
+    let file = arguments.input.as_deref().filter(|path| *path != Path::new("-"));
+    let input = tidy(&package, &file.map_or_else(|| read_input(package.builtin), read)?);
+    let given = arguments.answer.as_deref().map(read).transpose()?.map(|answer| decode::clean(&answer));
+
+    let judge = session.judge(arguments.running.settings()?)?;
+    check(&judge, &judge.validators(&package)?, &input).at(file.unwrap_or("stdin".as_ref()))?;
+    let by_reference = || {
+        let source =
+            package.reference().ok_or_else(|| say::no_reference(&package.name).then(say::give_answer()))?;
+        judge.answer(&judge.reference(&package, &source)?, &input)
+    };
+    let answer = match given {
+        None if package.is_interactive() => None,
+        None => Some(by_reference()?),
+        Some(given) => {
+            if package.builtin.is_some()
+                && by_reference().is_ok_and(|own| own.trim_ascii_end() != given.trim_ascii_end())
+            {
+                session.console.warn(&say::answer_disagrees());
+            }
+            Some(given)
+        }
+    };
+    let path = cases::store(store, arguments.name.as_deref(), &package.cases, &input, answer.as_deref())?;
+    session.tell(&say::case_stored(shown(&path)))?;
+    Ok(Status::Passed)
+}
+
+/// A file that the user names, which may be a pipe.
+fn read(path: &Path) -> Result<Vec<u8>> {
+    decode::read_within(std::fs::File::open(path).at(path)?, INPUT_LIMIT).at(path)
+}
+
+fn tidy(package: &Package, saved: &[u8]) -> Vec<u8> {
+    let mut input = decode::clean(saved);
+    input.extend(input.last().is_some_and(|last| *last != b'\n').then_some(b'\n'));
+    match package.builtin {
+        Some(problem) => problem.tidy(input),
+        None => input,
+    }
+}
+
+fn check(judge: &Judge, validators: &Validators, input: &[u8]) -> Result<()> {
+    let case = Case::new(String::new(), Content::Memory(input.into()), None);
+    judge.objection(validators, &case)?.map_or(Ok(()), Err)
+}
+
+fn answer_missing(package: &Package, judge: &Judge, session: &Session) -> Result<Status> {
+    let unanswered = package.cases.iter().filter(|case| case.answer.is_none() && !package.is_interactive());
+    let inputs: Vec<_> = unanswered.filter_map(|case| case.input.path()).collect();
+    if inputs.is_empty() {
+        session.tell(&say::nothing_missing())?;
+        return Ok(Status::Passed);
+    }
+    let source = package.reference().ok_or_else(|| say::no_reference(&package.name))?;
+    let (reference, validators) = (judge.reference(package, &source)?, judge.validators(package)?);
+    let answer = |path: &Path| {
+        let saved = decode::clean(&decode::read_file(path, INPUT_LIMIT)?);
+        let input = if package.builtin.is_some() { tidy(package, &saved) } else { saved.clone() };
+        check(judge, &validators, &input).at(path)?;
+        if input != saved {
+            session.console.warn(&say::untidy_input(shown(path), quoted(&package.argument)));
+        }
+        let target = cases::answer_path(path);
+        Draft::of(&target, &judge.answer(&reference, &input).at(path)?)?.create()?;
+        session.tell(&say::answer_written(shown(&target)))
+    };
+    let mut status = Status::Passed;
+    for path in inputs {
+        session.cancel.check()?;
+        if let Err(why) = answer(path) {
+            session.console.error(&why);
+            status = Status::CouldNotJudge;
+        }
+    }
+    Ok(status)
+}

@@ -1,0 +1,198 @@
+//! The flags that several commands share.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+use globset::{Glob, GlobSet};
+
+use crate::judge::Settings;
+use crate::language::Policy;
+use crate::model::{Comparison, Limits, Mode, Shard, Size};
+use crate::report::Format;
+use crate::words::{At, Result, Text, quoted, say, shown};
+
+/// How programs are run.
+#[derive(Args, Default)]
+#[command(next_help_heading = "Limits")]
+pub struct Running {
+    /// CPU time for each case
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+    /// Resident memory for each case
+    #[arg(long, value_name = "MIB", value_parser = size)]
+    memory_limit: Option<Size>,
+    /// Output for each case
+    #[arg(long, value_name = "MIB", value_parser = size)]
+    output_limit: Option<Size>,
+    /// Let programs and their compilers read this file or folder
+    #[arg(long, value_name = "PATH")]
+    allow_read: Vec<PathBuf>,
+    /// Let programs do whatever you can; the limits still hold
+    #[arg(long)]
+    no_confine: bool,
+}
+
+/// How cases are judged.
+#[derive(Args)]
+#[command(next_help_heading = "Judging")]
+pub struct Judging {
+    /// How many programs run at once [default: the number of cores]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    jobs: Option<u16>,
+    /// How output is compared, in place of the problem's comparison or checker
+    #[arg(long)]
+    compare: Option<Mode>,
+    /// Forgive differences of letter case
+    #[arg(long)]
+    ignore_case: bool,
+    /// Compare tokens, and pass numbers whose absolute or relative difference is at most E
+    #[arg(long, value_name = "E", value_parser = tolerance)]
+    float_tolerance: Option<f64>,
+    #[command(flatten)]
+    running: Running,
+}
+
+/// Which cases are judged, and where the report goes.
+#[derive(Args)]
+#[command(next_help_heading = "Cases")]
+pub struct Suite {
+    /// Judge only the cases or groups that match; may be repeated
+    #[arg(long = "case", value_name = "GLOB")]
+    pub cases: Vec<String>,
+    /// Stop at the first failure
+    #[arg(long)]
+    fail_fast: bool,
+    /// Do part K of N of the work, for `juiz merge` to join
+    #[arg(long, value_name = "K/N", value_parser = shard)]
+    pub shard: Option<Shard>,
+    /// Judge again whenever a source or a case changes
+    #[arg(long)]
+    pub watch: bool,
+    #[command(flatten)]
+    pub judging: Judging,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Report")]
+pub struct Output {
+    /// The report's format [default: human, or by the extension of --output]
+    #[arg(long)]
+    format: Option<Format>,
+    /// Write the report to a file, and the human one to the terminal
+    #[arg(short = 'o', long = "output", value_name = "FILE")]
+    pub file: Option<PathBuf>,
+}
+
+impl Running {
+    pub fn settings(&self) -> Result<Settings> {
+        let allow_read =
+            self.allow_read.iter().map(|path| path.canonicalize().at(path)).collect::<Result<_>>()?;
+        let policy = Policy { unconfined: self.no_confine, allow_read };
+        Ok(Settings {
+            time: self.time_limit,
+            memory: self.memory_limit,
+            output: self.output_limit,
+            policy,
+            ..Settings::default()
+        })
+    }
+}
+
+impl Judging {
+    pub fn settings(&self) -> Result<Settings> {
+        if self.float_tolerance.is_some() && self.compare.is_some_and(|mode| mode != Mode::Tokens) {
+            return Err(say::tolerance_needs_tokens());
+        }
+        Ok(Settings {
+            jobs: self.jobs.map(Into::into),
+            mode: self.compare,
+            ignore_case: self.ignore_case,
+            tolerance: self.float_tolerance,
+            ..self.running.settings()?
+        })
+    }
+
+    /// The flags that bear on a verdict, as they are typed, each after a space.
+    pub fn words(&self) -> String {
+        let Self { running, .. } = self;
+        let mib = |size: Size| size.0 as f64 / Size::mib(1).0 as f64;
+        let flags = [
+            running.time_limit.map(|time| format!("time-limit {}", time.as_secs_f64())),
+            running.memory_limit.map(|size| format!("memory-limit {}", mib(size))),
+            running.output_limit.map(|size| format!("output-limit {}", mib(size))),
+            self.compare.map(|mode| format!("compare {mode:?}").to_lowercase()),
+            self.ignore_case.then(|| "ignore-case".into()),
+            self.float_tolerance.map(|tolerance| format!("float-tolerance {tolerance:e}")),
+            running.no_confine.then(|| "no-confine".into()),
+        ];
+        let allowed =
+            running.allow_read.iter().map(|path| format!("allow-read {}", quoted(&path.to_string_lossy())));
+        flags.into_iter().flatten().chain(allowed).map(|flag| format!(" --{flag}")).collect()
+    }
+}
+
+impl Suite {
+    pub fn settings(&self) -> Result<Settings> {
+        let filter = (!self.cases.is_empty()).then(|| globs(&self.cases)).transpose()?;
+        Ok(Settings {
+            filter,
+            shard: self.shard.clone(),
+            fail_fast: self.fail_fast,
+            ..self.judging.settings()?
+        })
+    }
+}
+
+/// Each pattern also stands for itself, since a case's name may hold brackets.
+pub fn globs(patterns: &[String]) -> Result<GlobSet> {
+    let forms = patterns
+        .iter()
+        .map(|pattern| pattern.trim_end_matches('/'))
+        .flat_map(|pattern| [pattern.to_owned(), globset::escape(pattern)]);
+    GlobSet::new(forms.filter_map(|form| Glob::new(&form).ok())).map_err(Text::verbatim)
+}
+
+impl Output {
+    pub fn format(&self) -> Result<Format> {
+        match (self.format, &self.file) {
+            (Some(format), _) => Ok(format),
+            (None, Some(file)) => Format::of_path(file).ok_or_else(|| say::which_format(shown(file))),
+            (None, None) => Ok(Format::Human),
+        }
+    }
+
+    /// Finds out now, rather than after an evening's marking, that the report has nowhere to go.
+    pub fn check(&self) -> Result<()> {
+        match &self.file {
+            Some(file) if file.is_dir() => Err(say::is_a_folder()).at(file),
+            _ => self.format().map(drop),
+        }
+    }
+}
+
+/// A number, with a decimal point or comma.
+fn number(word: &str) -> Result<f64> {
+    word.replace(',', ".").parse().map_err(|_| say::not_a_number(word))
+}
+
+pub fn seconds(word: &str) -> Result<Duration> {
+    Limits::time(number(word)?)
+}
+
+fn size(word: &str) -> Result<Size> {
+    Size::limit(word.parse().map_err(|_| say::bad_size(word))?)
+}
+
+fn tolerance(word: &str) -> Result<f64> {
+    Comparison::tolerance(number(word)?)
+}
+
+fn shard(word: &str) -> Result<Shard> {
+    let numbers = word.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+    let (index, count) =
+        numbers.filter(|(index, count)| (1..=*count).contains(index)).ok_or_else(say::bad_shard)?;
+    Ok(Shard { index, count, work: String::new() })
+}

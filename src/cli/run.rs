@@ -1,0 +1,77 @@
+//! `juiz run`
+
+use std::io::{self, IsTerminal, Write};
+use std::os::fd::AsFd;
+use std::path::PathBuf;
+
+use super::{Session, Status, flags};
+use crate::judge::{Settings, Streams};
+use crate::model::Verdict;
+use crate::report::printable;
+use crate::words::{Result, Text};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Arguments {
+    /// A source file, a folder of sources or an executable
+    solution: PathBuf,
+    /// The solution's language
+    #[arg(long)]
+    lang: Option<String>,
+    #[command(flatten)]
+    running: flags::Running,
+}
+
+pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
+    let source = super::submit::source(&arguments.solution, arguments.lang.as_deref(), session)?;
+    let judge = session.judge(Settings { jobs: Some(1), ..arguments.running.settings()? })?;
+    let (stdin, on_terminal) = (io::stdin(), io::stdout().is_terminal());
+    let mut stdout = Relay { on_terminal, held: Vec::new(), closed: false };
+    let ran =
+        match judge.run_once(&source, Streams { stdin: stdin.as_fd(), stdout: &mut stdout, on_terminal }) {
+            Err(_) if stdout.closed => return Ok(Status::Passed),
+            ran => ran?,
+        };
+    if !ran.stderr.is_empty() {
+        session.console.status(&Text::verbatim(ran.stderr.trim_end_matches('\n')));
+    }
+    ran.failure.map_or(Ok(Status::Passed), |(verdict, why)| fail(verdict, why, session))
+}
+
+/// Tells of a failure that has no report to go in.
+pub fn fail(verdict: Verdict, why: Text, session: &Session) -> Result<Status> {
+    session.console.status(&Text::join([Text::verbatim(verdict), verdict.meaning(), why], ": "));
+    Ok(Status::Failed)
+}
+
+/// Passes a program's output on as it comes: byte for byte, but as plain text to a terminal.
+struct Relay {
+    on_terminal: bool,
+    /// The start of a character whose end has not come.
+    held: Vec<u8>,
+    closed: bool,
+}
+
+impl Write for Relay {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut stdout = io::stdout().lock();
+        let written = if self.on_terminal {
+            self.held.extend(bytes);
+            let whole = match std::str::from_utf8(&self.held) {
+                Err(error) if error.error_len().is_none() => error.valid_up_to(),
+                _ => self.held.len(),
+            };
+            let text = crate::decode::characters(self.held.drain(..whole).as_slice());
+            stdout.write_all(text.split('\t').map(printable).collect::<Vec<_>>().join("\t").as_bytes())
+        } else {
+            stdout.write_all(bytes)
+        };
+        let flushed = written.and_then(|()| stdout.flush());
+        self.closed = flushed.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
+        flushed.map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

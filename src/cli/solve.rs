@@ -1,0 +1,61 @@
+//! `juiz solve` and `juiz play`
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, IsTerminal};
+use std::os::fd::AsFd;
+use std::path::Path;
+
+use super::Session;
+use crate::decode;
+use crate::model::Size;
+use crate::problem::{Problem, SolveError};
+use crate::words::{At, Locale, Result, say};
+
+/// The most that is read for a problem that is not built in, or stored as a case.
+pub const INPUT_LIMIT: Size = Size::mib(1024);
+
+pub fn solve(name: &Path, session: &Session) -> Result<()> {
+    let package = session.open(name)?;
+    let Some(problem) = package.builtin else {
+        let reference = package.reference().ok_or_else(|| say::no_reference(&package.name))?;
+        if package.is_interactive() {
+            return Err(say::interactive_has_no_answer(&package.name));
+        }
+        let input = decode::clean(&read_input(None)?);
+        let judge = session.judge(Default::default())?;
+        let answer = judge.answer(&judge.reference(&package, &reference)?, &input)?;
+        return session.console.print_raw(|out| out.write_all(&answer));
+    };
+    // Unbuffered, since a problem buffers for itself and Rust's stdout would flush at every line.
+    let mut stdout = File::from(io::stdout().as_fd().try_clone_to_owned()?);
+    finish(match io::stdin().is_terminal() && problem.dialogue().is_none() {
+        true => problem.solve(&mut &read_input(Some(problem))?[..], &mut stdout),
+        false => {
+            let stdin = File::from(io::stdin().as_fd().try_clone_to_owned()?);
+            crate::os::widen(stdin.as_fd());
+            problem.solve(&mut BufReader::with_capacity(1 << 18, stdin), &mut stdout)
+        }
+    })
+}
+
+pub fn play(seed: Option<u64>, locale: Locale) -> Result<()> {
+    finish(crate::problems::velha_game::play(&mut io::stdin().lock(), &mut io::stdout().lock(), locale, seed))
+}
+
+fn finish(solved: Result<(), SolveError>) -> Result<()> {
+    match solved {
+        Err(SolveError::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        solved => Ok(solved?),
+    }
+}
+
+/// All of stdin; from a person at a terminal, only until the problem has what it needs.
+pub fn read_input(problem: Option<&dyn Problem>) -> Result<Vec<u8>> {
+    let mut stdin = io::stdin().lock();
+    let Some(problem) = problem.filter(|_| stdin.is_terminal()) else {
+        return decode::read_within(stdin, INPUT_LIMIT).at("stdin".as_ref());
+    };
+    let mut typed = Vec::new();
+    while stdin.read_until(b'\n', &mut typed)? > 0 && !problem.is_complete(&typed) {}
+    Ok(typed)
+}

@@ -1,0 +1,148 @@
+//! Comparing an output with its answer, in bounded memory.
+//!
+//! Nearly every right output equals its answer byte for byte, so that is checked as the output
+//! streams in, and nothing is kept. Only from the first differing byte on is the output spooled,
+//! for the finer comparisons and the explanation to read once the program has ended.
+
+mod scan;
+
+use std::io::{self, BufRead, Write};
+
+pub use scan::is_space;
+
+use crate::blob::{Blob, Reader, Spool};
+use crate::model::{Comparison, Mode, Verdict};
+
+/// A place in a text. Lines and columns count from 1, and columns count characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub offset: u64,
+    pub line: u64,
+    pub column: u64,
+}
+
+impl Place {
+    const START: Self = Self { offset: 0, line: 1, column: 1 };
+
+    fn pass(&mut self, bytes: &[u8]) {
+        self.offset += bytes.len() as u64;
+        let mut last_line = bytes;
+        if let Some(newline) = memchr::memrchr(b'\n', bytes) {
+            self.line += memchr::memchr_iter(b'\n', bytes).count() as u64;
+            self.column = 1;
+            last_line = &bytes[newline + 1..];
+        }
+        self.column += match last_line.is_ascii() {
+            true => last_line.len(),
+            false => last_line.iter().filter(|byte| **byte & 0xC0 != 0x80).count(),
+        } as u64;
+    }
+
+    /// The place of `offset` in `text`, or of the start of the character that it lies in.
+    fn forward(mut self, text: &Blob, offset: u64) -> io::Result<Self> {
+        text.scan(self.offset, offset, |chunk| {
+            self.pass(chunk);
+            Ok(())
+        })?;
+        let near = text.slice(offset.saturating_sub(3), offset + 1)?;
+        let inside = near.iter().rev().take_while(|byte| **byte & 0xC0 == 0x80).count();
+        if offset < text.len()
+            && inside > 0
+            && near.iter().rev().nth(inside).is_some_and(|lead| *lead >= 0xC0)
+        {
+            (self.offset, self.column) = (offset - inside as u64, self.column - 1);
+        }
+        Ok(self)
+    }
+}
+
+/// Takes an output as it is written.
+pub struct Matcher<'a> {
+    answer: &'a Blob,
+    reader: Reader<'a>,
+    /// How far the output has equalled the answer file.
+    same: Place,
+    saw_return: bool,
+    rest: Option<Spool>,
+}
+
+/// An output that fails, and where.
+pub struct Mismatch {
+    /// `WA` or `PE`.
+    pub verdict: Verdict,
+    pub output: Blob,
+    pub answer: Blob,
+    pub in_output: Place,
+    pub in_answer: Place,
+}
+
+pub enum Match {
+    Identical,
+    /// The comparison forgives the difference.
+    Equivalent,
+    Different(Mismatch),
+}
+
+impl<'a> Matcher<'a> {
+    /// `answer` is the file as it was saved.
+    pub fn new(answer: &'a Blob) -> Self {
+        Self { answer, reader: answer.reader(0), same: Place::START, saw_return: false, rest: None }
+    }
+
+    /// All that was written.
+    pub fn output(self) -> io::Result<Blob> {
+        Ok(Blob::joined(self.answer.clone(), self.same.offset, self.rest.unwrap_or_default().finish()?))
+    }
+
+    pub fn finish(self, comparison: Comparison) -> io::Result<Match> {
+        if self.rest.is_none() && self.same.offset == self.answer.len() {
+            return Ok(Match::Identical);
+        }
+        let (answer, from) = match self.answer.cleaned(if self.saw_return { 0 } else { self.same.offset })? {
+            Some(cleaned) => (cleaned, Place::START),
+            None => (self.answer.clone(), self.same),
+        };
+        let (answer, output) = (answer.with_last_newline()?, self.output()?);
+        let differs = |comparison| scan::first_difference(&output, &answer, from.offset, comparison);
+        let Some(place) = differs(comparison)? else {
+            let identical = differs(Comparison::new(Mode::Exact))?.is_none();
+            return Ok(if identical { Match::Identical } else { Match::Equivalent });
+        };
+        // A wrong token matters more than the spacing before it.
+        let wrong_token = match comparison.mode {
+            Mode::Tokens => Some(place),
+            _ => differs(Comparison { mode: Mode::Tokens, ..comparison })?,
+        };
+        let (verdict, place) = wrong_token.map_or((Verdict::Pe, place), |place| (Verdict::Wa, place));
+        let (in_output, in_answer) = (from.forward(&output, place.0)?, from.forward(&answer, place.1)?);
+        Ok(Match::Different(Mismatch { verdict, output, answer, in_output, in_answer }))
+    }
+}
+
+impl Write for Matcher<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if let Some(rest) = &mut self.rest {
+            return rest.write(bytes);
+        }
+        let expected = self.reader.fill_buf()?;
+        let length = expected.len().min(bytes.len());
+        let same = match bytes[..length] == expected[..length] {
+            true => length,
+            false => scan::common_prefix(bytes, expected),
+        };
+        if same == 0 && !bytes.is_empty() {
+            return self.rest.insert(Spool::default()).write(bytes);
+        }
+        self.reader.consume(same);
+        self.same.pass(&bytes[..same]);
+        self.saw_return |= memchr::memchr(b'\r', &bytes[..same]).is_some();
+        Ok(same)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+pub(crate) mod tests;
