@@ -54,6 +54,11 @@ pub fn scored_groups<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Vec<&'a str
 }
 
 pub fn group_points(run: &Run, name: &str) -> Option<Text> {
+    if run.verdict == Verdict::Ce {
+        // It has no groups of its own, and earns nothing in any of its problem's.
+        let group = run.setup.scoring.as_ref()?.path_to(&format!("{name}/")).last()?;
+        return run.score.filter(|_| group.name == name).map(number);
+    }
     run.groups.iter().find(|group| group.name == name)?.score.map(number)
 }
 
