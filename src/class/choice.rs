@@ -5,9 +5,11 @@ use std::cmp::Reverse;
 use super::bundle::{Bundle, File};
 use super::names::Problems;
 use crate::files::extension_of;
-use crate::words::{Result, Text, say};
+use crate::words::{Result, Text, say, some_names};
 
 const MOST_NAMED: usize = 5;
+/// Each is looked for in all that the student sent.
+const MOST_MODULES: usize = 20;
 
 /// The file to judge, or why there is none; and what the teacher should check.
 pub fn choose<'a>(bundle: &'a Bundle, problem: usize, problems: &Problems) -> (Result<&'a File>, Vec<Text>) {
@@ -37,7 +39,17 @@ pub fn choose<'a>(bundle: &'a Bundle, problem: usize, problems: &Problems) -> (R
     if chosen.is_guessed {
         check.push(say::sent_without_extension(&chosen.label, extension_of(&chosen.path)));
     }
+    let beside = sources(bundle).filter(|file| file.path.parent() == chosen.path.parent());
+    let modules =
+        beside.filter(|file| !file.is_program && file.language == chosen.language).take(MOST_MODULES);
+    let unused = modules.filter(|module| !bundle.files.iter().any(|user| uses(user, module)));
+    let unused = unused.filter(|_| chosen.is_program).map(|file| &file.label);
+    check.extend(listed(unused).map(say::sent_unused));
     (Ok(chosen), check)
+}
+
+fn uses(user: &File, module: &File) -> bool {
+    user.stem != module.stem && memchr::memmem::find(&user.bytes, module.stem.as_bytes()).is_some()
 }
 
 fn sources(bundle: &Bundle) -> impl Iterator<Item = &File> {
@@ -52,8 +64,6 @@ fn candidates<'a>(bundle: &'a Bundle, problem: usize, problems: &Problems) -> Ve
     }
     if !named.is_empty() {
         // `velha.c` may be a module, and the program the `main.c` that uses it.
-        let uses =
-            |user: &File, module: &File| memchr::memmem::find(&user.bytes, module.stem.as_bytes()).is_some();
         let users =
             unnamed.into_iter().filter(|user| user.is_program && named.iter().any(|file| uses(user, file)));
         return users.chain(named.iter().copied()).collect();
@@ -82,5 +92,5 @@ fn why_none(bundle: &Bundle, problem: &str, obstacles: &[Text]) -> Text {
 
 fn listed<'a>(labels: impl Iterator<Item = &'a String>) -> Option<Text> {
     let labels: Vec<_> = labels.collect();
-    (!labels.is_empty()).then(|| crate::words::some_names(&labels, MOST_NAMED))
+    (!labels.is_empty()).then(|| some_names(&labels, MOST_NAMED))
 }

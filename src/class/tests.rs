@@ -154,7 +154,9 @@ fn a_choice_or_a_guess_is_flagged() {
 
 #[test]
 fn a_module_is_no_rival_of_the_program_that_uses_it() {
-    let files: [(_, &[u8]); 6] = [
+    let files: [(_, &[u8]); 8] = [
+        ("d/main.c", MAIN),
+        ("d/unnamed.c", b"int x;"),
         ("a/velha.c", b"int won;"),
         ("a/main.c", b"#include \"velha.h\"\nint main() {}"),
         ("b/board.py", b"x = 1"),
@@ -162,7 +164,10 @@ fn a_module_is_no_rival_of_the_program_that_uses_it() {
         ("c/velha.py", b"print()"),
         ("c/test_velha.py", b"import velha"),
     ];
-    assert_eq!(marked("velha", &files).unwrap().rows(), ["a: main.c", "b: play.py", "c: velha.py !"]);
+    assert_eq!(
+        marked("velha", &files).unwrap().rows(),
+        ["a: main.c", "b: play.py", "c: velha.py !", "d: main.c !"]
+    );
 }
 
 #[test]

@@ -110,18 +110,21 @@ pub fn rerun(sheet: &mut Sheet, run: &Run, case: &CaseResult) {
 
 /// A compiler's text, whose first errors are the ones that matter.
 pub fn run_message(sheet: &mut Sheet, message: &Text) {
-    prose(sheet, message, 40, 300);
+    prose(sheet, message.get(sheet.locale), 40, 300);
 }
 
 pub fn case_message(sheet: &mut Sheet, case: &CaseResult) {
-    if let Some(message) = &case.message.0 {
-        prose(sheet, message, 12, 600);
-    }
+    let Some(message) = &case.message.0 else { return };
+    let message = message.get(sheet.locale);
+    // The difference has a heading that gives its place.
+    let difference = case.detail.as_ref().and_then(|detail| detail.difference.as_ref());
+    let place = difference.map(|at| sheet.words(say::first_difference(at.got.line, at.got.column)));
+    prose(sheet, place.and_then(|place| message.strip_suffix(&place)).unwrap_or(message).trim_end(), 12, 600);
 }
 
-fn prose(sheet: &mut Sheet, text: &Text, limit: usize, widest: usize) {
+fn prose(sheet: &mut Sheet, text: &str, limit: usize, widest: usize) {
     const SCREEN_WIDTH: usize = 100;
-    let mut lines = text.get(sheet.locale).lines();
+    let mut lines = text.lines();
     let mut used = 0;
     while used < limit
         && let Some(line) = lines.next()

@@ -62,7 +62,8 @@ pub fn reason(run: &Run, locale: Locale) -> String {
             let lines = || message.get(locale).lines().map(str::trim).filter(|line| !line.is_empty());
             let naming = |word| lines().find(|line| line.to_lowercase().contains(word));
             let telling = naming("undefined reference").or_else(|| naming("error")).or(lines().next());
-            clip(telling.unwrap_or_default(), 300)
+            let hint = run.notes.first().map(|note| format!(" ({})", note.get(locale)));
+            clip(telling.unwrap_or_default(), 300) + &hint.unwrap_or_default()
         }
         _ if run.verdict == Verdict::Ac => String::new(),
         _ => localised(run.verdict.meaning(), locale),

@@ -178,7 +178,7 @@ impl Sheet {
 
 /// Pads cells into columns. A cell that is far too wide pushes its own row out, not every row.
 pub fn aligned(figures: Range<usize>, rows: Vec<Vec<Span>>) -> Vec<Vec<Span>> {
-    const WIDEST: usize = 48;
+    const WIDEST: usize = 60;
     let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
     for (column, cell) in rows.iter().flat_map(|row| row.iter().enumerate()) {
         widths[column] = widths[column].max(width(&cell.text).min(WIDEST));

@@ -28,6 +28,8 @@ catalogue! {
     sent_unjudged(names) "not judged: {names}" "não julgado: {names}"
     sent_several(chosen, others) "{chosen} was judged, rather than {others}"
         "{chosen} foi julgado, em vez de {others}"
+    sent_unused(names) "not built with it, since no other file names it: {names}"
+        "não foi compilado junto, pois nenhum outro arquivo o cita: {names}"
     sent_other_problem(name) "{name} was judged, though it is named after another problem"
         "{name} foi julgado, embora tenha o nome de outro problema"
     sent_without_extension(name, extension) "{name} was taken for a .{extension} file, going by its text"

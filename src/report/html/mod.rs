@@ -8,7 +8,7 @@ use minijinja::{Environment, Error, Template, Value, context};
 use serde::Serialize;
 
 use super::failures::{self, Room};
-use super::phrases::{author, flags, fraction, terms, unmet_expectation};
+use super::phrases::{author, case_reason, flags, fraction, terms, unmet_expectation};
 use super::sheet::{Sheet, Span, Tone, localised, one_line};
 use super::{by_problem, distinct, grade, human};
 use crate::model::{CaseResult, Kind, Report, Run, Verdict};
@@ -131,7 +131,7 @@ impl Page<'_> {
         if first_of_its_kind || self.bytes < PANEL_BYTES {
             failures::evidence(&mut sheet, case);
         } else {
-            failures::case_message(&mut sheet, case);
+            sheet.text(2, Tone::Plain, case_reason(case, self.locale));
         }
         self.keep(&sheet)
     }
