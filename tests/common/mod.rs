@@ -20,14 +20,17 @@ pub fn repository(path: &str) -> String {
 pub fn skip(why: &str) -> bool {
     assert!(std::env::var_os("CI").is_none(), "{why}, and in CI no test may skip");
     // Straight to stderr, which the test harness does not capture.
-    let _ = writeln!(std::io::stderr(), "SKIPPED {}: {why}", std::thread::current().name().unwrap_or("a test"));
+    let _ =
+        writeln!(std::io::stderr(), "SKIPPED {}: {why}", std::thread::current().name().unwrap_or("a test"));
     false
 }
 
 /// Whether all these programs are installed. If not, the test should return.
 pub fn needs(programs: &[&str]) -> bool {
     let path = std::env::var_os("PATH").unwrap_or_default();
-    let missing = programs.iter().find(|program| !std::env::split_paths(&path).any(|folder| folder.join(program).is_file()));
+    let missing = programs
+        .iter()
+        .find(|program| !std::env::split_paths(&path).any(|folder| folder.join(program).is_file()));
     missing.is_none_or(|program| skip(&format!("{program} is not installed")))
 }
 
@@ -47,7 +50,9 @@ impl Lab {
     pub fn new() -> Self {
         let lab = Self(tempfile::Builder::new().prefix("lab").tempdir().unwrap());
         // `.git` ends the search for a workspace.
-        ["work/.git", "tmp"].iter().for_each(|folder| std::fs::create_dir_all(lab.0.path().join(folder)).unwrap());
+        ["work/.git", "tmp"]
+            .iter()
+            .for_each(|folder| std::fs::create_dir_all(lab.0.path().join(folder)).unwrap());
         lab
     }
 
@@ -126,7 +131,8 @@ pub struct Ran {
 
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         Self { status: output.status.code().unwrap_or(-1), stdout, stderr }
     }
 }
@@ -141,7 +147,12 @@ impl Ran {
     /// Asserts that stdout or stderr holds `words`.
     #[track_caller]
     pub fn says(self, words: &str) -> Self {
-        assert!(self.stdout.contains(words) || self.stderr.contains(words), "no {words:?} in\n{}\n{}", self.stdout, self.stderr);
+        assert!(
+            self.stdout.contains(words) || self.stderr.contains(words),
+            "no {words:?} in\n{}\n{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
@@ -159,7 +170,13 @@ impl Ran {
 
 /// The verdicts of a run's cases, separated by spaces.
 pub fn verdicts(run: &Value) -> String {
-    run["cases"].as_array().unwrap().iter().map(|case| case["verdict"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+    run["cases"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|case| case["verdict"].as_str().unwrap())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// The message of a run's first case, or else its own.
