@@ -15,6 +15,9 @@ use crate::{cancel, files};
 /// How many files and folders one problem may hold.
 pub const MOST_FILES: usize = 1_000_000;
 
+/// A few links to folders of links can make a tree without end.
+const MOST_LINKED_FOLDERS: usize = 1000;
+
 /// The cases below `root`, looking only into the folders that `enter` accepts by their path under
 /// it. A `root` that does not exist has none.
 pub fn find(root: &Path, scheme: Scheme, enter: impl Fn(&Path) -> bool) -> Result<Suite> {
@@ -25,16 +28,19 @@ pub fn find(root: &Path, scheme: Scheme, enter: impl Fn(&Path) -> bool) -> Resul
     }
     let mut met = Vec::new();
     let mut walk = WalkDir::new(root).min_depth(1).follow_links(true).into_iter();
-    let mut seen = 0;
+    let (mut seen, mut linked) = (0, 0);
     while let Some(entry) = walk.next() {
         seen += 1;
         if seen > MOST_FILES {
             return Err(say::too_many_files(MOST_FILES)).at(root);
+        } else if linked > MOST_LINKED_FOLDERS {
+            return Err(say::too_many_links(MOST_LINKED_FOLDERS)).at(root);
         } else if cancel::interrupted() {
             return Err(say::interrupted());
         }
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {
+                linked += usize::from(entry.path_is_symlink());
                 if files::is_hidden(entry.file_name()) || !enter(entry.relative_path()) {
                     walk.skip_current_dir();
                 } else if entry.path_is_symlink() && leads_above(root, entry.path()) {
@@ -175,6 +181,20 @@ mod tests {
             assert!(suite.warnings.iter().any(|warning| warning.to_string().contains(named)), "{named}");
         }
         assert_eq!(suite.warnings.len(), 4);
+    }
+
+    #[test]
+    fn links_that_multiply_a_folder_are_refused() {
+        let folder = tempfile::tempdir().unwrap();
+        for level in 0..11 {
+            let here = folder.path().join(level.to_string());
+            fs::create_dir(&here).unwrap();
+            for link in ["a", "b"] {
+                symlink(format!("../{}", level + 1), here.join(link)).unwrap();
+            }
+        }
+        let error = find(folder.path(), Scheme::Any, |_| true).err().unwrap();
+        assert!(error.to_string().contains("links to folders"));
     }
 
     #[test]

@@ -82,6 +82,10 @@ impl Stager<'_> {
     }
 
     fn unknown(&self) -> Refusal {
+        // `--lang` speaks only for the user's solution.
+        if self.recipe.own {
+            return Refusal::Unknown(say::foreign_language(&self.source.label));
+        }
         Refusal::Unknown(say::which_language(&self.source.label, self.languages.names()))
     }
 

@@ -7,7 +7,7 @@ use super::{boca, kattis, links, own, polygon};
 use crate::cases::{self, Scheme};
 use crate::files::{self, Scratch};
 use crate::model::{Case, Package};
-use crate::words::{At, Locale, Result, Text, quoted, say, shown};
+use crate::words::{At, Result, quoted, say, show_as, shown};
 
 const MOST_NESTED: usize = 3;
 
@@ -124,7 +124,7 @@ impl<'a> Locator<'a> {
         }
     }
 
-    /// Reads what `inner` names in a zip. What it says of files, it says as if the zip were a folder.
+    /// Reads what `inner` names in a zip.
     fn zip(&mut self, zip: &Path, inner: &Path) -> Packages {
         if self.nesting == MOST_NESTED {
             return Err(say::zips_too_nested(MOST_NESTED)).at(zip);
@@ -132,24 +132,12 @@ impl<'a> Locator<'a> {
         let stem = files::stem_of(zip);
         let root = self.scratch.lasting_folder()?.join(if stem.starts_with('.') { "zip" } else { &stem });
         archive::unpack(zip, &root, &mut self.budget)?;
+        show_as(&root, zip);
         self.nesting += 1;
         let packages = within(&root, inner).and_then(|path| self.read(&path));
         self.nesting -= 1;
-
-        let (temporary, real) = (shown(&root), shown(zip));
-        let rename = |text: &Text| {
-            let [en, pt] = [Locale::En, Locale::Pt].map(|locale| text.get(locale).replace(&temporary, &real));
-            Text::new(en, pt)
-        };
-        let relabel = |mut package: Package| {
-            let faults = package.cases.iter_mut().filter_map(|case| case.fault.as_mut());
-            for text in faults.chain(&mut package.warnings).chain([&mut package.origin]) {
-                *text = rename(text);
-            }
-            Package { store: None, ..package }
-        };
-        let packages = packages.map_err(|error| rename(&error))?.into_iter();
-        Ok(packages.map(|package| package.map(relabel).map_err(|error| rename(&error))).collect())
+        let read_only = |package| Package { store: None, ..package };
+        Ok(packages?.into_iter().map(|package| package.map(read_only)).collect())
     }
 }
 

@@ -68,6 +68,7 @@ impl Lines<'_> {
         let value =
             line.split_once('=').map_or("", |(_, value)| value.split('#').next().unwrap_or("").trim());
         let pointed = value.replacen(',', ".", 1);
+        let unquoted = value.trim_matches(['"', '\'']);
         let unknown = error.message().strip_prefix("unknown field `").and_then(|rest| rest.split_once('`'));
         let fault = match unknown {
             Some((key, known)) => {
@@ -76,7 +77,12 @@ impl Lines<'_> {
             }
             None if value.contains(',') && pointed.parse::<f64>().is_ok() => say::decimal_comma(pointed),
             None if line.contains(['“', '”', '‘', '’']) => say::curly_quotes(),
-            None => say::bad_setting(clip(line.trim(), 80), clip(error.message(), 300)),
+            None if line.contains('\u{a0}') => say::no_break_space(),
+            None if value != unquoted && unquoted.parse::<f64>().is_ok() => say::quoted_number(unquoted),
+            None => {
+                let why = error.message().replace("expected f64", "expected a number");
+                say::bad_setting(clip(line.trim(), 80), clip(&why, 300))
+            }
         };
         say::at_line(number, fault)
     }
@@ -173,6 +179,8 @@ mod tests {
         for (line, expected) in [
             ("timelimit = 1", "unknown key timelimit"),
             ("time_limit = 1,5 # s", "write 1.5"),
+            ("time_limit = '2'", "write 2"),
+            ("time_limit =\u{a0}2", "no-break space"),
             ("time_limit = -1", "not a time limit"),
             ("time_limit = nan", "not a time limit"),
             ("memory_limit = \"256MB\"", "256MB"),

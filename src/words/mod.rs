@@ -1,7 +1,8 @@
 //! Sentences in English and Portuguese, and the catalogue that holds them.
 
 use std::fmt::{self, Display};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
@@ -153,8 +154,22 @@ impl<T, E: Into<Text>> At<T> for Result<T, E> {
     }
 }
 
+/// Temporary folders, each with the zip that was unpacked there.
+static UNPACKED: Mutex<Vec<(PathBuf, PathBuf)>> = Mutex::new(Vec::new());
+
+/// From now on the files in `folder` are shown as if they lay in a folder called `zip`.
+pub fn show_as(folder: &Path, zip: &Path) {
+    let entry = (folder.to_owned(), shown(zip).into());
+    UNPACKED.lock().unwrap_or_else(PoisonError::into_inner).push(entry);
+}
+
 /// A path as the user would type it from the current folder.
 pub fn shown(path: &Path) -> String {
+    for (folder, zip) in UNPACKED.lock().unwrap_or_else(PoisonError::into_inner).iter() {
+        if let Ok(inner) = path.strip_prefix(folder) {
+            return zip.iter().chain(inner).collect::<PathBuf>().display().to_string();
+        }
+    }
     let here = std::env::current_dir().unwrap_or_default();
     match path.strip_prefix(&here) {
         Ok(rest) if rest.as_os_str().is_empty() => ".".into(),

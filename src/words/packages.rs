@@ -24,6 +24,8 @@ catalogue! {
 
     too_many_files(limit) "more than {limit} files and folders: give the folder of one problem"
         "mais de {limit} arquivos e pastas: informe a pasta de um só problema"
+    too_many_links(limit) "more than {limit} links to folders would have to be followed: use real folders"
+        "seria preciso seguir mais de {limit} links para pastas: use pastas de verdade"
     broken_link() "this link leads to nothing, or to itself: mend or remove it"
         "este link não leva a nada, ou leva a si mesmo: conserte-o ou remova-o"
     link_loop(path) "{path} is a link to a folder that holds it, and was not followed"
@@ -56,6 +58,7 @@ catalogue! {
         "\"{name}\" não serve como nome de problema: use letras, dígitos, - e _, começando por letra ou dígito"
     name_is_built_in(name) "{name} is a built-in problem: choose another name"
         "{name} é um problema embutido: escolha outro nome"
+    foreign_language(source) "juiz does not know the language of {source}" "o juiz não conhece a linguagem de {source}"
     stray_solution(path, folders) "{path} is not checked: example solutions go in one of {folders}"
         "{path} não é verificado: as soluções de exemplo ficam em uma destas pastas: {folders}"
 
@@ -64,6 +67,9 @@ catalogue! {
     decimal_comma(number) "a number takes a decimal point, not a comma: write {number}"
         "os números usam ponto decimal, não vírgula: escreva {number}"
     curly_quotes() "these quotes are curly: type straight ones (\")" "estas aspas são curvas: digite aspas retas (\")"
+    no_break_space() "this line has a no-break space, as text pasted from a page often does: type it again"
+        "esta linha tem um espaço não separável, comum em texto colado de uma página: digite-a de novo"
+    quoted_number(number) "a number takes no quotes: write {number}" "números não levam aspas: escreva {number}"
     bad_setting(line, why) "cannot read `{line}`: {why}" "não foi possível ler `{line}`: {why}"
     unknown_builtin(name, known) "no built-in problem is called \"{name}\": there are {known}"
         "nenhum problema embutido se chama \"{name}\": há {known}"

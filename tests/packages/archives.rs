@@ -5,7 +5,10 @@ use crate::{DOUBLE, Lab};
 fn contest() -> Lab {
     let lab = Lab::with(&[("s.py", DOUBLE)]);
     for folder in ["c/final/problems/a", "b"] {
-        lab.put(&[(&format!("{folder}/problem.toml"), ""), (&format!("{folder}/solutions/accepted/s.py"), DOUBLE)]);
+        lab.put(&[
+            (&format!("{folder}/problem.toml"), ""),
+            (&format!("{folder}/solutions/accepted/s.py"), DOUBLE),
+        ]);
         lab.doubles(folder, "out", &[(&folder[folder.len() - 1..], 1)]);
     }
     lab.pack("c/final/b.zip", "b");
@@ -18,13 +21,17 @@ fn a_contest_is_verified_whole_and_submitted_to_by_problem() {
     let lab = contest();
     for contest in ["c", "c.zip"] {
         assert_eq!(lab.runs(&format!("verify {contest}"), 0).as_array().unwrap().len(), 2);
-        lab.refuses(&format!("submit {contest} s.py"), &format!("{contest}/final/b.zip, {contest}/final/problems/a"));
+        lab.refuses(
+            &format!("submit {contest} s.py"),
+            &format!("{contest}/final/b.zip, {contest}/final/problems/a"),
+        );
     }
     for (inner, case) in [("a", "a:AC"), ("final/problems/a", "a:AC"), ("b", "b:AC"), ("b.zip", "b:AC")] {
         assert_eq!(lab.cases(&format!("submit c.zip/{inner} s.py"), 0), case);
     }
     lab.refuses("submit c.zip/z s.py", "c.zip/z: no such");
-    lab.refuses("add c.zip/a s.py --answer s.py", "");
+    assert!(lab.exits("list c.zip/b", 0).contains(" c.zip/final/b.zip/b.in"));
+    lab.juiz("add c.zip/a s.py --answer s.py").exits(2);
 }
 
 #[test]

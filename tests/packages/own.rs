@@ -1,5 +1,6 @@
 //! Workspaces, problem folders, `new` and `add`.
 
+use crate::common::json;
 use crate::{CRASH, DOUBLE, Lab, SQUARE};
 
 #[test]
@@ -47,7 +48,8 @@ fn a_folder_gives_points_and_holds_its_solutions_to_their_verdicts() {
 
 #[test]
 fn a_name_means_the_workspaces_problem_before_anything_else() {
-    let lab = Lab::with(&[("problems/dobro/problem.toml", "compare = 'tokens'"), ("dobro.py", crate::SPACED)]);
+    let lab =
+        Lab::with(&[("problems/dobro/problem.toml", "compare = 'tokens'"), ("dobro.py", crate::SPACED)]);
     lab.doubles("cases/dobro", "out", &[("1", 1)]);
     lab.doubles("dobro", "out", &[("decoy", 1)]);
     for problem in ["dobro", "cases/dobro", "problems/dobro/", ""] {
@@ -71,7 +73,7 @@ fn a_case_on_disk_replaces_a_built_in_one_whole() {
     let count = lab.runs("test velha", 0)[0]["total"].clone();
     lab.put(&[("cases/velha/sample/1.in", "XXX\nOO \n   \n")]);
     let run = &lab.runs("test velha", 2)[0];
-    assert_eq!((&run["total"], &run["cases"][0]["verdict"]), (&count, &"JE".into()));
+    assert_eq!((&run["total"], &run["cases"][0]["verdict"]), (&count, &json!("JE")));
 }
 
 #[test]

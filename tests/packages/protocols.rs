@@ -60,7 +60,8 @@ fn interactive(protocol: &str, accept: u8, reject: u8) -> Lab {
          if sys.stdin.readline().strip() != str(2 * n): sys.exit({reject})\n\
          if {accept} == 0: open(sys.argv[2], 'w').write('done')\nsys.exit({accept})"
     );
-    let settings = format!("time_limit = 0.5\ninteractor = {{ source = 'talk.py', protocol = '{protocol}' }}");
+    let settings =
+        format!("time_limit = 0.5\ninteractor = {{ source = 'talk.py', protocol = '{protocol}' }}");
     Lab::with(&[("p/problem.toml", &settings), ("p/talk.py", &interactor), ("p/1.in", "21\n")])
 }
 
@@ -78,7 +79,11 @@ fn whichever_side_fails_first_decides() {
             ("while True: pass", "TLE"),
         ] {
             lab.put(&[("s.py", solution)]);
-            assert_eq!(lab.cases("submit p s.py", i32::from(verdict != "AC")), format!("1:{verdict}"), "{solution}");
+            assert_eq!(
+                lab.cases("submit p s.py", i32::from(verdict != "AC")),
+                format!("1:{verdict}"),
+                "{solution}"
+            );
         }
     }
 }
