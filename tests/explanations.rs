@@ -6,7 +6,7 @@ use common::*;
 
 /// Checks that the sentence names the mistake, and keeps the whole report.
 fn report(name: &str, lab: &Lab, arguments: &str, words: &str) {
-    let ran = lab.juiz(&format!("submit {arguments} --time-limit 20")).says(words);
+    let ran = lab.juiz(&format!("submit --time-limit 20 {arguments}")).says(words);
     steady().bind(|| insta::assert_snapshot!(name, ran.stdout));
 }
 
@@ -65,7 +65,7 @@ fn crashes_and_habits() {
             "python3",
             "indice.py",
             "def f(v):\n    return v[1]\nf(input())".into(),
-            "indice.py, line 2, with IndexError",
+            "indice.py, line 2: IndexError",
         ),
         ("python3", "antigo.py", "print \"42\"".into(), "Python 2"),
         ("python3", "raw.py", "n = raw_input()".into(), "Python 2"),
@@ -73,15 +73,10 @@ fn crashes_and_habits() {
             "javac",
             "Main.java",
             java("Main", "Integer.parseInt(\"x\");"),
-            "Main.java, line 3, with java.lang.NumberFormatException",
+            "Main.java, line 3: java.lang.NumberFormatException",
         ),
         ("javac", "Velha.java", java("Velha", "System.out.println(42);"), "called Main"),
-        (
-            "node",
-            "nulo.js",
-            "const v = null;\nconsole.log(v.length);".into(),
-            "nulo.js, line 2, with TypeError",
-        ),
+        ("node", "nulo.js", "const v = null;\nconsole.log(v.length);".into(), "nulo.js, line 2: TypeError"),
     ] {
         if !needs(&[tool]) {
             return;

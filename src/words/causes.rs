@@ -75,7 +75,7 @@ catalogue! {
     void_main() "That comes of void main: write int main, and end it with return 0."
         "Isso vem do void main: escreva int main e termine com return 0."
     exception(what) "It stopped with an uncaught exception: {what}." "Parou com uma exceção não tratada: {what}."
-    exception_at(what, file, line) "It stopped at {file}, line {line}, with {what}." "Parou em {file}, linha {line}, com {what}."
+    exception_at(what, file, line) "It stopped at {file}, line {line}: {what}." "Parou em {file}, linha {line}: {what}."
     read_past_end() "It read past the end of the input." "Tentou ler depois do fim da entrada."
     sanitizer_found(file, line, what) "Run again under the sanitizers, it fails at {file}, line {line}: {what}."
         "Executado de novo com os sanitizers, falha em {file}, linha {line}: {what}."

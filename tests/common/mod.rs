@@ -1,6 +1,6 @@
 //! A folder of its own for each test, and the `juiz` binary run in it.
 
-#![allow(dead_code, reason = "each test binary uses a part of this")]
+#![allow(dead_code, unused_imports, reason = "each test binary uses a part of this")]
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

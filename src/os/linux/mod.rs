@@ -1,3 +1,4 @@
+mod footprint;
 mod landlock;
 mod procfs;
 mod seccomp;

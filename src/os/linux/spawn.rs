@@ -7,11 +7,13 @@ use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use rustix::io::Errno;
 use rustix::process::Signal;
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
+use super::footprint::Footprint;
 use super::{landlock, seccomp};
 use crate::os::{Access, Launch};
 
@@ -22,6 +24,9 @@ pub struct Launcher {
     /// The last rules, since case after case asks for the same.
     rules: Option<(Access, Option<OwnedFd>)>,
     stack: Vec<u128>,
+    footprint: Footprint,
+    /// When the last program was started under the same rules.
+    launched: Option<Instant>,
 }
 
 impl Launcher {
@@ -42,7 +47,15 @@ impl Launcher {
             }
         }
         let (folder, stack) = (folder.to_owned(), vec![0; 8192]);
-        Ok(Self { folder, abi: landlock::abi(), password, rules: None, stack })
+        Ok(Self {
+            folder,
+            abi: landlock::abi(),
+            password,
+            rules: None,
+            stack,
+            footprint: Footprint::new(),
+            launched: None,
+        })
     }
 
     pub fn launch(&mut self, launch: &Launch) -> io::Result<i32> {
@@ -50,6 +63,12 @@ impl Launcher {
             Some(access) => self.ruleset(access)?,
             None => None,
         };
+        // After a job that was sampled, or new rules, more of the keeper's code is in memory.
+        let recent =
+            self.launched.replace(Instant::now()).is_some_and(|last| last.elapsed() < super::SAMPLE_PERIOD);
+        if !recent {
+            self.footprint.shed();
+        }
         let (command, environment) = (Strings::new(launch.command)?, Strings::new(launch.environment)?);
         let mut child = Child {
             launch,
@@ -78,34 +97,10 @@ impl Launcher {
 
     fn ruleset(&mut self, access: &Access) -> io::Result<Option<c_int>> {
         if self.rules.as_ref().is_none_or(|(known, _)| known != access) {
-            let first = self.rules.is_none();
+            self.launched = None;
             self.rules = Some((access.clone(), landlock::ruleset(self.abi, access, &self.folder)?));
-            if first {
-                shed_memory();
-            }
         }
         Ok(self.rules.as_ref().and_then(|(_, rules)| rules.as_ref()).map(AsRawFd::as_raw_fd))
-    }
-}
-
-/// A program's peak memory starts from the keeper's, so the keeper gives up the pages of code
-/// that it needed only to start, and forgets its own peak.
-fn shed_memory() {
-    let maps = std::fs::read_to_string("/proc/self/maps").unwrap_or_default();
-    let code = maps.lines().filter(|line| line.contains(" r-xp ") && line.contains('/'));
-    let ranges: Vec<(usize, usize)> = code
-        .filter_map(|line| {
-            let (start, end) = line.split(' ').next()?.split_once('-')?;
-            usize::from_str_radix(start, 16).ok().zip(usize::from_str_radix(end, 16).ok())
-        })
-        .collect();
-    let reset = std::fs::OpenOptions::new().write(true).open("/proc/self/clear_refs");
-    for (start, end) in ranges {
-        // SAFETY: the pages are read-only views of a file, and come back unchanged when used.
-        unsafe { libc::madvise(start as *mut c_void, end - start, libc::MADV_DONTNEED) };
-    }
-    if let Ok(reset) = reset {
-        let _ = rustix::io::write(reset, b"5");
     }
 }
 

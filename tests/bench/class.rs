@@ -1,0 +1,43 @@
+//! Marking a class, beside its compiles and runs alone.
+
+use crate::measure::{Bench, Contender, REPOSITORY};
+
+const KINDS: [&str; 4] =
+    ["accepted/bits.c", "wrong_answer/sum_of_squares.c", "accepted/bits.c", "wrong_answer/diagonal_boxes.c"];
+
+pub fn run() {
+    let bench = Bench::new();
+    for size in [40, 400] {
+        for student in 0..size {
+            let source = std::fs::read_to_string(format!(
+                "{REPOSITORY}/problems/sudoku/solutions/{}",
+                KINDS[student % 4]
+            ))
+            .unwrap();
+            bench.write(
+                &format!("class{size}/student{student}/sudoku.c"),
+                &format!("{source}/* {student} */\n"),
+            );
+        }
+    }
+    let numbered = "n=0; mkdir flat; for f in $cases/*/*.in; do n=$((n+1)); cp $f flat/$n.in; cp ${f%.in}.out flat/$n.out; done";
+    bench.shell(&format!("cases='{REPOSITORY}/cases/sudoku'; {numbered}"));
+    let cases = std::fs::read_dir(bench.path("flat")).unwrap().count() / 2;
+
+    let grade = |size: usize| {
+        let marks = Contender::new("juiz", format!("juiz grade sudoku class{size} -j 2 --output marks.csv"));
+        marks.before("rm -rf cache").check(&format!(
+            "test $(grep -c ,AC, marks.csv) = {0} && test $(grep -c ,WA, marks.csv) = {0}",
+            size / 2
+        ))
+    };
+    let each = format!("cc -O2 -w -o $0/a $0/sudoku.c -lm && ./loop $0/a flat {cases} 1; echo $?; rm $0/a");
+    let alone =
+        Contender::new("baseline", format!("printf '%s\\n' class400/* | xargs -P 2 -n 1 sh -c '{each}'"));
+    let figures = bench.race(1, &[grade(400), alone.check("test $(grep -c 0 log) = 200"), grade(40)]);
+    println!(
+        "\n| 400 students | compiles and runs alone | ratio | 40 students | ratio |\n|---|---|---|---|---|"
+    );
+    let ratio = |other: usize| figures[0].seconds / figures[other].seconds;
+    println!("| {} | {} | {:.2} | {} | {:.1} |", figures[0], figures[1], ratio(1), figures[2], ratio(2));
+}
