@@ -94,9 +94,11 @@ fn children_add_up_but_shared_pages_count_once() {
 
 #[test]
 fn a_small_program_is_reported_small_however_large_the_judge() {
-    let lab = Lab::with_cases(&[(&"x".repeat(1 << 20), "ok\n")]);
-    let memory = figure(&lab.submit("a.c", c(""), ""), "memory_kib");
-    assert!((100.0..4096.0).contains(&memory), "{memory}");
+    // The judge holds this source several times over.
+    let source = c("") + &" ".repeat(8 << 20);
+    let run = Lab::with_cases(&[("", "ok\n")]).juiz_with("submit p --lang c --format json", source).run();
+    // A build without optimisation has a larger keeper.
+    assert!((100.0..8192.0).contains(&figure(&run, "memory_kib")), "{run:#}");
 }
 
 #[test]

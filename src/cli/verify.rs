@@ -82,6 +82,8 @@ fn work(Arguments { problems, suite }: &Arguments, session: &Session, judge: &Ju
         .filter(|ready| ready.total > 0 && report.runs.iter().all(|run| run.problem != ready.package.name))
     {
         skipped.push(say::no_examples(&package.name));
+        // Having examples and being able to run none of them is not a pass.
+        incomplete |= package.examples.iter().any(|example| !example.rules.is_empty());
         for case in &package.cases {
             let unanswered =
                 || (case.answer.is_none() && !package.is_interactive()).then(|| say::no_answer(&case.name));

@@ -64,6 +64,12 @@ pub struct Matcher<'a> {
     same: Place,
     saw_return: bool,
     rest: Option<Spool>,
+    /// Whether a space at the end of a line is dropped as it comes. It is the commonest way for a
+    /// long output to be right without being identical, and would otherwise spool all of it.
+    trims: bool,
+    trimmed: bool,
+    /// A space that ended the last write, and may be one of those.
+    held_space: bool,
 }
 
 /// An output that fails, and where.
@@ -86,17 +92,36 @@ pub enum Match {
 impl<'a> Matcher<'a> {
     /// `answer` is the file as it was saved.
     pub fn new(answer: &'a Blob) -> Self {
-        Self { answer, reader: answer.reader(0), same: Place::START, saw_return: false, rest: None }
+        let (saw_return, rest, trims, trimmed, held_space) = Default::default();
+        Self {
+            answer,
+            reader: answer.reader(0),
+            same: Place::START,
+            saw_return,
+            rest,
+            trims,
+            trimmed,
+            held_space,
+        }
+    }
+
+    /// For an output that only a comparison in this mode will read.
+    pub fn under(answer: &'a Blob, mode: Mode) -> Self {
+        Self { trims: mode != Mode::Exact, ..Self::new(answer) }
     }
 
     /// All that was written.
-    pub fn output(self) -> io::Result<Blob> {
+    pub fn output(mut self) -> io::Result<Blob> {
+        if self.held_space {
+            self.rest.get_or_insert_default().write_all(b" ")?;
+        }
         Ok(Blob::joined(self.answer.clone(), self.same.offset, self.rest.unwrap_or_default().finish()?))
     }
 
     pub fn finish(self, comparison: Comparison) -> io::Result<Match> {
+        let passing = if self.trimmed { Match::Equivalent } else { Match::Identical };
         if self.rest.is_none() && self.same.offset == self.answer.len() {
-            return Ok(Match::Identical);
+            return Ok(passing);
         }
         let (answer, from) = match self.answer.cleaned(if self.saw_return { 0 } else { self.same.offset })? {
             Some(cleaned) => (cleaned, Place::START),
@@ -106,7 +131,7 @@ impl<'a> Matcher<'a> {
         let differs = |comparison| scan::first_difference(&output, &answer, from.offset, comparison);
         let Some(place) = differs(comparison)? else {
             let identical = differs(Comparison::new(Mode::Exact))?.is_none();
-            return Ok(if identical { Match::Identical } else { Match::Equivalent });
+            return Ok(if identical { passing } else { Match::Equivalent });
         };
         // A wrong token matters more than the spacing before it.
         let wrong_token = match comparison.mode {
@@ -124,19 +149,34 @@ impl Write for Matcher<'_> {
         if let Some(rest) = &mut self.rest {
             return rest.write(bytes);
         }
+        if !bytes.is_empty() && std::mem::take(&mut self.held_space) {
+            if bytes[0] != b'\n' {
+                self.rest.insert(Spool::default()).write_all(b" ")?;
+                return self.write(bytes);
+            }
+            self.trimmed = true;
+        }
         let expected = self.reader.fill_buf()?;
         let length = expected.len().min(bytes.len());
-        let same = match bytes[..length] == expected[..length] {
-            true => length,
-            false => scan::common_prefix(bytes, expected),
-        };
-        if same == 0 && !bytes.is_empty() {
+        let (mut taken, mut same) =
+            if bytes[..length] == expected[..length] { (length, length) } else { (0, 0) };
+        loop {
+            let more = scan::common_prefix(&bytes[taken..], &expected[same..]);
+            (taken, same) = (taken + more, same + more);
+            match (&bytes[taken..], expected.get(same)) {
+                ([b' ', b'\n', ..], Some(b'\n')) if self.trims => self.trimmed = true,
+                ([b' '], Some(b'\n')) if self.trims => self.held_space = true,
+                _ => break,
+            }
+            taken += 1;
+        }
+        if taken == 0 && !bytes.is_empty() {
             return self.rest.insert(Spool::default()).write(bytes);
         }
+        self.same.pass(&expected[..same]);
+        self.saw_return |= memchr::memchr(b'\r', &expected[..same]).is_some();
         self.reader.consume(same);
-        self.same.pass(&bytes[..same]);
-        self.saw_return |= memchr::memchr(b'\r', &bytes[..same]).is_some();
-        Ok(same)
+        Ok(taken)
     }
 
     fn flush(&mut self) -> io::Result<()> {

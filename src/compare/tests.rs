@@ -5,7 +5,7 @@ use crate::model::Folding;
 
 pub fn compare(output: &[u8], answer: &[u8], comparison: Comparison) -> Match {
     let answer = Blob::Memory(answer.into());
-    let mut matcher = Matcher::new(&answer);
+    let mut matcher = Matcher::under(&answer, comparison.mode);
     output.chunks(3).for_each(|chunk| matcher.write_all(chunk).unwrap());
     matcher.finish(comparison).unwrap()
 }

@@ -124,7 +124,8 @@ impl<'a> Trial<'a> {
 
     fn run(&self, program: &Program, attempt: &mut Attempt) -> Result<()> {
         let answer = attempt.answer.clone();
-        let mut matcher = Matcher::new(&answer);
+        let mode = if self.checkers.is_empty() { self.comparison(attempt.case).mode } else { Mode::Exact };
+        let mut matcher = Matcher::under(&answer, mode);
         let (job, files) = (self.job(program, attempt), attempt.case.options().files.as_deref());
         let outcome = self.judge.execute(
             program,

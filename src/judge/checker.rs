@@ -6,7 +6,6 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::Judge;
-use super::execute::Input;
 use crate::blob::{Blob, Spool};
 use crate::explain;
 use crate::language::Program;
@@ -133,10 +132,10 @@ impl Judge<'_> {
         papers: &Papers,
         output: &Blob,
     ) -> Result<Ruling> {
-        let mut job = checker.job(limits, papers, output.len());
+        let job = checker.job(limits, papers, output.len());
         let stdin = if checker.protocol == Protocol::Kattis { output.clone() } else { Blob::Static(b"") };
-        let stdin = Input::of(stdin).stdin(&mut job)?;
         let mut cell = self.sandbox.cell(&job)?;
+        let stdin = cell.feed(&stdin)?;
         checker.lay_out(cell.folder(), papers, Some(output))?;
         let mut printed = Spool::default();
         let outcome = cell.run(&job, stdin.as_fd(), job.bounds.disk, &mut printed)?;

@@ -4,14 +4,14 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::os::fd::AsFd;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::Judge;
 use crate::blob::{Blob, Spool};
 use crate::files::{descendants, folder_of};
 use crate::language::Program;
 use crate::model::{Content, Limits, Size, Verdict};
-use crate::os;
-use crate::sandbox::{End, Job, Outcome, Stop};
+use crate::sandbox::{Cell, End, Job, Outcome, Stop};
 use crate::words::{At, Result};
 
 /// A case's input, as the clean file would read.
@@ -35,12 +35,10 @@ impl<'a> Input<'a> {
     }
 
     /// A regular file, as on other judges, which `job` may also reopen as `/dev/stdin`.
-    pub fn stdin(&self, job: &mut Job) -> Result<File> {
-        let Some(path) = self.path else { return Ok(os::sealed_file(|file| self.blob.copy_to(file))?) };
-        if let Some(access) = &mut job.access {
-            access.read.push(path.into());
-        }
-        File::open(path).at(path)
+    pub fn stdin(&self, job: &mut Job, cell: &Cell) -> Result<Arc<File>> {
+        let Some(path) = self.path else { return Ok(cell.feed(&self.blob)?) };
+        job.allow_reading(path);
+        File::open(path).map(Arc::new).at(path)
     }
 }
 
@@ -98,8 +96,8 @@ impl Judge<'_> {
         limit: Size,
         sink: &mut dyn Write,
     ) -> Result<Outcome> {
-        let stdin = input.stdin(&mut job)?;
         let mut cell = self.sandbox.cell(&job)?;
+        let stdin = input.stdin(&mut job, &cell)?;
         furnish(cell.folder(), program, files)?;
         cell.run(&job, stdin.as_fd(), limit, sink)
     }

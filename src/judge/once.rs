@@ -4,6 +4,8 @@ use std::io::Write;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::time::Duration;
 
+use rustix::fs::{Mode, OFlags};
+
 use super::Judge;
 use super::execute::verdict_of;
 use crate::explain;
@@ -43,24 +45,28 @@ impl Judge<'_> {
         let limits = self.settings.limits(Limits::default());
         let mut job = program.job(&limits);
         job.bounds.patient = true;
-        if rustix::termios::isatty(streams.stdin) {
+        let mut keyboard = None;
+        if let Ok(name) = rustix::termios::ttyname(streams.stdin, Vec::new()) {
             // A person's typing is not the program's time.
             job.bounds.wall = Duration::from_secs(86_400);
+            // A terminal's stdin can be written to as well, which would go round the judge.
+            keyboard =
+                rustix::fs::open(name, OFlags::RDONLY | OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty()).ok();
         }
-        if let (Some(access), Ok(stdin)) = (&mut job.access, std::fs::canonicalize("/dev/stdin")) {
-            access.read.extend((!stdin.is_dir()).then(|| stdin.into()));
+        if let Some(stdin) = std::fs::canonicalize("/dev/stdin").ok().filter(|stdin| !stdin.is_dir()) {
+            job.allow_reading(stdin);
         }
 
         let mut cell = self.sandbox.cell(&job)?;
         let (pipe, writer) = match streams.on_terminal {
             true => {
                 let Pty { controller, terminal, path } = Pty::open()?;
-                job.access.iter_mut().for_each(|access| access.write.push(path.clone()));
+                job.allow_writing(path);
                 (Pipe::over(controller)?, terminal)
             }
             false => Pipe::new()?,
         };
-        let stdio = [streams.stdin, writer.as_fd(), writer.as_fd()];
+        let stdio = [keyboard.as_ref().map_or(streams.stdin, AsFd::as_fd), writer.as_fd(), writer.as_fd()];
         cell.start(&job, &stdio[..if streams.on_terminal { 3 } else { 2 }])?;
         let outcome = cell.follow(pipe, limits.output_for(0), streams.stdout)?;
         let stderr = program.listing.translate(&outcome.stderr);

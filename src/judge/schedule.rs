@@ -219,7 +219,7 @@ impl Judge<'_> {
         let mut job = program.job(&Limits { time: run.setup.time * 5, memory, output: None });
         job.environment
             .push("ASAN_OPTIONS=detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0".into());
-        job.access.iter_mut().for_each(|access| access.read.push("/proc".into()));
+        job.allow_reading("/proc");
         let case = &package.cases[entry.prepared.selected[position]];
         job.command.extend(case.options().arguments.iter().map(Into::into));
         let (input, files) = (Input::open(&case.input)?, case.options().files.as_deref());

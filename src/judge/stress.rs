@@ -20,7 +20,7 @@ use crate::words::{Result, Text, say};
 /// Without a validator to vouch for cuts, so many more inputs are drawn in hope of a smaller one.
 const FURTHER_DRAWS: u64 = 300;
 /// The most cuts of lines and tokens that are tried.
-const MOST_CUTS: usize = 5000;
+const MOST_CUTS: usize = 2000;
 
 pub struct Hunt {
     pub solution: Source,

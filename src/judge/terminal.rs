@@ -44,7 +44,7 @@ impl Session<'_> {
         self.running = None;
         let Pty { controller, terminal, path } = Pty::open()?;
         let mut job = self.job.clone();
-        job.access.iter_mut().for_each(|access| access.write.push(path.clone()));
+        job.allow_writing(path);
         let mut cell = self.trial.judge.sandbox.cell(&job)?;
         cell.start(&job, &[terminal.as_fd(), terminal.as_fd()])?;
         let (screen, now) = (Pipe::over(controller.try_clone()?)?, Instant::now());

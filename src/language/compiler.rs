@@ -20,6 +20,9 @@ const COMPILE_SECONDS: u16 = 30;
 pub const COMPILE_MEMORY: Size = Size::mib(2048);
 pub const COMPILE_DISK: Size = Size::mib(512);
 
+/// What only compilers read. Each path that a program is allowed costs it time at every start.
+const TO_COMPILE: [&str; 4] = ["/usr/include", "/usr/local/include", "/etc/ld.so.conf", "/etc/ld.so.conf.d"];
+
 /// What the user lets programs do.
 #[derive(Clone, Debug, Default)]
 pub struct Policy {
@@ -56,11 +59,11 @@ impl Compiler {
         Duration::from_secs(self.language.compile_seconds.unwrap_or(COMPILE_SECONDS).into())
     }
 
-    pub fn access(&self, read: &[&Path], write: &[&Path]) -> Option<Access> {
+    pub fn access(&self, read: &[&Path], write: &[&Path]) -> Option<Arc<Access>> {
         let granted = self.toolchain.reads.iter().chain(&self.policy.allow_read).map(PathBuf::as_path);
         let read = granted.chain(read.iter().copied()).map(Into::into).collect();
         let write = write.iter().copied().chain([Path::new("/dev/null")]).map(Into::into).collect();
-        (!self.policy.unconfined).then_some(Access { read, write })
+        (!self.policy.unconfined).then(|| Access { read, write }.into())
     }
 
     /// Runs a compiler in `folder`, free to write below `top`. Returns how it ended and what it printed.
@@ -76,7 +79,7 @@ impl Compiler {
             command: self.on_path(command),
             environment: environment(&self.language, &self.toolchain),
             folder: Some(folder.into()),
-            access: self.access(also.as_slice(), &[top]),
+            access: self.access(&TO_COMPILE.iter().map(Path::new).chain(also).collect::<Vec<_>>(), &[top]),
             bounds: Bounds {
                 cpu,
                 wall: cpu * 2,

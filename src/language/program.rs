@@ -47,7 +47,7 @@ pub struct Program {
     pub data: Vec<(PathBuf, Vec<u8>)>,
     pub(super) command: Vec<OsString>,
     pub(super) environment: Vec<OsString>,
-    pub(super) access: Option<Access>,
+    pub(super) access: Option<Arc<Access>>,
     /// Its own folder. A command has none, and runs in the user's.
     pub(super) folder: Option<Folder>,
 }
@@ -83,7 +83,10 @@ impl Program {
         // The virtual machine needs room beside the heap, or garbage alone would pass the limit.
         let heap_mib = mib.saturating_sub(44).max(mib / 2);
         let numbers = [("{memory_mib}", mib), ("{heap_mib}", heap_mib), ("{stack_kib}", stack_kib)];
-        let fill = |word: &OsString| match word.to_str().filter(|_| self.folder.is_some()) {
+        let fill = |word: &OsString| match word
+            .to_str()
+            .filter(|word| self.folder.is_some() && word.contains('{'))
+        {
             Some(word) => numbers
                 .iter()
                 .fold(word.to_owned(), |word, (name, n)| word.replace(name, &n.to_string()))

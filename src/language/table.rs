@@ -178,18 +178,13 @@ impl Languages {
     pub fn of_text(&self, text: &str) -> Option<&Arc<Language>> {
         let mut matching: Vec<_> =
             self.0.iter().filter(|language| language.recognise.is_match(text)).collect();
-        // A `main` or a first line is firmer evidence than a call to `print`, and C++ includes C.
-        let firm = |l: &&Arc<Language>| !l.script || text.starts_with("#!") || text.starts_with("<?");
-        if matching.iter().any(firm) {
-            matching.retain(firm);
-        }
-        if matching.len() > 1 {
-            matching.retain(|language| language.name != "c");
-        }
-        if text.starts_with("#!") && matching.len() > 1 {
-            let first_line = text.lines().next().unwrap_or("");
-            matching.retain(|language| language.recognise.is_match(first_line));
-        }
+        // The firmest evidence wins: an opening such as `#!`, then a `main` over a call to `print`.
+        // C++ includes C.
+        let opening = text.lines().next().filter(|line| line.starts_with("#!") || line.starts_with("<?"));
+        let opens = |language: &Language| opening.is_some_and(|line| language.recognise.is_match(line));
+        let firmness = |language: &&Arc<Language>| (opens(language), !language.script, language.name != "c");
+        let firmest = matching.iter().map(firmness).max();
+        matching.retain(|language| Some(firmness(language)) == firmest);
         if let [only] = matching[..] { Some(only) } else { None }
     }
 }

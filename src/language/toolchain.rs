@@ -14,10 +14,8 @@ use crate::words::{Result, say, shown};
 #[rustfmt::skip]
 const SYSTEM: &[&str] = &[
     "/bin", "/lib", "/lib32", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib32", "/usr/lib64", "/usr/libexec",
-    "/usr/include", "/usr/share", "/usr/local/bin", "/usr/local/lib", "/usr/local/lib64", "/usr/local/libexec",
-    "/usr/local/include", "/nix/store", "/etc/ld.so.cache", "/etc/ld.so.conf", "/etc/ld.so.conf.d",
-    "/etc/localtime", "/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf", "/etc/crypto-policies",
-    "/dev/zero", "/dev/random", "/dev/urandom", "/sys/devices/system/cpu",
+    "/usr/share", "/usr/local/bin", "/usr/local/lib", "/usr/local/lib64", "/nix/store", "/etc/ld.so.cache",
+    "/etc/localtime", "/dev/zero", "/dev/random", "/dev/urandom", "/sys/devices/system/cpu",
 ];
 
 /// Under a toolchain's prefix. Not the whole prefix, which may be the user's home.

@@ -1,7 +1,7 @@
 //! Other Unix systems: limits hold, through `ps`, but nothing is confined.
 
 use std::fs::File;
-use std::io::{self, Seek};
+use std::io;
 use std::os::fd::BorrowedFd;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::CommandExt;
@@ -57,11 +57,10 @@ pub fn own_program() -> io::Result<PathBuf> {
     std::env::current_exe()
 }
 
-pub fn sealed_file(fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<File> {
-    let mut file = tempfile::tempfile()?;
-    fill(&mut file)?;
-    file.rewind()?;
-    Ok(file)
+pub fn nameless_file() -> io::Result<(File, File)> {
+    let file = tempfile::NamedTempFile::new()?;
+    let reader = File::open(file.path())?;
+    Ok((file.into_file(), reader))
 }
 
 pub fn widen(_pipe: BorrowedFd) {}

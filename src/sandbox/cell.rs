@@ -1,13 +1,18 @@
 //! The judge's hold on one keeper.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Seek, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::{Duration, Instant, UNIX_EPOCH};
 
+use super::job::Order;
 use super::{Bounds, End, Job, Outcome, Sandbox, Stop, keeper, wait_for, wire};
+use crate::blob::Blob;
 use crate::files::{self, Folder, Scratch};
 use crate::model::Size;
 use crate::os;
@@ -17,21 +22,45 @@ pub struct Keeper {
     process: Child,
     socket: UnixStream,
     folder: Folder,
+    /// Holds each job's input in turn: the judge's way in, and the program's.
+    input: (File, Arc<File>),
     /// When it must have answered, if it has a job.
     due: Option<Instant>,
+    last_job: Option<Job>,
     pub confined: bool,
 }
 
 impl Keeper {
     pub fn start(scratch: &Scratch, confined: bool) -> Result<Self> {
         let folder = scratch.folder()?;
+        let (writer, reader) = os::nameless_file()?;
         let (socket, theirs) = UnixStream::pair()?;
         let mut command = Command::new(os::own_program()?);
         command.arg(keeper::COMMAND).arg(folder.path()).args(confined.then_some("confined"));
         command.env_clear().envs(std::env::vars_os().filter(|(name, _)| name == "JUIZ_LANDLOCK_ABI"));
         command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
         let process = command.spawn().map_err(|error| say::keeper_failed(Text::from(error)))?;
-        Ok(Self { process, socket, folder, due: None, confined })
+        Ok(Self {
+            process,
+            socket,
+            folder,
+            input: (writer, reader.into()),
+            due: None,
+            last_job: None,
+            confined,
+        })
+    }
+
+    /// Empties the working folder. Its date is then set to the epoch, so that a glance at the date
+    /// tells whether the next program wrote anything.
+    fn tidy(&self) -> io::Result<()> {
+        let folder = self.folder.path();
+        if folder.metadata()?.modified()? == UNIX_EPOCH {
+            return Ok(());
+        }
+        files::empty(folder)?;
+        let _ = File::open(folder).and_then(|folder| folder.set_modified(UNIX_EPOCH));
+        Ok(())
     }
 }
 
@@ -63,8 +92,8 @@ impl<'a> Cell<'a> {
         self.keeper.as_ref().expect("a cell has its keeper until it is dropped")
     }
 
-    fn set_due(&mut self, due: Option<Instant>) {
-        self.keeper.iter_mut().for_each(|keeper| keeper.due = due);
+    fn keeper_mut(&mut self) -> &mut Keeper {
+        self.keeper.as_mut().expect("a cell has its keeper until it is dropped")
     }
 
     /// The program's working folder.
@@ -72,11 +101,29 @@ impl<'a> Cell<'a> {
         self.keeper().folder.path()
     }
 
+    /// A regular file that holds `input`, to be the next job's stdin.
+    pub fn feed(&self, input: &Blob) -> io::Result<Arc<File>> {
+        let (writer, reader) = &self.keeper().input;
+        let mut offset = 0;
+        input.scan(0, input.len(), |chunk| {
+            offset += chunk.len() as u64;
+            writer.write_all_at(chunk, offset - chunk.len() as u64)
+        })?;
+        writer.set_len(offset)?;
+        (&**reader).rewind()?;
+        Ok(reader.clone())
+    }
+
     /// `stdio` is stdin and stdout, and stderr too if it is not to come back in the outcome.
     pub fn start(&mut self, job: &Job, stdio: &[BorrowedFd]) -> Result<()> {
         let longest = job.bounds.wall * Bounds::PATIENCE + Duration::from_secs(60);
-        self.set_due(Some(Instant::now() + longest));
-        wire::send(&self.keeper().socket, &Some(job), stdio).map_err(|error| self.lost(error))
+        self.keeper_mut().due = Some(Instant::now() + longest);
+        let again = self.keeper().last_job.as_ref() == Some(job);
+        if !again {
+            self.keeper_mut().last_job = Some(job.clone());
+        }
+        let order = if again { Order::Again } else { Order::Run(job) };
+        wire::send(&self.keeper().socket, &order, stdio).map_err(|error| self.lost(error))
     }
 
     fn lost(&self, error: io::Error) -> Text {
@@ -102,14 +149,14 @@ impl<'a> Cell<'a> {
     pub fn outcome(&mut self) -> Result<Outcome> {
         let (reply, _) =
             wire::receive::<Result<Outcome, String>>(&self.keeper().socket).map_err(|e| self.lost(e))?;
-        self.set_due(None);
+        self.keeper_mut().due = None;
         reply.map_err(say::cannot_start)
     }
 
     /// Ends the program, for the reason given, unless it has ended already.
     pub fn stop(&mut self, reason: Stop) -> Result<Outcome> {
         let socket = &self.keeper().socket;
-        let asked = wire::send(socket, &None::<Job>, &[]);
+        let asked = wire::send(socket, &Order::<Job>::Stop, &[]);
         asked
             .and_then(|()| socket.set_read_timeout(Some(Duration::from_secs(30))))
             .map_err(|e| self.lost(e))?;
@@ -169,9 +216,7 @@ impl<'a> Cell<'a> {
 impl Drop for Cell<'_> {
     fn drop(&mut self) {
         let free = self.keeper().due.is_none() || self.stop(Stop::Asked).is_ok();
-        if let Some(keeper) =
-            self.keeper.take().filter(|keeper| free && files::empty(keeper.folder.path()).is_ok())
-        {
+        if let Some(keeper) = self.keeper.take().filter(|keeper| free && keeper.tidy().is_ok()) {
             self.sandbox.take_back(keeper);
         }
     }

@@ -1,6 +1,7 @@
 //! What the judge asks of a keeper, and what it is told.
 
 use std::ffi::OsString;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -8,7 +9,16 @@ use serde::{Deserialize, Serialize};
 use crate::model::Size;
 use crate::os::Access;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
+pub enum Order<J> {
+    Run(J),
+    /// The last job once more, which is what case after case asks for.
+    Again,
+    /// One that comes after its job has ended is spent.
+    Stop,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Job {
     /// The program's path, then its arguments.
     pub command: Vec<OsString>,
@@ -17,12 +27,26 @@ pub struct Job {
     /// Where it runs, if not in the keeper's folder.
     pub folder: Option<OsString>,
     /// `None` runs it unconfined.
-    pub access: Option<Access>,
+    pub access: Option<Arc<Access>>,
     pub bounds: Bounds,
 }
 
+impl Job {
+    pub fn allow_reading(&mut self, path: impl Into<OsString>) {
+        if let Some(access) = &mut self.access {
+            Arc::make_mut(access).read.push(path.into());
+        }
+    }
+
+    pub fn allow_writing(&mut self, path: impl Into<OsString>) {
+        if let Some(access) = &mut self.access {
+            Arc::make_mut(access).write.push(path.into());
+        }
+    }
+}
+
 /// Where a program is stopped.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bounds {
     pub cpu: Duration,
     pub wall: Duration,

@@ -1,7 +1,7 @@
 //! The keeper's own process.
 
 use std::ffi::OsString;
-use std::io::{self, PipeReader, Read};
+use std::io::{self, PipeReader, PipeWriter, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use rustix::process::{Resource, Rlimit};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM};
 
+use super::job::Order;
 use super::meter::Meter;
 use super::{End, Job, Outcome, Stop, wait_for, wire};
 use crate::os::{self, Launch, Launcher, Reaped};
@@ -25,12 +26,17 @@ pub fn serve(arguments: &[OsString]) {
     let Some(folder) = arguments.first().map(PathBuf::from) else { return };
     os::close_inherited();
     let Ok(socket) = io::stdin().as_fd().try_clone_to_owned().map(UnixStream::from) else { return };
+    if socket.local_addr().is_err() {
+        return;
+    }
     let mut keeper = Keeper::new(&socket, &folder, arguments.len() > 1);
-    let mut served = false;
-    // An order is a job, or `None` to stop one. One that comes after its job has ended is spent.
-    while let Ok((order, stdio)) = wire::receive::<Option<Job>>(&socket) {
-        served = true;
-        let Some(job) = order else { continue };
+    let mut last_job = None;
+    while let Ok((order, stdio)) = wire::receive::<Order<Job>>(&socket) {
+        let job = match (order, &mut last_job) {
+            (Order::Run(job), last) => last.insert(at_home(job, &folder)),
+            (Order::Again, Some(job)) => job,
+            _ => continue,
+        };
         let reply: Result<Outcome, String> = match &mut keeper {
             Ok(keeper) => keeper.run(job, stdio).map_err(|error| error.to_string()),
             Err(error) => Err(error.to_string()),
@@ -41,10 +47,19 @@ pub fn serve(arguments: &[OsString]) {
     }
     // A judge that ends in good order kills its keepers first, so this one did not.
     let is_scratch = |root: &&Path| crate::files::name_of(root).starts_with("juiz-");
-    if let Some(root) = folder.parent().filter(is_scratch).filter(|_| served) {
+    if let Some(root) = folder.parent().filter(is_scratch) {
         // Other keepers are at the same work, and may take a file from under this one.
         (0..3).for_each(|_| drop(std::fs::remove_dir_all(root)));
     }
+}
+
+fn at_home(mut job: Job, folder: &Path) -> Job {
+    for name in ["HOME=", "TMPDIR="] {
+        if !job.environment.iter().any(|pair| pair.as_encoded_bytes().starts_with(name.as_bytes())) {
+            job.environment.push([name.as_ref(), folder.as_os_str()].into_iter().collect());
+        }
+    }
+    job
 }
 
 struct Keeper<'a> {
@@ -53,6 +68,8 @@ struct Keeper<'a> {
     launcher: Launcher,
     /// Readable when a child has ended.
     child_ended: UnixStream,
+    /// One pipe serves every job, since nothing of a job outlives it.
+    stderr: (PipeReader, PipeWriter),
 }
 
 impl<'a> Keeper<'a> {
@@ -68,45 +85,39 @@ impl<'a> Keeper<'a> {
             signal_hook::flag::register(signal, std::sync::Arc::default())?;
         }
         rustix::process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
-        Ok(Self { socket, folder, launcher: Launcher::new(confined, folder)?, child_ended })
+        let stderr = io::pipe()?;
+        rustix::io::ioctl_fionbio(&stderr.0, true)?;
+        Ok(Self { socket, folder, launcher: Launcher::new(confined, folder)?, child_ended, stderr })
     }
 
     /// `stdio` is stdin, stdout and, unless the keeper is to read it, stderr.
-    fn run(&mut self, mut job: Job, mut stdio: Vec<OwnedFd>) -> io::Result<Outcome> {
-        let (reader, writer) = io::pipe()?;
-        rustix::io::ioctl_fionbio(&reader, true)?;
-        stdio.push(writer.into());
+    fn run(&mut self, job: &Job, stdio: Vec<OwnedFd>) -> io::Result<Outcome> {
+        // The last program may have changed the pipe's flags.
+        rustix::fs::fcntl_setfl(&self.stderr.1, rustix::fs::OFlags::empty())?;
         let mut stderr = Ends::default();
-        for name in ["HOME=", "TMPDIR="] {
-            if !job.environment.iter().any(|pair| pair.as_encoded_bytes().starts_with(name.as_bytes())) {
-                job.environment.push([name.as_ref(), self.folder.as_os_str()].into_iter().collect());
-            }
-        }
         let writable =
             job.access.iter().flat_map(|access| access.write.iter().map(Path::new).chain([self.folder]));
         let mut meter = Meter::start(job.bounds, writable.collect());
-        let program = self.launch(&job, &stdio)?;
-        // The keeper holds on to stderr's writing end, so that its closing wakes nobody.
-        let _writer = stdio.pop();
+        let program = self.launch(job, &stdio)?;
         drop(stdio);
 
-        let end = self.watch(program, &mut meter, &reader, &mut stderr);
+        let end = self.watch(program, &mut meter, &mut stderr);
         let wall = meter.wall();
         self.clear_away(program, &mut meter);
-        while stderr.read(&reader) {}
+        while stderr.read(&self.stderr.0) {}
         let (cpu, queued, memory) = (meter.cpu(), meter.queued(), meter.peak());
         Ok(Outcome { end, cpu, wall, queued, memory, stderr: stderr.finish() })
     }
 
     fn launch(&mut self, job: &Job, stdio: &[OwnedFd]) -> io::Result<i32> {
-        let [stdin, stdout, stderr, ..] = stdio else { return Err(io::ErrorKind::InvalidInput.into()) };
+        let [stdin, stdout, stderr @ ..] = stdio else { return Err(io::ErrorKind::InvalidInput.into()) };
         let launch = Launch {
             command: &job.command,
             environment: &job.environment,
             folder: job.folder.as_ref().map_or(self.folder, Path::new),
-            stdio: [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()],
+            stdio: [stdin.as_fd(), stdout.as_fd(), stderr.first().map_or(self.stderr.1.as_fd(), AsFd::as_fd)],
             rlimits: &backstops(job),
-            access: job.access.as_ref(),
+            access: job.access.as_deref(),
         };
         // A program that was just written is busy while any new process still has it open.
         for _ in 0..200 {
@@ -120,7 +131,8 @@ impl<'a> Keeper<'a> {
         self.launcher.launch(&launch)
     }
 
-    fn watch(&self, program: i32, meter: &mut Meter, reader: &PipeReader, stderr: &mut Ends) -> End {
+    fn watch(&self, program: i32, meter: &mut Meter, stderr: &mut Ends) -> End {
+        let reader = &self.stderr.0;
         let mut next_sample = Instant::now() + os::SAMPLE_PERIOD;
         loop {
             let watched = [self.child_ended.as_fd(), reader.as_fd(), self.socket.as_fd()].map(Some);

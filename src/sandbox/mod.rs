@@ -48,6 +48,15 @@ impl Sandbox {
         Ok(Cell::new(self, keeper))
     }
 
+    /// Starts a keeper unless one is idle, so that it gets ready while the judge does.
+    pub fn warm_up(&self, confined: bool) {
+        let none_idle = self.idle.lock().is_ok_and(|idle| idle.is_empty());
+        // If it cannot be started, that is reported when it is needed.
+        if let Some(Ok(keeper)) = none_idle.then(|| cell::Keeper::start(&self.scratch, confined)) {
+            self.take_back(keeper);
+        }
+    }
+
     /// Drops the idle keepers: when one has been killed, others may have been too.
     fn forget_idle(&self) {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner).clear();

@@ -5,12 +5,12 @@ mod seccomp;
 mod spawn;
 
 use std::fs::File;
-use std::io::{self, Seek};
-use std::os::fd::BorrowedFd;
+use std::io;
+use std::os::fd::{AsRawFd, BorrowedFd};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rustix::fs::{MemfdFlags, SealFlags, StatVfsMountFlags};
+use rustix::fs::{MemfdFlags, Mode, StatVfsMountFlags};
 
 pub use procfs::{awaits_input, descendants, kill_session, queue_times, shared_resident};
 pub use spawn::Launcher;
@@ -36,14 +36,13 @@ pub fn own_program() -> io::Result<PathBuf> {
     Ok("/proc/self/exe".into())
 }
 
-/// A file with no name that nobody can change, which a confined program may reopen.
-pub fn sealed_file(fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<File> {
-    let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
-    let mut file = File::from(rustix::fs::memfd_create(c"input", flags)?);
-    fill(&mut file)?;
-    rustix::fs::fcntl_add_seals(&file, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK)?;
-    file.rewind()?;
-    Ok(file)
+/// A file with no name, open for writing and for reading. A confined program that is given the
+/// second may reopen it, but only to read.
+pub fn nameless_file() -> io::Result<(File, File)> {
+    let writer = File::from(rustix::fs::memfd_create(c"input", MemfdFlags::CLOEXEC)?);
+    rustix::fs::fchmod(&writer, Mode::RUSR)?;
+    let reader = File::open(format!("/proc/self/fd/{}", writer.as_raw_fd()))?;
+    Ok((writer, reader))
 }
 
 /// Lets a pipe hold more, so that a long output takes fewer switches between processes.
