@@ -62,6 +62,25 @@ fn a_compile_error_names_the_users_own_file() {
 }
 
 #[test]
+fn online_judge_is_defined_as_on_other_judges() {
+    let source = "#include <stdio.h>\nint main(void) {\n#ifndef ONLINE_JUDGE\nfreopen(\"in\", \"r\", stdin);\n#endif\nputchar(getchar()); }";
+    let run = Lab::with_cases(&[("a", "a"), ("a", "b")]).submit("a.c", source, "");
+    assert_eq!(verdicts(&run), "AC WA");
+    assert!(!run.to_string().contains("--allow-read"), "{run:#}");
+}
+
+#[test]
+fn python_starts_as_it_does_by_hand() {
+    let source = "import sys\nprint(__name__, len(sys.argv), __file__ == sys.argv[0], [n for n in dir() if n[0] != '_'])\nexit()";
+    if needs(&["python3"]) {
+        assert_verdict(
+            &Lab::with_cases(&[("", "__main__ 1 True ['sys']")]).submit("a.py", source, "--time-limit 20"),
+            "AC",
+        );
+    }
+}
+
+#[test]
 fn local_modules_come_along() {
     let lab = Lab::with_cases(&[("", "7\n")]);
     lab.write("ajuda.py", "from pacote.fundo import N").write("pacote/fundo.py", "N = 7");

@@ -153,7 +153,9 @@ pub fn refusal(listing: &Listing, stderr: &str) -> Option<Text> {
     }
     // A C program that cannot open its file says nothing, so its source has to.
     let missing = ["No such file", "ENOENT"].iter().any(|words| stderr.contains(words));
+    // Under an `#if`, the call may never have been compiled.
     let silent = stderr.trim().is_empty()
+        && !listing.text.contains("#if")
         && listing.language.as_ref().is_some_and(|language| !language.companions.is_empty());
     let lines = listing.text.lines().filter(|line| {
         (missing || silent) && (line.contains('"') || line.contains('\'') || line.contains("socket"))

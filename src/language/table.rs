@@ -178,11 +178,12 @@ impl Languages {
     pub fn of_text(&self, text: &str) -> Option<&Arc<Language>> {
         let mut matching: Vec<_> =
             self.0.iter().filter(|language| language.recognise.is_match(text)).collect();
-        // The firmest evidence wins: an opening such as `#!`, then a `main` over a call to `print`.
-        // C++ includes C.
+        // An opening such as `#!` decides. Then a `main` is firmer evidence than a call to `print`,
+        // and C++ includes C.
         let opening = text.lines().next().filter(|line| line.starts_with("#!") || line.starts_with("<?"));
         let opens = |language: &Language| opening.is_some_and(|line| language.recognise.is_match(line));
-        let firmness = |language: &&Arc<Language>| (opens(language), !language.script, language.name != "c");
+        matching.retain(|language| opening.is_none() || opens(language));
+        let firmness = |language: &&Arc<Language>| (!language.script, language.name != "c");
         let firmest = matching.iter().map(firmness).max();
         matching.retain(|language| Some(firmness(language)) == firmest);
         if let [only] = matching[..] { Some(only) } else { None }
@@ -216,6 +217,7 @@ mod tests {
             ("import Data.List\nmain = interact id", Some("haskell")),
             ("<?php\nprint(1)\n?>", Some("php")),
             ("#!/bin/sh\nprint foo", Some("shell")),
+            ("#!/usr/bin/awk -f\nprint x", None),
             ("X O X\n", None),
         ] {
             assert_eq!(languages.of_text(text).map(|language| language.name.as_str()), name, "{text}");

@@ -50,6 +50,9 @@ impl Table {
             "cd {package} && mkdir -p data/secret submissions/accepted && ln ../{source} submissions/accepted && for f in ../{cases}/*.in; \
              do n=${{f##*/}}; ln $f data/secret/$n; ln ${{f%.in}}.out data/secret/${{n%.in}}.ans; done"
         ));
+        // BAPCtools would want PyPy.
+        let python = "{name: Python, priority: 850, files: '*.py', compile: 'python3 -m py_compile {files}', run: 'python3 {mainfile}'}";
+        self.bench.write("languages.yaml", &format!("python3: {python}\n"));
         // oj asks PyPI for a newer version unless it has done so lately.
         let checked = r#"{"online-judge-tools": {"time": 9999999999, "version": "0.0.1"}, "online-judge-api-client": {"time": 9999999999, "version": "0.0.1"}}"#;
         self.bench.write("cache/online-judge-tools/pypi.json", checked);

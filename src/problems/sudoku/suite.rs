@@ -157,7 +157,7 @@ fn large(rng: &mut ChaCha8Rng, digits: &Cases) -> Cases {
         grids.shuffle(rng);
         grids
     };
-    vec![("mostly-solved", mix(2000, 20)), ("mixed", mix(2500, 1400))]
+    vec![("mostly-solved", mix(2000, 20)), ("mixed", mix(2000, 1100))]
 }
 
 #[test]
