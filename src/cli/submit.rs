@@ -90,6 +90,7 @@ fn work(
     judge: &Judge,
 ) -> Result<Work> {
     let Arguments { problem, solution, command, lang, suite } = arguments;
+    judge.warm_up(command.is_empty());
     let package = match lone {
         true => source
             .clone()

@@ -104,6 +104,11 @@ impl<'a> Judge<'a> {
         })
     }
 
+    /// Gets ready to run a program while the caller is still finding its cases.
+    pub fn warm_up(&self, confined: bool) {
+        self.sandbox.warm_up(confined && !self.settings.policy.unconfined);
+    }
+
     pub fn languages(&self) -> &Languages {
         &self.builder.languages
     }

@@ -72,7 +72,7 @@ impl Builder {
                 let words = [std::env::current_exe()?.into(), "solve".into(), problem.name().into()];
                 return Program::command(&words).map(Built::Ready);
             }
-            Body::Path(_) | Body::Text(_) => self.sandbox.warm_up(!self.policy.unconfined),
+            Body::Path(_) | Body::Text(_) => {}
         }
         let everywhere = [PathBuf::from("/")];
         let allowed = if self.policy.unconfined { &everywhere } else { &self.policy.allow_read[..] };

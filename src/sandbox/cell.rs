@@ -27,6 +27,8 @@ pub struct Keeper {
     /// When it must have answered, if it has a job.
     due: Option<Instant>,
     last_job: Option<Job>,
+    /// Whether the last program's output fitted its pipe.
+    terse: bool,
     pub confined: bool,
 }
 
@@ -47,6 +49,7 @@ impl Keeper {
             input: (writer, reader.into()),
             due: None,
             last_job: None,
+            terse: false,
             confined,
         })
     }
@@ -183,6 +186,10 @@ impl<'a> Cell<'a> {
         // The writing end stays open here, so that only the keeper's word ends the wait.
         let (pipe, writer) = Pipe::new()?;
         self.start(job, &[stdin, writer.as_fd()])?;
+        // Then this one's is likely to as well, and is not worth waking for before it ends.
+        if self.keeper().terse {
+            wait_for([Some(self.ended())], &[], os::SAMPLE_PERIOD);
+        }
         self.follow(pipe, limit, sink)
     }
 
@@ -207,6 +214,7 @@ impl<'a> Cell<'a> {
                 return Ok(Outcome { end: End::Stopped(Stop::Output), ..outcome });
             }
             if let Some(outcome) = outcome.take_if(|_| drained) {
+                self.keeper_mut().terse = pipe.total < 4096;
                 return Ok(outcome);
             }
         }

@@ -32,13 +32,13 @@ pub fn serve(arguments: &[OsString]) {
     let mut keeper = Keeper::new(&socket, &folder, arguments.len() > 1);
     let mut last_job = None;
     while let Ok((order, stdio)) = wire::receive::<Order<Job>>(&socket) {
-        let job = match (order, &mut last_job) {
-            (Order::Run(job), last) => last.insert(at_home(job, &folder)),
+        let (rlimits, job) = match (order, &mut last_job) {
+            (Order::Run(job), last) => last.insert((backstops(&job), at_home(job, &folder))),
             (Order::Again, Some(job)) => job,
             _ => continue,
         };
         let reply: Result<Outcome, String> = match &mut keeper {
-            Ok(keeper) => keeper.run(job, stdio).map_err(|error| error.to_string()),
+            Ok(keeper) => keeper.run(job, rlimits, stdio).map_err(|error| error.to_string()),
             Err(error) => Err(error.to_string()),
         };
         if wire::send(&socket, &reply, &[]).is_err() {
@@ -91,14 +91,14 @@ impl<'a> Keeper<'a> {
     }
 
     /// `stdio` is stdin, stdout and, unless the keeper is to read it, stderr.
-    fn run(&mut self, job: &Job, stdio: Vec<OwnedFd>) -> io::Result<Outcome> {
+    fn run(&mut self, job: &Job, rlimits: &[(Resource, Rlimit)], stdio: Vec<OwnedFd>) -> io::Result<Outcome> {
         // The last program may have changed the pipe's flags.
         rustix::fs::fcntl_setfl(&self.stderr.1, rustix::fs::OFlags::empty())?;
         let mut stderr = Ends::default();
         let writable =
             job.access.iter().flat_map(|access| access.write.iter().map(Path::new).chain([self.folder]));
         let mut meter = Meter::start(job.bounds, writable.collect());
-        let program = self.launch(job, &stdio)?;
+        let program = self.launch(job, rlimits, &stdio)?;
         drop(stdio);
 
         let end = self.watch(program, &mut meter, &mut stderr);
@@ -109,14 +109,14 @@ impl<'a> Keeper<'a> {
         Ok(Outcome { end, cpu, wall, queued, memory, stderr: stderr.finish() })
     }
 
-    fn launch(&mut self, job: &Job, stdio: &[OwnedFd]) -> io::Result<i32> {
+    fn launch(&mut self, job: &Job, rlimits: &[(Resource, Rlimit)], stdio: &[OwnedFd]) -> io::Result<i32> {
         let [stdin, stdout, stderr @ ..] = stdio else { return Err(io::ErrorKind::InvalidInput.into()) };
         let launch = Launch {
             command: &job.command,
             environment: &job.environment,
             folder: job.folder.as_ref().map_or(self.folder, Path::new),
             stdio: [stdin.as_fd(), stdout.as_fd(), stderr.first().map_or(self.stderr.1.as_fd(), AsFd::as_fd)],
-            rlimits: &backstops(job),
+            rlimits,
             access: job.access.as_deref(),
         };
         // A program that was just written is busy while any new process still has it open.

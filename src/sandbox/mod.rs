@@ -48,11 +48,10 @@ impl Sandbox {
         Ok(Cell::new(self, keeper))
     }
 
-    /// Starts a keeper unless one is idle, so that it gets ready while the judge does.
+    /// Starts a keeper ahead of need, so that it gets ready while the judge does.
     pub fn warm_up(&self, confined: bool) {
-        let none_idle = self.idle.lock().is_ok_and(|idle| idle.is_empty());
         // If it cannot be started, that is reported when it is needed.
-        if let Some(Ok(keeper)) = none_idle.then(|| cell::Keeper::start(&self.scratch, confined)) {
+        if let Ok(keeper) = cell::Keeper::start(&self.scratch, confined) {
             self.take_back(keeper);
         }
     }

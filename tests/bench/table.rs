@@ -40,9 +40,10 @@ impl Table {
     fn peers(&self, cases: &str, command: &str, source: &str, status: i32) -> Vec<Contender> {
         let Some(bin) = &self.peers else { return Vec::new() };
         let package = format!("{cases}{}", source.replace('.', ""));
+        let unique = blake3::hash(package.as_bytes()).to_string();
         let limits = "limits: {time_limit: 10, output: 512}";
         let yaml = format!(
-            "problem_format_version: 2025-09\nname: Bench\nuuid: 00000000-0000-4000-8000-000000000000\n{limits}\n"
+            "problem_format_version: 2025-09\nname: Bench\nuuid: 00000000-0000-4000-8000-{unique:.12}\n{limits}\n"
         );
         self.bench.write(&format!("{package}/problem.yaml"), &yaml);
         self.bench.write(&format!("{package}/statement/problem.en.tex"), "\\problemname{}\n");
