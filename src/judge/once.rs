@@ -9,7 +9,7 @@ use rustix::fs::{Mode, OFlags};
 use super::Judge;
 use super::execute::verdict_of;
 use crate::explain;
-use crate::language::{Built, Recipe};
+use crate::language::{Built, Flavour, Recipe};
 use crate::model::{Extras, Limits, Source, Verdict};
 use crate::sandbox::Pipe;
 use crate::sandbox::pty::Pty;
@@ -31,7 +31,7 @@ pub struct Ran {
 
 impl Judge<'_> {
     pub fn run_once(&self, source: &Source, streams: Streams) -> Result<Ran> {
-        let recipe = Recipe { extras: &Extras::default(), own: false, tool: false, sanitize: false };
+        let recipe = Recipe { extras: &Extras::default(), own: false, tool: false, flavour: Flavour::Faster };
         let program = match self.builder.build(source, recipe)? {
             Built::Ready(program) => program,
             Built::Unavailable(why) => return Err(why),

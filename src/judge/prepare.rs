@@ -11,7 +11,7 @@ use super::execute::Input;
 use super::{Entry, Judge, Settings};
 use crate::blob::Blob;
 use crate::language::cache::Key;
-use crate::language::{Built, Program, Recipe};
+use crate::language::{Built, Flavour, Program, Recipe};
 use crate::model::{
     Body, Case, Comparison, Limits, Package, Size, Source, TimeLimit, Tool, Variant, Verdict, seconds,
 };
@@ -97,7 +97,7 @@ impl Judge<'_> {
         package: &Package,
         source: &Source,
         tool: bool,
-        sanitize: bool,
+        flavour: Flavour,
     ) -> Result<Built> {
         let inside = |path: &PathBuf| {
             let real = path.canonicalize().unwrap_or_default();
@@ -109,12 +109,12 @@ impl Judge<'_> {
         let own = tool
             || (!package.extras.constants.is_empty()
                 && matches!(&source.body, Body::Path(path) if inside(path)));
-        self.shared(|| self.builder.build(source, Recipe { extras: &package.extras, own, tool, sanitize }))
+        self.shared(|| self.builder.build(source, Recipe { extras: &package.extras, own, tool, flavour }))
     }
 
     /// Builds a program that judging cannot do without.
     pub(super) fn require(&self, package: &Package, source: &Source, tool: bool) -> Result<Program> {
-        match self.build(package, source, tool, false)? {
+        match self.build(package, source, tool, Flavour::Faster)? {
             Built::Ready(program) => Ok(program),
             Built::Rejected(_, words) => Err(say::does_not_compile(&source.label, words)),
             Built::Unavailable(why) => Err(Text::join([Text::verbatim(&source.label), why], ": ")),

@@ -10,7 +10,7 @@ use super::execute::Input;
 use super::ledger::Ledger;
 use super::{Judge, Prepared, conclude};
 use crate::explain;
-use crate::language::{Built, Listing, Program};
+use crate::language::{Built, Flavour, Listing, Program};
 use crate::model::{
     Body, CaseResult, Confinement, Event, Example, Limits, Marking, Message, Run, Setup, Size, Source,
     Verdict,
@@ -61,11 +61,12 @@ impl Judge<'_> {
         let Entry { prepared, source, .. } = entry;
         let mut judged = Judged { run: self.blank_run(entry), unavailable: false };
         let run = &mut judged.run;
+        let flavour = if entry.marking.is_some() { Flavour::Plain } else { Flavour::Faster };
         let done = match source.body {
             Body::Builtin(problem) if problem.dialogue().is_none() => {
                 self.try_cases(entry, Solver::Builtin(problem), run)
             }
-            _ => self.build(&prepared.package, source, false, false).and_then(|built| match built {
+            _ => self.build(&prepared.package, source, false, flavour).and_then(|built| match built {
                 Built::Ready(program) => self.try_program(entry, &program, run),
                 Built::Rejected(listing, words) => {
                     describe(run, &listing, Some(&words));
@@ -214,7 +215,9 @@ impl Judge<'_> {
         let Some(position) = crashed.filter(|_| sanitizes && !package.is_interactive()) else {
             return Ok(());
         };
-        let Built::Ready(program) = self.build(package, &entry.source, false, true)? else { return Ok(()) };
+        let Built::Ready(program) = self.build(package, &entry.source, false, Flavour::Sanitized)? else {
+            return Ok(());
+        };
         let memory = Size(run.setup.memory.0 * 2 + Size::mib(512).0);
         let mut job = program.job(&Limits { time: run.setup.time * 5, memory, output: None });
         job.environment

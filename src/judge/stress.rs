@@ -13,7 +13,7 @@ use super::validate::Validators;
 use super::{Judge, Prepared};
 use crate::blob::Blob;
 use crate::decode;
-use crate::language::{Built, Program};
+use crate::language::{Built, Flavour, Program};
 use crate::model::{Case, CaseResult, Content, Counterexample, Search, Source, Verdict};
 use crate::words::{Result, Text, say};
 
@@ -58,7 +58,7 @@ impl Judge<'_> {
             Some(source) => Some(self.reference(package, &source)?),
             None => return Err(say::no_reference(&package.name).then(say::give_reference())),
         };
-        let program = match self.build(package, &hunt.solution, false, false)? {
+        let program = match self.build(package, &hunt.solution, false, Flavour::Faster)? {
             Built::Ready(program) => program,
             Built::Rejected(_, words) => return Ok(Err(words)),
             Built::Unavailable(why) => return Err(why),

@@ -9,7 +9,7 @@ use super::checker::{Helper, tool_limits};
 use super::execute::Input;
 use crate::explain;
 use crate::files::stem_of;
-use crate::language::Built;
+use crate::language::{Built, Flavour};
 use crate::model::{Case, Package, Protocol};
 use crate::sandbox::End;
 use crate::words::{Result, Text, clip, say, shown};
@@ -31,7 +31,7 @@ impl Validators<'_> {
 impl Judge<'_> {
     pub fn validators<'p>(&self, package: &'p Package) -> Result<Validators<'p>> {
         let mut validators = Validators { package, helpers: Vec::new(), skipped: Vec::new() };
-        let build = |tool: &crate::model::Tool| self.build(package, &tool.source, true, false);
+        let build = |tool: &crate::model::Tool| self.build(package, &tool.source, true, Flavour::Faster);
         let built: Vec<_> =
             self.pool.install(|| package.validators.par_iter().map(build).collect::<Result<_>>())?;
         for (tool, built) in package.validators.iter().zip(built) {

@@ -31,7 +31,26 @@ pub struct Recipe<'a> {
     pub own: bool,
     /// Whether it is a checker or the like, rather than a solution.
     pub tool: bool,
-    pub sanitize: bool,
+    pub flavour: Flavour,
+}
+
+/// Which of a language's optional flags a build takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flavour {
+    /// None: for a program that is judged once, a longer link costs more than it saves.
+    Plain,
+    Faster,
+    Sanitized,
+}
+
+impl Flavour {
+    fn flags(self, language: &Language) -> &[String] {
+        match self {
+            Self::Plain => &[],
+            Self::Faster => &language.faster,
+            Self::Sanitized => &language.sanitize,
+        }
+    }
 }
 
 pub enum Built {
@@ -88,7 +107,7 @@ impl Builder {
                 self.make(
                     staged,
                     &Compiler { sandbox, policy, language, toolchain },
-                    recipe.sanitize,
+                    recipe.flavour,
                     matches!(source.body, Body::Path(_)),
                 )
             }
@@ -113,7 +132,13 @@ impl Builder {
     }
 
     /// `followed` says whether the files that it names were looked for.
-    fn make(&self, mut staged: Staged, compiler: &Compiler, sanitize: bool, followed: bool) -> Result<Built> {
+    fn make(
+        &self,
+        mut staged: Staged,
+        compiler: &Compiler,
+        flavour: Flavour,
+        followed: bool,
+    ) -> Result<Built> {
         let Compiler { language, toolchain, policy, .. } = compiler;
         let folder = self.sandbox.scratch.folder()?;
         let home = folder.path().join(&staged.folder).components().collect::<PathBuf>();
@@ -123,12 +148,7 @@ impl Builder {
             |key: Key, (path, bytes): &(PathBuf, Vec<u8>)| key.and(path.as_os_str().as_bytes()).and(bytes);
         let digest =
             staged.files.iter().fold(Key::new("program").and(&staged.main).and(&language.name), contents);
-        let flags = (
-            &language.compile,
-            &language.faster,
-            &language.environment,
-            sanitize.then_some(&language.sanitize),
-        );
+        let flags = (&language.compile, &language.environment, flavour.flags(language));
         let key = digest.and(&toolchain.identity).and(format!("{flags:?} {policy:?}"));
         // A compiler with a wider view may have read files that the key knows nothing of.
         let sees_more = policy.unconfined
@@ -141,7 +161,7 @@ impl Builder {
             let entry = match self.cache.get(&key).filter(|_| cacheable) {
                 Some(entry) => entry,
                 None => {
-                    if let Some(words) = self.compile(&staged, compiler, folder.path(), sanitize)? {
+                    if let Some(words) = self.compile(&staged, compiler, folder.path(), flavour)? {
                         return Ok(Built::Rejected(staged.listing, words));
                     }
                     let entry = pack(folder.path(), &staged.files)?;
@@ -185,7 +205,7 @@ impl Builder {
         staged: &Staged,
         compiler: &Compiler,
         top: &Path,
-        sanitize: bool,
+        flavour: Flavour,
     ) -> Result<Option<Text>> {
         let language = &compiler.language;
         let attempt = |flags: &[String], header: Option<&Path>| {
@@ -202,15 +222,13 @@ impl Builder {
             )?;
             Ok::<_, Text>((end, staged.listing.translate(&printed)))
         };
-        let header = if sanitize { None } else { self.header(staged, compiler) };
-        let (mut end, mut printed) =
-            attempt(if sanitize { &language.sanitize } else { &language.faster }, header.as_deref())?;
+        let header = if flavour == Flavour::Sanitized { None } else { self.header(staged, compiler) };
+        let (mut end, mut printed) = attempt(flavour.flags(language), header.as_deref())?;
         let in_a_source = |line: &str| staged.listing.names.iter().any(|(_, name)| line.starts_with(name));
         let sources_fault = printed.lines().any(|line| line.contains(": error: ") && in_a_source(line));
         if matches!(end, End::Exited(1..))
-            && !sanitize
             && !sources_fault
-            && (header.is_some() || !language.faster.is_empty())
+            && (header.is_some() || (flavour == Flavour::Faster && !language.faster.is_empty()))
         {
             (end, printed) = attempt(&[], None)?;
             if let (End::Exited(0), Some(header)) = (end, &header) {

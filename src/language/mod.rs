@@ -12,7 +12,7 @@ mod stage;
 mod table;
 mod toolchain;
 
-pub use build::{Builder, Built, Recipe};
+pub use build::{Builder, Built, Flavour, Recipe};
 pub use compiler::Policy;
 pub use program::{Listing, Program};
 pub use stage::SOURCE_LIMIT;

@@ -34,7 +34,7 @@ pub fn run() {
     let each = format!("cc -O2 -w -o $0/a $0/sudoku.c -lm && ./loop $0/a flat {cases} 1; echo $?; rm $0/a");
     let alone =
         Contender::new("baseline", format!("printf '%s\\n' class400/* | xargs -P 2 -n 1 sh -c '{each}'"));
-    let figures = bench.race(1, &[grade(400), alone.check("test $(grep -c 0 log) = 200"), grade(40)]);
+    let figures = bench.race(3, &[grade(400), alone.check("test $(grep -c 0 log) = 200"), grade(40)]);
     println!(
         "\n| 400 students | compiles and runs alone | ratio | 40 students | ratio |\n|---|---|---|---|---|"
     );
