@@ -107,6 +107,7 @@ impl Judge<'_> {
                 .any(|folder| folder.canonicalize().is_ok_and(|folder| real.starts_with(folder)))
         };
         let own = tool
+            || source.root.as_ref().is_some_and(|root| package.folders.contains(root))
             || (!package.extras.constants.is_empty()
                 && matches!(&source.body, Body::Path(path) if inside(path)));
         self.shared(|| self.builder.build(source, Recipe { extras: &package.extras, own, tool, flavour }))

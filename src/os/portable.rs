@@ -9,8 +9,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use rustix::process::Pid;
-
 use super::{Launch, Process};
 use crate::model::{Confinement, Size};
 
@@ -76,11 +74,12 @@ pub fn descendants(keeper: i32, _limit: usize) -> Vec<Process> {
     let process = |line: &str| {
         let [id, kib, time, state] = line.split_whitespace().collect::<Vec<_>>()[..] else { return None };
         let id = id.parse().ok().filter(|id| *id != keeper && !state.starts_with('Z'))?;
-        let session = rustix::process::getsid(Some(Pid::from_raw(id)?)).ok()?;
+        // SAFETY: the call takes no pointers. rustix's own panics on the system's session, 0.
+        let session = unsafe { libc::getsid(id) };
         let seconds = time.split(':').fold(0.0, |sum, part| sum * 60.0 + part.parse().unwrap_or(0.0));
         let (cpu, resident) = (Duration::from_secs_f64(seconds), Size::kib(kib.parse().ok()?));
         let process = Process { id, threads: 1, cpu, resident, ..Process::default() };
-        (session.as_raw_nonzero().get() == keeper).then_some(process)
+        (session == keeper).then_some(process)
     };
     String::from_utf8_lossy(&listing).lines().filter_map(process).collect()
 }
