@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::checker::{Helper, Papers, Ruling};
 use super::execute::{Input, may_be_unfair, verdict_of};
@@ -120,6 +120,11 @@ impl<'a> Trial<'a> {
         job.command.extend(attempt.case.options().arguments.iter().map(Into::into));
         job.bounds.patient = attempt.patient;
         job
+    }
+
+    /// The wall limit where the judge keeps the clock, and cannot leave out waits for a core.
+    pub fn dialogue_wall(&self, attempt: &Attempt) -> Duration {
+        self.limits.wall() * if attempt.patient { 5 } else { 1 }
     }
 
     fn run(&self, program: &Program, attempt: &mut Attempt) -> Result<()> {

@@ -79,7 +79,7 @@ pub fn verdict_of(outcome: &Outcome, limits: &Limits, program: &Program) -> Opti
 /// Whether a `TLE` may be the machine's doing: a near miss, or a wait for a core.
 pub fn may_be_unfair(outcome: &Outcome, limits: &Limits) -> bool {
     match outcome.end {
-        _ if outcome.cpu > limits.time.mul_f64(1.2) => false,
+        _ if outcome.cpu > limits.near_miss() => false,
         End::Stopped(Stop::Wall) => outcome.queued.max(outcome.cpu) > outcome.wall / 10,
         _ => true,
     }

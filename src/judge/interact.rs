@@ -2,7 +2,7 @@
 //!
 //! Every byte passes through the judge, so neither side meets a closed pipe until the judge lets
 //! it. That is what makes "who failed first" a fact rather than a race: a rejection stands if the
-//! interactor reached it before it was told that a failed solution had gone.
+//! interactor reached it from what the solution said, without learning that it had failed.
 
 use std::collections::VecDeque;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -125,7 +125,7 @@ impl Trial<'_> {
         let options = attempt.case.options();
         let papers =
             Papers { input: &attempt.input.blob, answer: &answer, arguments: &options.checker_arguments };
-        let wall = self.limits.wall() * if attempt.patient { 5 } else { 1 };
+        let wall = self.dialogue_wall(attempt);
         let (mut job, mut helper_job) = (self.job(program, attempt), helper.job(&self.limits, &papers, 0));
         // The solution's wall time is kept here, where the interactor's turns can be left out.
         helper_job.bounds.wall += wall;
@@ -139,8 +139,6 @@ impl Trial<'_> {
 
         let (mut log, mut charged, mut last_tick) = (Log::default(), Duration::ZERO, Instant::now());
         let (mut ruling, mut stuck, mut idle_ticks) = (None, false, 0);
-        // Whether the interactor was told of the solution's end after the solution had failed.
-        let mut told_of_failure = false;
         let failed = |side: &Side| {
             side.outcome.as_ref().and_then(|outcome| verdict_of(outcome, &self.limits, program))
         };
@@ -203,7 +201,7 @@ impl Trial<'_> {
                     None => solution.outcome.is_some() || silence > GRACE,
                 };
                 if due && failed(&solution).is_some() {
-                    told_of_failure = true;
+                    // It is stopped with no ruling, so the solution's failure stands.
                     interactor.stop(Stop::Asked)?;
                 } else if due {
                     interactor.hang_up();
@@ -216,7 +214,7 @@ impl Trial<'_> {
 
         let failure = failed(&solution);
         let outcome = solution.stop(Stop::Asked)?;
-        match (failure, ruling.filter(|_| !told_of_failure)) {
+        match (failure, ruling) {
             (_, Some(ruling)) if ruling.verdict != Verdict::Ac => self.apply(ruling, attempt),
             (Some(verdict), _) => {
                 self.reject(program, verdict, outcome, false, attempt);

@@ -153,7 +153,7 @@ impl Trial<'_> {
         }
         let mut job = self.job(program, attempt);
         // Wall time is for each reply: a program may pause between moves, as for a person.
-        let wall = job.bounds.wall * if attempt.patient { 5 } else { 1 };
+        let wall = self.dialogue_wall(attempt);
         job.bounds.wall = wall * 10;
         let mut session =
             Session { trial: self, program, job, wall, running: None, outcome: None, error: None };

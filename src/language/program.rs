@@ -74,8 +74,7 @@ impl Program {
         })
     }
 
-    /// How to run it within `limits`. It is stopped a fifth past its CPU limit, so that a near
-    /// miss can be told from an endless loop.
+    /// How to run it within `limits`.
     pub fn job(&self, limits: &Limits) -> Job {
         let mib = (limits.memory.0 >> 20).max(16);
         // A runtime's own stack check must come before the system's, and Java takes 1 GiB at most.
@@ -99,7 +98,7 @@ impl Program {
             folder: self.folder.is_none().then(|| std::env::current_dir().unwrap_or_default().into()),
             access: self.access.clone(),
             bounds: Bounds {
-                cpu: limits.time.mul_f64(1.2),
+                cpu: limits.near_miss(),
                 wall: limits.wall(),
                 patient: false,
                 memory: limits.memory,

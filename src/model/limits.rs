@@ -71,6 +71,12 @@ impl Limits {
         }
     }
 
+    /// A program is let run a fifth past its CPU limit, so that a near miss can be told from an
+    /// endless loop.
+    pub fn near_miss(&self) -> Duration {
+        self.time.mul_f64(1.2)
+    }
+
     pub fn wall(&self) -> Duration {
         self.time * 2 + Duration::from_secs(1)
     }
