@@ -9,17 +9,28 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut table = String::from("&[\n");
     for top in ["cases", "problems"] {
         // `custom` is where `juiz add` writes: adding a case must not cost a rebuild.
-        let shipped = |name: &str| !name.starts_with('.') && !["custom", "__pycache__"].contains(&name);
+        let shipped =
+            |name: &str| !name.starts_with('.') && !["custom", "__pycache__"].contains(&name);
         let walk = walkdir::WalkDir::new(top).sort_by_file_name().into_iter();
-        for entry in walk.filter_entry(|entry| entry.file_name().to_str().is_some_and(shipped)).flatten() {
+        for entry in walk
+            .filter_entry(|entry| entry.file_name().to_str().is_some_and(shipped))
+            .flatten()
+        {
             let name = entry.path().display().to_string();
             if entry.depth() == 2 {
                 println!("cargo::rerun-if-changed={name}");
             }
             if entry.file_type().is_file() {
-                writeln!(table, "({name:?}, include_bytes!({:?})),", Path::new(&root).join(&name))?;
+                writeln!(
+                    table,
+                    "({name:?}, include_bytes!({:?})),",
+                    Path::new(&root).join(&name)
+                )?;
             }
         }
     }
-    Ok(std::fs::write(Path::new(&std::env::var("OUT_DIR")?).join("embedded.rs"), table + "]")?)
+    Ok(std::fs::write(
+        Path::new(&std::env::var("OUT_DIR")?).join("embedded.rs"),
+        table + "]",
+    )?)
 }

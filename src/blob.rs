@@ -55,8 +55,12 @@ impl Blob {
     fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<()> {
         match self {
             _ if buffer.is_empty() => {}
-            Self::Static(bytes) => buffer.copy_from_slice(&bytes[offset as usize..][..buffer.len()]),
-            Self::Memory(bytes) => buffer.copy_from_slice(&bytes[offset as usize..][..buffer.len()]),
+            Self::Static(bytes) => {
+                buffer.copy_from_slice(&bytes[offset as usize..][..buffer.len()])
+            }
+            Self::Memory(bytes) => {
+                buffer.copy_from_slice(&bytes[offset as usize..][..buffer.len()])
+            }
             Self::File(file, _) => file.read_exact_at(buffer, offset)?,
             Self::Joined(parts) => {
                 let (first, seam, second) = &**parts;
@@ -76,7 +80,12 @@ impl Blob {
     }
 
     pub fn reader(&self, offset: u64) -> Reader<'_> {
-        Reader { blob: self, buffer: Vec::new(), start: offset, at: 0 }
+        Reader {
+            blob: self,
+            buffer: Vec::new(),
+            start: offset,
+            at: 0,
+        }
     }
 
     pub fn copy_to(&self, output: &mut dyn Write) -> io::Result<()> {
@@ -124,7 +133,11 @@ impl Blob {
     pub fn with_last_newline(self) -> io::Result<Self> {
         let length = self.len();
         let whole = length == 0 || self.slice(length - 1, length)? == b"\n";
-        Ok(if whole { self } else { Self::joined(self, length, Self::Static(b"\n")) })
+        Ok(if whole {
+            self
+        } else {
+            Self::joined(self, length, Self::Static(b"\n"))
+        })
     }
 }
 
@@ -155,7 +168,10 @@ impl Reader<'_> {
         // Tests use a tiny buffer, so that every seam is met.
         let capacity = if cfg!(test) { 5 } else { 1 << 16 };
         (self.start, self.at) = (self.offset(), 0);
-        self.buffer.resize(self.blob.len().saturating_sub(self.start).min(capacity) as usize, 0);
+        self.buffer.resize(
+            self.blob.len().saturating_sub(self.start).min(capacity) as usize,
+            0,
+        );
         self.blob.read_at(&mut self.buffer, self.start)
     }
 }

@@ -39,6 +39,10 @@ impl Cancel {
     }
 
     pub fn check(&self) -> Result<()> {
-        if self.is_set() { Err(say::interrupted()) } else { Ok(()) }
+        if self.is_set() {
+            Err(say::interrupted())
+        } else {
+            Ok(())
+        }
     }
 }

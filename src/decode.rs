@@ -18,8 +18,10 @@ pub fn unmarked<'a>(input: &'a mut dyn BufRead) -> io::Result<Box<dyn BufRead + 
     if !matches!(input.fill_buf()?.first(), Some(0xEF | 0xFE | 0xFF)) {
         return Ok(Box::new(input));
     }
-    let decoder =
-        encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+    let decoder = encoding_rs_io::DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(input);
     Ok(Box::new(BufReader::with_capacity(1 << 16, decoder)))
 }
 
@@ -57,7 +59,10 @@ pub fn clean(mut bytes: &[u8]) -> Vec<u8> {
 pub fn characters(bytes: &[u8]) -> String {
     match std::str::from_utf8(bytes) {
         Ok(text) => text.to_owned(),
-        Err(_) => WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned(),
+        Err(_) => WINDOWS_1252
+            .decode_without_bom_handling(bytes)
+            .0
+            .into_owned(),
     }
 }
 
@@ -70,13 +75,21 @@ pub fn text(bytes: &[u8]) -> String {
 pub fn read_within(input: impl Read, limit: Size) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     input.take(limit.0 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > limit.0 { Err(say::too_large(limit)) } else { Ok(bytes) }
+    if bytes.len() as u64 > limit.0 {
+        Err(say::too_large(limit))
+    } else {
+        Ok(bytes)
+    }
 }
 
 /// Opens a regular file. A FIFO or a device is refused rather than waited on.
 pub fn open(path: &Path) -> Result<(std::fs::File, u64)> {
     use std::os::unix::fs::OpenOptionsExt;
-    let file = std::fs::OpenOptions::new().read(true).custom_flags(libc::O_NONBLOCK).open(path).at(path)?;
+    let file = std::fs::OpenOptions::new()
+        .read(true)
+        .custom_flags(libc::O_NONBLOCK)
+        .open(path)
+        .at(path)?;
     match file.metadata().at(path)? {
         metadata if metadata.is_file() => Ok((file, metadata.len())),
         metadata if metadata.is_dir() => Err(say::is_a_folder()).at(path),

@@ -23,13 +23,22 @@ impl Draft {
             let folder = folder_of(path);
             fs::create_dir_all(folder)?;
             let mode = Permissions::from_mode(0o666);
-            let file = tempfile::Builder::new().prefix(".juiz-").permissions(mode).tempfile_in(folder)?;
+            let file = tempfile::Builder::new()
+                .prefix(".juiz-")
+                .permissions(mode)
+                .tempfile_in(folder)?;
             let mut writer = BufWriter::new(file.as_file());
             fill(&mut writer)?;
-            writer.into_inner().map_err(io::IntoInnerError::into_error)?.sync_all()?;
+            writer
+                .into_inner()
+                .map_err(io::IntoInnerError::into_error)?
+                .sync_all()?;
             io::Result::Ok(file)
         };
-        Ok(Self { file: write().at(path)?, path: path.to_owned() })
+        Ok(Self {
+            file: write().at(path)?,
+            path: path.to_owned(),
+        })
     }
 
     pub fn of(path: &Path, bytes: &[u8]) -> Result<Self> {
@@ -39,14 +48,25 @@ impl Draft {
     /// Takes the place, and the permissions, of whatever file has the name.
     pub fn replace(self) -> Result<()> {
         if let Ok(old) = self.path.metadata() {
-            self.file.as_file().set_permissions(old.permissions()).at(&self.path)?;
+            self.file
+                .as_file()
+                .set_permissions(old.permissions())
+                .at(&self.path)?;
         }
-        self.file.persist(&self.path).map(drop).map_err(|failure| failure.error).at(&self.path)
+        self.file
+            .persist(&self.path)
+            .map(drop)
+            .map_err(|failure| failure.error)
+            .at(&self.path)
     }
 
     /// Fails if the name is taken.
     pub fn create(self) -> Result<()> {
-        match self.file.persist_noclobber(&self.path).map_err(|failure| failure.error) {
+        match self
+            .file
+            .persist_noclobber(&self.path)
+            .map_err(|failure| failure.error)
+        {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
                 Err(say::already_exists(shown(&self.path)))
             }
@@ -57,20 +77,31 @@ impl Draft {
 
 /// The folder that a path lies in, `.` for a bare name.
 pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 pub fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+    path.file_name()
+        .unwrap_or(path.as_os_str())
+        .to_string_lossy()
+        .into_owned()
 }
 
 pub fn stem_of(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    path.file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// In lower case; empty if there is none.
 pub fn extension_of(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
 }
 
 /// Whether a name is one that systems and editors leave about.
@@ -78,28 +109,46 @@ pub fn is_hidden(name: &std::ffi::OsStr) -> bool {
     let name = name.as_encoded_bytes();
     name.starts_with(b".")
         || name.ends_with(b"~")
-        || [&b"__MACOSX"[..], b"__pycache__", b"Thumbs.db", b"desktop.ini"].contains(&name)
+        || [
+            &b"__MACOSX"[..],
+            b"__pycache__",
+            b"Thumbs.db",
+            b"desktop.ini",
+        ]
+        .contains(&name)
 }
 
 /// What a folder holds, in natural order and without hidden names. Nothing if it is no folder.
 pub fn children(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut paths: Vec<_> =
-        entries.filter(|entry| !is_hidden(&entry.file_name())).map(|entry| entry.path()).collect();
+    let mut paths: Vec<_> = entries
+        .filter(|entry| !is_hidden(&entry.file_name()))
+        .map(|entry| entry.path())
+        .collect();
     paths.sort_by(|a, b| crate::model::case_order(&name_of(a), &name_of(b)));
     paths
 }
 
 /// Everything below a folder that is not hidden, in order. Links are not followed.
 pub fn descendants(folder: &Path) -> impl Iterator<Item = walkdir::DirEntry> + use<> {
-    let walk = walkdir::WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
-    walk.filter_entry(|entry| !is_hidden(entry.file_name())).flatten()
+    let walk = walkdir::WalkDir::new(folder)
+        .min_depth(1)
+        .sort_by_file_name()
+        .into_iter();
+    walk.filter_entry(|entry| !is_hidden(entry.file_name()))
+        .flatten()
 }
 
 /// `$variable/juiz`, else `~/fallback/juiz`.
 pub fn user_folder(variable: &str, fallback: &str) -> Option<PathBuf> {
-    let stated = std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
-    Some(stated.or_else(|| Some(std::env::home_dir()?.join(fallback)))?.join("juiz"))
+    let stated = std::env::var_os(variable)
+        .map(PathBuf::from)
+        .filter(|path| path.is_absolute());
+    Some(
+        stated
+            .or_else(|| Some(std::env::home_dir()?.join(fallback)))?
+            .join("juiz"),
+    )
 }
 
 /// The one temporary folder of this process, made when it is first needed.
@@ -114,7 +163,10 @@ impl Scratch {
         let root = self.root.get_or_init(|| {
             let base = Self::base();
             let private = Permissions::from_mode(0o700);
-            let root = tempfile::Builder::new().prefix("juiz-").permissions(private).tempdir_in(&base);
+            let root = tempfile::Builder::new()
+                .prefix("juiz-")
+                .permissions(private)
+                .tempdir_in(&base);
             let root = root.at(&base).map_err(say::no_temporary_folder)?.keep();
             Ok(Folder(root.canonicalize().unwrap_or(root)))
         });
@@ -124,19 +176,27 @@ impl Scratch {
     /// Programs are run from here, so a temporary folder mounted `noexec` will not do.
     fn base() -> PathBuf {
         let usual = std::env::temp_dir();
-        let cache = || user_folder("XDG_CACHE_HOME", ".cache").filter(|f| fs::create_dir_all(f).is_ok());
-        if crate::os::forbids_programs(&usual) { cache().unwrap_or(usual) } else { usual }
+        let cache =
+            || user_folder("XDG_CACHE_HOME", ".cache").filter(|f| fs::create_dir_all(f).is_ok());
+        if crate::os::forbids_programs(&usual) {
+            cache().unwrap_or(usual)
+        } else {
+            usual
+        }
     }
 
     pub fn folder(&self) -> Result<Folder> {
-        let path = self.root()?.join(self.next.fetch_add(1, Ordering::Relaxed).to_string());
+        let path = self
+            .root()?
+            .join(self.next.fetch_add(1, Ordering::Relaxed).to_string());
         fs::create_dir(&path).at(&path)?;
         Ok(Folder(path))
     }
 
     /// A folder that lasts as long as the scratch space.
     pub fn lasting_folder(&self) -> Result<PathBuf> {
-        self.folder().map(|folder| std::mem::take(&mut std::mem::ManuallyDrop::new(folder).0))
+        self.folder()
+            .map(|folder| std::mem::take(&mut std::mem::ManuallyDrop::new(folder).0))
     }
 }
 
@@ -166,7 +226,9 @@ pub fn remove(folder: &Path) {
 pub fn empty(folder: &Path) -> io::Result<()> {
     let open_up = |path: &Path| drop(fs::set_permissions(path, Permissions::from_mode(0o700)));
     let mut pending = vec![folder.to_owned()];
-    let mut free_names = (0u64..).map(|n| folder.join(format!(".{n}"))).filter(|p| !p.exists());
+    let mut free_names = (0u64..)
+        .map(|n| folder.join(format!(".{n}")))
+        .filter(|p| !p.exists());
     while let Some(current) = pending.pop() {
         for entry in fs::read_dir(&current)? {
             let entry = entry?;

@@ -18,7 +18,11 @@ pub fn cases(package: &Package, contents: bool) -> String {
     let mut hasher = blake3::Hasher::new();
     for case in &package.cases {
         hasher.update(format!("{:?} {}", case.name, case.size).as_bytes());
-        for content in [&case.input].into_iter().chain(&case.answer).filter(|_| contents) {
+        for content in [&case.input]
+            .into_iter()
+            .chain(&case.answer)
+            .filter(|_| contents)
+        {
             add_content(&mut hasher, content);
         }
     }

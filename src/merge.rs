@@ -12,17 +12,28 @@ use crate::{decode, judge};
 
 /// A lone report that is no shard comes back as it is.
 pub fn merge(paths: &[PathBuf]) -> Result<Report> {
-    let mut reports = paths.iter().map(|path| read(path).at(path).map(|report| (path.as_path(), report)));
+    let mut reports = paths
+        .iter()
+        .map(|path| read(path).at(path).map(|report| (path.as_path(), report)));
     let (first_path, first) = reports.next().ok_or_else(say::merge_nothing)??;
     let Some(shard) = first.shard.clone() else {
-        return if paths.len() == 1 { Ok(first) } else { Err(say::merge_not_a_shard()).at(first_path) };
+        return if paths.len() == 1 {
+            Ok(first)
+        } else {
+            Err(say::merge_not_a_shard()).at(first_path)
+        };
     };
     let mut shards = BTreeMap::from([(shard.index, (first_path, first))]);
     for next in reports {
         let (path, report) = next?;
-        let Shard { index, count, work } =
-            report.shard.as_ref().ok_or_else(say::merge_not_a_shard).at(path)?;
-        if (work, *count) != (&shard.work, shard.count) || !is_same_job(&report, &shards[&shard.index].1) {
+        let Shard { index, count, work } = report
+            .shard
+            .as_ref()
+            .ok_or_else(say::merge_not_a_shard)
+            .at(path)?;
+        if (work, *count) != (&shard.work, shard.count)
+            || !is_same_job(&report, &shards[&shard.index].1)
+        {
             return Err(say::merge_foreign(shown(first_path))).at(path);
         }
         if let Some((other, _)) = shards.get(index) {
@@ -31,11 +42,16 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
         shards.insert(*index, (path, report));
     }
     let missing = (1..=shard.count).filter(|index| !shards.contains_key(index));
-    let missing: Vec<_> = missing.take(100_000).map(|index| format!("{index}/{}", shard.count)).collect();
+    let missing: Vec<_> = missing
+        .take(100_000)
+        .map(|index| format!("{index}/{}", shard.count))
+        .collect();
     if !missing.is_empty() {
         return Err(say::merge_missing(some_names(&missing, 10)));
     }
-    Ok(join(shards.into_values().map(|(_, report)| report).collect()))
+    Ok(join(
+        shards.into_values().map(|(_, report)| report).collect(),
+    ))
 }
 
 fn read(path: &Path) -> Result<Report> {
@@ -43,7 +59,8 @@ fn read(path: &Path) -> Result<Report> {
     struct Heading {
         version: u32,
     }
-    let unreadable = |error: serde_json::Error| say::merge_not_a_report(clip(&error.to_string(), 200));
+    let unreadable =
+        |error: serde_json::Error| say::merge_not_a_report(clip(&error.to_string(), 200));
     let mut json = Vec::new();
     let mut file = BufReader::new(std::fs::File::open(path)?);
     let mut file = decode::unmarked(&mut file)?;
@@ -67,7 +84,11 @@ fn read(path: &Path) -> Result<Report> {
 
 /// Shards of `grade` hold different students; all others hold the same runs, as far as they got.
 fn is_same_job(one: &Report, other: &Report) -> bool {
-    let same_runs = one.runs.iter().zip(&other.runs).all(|(a, b)| a.problem == b.problem);
+    let same_runs = one
+        .runs
+        .iter()
+        .zip(&other.runs)
+        .all(|(a, b)| a.problem == b.problem);
     let same_count = one.runs.len() == other.runs.len() || one.interrupted || other.interrupted;
     one.command == other.command && (one.command == Kind::Grade || (same_runs && same_count))
 }
@@ -96,7 +117,10 @@ fn by_student(runs: Vec<Run>) -> Vec<Vec<Run>> {
     let student = |run: &Run| run.marking.as_ref().map(|marking| marking.student.clone());
     let mut students: Vec<Vec<Run>> = Vec::new();
     for run in runs {
-        match students.last_mut().filter(|last| student(&last[0]) == student(&run)) {
+        match students
+            .last_mut()
+            .filter(|last| student(&last[0]) == student(&run))
+        {
             Some(last) => last.push(run),
             None => students.push(vec![run]),
         }
@@ -105,24 +129,40 @@ fn by_student(runs: Vec<Run>) -> Vec<Vec<Run>> {
 }
 
 fn join_run(mut parts: Vec<Run>) -> Run {
-    let cases = rounds(parts.iter_mut().map(|part| std::mem::take(&mut part.cases))).flatten().collect();
+    let cases = rounds(parts.iter_mut().map(|part| std::mem::take(&mut part.cases)))
+        .flatten()
+        .collect();
     let notes = union(parts.iter().map(|part| &part.notes));
     let confinement = parts.iter().map(|part| part.confinement).min();
     // A shard that could not build the solution speaks for the run: its cases are missing.
     let unbuilt = parts.iter().position(|part| part.message.0.is_some());
     let run = parts.swap_remove(unbuilt.unwrap_or(0));
     let cases = if unbuilt.is_some() { Vec::new() } else { cases };
-    Run { cases, notes, confinement: confinement.unwrap_or(run.confinement), ..run }
+    Run {
+        cases,
+        notes,
+        confinement: confinement.unwrap_or(run.confinement),
+        ..run
+    }
 }
 
 /// Takes one item from each hand in turn, which undoes the dealing of [`Shard::holds`].
 fn rounds<T>(hands: impl Iterator<Item = Vec<T>>) -> impl Iterator<Item = Vec<T>> {
     let mut hands: Vec<_> = hands.map(Vec::into_iter).collect();
-    std::iter::repeat_with(move || hands.iter_mut().filter_map(Iterator::next).collect::<Vec<_>>())
-        .take_while(|round| !round.is_empty())
+    std::iter::repeat_with(move || {
+        hands
+            .iter_mut()
+            .filter_map(Iterator::next)
+            .collect::<Vec<_>>()
+    })
+    .take_while(|round| !round.is_empty())
 }
 
 fn union<'a>(lists: impl Iterator<Item = &'a Vec<Text>>) -> Vec<Text> {
     let mut seen = HashSet::new();
-    lists.flatten().filter(|text| seen.insert(text.to_string())).cloned().collect()
+    lists
+        .flatten()
+        .filter(|text| seen.insert(text.to_string()))
+        .cloned()
+        .collect()
 }

@@ -149,7 +149,11 @@ pub struct Explanation {
 impl Explanation {
     /// A reason with the evidence for it.
     pub fn new(cause: &'static str, sentence: Text, picture: String) -> Self {
-        Self { cause, sentence, picture }
+        Self {
+            cause,
+            sentence,
+            picture,
+        }
     }
 }
 

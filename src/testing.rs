@@ -4,5 +4,9 @@ use proptest::test_runner::{Config, RngSeed};
 
 /// The same cases on every run. `PROPTEST_CASES` asks for a longer one.
 pub fn seeded() -> Config {
-    Config { rng_seed: RngSeed::Fixed(1383), failure_persistence: None, ..Config::default() }
+    Config {
+        rng_seed: RngSeed::Fixed(1383),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }

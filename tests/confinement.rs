@@ -22,24 +22,53 @@ fn c(body: &str) -> String {
 fn confining() -> Option<Lab> {
     let lab = Lab::with_cases(&[("", "ok\n")]);
     lab.write("secret.txt", "\"ok\"\n");
-    (lab.submit("a.c", c(""), "")["confinement"] == "full" || skip("this kernel cannot confine in full"))
-        .then_some(lab)
+    (lab.submit("a.c", c(""), "")["confinement"] == "full"
+        || skip("this kernel cannot confine in full"))
+    .then_some(lab)
 }
 
 /// Submits as this user and, where that is root, as an ordinary one too.
 fn as_each_user(lab: &Lab, name: &str, source: &str) -> Vec<Value> {
     let arguments = format!("submit p {name} --format json --time-limit 20");
-    let judge =
-        |command: &mut std::process::Command| Ran::from(command.env("PRIVATE", "1").output().unwrap()).run();
+    let judge = |command: &mut std::process::Command| {
+        Ran::from(command.env("PRIVATE", "1").output().unwrap()).run()
+    };
     let mut runs = vec![judge(&mut lab.write(name, source).command(&arguments))];
     if rustix::process::geteuid().is_root() {
         let copy = lab.root().join("juiz");
-        assert!(lab.program("cp").arg(JUIZ).arg(&copy).status().unwrap().success());
-        assert!(lab.program("chown").args(["-R", "65534:65534"]).arg(lab.root()).status().unwrap().success());
+        assert!(
+            lab.program("cp")
+                .arg(JUIZ)
+                .arg(&copy)
+                .status()
+                .unwrap()
+                .success()
+        );
+        assert!(
+            lab.program("chown")
+                .args(["-R", "65534:65534"])
+                .arg(lab.root())
+                .status()
+                .unwrap()
+                .success()
+        );
         let mut command = lab.program(copy);
-        command.args(arguments.split(' ')).uid(65534).gid(65534).env("PATH", "/usr/bin:/bin");
-        runs.push(judge(command.env("XDG_CACHE_HOME", lab.root().join("cache"))));
-        assert!(lab.program("chown").args(["-R", "0:0"]).arg(lab.root()).status().unwrap().success());
+        command
+            .args(arguments.split(' '))
+            .uid(65534)
+            .gid(65534)
+            .env("PATH", "/usr/bin:/bin");
+        runs.push(judge(
+            command.env("XDG_CACHE_HOME", lab.root().join("cache")),
+        ));
+        assert!(
+            lab.program("chown")
+                .args(["-R", "0:0"])
+                .arg(lab.root())
+                .status()
+                .unwrap()
+                .success()
+        );
     }
     runs
 }
@@ -58,10 +87,16 @@ fn the_users_files_can_be_neither_read_nor_changed() {
         TRY(open("../../../config", O_CREAT | O_WRONLY, 0600)) TRY(open("../../../cache/juiz/entries", O_RDONLY))
         TRY(write(0, "x", 1)) TRY(getenv("PRIVATE") ? 0 : -1)"#
     );
-    as_each_user(&lab, "a.c", &c(&body)).iter().for_each(|run| assert_verdict(run, "AC"));
+    as_each_user(&lab, "a.c", &c(&body))
+        .iter()
+        .for_each(|run| assert_verdict(run, "AC"));
     let after = secret.metadata().unwrap();
     assert_eq!(
-        (after.permissions().mode(), after.modified().ok(), after.len()),
+        (
+            after.permissions().mode(),
+            after.modified().ok(),
+            after.len()
+        ),
         (before.permissions().mode(), before.modified().ok(), 5)
     );
 }
@@ -70,7 +105,12 @@ fn the_users_files_can_be_neither_read_nor_changed() {
 fn sockets_and_other_processes_are_out_of_reach() {
     let Some(lab) = confining() else { return };
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    let mut bystander = lab.program("sleep").arg("300").env("PRIVATE", "1").spawn().unwrap();
+    let mut bystander = lab
+        .program("sleep")
+        .arg("300")
+        .env("PRIVATE", "1")
+        .spawn()
+        .unwrap();
     let body = format!(
         r#"struct sockaddr_in own = {{AF_INET, htons({port}), {{htonl(INADDR_LOOPBACK)}}}}; int pair[2], other = {other};
         struct rlimit none = {{0, 0}};
@@ -112,9 +152,15 @@ fn no_language_can_read_the_answer_and_the_report_says_why() {
         (
             "rustc",
             "a.rs",
-            format!("fn main() {{ print!(\"{{}}\", std::fs::read_to_string({answer:?}).unwrap()); }}"),
+            format!(
+                "fn main() {{ print!(\"{{}}\", std::fs::read_to_string({answer:?}).unwrap()); }}"
+            ),
         ),
-        ("python3", "a.py", format!("print(open({answer:?}).read(), end='')")),
+        (
+            "python3",
+            "a.py",
+            format!("print(open({answer:?}).read(), end='')"),
+        ),
         (
             "javac",
             "A.java",
@@ -122,13 +168,24 @@ fn no_language_can_read_the_answer_and_the_report_says_why() {
                 "class A {{ public static void main(String[] a) throws Exception {{ new java.io.FileInputStream({answer:?}).transferTo(System.out); }} }}"
             ),
         ),
-        ("node", "a.js", format!("process.stdout.write(require('fs').readFileSync({answer:?}));")),
+        (
+            "node",
+            "a.js",
+            format!("process.stdout.write(require('fs').readFileSync({answer:?}));"),
+        ),
     ] {
         if needs(&[tool]) {
             let run = lab.submit(name, &source, "--time-limit 20");
-            assert!(run["verdict"] != "AC" && message(&run).contains("--allow-read"), "{run:#}");
+            assert!(
+                run["verdict"] != "AC" && message(&run).contains("--allow-read"),
+                "{run:#}"
+            );
             let allowed = lab.submit(name, &source, "--time-limit 20 --allow-read cases");
-            assert_eq!([&allowed["verdict"], &allowed["confinement"]], ["AC", "partial"], "{tool}");
+            assert_eq!(
+                [&allowed["verdict"], &allowed["confinement"]],
+                ["AC", "partial"],
+                "{tool}"
+            );
         }
     }
 }
@@ -136,9 +193,12 @@ fn no_language_can_read_the_answer_and_the_report_says_why() {
 #[test]
 fn a_compiler_reads_only_the_programs_own_sources() {
     let Some(lab) = confining() else { return };
-    let including =
-        |name: &str| format!("#include <stdio.h>\nint main(void) {{ puts(\n#include \"{name}\"\n); }}");
-    lab.write("secret.h", "\"ok\"").write("ana/secret.txt", "\"ok\"").write("ana/bob.c", c(""));
+    let including = |name: &str| {
+        format!("#include <stdio.h>\nint main(void) {{ puts(\n#include \"{name}\"\n); }}")
+    };
+    lab.write("secret.h", "\"ok\"")
+        .write("ana/secret.txt", "\"ok\"")
+        .write("ana/bob.c", c(""));
     std::os::unix::fs::symlink("../secret.h", lab.path("ana/link.h")).unwrap();
     let absolute = lab.path("secret.h").display().to_string();
     for source in [
@@ -153,54 +213,90 @@ fn a_compiler_reads_only_the_programs_own_sources() {
     assert_verdict(
         &lab.submit(
             "a.rs",
-            format!("fn main() {{ print!(include_str!({:?})); }}", lab.path("cases/p/1.out")),
+            format!(
+                "fn main() {{ print!(include_str!({:?})); }}",
+                lab.path("cases/p/1.out")
+            ),
             "",
         ),
         "CE",
     );
 
     // What a wider view let in is not served from the cache to a narrower one.
-    for (name, flags) in [(absolute.as_str(), "--no-confine"), ("../secret.h", "--allow-read secret.h")] {
+    for (name, flags) in [
+        (absolute.as_str(), "--no-confine"),
+        ("../secret.h", "--allow-read secret.h"),
+    ] {
         assert_verdict(&lab.submit("ana/a.c", including(name), flags), "AC");
-        assert!(lab.juiz("submit p ana/a.c").exits(1).stdout.contains("--allow-read"));
+        assert!(
+            lab.juiz("submit p ana/a.c")
+                .exits(1)
+                .stdout
+                .contains("--allow-read")
+        );
     }
 }
 
 #[test]
 fn each_case_has_an_empty_folder_for_small_files() {
     let Some(lab) = confining() else { return };
-    lab.write("cases/p/2.in", "x".repeat(2 << 20)).write("cases/p/2.out", "ok\n");
+    lab.write("cases/p/2.in", "x".repeat(2 << 20))
+        .write("cases/p/2.out", "ok\n");
     let body = r#"DIR *here = opendir("."); int names = 0; while (readdir(here)) names++;
         if (names != 2 || open("/dev/stdin", O_RDONLY) < 0 || write(open("note", O_CREAT | O_WRONLY, 0600), "x", 1) != 1) return 1;
         TRY(write(open("/dev/stdin", O_WRONLY), "x", 1))
         for (int i = 0; i < 200; i++) { mkdir("d", 0700); chdir("d"); }"#;
-    as_each_user(&lab, "a.c", &c(body)).iter().for_each(|run| assert_eq!(verdicts(run), "AC AC", "{run:#}"));
-    as_each_user(&lab, "a.c", &c("mkdir(\"locked\", 0300); creat(\"locked/file\", 0);"));
+    as_each_user(&lab, "a.c", &c(body))
+        .iter()
+        .for_each(|run| assert_eq!(verdicts(run), "AC AC", "{run:#}"));
+    as_each_user(
+        &lab,
+        "a.c",
+        &c("mkdir(\"locked\", 0300); creat(\"locked/file\", 0);"),
+    );
     assert!(lab.litter().is_empty());
 
     let filler = "static char b[1 << 20]; for (int i = 0; i < 100; i++) { char n[9]; sprintf(n, \"%d\", i); write(creat(n, 0600), b, sizeof b); } sleep(30);";
     let run = lab.submit("a.c", c(filler), "--time-limit 20 --case 1");
-    assert!(run["verdict"] == "RE" && message(&run).contains("64 MiB"), "{run:#}");
+    assert!(
+        run["verdict"] == "RE" && message(&run).contains("64 MiB"),
+        "{run:#}"
+    );
 }
 
 #[test]
 fn a_checker_is_confined_too() {
     let Some(lab) = confining() else { return };
-    lab.write("problems/p/problem.toml", "checker = { source = 'check.c', protocol = 'testlib' }");
+    lab.write(
+        "problems/p/problem.toml",
+        "checker = { source = 'check.c', protocol = 'testlib' }",
+    );
     let checker = format!(
         "{HEADERS}int main(int n, char **a) {{ return open(a[3], O_RDONLY) < 0 || open({:?}, O_RDONLY) >= 0; }}",
         lab.path("secret.txt")
     );
-    lab.write("problems/p/check.c", checker).juiz("submit p -- true").exits(0);
+    lab.write("problems/p/check.c", checker)
+        .juiz("submit p -- true")
+        .exits(0);
 }
 
 #[test]
 fn a_lesser_kernel_is_reported_as_such_and_limits_still_hold() {
     let Some(lab) = confining() else { return };
     lab.write("cases/p/2.in", "").write("cases/p/2.out", "ok\n");
-    lab.write("a.c", c(&format!("TRY(open({:?}, O_RDONLY))", lab.path("secret.txt"))))
-        .write("spin.c", c("for (;;);"));
-    for (abi, level, verdict) in [("5", "partial", "AC"), ("1", "partial", "AC"), ("0", "none", "WA")] {
+    lab.write(
+        "a.c",
+        c(&format!(
+            "TRY(open({:?}, O_RDONLY))",
+            lab.path("secret.txt")
+        )),
+    )
+    .write("spin.c", c("for (;;);"));
+    for (abi, level, verdict) in [
+        ("5", "partial", "AC"),
+        ("1", "partial", "AC"),
+        ("0", "none", "WA"),
+    ] {
         let judge = |name: &str| {
             Ran::from(
                 lab.command(&format!("submit p {name} --format json"))
@@ -210,9 +306,15 @@ fn a_lesser_kernel_is_reported_as_such_and_limits_still_hold() {
             )
         };
         let ran = judge("a.c");
-        assert_eq!([&ran.run()["confinement"], &ran.run()["verdict"]], [level, verdict]);
+        assert_eq!(
+            [&ran.run()["confinement"], &ran.run()["verdict"]],
+            [level, verdict]
+        );
         assert_eq!(ran.stderr.matches("warning").count(), 1, "{}", ran.stderr);
         assert_verdict(&judge("spin.c --time-limit 0.1").run(), "TLE");
     }
-    assert_eq!(lab.submit("spin.c", c(""), "--no-confine")["confinement"], "none");
+    assert_eq!(
+        lab.submit("spin.c", c(""), "--no-confine")["confinement"],
+        "none"
+    );
 }

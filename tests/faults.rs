@@ -17,7 +17,8 @@ fn solutions(lab: &Lab) -> Vec<i32> {
         .flatten()
         .filter_map(|entry| entry.file_name().to_str()?.parse().ok());
     ids.filter(|id| {
-        std::fs::read_link(format!("/proc/{id}/exe")).is_ok_and(|program| program.starts_with(lab.root()))
+        std::fs::read_link(format!("/proc/{id}/exe"))
+            .is_ok_and(|program| program.starts_with(lab.root()))
     })
     .collect()
 }
@@ -30,7 +31,9 @@ fn signal(id: i32, signal: Signal) {
 fn stuck_judge(flags: &str) -> (Lab, Child) {
     let lab = Lab::with_cases(&[("0", "ok\n"), ("1", "ok\n"), ("0", "ok\n")]);
     lab.write("a.c", "#include <stdio.h>\n#include <unistd.h>\nint main(void) { if (getchar() == '1') { if (!fork()) { setsid(); fork(); } sleep(200); } puts(\"ok\"); }");
-    let mut command = lab.command(&format!("submit p a.c -j 1 --time-limit 100 --format json {flags}"));
+    let mut command = lab.command(&format!(
+        "submit p a.c -j 1 --time-limit 100 --format json {flags}"
+    ));
     let judge = command.stdout(Stdio::piped()).spawn().unwrap();
     eventually("the solution forks", || solutions(&lab).len() == 3);
     (lab, judge)
@@ -41,9 +44,16 @@ fn an_interrupt_reports_what_was_judged() {
     for interrupt in [Signal::INT, Signal::TERM] {
         let (lab, judge) = stuck_judge("");
         signal(judge.id() as i32, interrupt);
-        let run = Ran::from(judge.wait_with_output().unwrap()).exits(130).run();
+        let run = Ran::from(judge.wait_with_output().unwrap())
+            .exits(130)
+            .run();
         assert_eq!(
-            json!([verdicts(&run), run["verdict"], run["score"], run["complete"]]),
+            json!([
+                verdicts(&run),
+                run["verdict"],
+                run["score"],
+                run["complete"]
+            ]),
             json!(["AC SKIP SKIP", "SKIP", null, false])
         );
         assert!(solutions(&lab).is_empty() && lab.litter().is_empty());
@@ -55,7 +65,9 @@ fn a_killed_judge_leaves_nothing() {
     for flags in ["", "--no-confine"] {
         let (lab, mut judge) = stuck_judge(flags);
         judge.kill().and_then(|()| judge.wait()).unwrap();
-        eventually("all is gone", || solutions(&lab).is_empty() && lab.litter().is_empty());
+        eventually("all is gone", || {
+            solutions(&lab).is_empty() && lab.litter().is_empty()
+        });
     }
 }
 
@@ -68,9 +80,14 @@ fn a_killed_keeper_costs_a_retry_and_then_a_je() {
         // A keeper leads the session that its programs run in.
         let keeper = rustix::process::getsid(Pid::from_raw(victims[0])).unwrap();
         signal(keeper.as_raw_nonzero().get(), Signal::KILL);
-        eventually("its programs die", || solutions(&lab).iter().all(|id| !victims.contains(id)));
+        eventually("its programs die", || {
+            solutions(&lab).iter().all(|id| !victims.contains(id))
+        });
     }
-    assert_eq!(verdicts(&Ran::from(judge.wait_with_output().unwrap()).exits(2).run()), "AC JE AC");
+    assert_eq!(
+        verdicts(&Ran::from(judge.wait_with_output().unwrap()).exits(2).run()),
+        "AC JE AC"
+    );
     assert!(lab.litter().is_empty());
 }
 
@@ -87,7 +104,9 @@ fn nothing_outlives_its_case() {
 #[test]
 fn a_full_disk_leaves_no_half_file() {
     let lab = Lab::with_cases(&[("", "")]);
-    lab.write("report.json", "old").write("small", "1\n").write("large", "2\n".repeat(5000));
+    lab.write("report.json", "old")
+        .write("small", "1\n")
+        .write("large", "2\n".repeat(5000));
     let cramped = |arguments: &str| {
         Ran::from(
             lab.program("sh")
@@ -96,18 +115,26 @@ fn a_full_disk_leaves_no_half_file() {
                 .unwrap(),
         )
     };
-    cramped("test velha --output report.json").exits(2).says("report.json").says("accepted");
+    cramped("test velha --output report.json")
+        .exits(2)
+        .says("report.json")
+        .says("accepted");
     assert_eq!(lab.read("report.json"), "old");
     cramped("add p small --answer large").exits(2);
-    let files =
-        walkdir::WalkDir::new(lab.path("")).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+    let files = walkdir::WalkDir::new(lab.path(""))
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file());
     assert_eq!(files.count(), 5);
 }
 
 #[test]
 fn a_closed_stdout_ends_quietly() {
     let lab = Lab::new();
-    lab.write("a.c", "#include <stdio.h>\nint main(void) { for (;;) puts(\"more\"); }");
+    lab.write(
+        "a.c",
+        "#include <stdio.h>\nint main(void) { for (;;) puts(\"more\"); }",
+    );
     for arguments in [
         "test velha",
         "test velha --format json",
@@ -132,8 +159,15 @@ fn odd_files_are_named_and_the_rest_are_judged() {
     let folder = lab.path("cases/p");
     std::os::unix::fs::symlink(".", folder.join("loop")).unwrap();
     std::os::unix::fs::symlink("gone", folder.join("dangling.in")).unwrap();
-    assert!(lab.program("mkfifo").arg(folder.join("pipe.in")).status().unwrap().success());
-    lab.write("cases/p/pipe.out", "").write("cases/p/dangling.out", "");
+    assert!(
+        lab.program("mkfifo")
+            .arg(folder.join("pipe.in"))
+            .status()
+            .unwrap()
+            .success()
+    );
+    lab.write("cases/p/pipe.out", "")
+        .write("cases/p/dangling.out", "");
     for name in [&b"a\xE7\xE3o.in"[..], b"a\xE7\xE3o.out"] {
         std::fs::write(folder.join(std::ffi::OsStr::from_bytes(name)), "b\n").unwrap();
     }

@@ -13,14 +13,20 @@ fn example(name: &str) -> String {
 fn submit(name: &str, source: &str, cases: &str) -> Value {
     Lab::new()
         .write(name, source)
-        .juiz(&format!("submit velha-game {name} --case '{cases}' --format json"))
+        .juiz(&format!(
+            "submit velha-game {name} --case '{cases}' --format json"
+        ))
         .run()
 }
 
 #[test]
 fn a_seed_repeats_a_game() {
     let lab = Lab::new();
-    let play = |seed: u32| lab.juiz_with(&format!("play --seed {seed}"), EVERY_SQUARE).exits(0).stdout;
+    let play = |seed: u32| {
+        lab.juiz_with(&format!("play --seed {seed}"), EVERY_SQUARE)
+            .exits(0)
+            .stdout
+    };
     assert_eq!(play(7), play(7));
     assert!((0..5).any(|seed| play(seed) != play(7)));
 }
@@ -28,28 +34,49 @@ fn a_seed_repeats_a_game() {
 #[test]
 fn the_game_speaks_the_chosen_language() {
     let lab = Lab::new();
-    lab.juiz_with("play --locale pt", EVERY_SQUARE).exits(0).says("Digite seu movimento: ");
-    Ran::from(lab.command("play").env("LC_ALL", "pt_BR.UTF-8").output().unwrap())
+    lab.juiz_with("play --locale pt", EVERY_SQUARE)
+        .exits(0)
         .says("Digite seu movimento: ");
-    lab.juiz_with("solve velha-game", EVERY_SQUARE).exits(0).says("Enter your move: ");
+    Ran::from(
+        lab.command("play")
+            .env("LC_ALL", "pt_BR.UTF-8")
+            .output()
+            .unwrap(),
+    )
+    .says("Digite seu movimento: ");
+    lab.juiz_with("solve velha-game", EVERY_SQUARE)
+        .exits(0)
+        .says("Enter your move: ");
 }
 
 #[test]
 fn input_that_ends_early_exits_2() {
     let ran = Lab::new().juiz_with("play", "abc\n1\n").exits(2);
-    assert!(ran.stdout.contains("not a whole number") && ran.stderr.contains("input ended"), "{ran:?}");
+    assert!(
+        ran.stdout.contains("not a whole number") && ran.stderr.contains("input ended"),
+        "{ran:?}"
+    );
 }
 
 #[test]
 fn the_game_passes_its_own_judge() {
-    let run = Lab::new().juiz("test velha-game --format json").exits(0).run();
-    assert_eq!((&run["passed"], &run["score"]), (&run["total"], &json!(100)));
+    let run = Lab::new()
+        .juiz("test velha-game --format json")
+        .exits(0)
+        .run();
+    assert_eq!(
+        (&run["passed"], &run["score"]),
+        (&run["total"], &json!(100))
+    );
 }
 
 #[test]
 fn a_c_program_need_not_flush() {
     if needs(&["gcc"]) {
-        assert_verdict(&submit("jogo.c", &example("accepted/no_fflush.c"), "*"), "AC");
+        assert_verdict(
+            &submit("jogo.c", &example("accepted/no_fflush.c"), "*"),
+            "AC",
+        );
     }
 }
 
@@ -57,10 +84,14 @@ fn a_c_program_need_not_flush() {
 fn a_pause_longer_than_the_referees_patience_is_not_taken_for_waiting() {
     if needs(&["python3", "node"]) {
         let header = "def draw_move(board):\n";
-        let sleepy = example("accepted/cisco.py")
-            .replace(header, &format!("{header}    import time; time.sleep(0.5)\n"));
-        let timer = example("accepted/readline.js")
-            .replace("(answer) => {", "async (answer) => { await new Promise((go) => setTimeout(go, 500));");
+        let sleepy = example("accepted/cisco.py").replace(
+            header,
+            &format!("{header}    import time; time.sleep(0.5)\n"),
+        );
+        let timer = example("accepted/readline.js").replace(
+            "(answer) => {",
+            "async (answer) => { await new Promise((go) => setTimeout(go, 500));",
+        );
         assert!(sleepy.contains("sleep") && timer.contains("setTimeout"));
         assert_verdict(&submit("jogo.py", &sleepy, "sample/*"), "AC");
         assert_verdict(&submit("jogo.js", &timer, "sample/*"), "AC");
@@ -73,26 +104,61 @@ fn the_commonest_faults_are_named() {
         return;
     }
     for (name, case, verdict, words) in [
-        ("wrong_answer/misses_a_diagonal.py", "endings/x-3-5-7", "WA", "X has completed the line 3-5-7"),
-        ("wrong_answer/overwrites_x.py", "bad-moves/taken-by-x", "WA", "`5` is a square taken by X"),
-        ("run_time_error/crashes_on_letters.py", "bad-moves/letters", "RE", "after `abc` was typed"),
+        (
+            "wrong_answer/misses_a_diagonal.py",
+            "endings/x-3-5-7",
+            "WA",
+            "X has completed the line 3-5-7",
+        ),
+        (
+            "wrong_answer/overwrites_x.py",
+            "bad-moves/taken-by-x",
+            "WA",
+            "`5` is a square taken by X",
+        ),
+        (
+            "run_time_error/crashes_on_letters.py",
+            "bad-moves/letters",
+            "RE",
+            "after `abc` was typed",
+        ),
     ] {
         let run = submit("jogo.py", &example(name), case);
         assert_verdict(&run, verdict);
         assert!(message(&run).contains(words), "{run:#}");
-        assert!(run["cases"][0]["detail"]["dialogue"].as_str().unwrap().starts_with("X5"), "{run:#}");
+        assert!(
+            run["cases"][0]["detail"]["dialogue"]
+                .as_str()
+                .unwrap()
+                .starts_with("X5"),
+            "{run:#}"
+        );
     }
 }
 
 #[test]
 fn a_case_is_a_script_that_is_checked() {
     let lab = Lab::new();
-    lab.juiz_with("add velha-game", "ending: O 1-5-9\n").exits(2).says("not an ending");
-    lab.juiz_with("add velha-game", "ending: tie\nbad move: 42\n").exits(0);
-    assert_eq!(verdicts(&lab.juiz("test velha-game --case 'custom/*' --format json").exits(0).run()), "AC");
+    lab.juiz_with("add velha-game", "ending: O 1-5-9\n")
+        .exits(2)
+        .says("not an ending");
+    lab.juiz_with("add velha-game", "ending: tie\nbad move: 42\n")
+        .exits(0);
+    assert_eq!(
+        verdicts(
+            &lab.juiz("test velha-game --case 'custom/*' --format json")
+                .exits(0)
+                .run()
+        ),
+        "AC"
+    );
     lab.write("cases/velha-game/custom/2.in", "ending: never\n");
     assert_eq!(
-        verdicts(&lab.juiz("test velha-game --case 'custom/*' --format json").exits(2).run()),
+        verdicts(
+            &lab.juiz("test velha-game --case 'custom/*' --format json")
+                .exits(2)
+                .run()
+        ),
         "AC JE"
     );
 }

@@ -21,8 +21,16 @@ fn squaring() -> Vec<u8> {
 /// Squaring passes `dobro`'s sample and its group `small`, which earns 30 of 100.
 fn lab() -> Lab {
     let lab = Lab::new();
-    lab.write("problems/dobro/problem.toml", "time_limit = 0.5\n[points]\nsmall = 30\nlarge = 70\n");
-    for (case, n) in [("sample/1", 2), ("small/1", 0), ("large/1", 70_707), ("large/2", 9)] {
+    lab.write(
+        "problems/dobro/problem.toml",
+        "time_limit = 0.5\n[points]\nsmall = 30\nlarge = 70\n",
+    );
+    for (case, n) in [
+        ("sample/1", 2),
+        ("small/1", 0),
+        ("large/1", 70_707),
+        ("large/2", 9),
+    ] {
         lab.write(&format!("cases/dobro/{case}.in"), format!("{n}\n"));
         lab.write(&format!("cases/dobro/{case}.out"), format!("{}\n", 2 * n));
     }
@@ -32,7 +40,8 @@ fn lab() -> Lab {
 fn zip(entries: &[(String, Vec<u8>)]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in entries {
-        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.start_file(name, zip::write::SimpleFileOptions::default())
+            .unwrap();
         zip.write_all(bytes).unwrap();
     }
     zip.finish().unwrap().into_inner()
@@ -48,25 +57,37 @@ fn a_moodle_zip_with_every_oddity_is_marked_whole() {
     if !needs(&["gcc"]) {
         return;
     }
-    let sent = |student: &str, rest: &str, bytes| (format!("{student}_assignsubmission_file_{rest}"), bytes);
+    let sent = |student: &str, rest: &str, bytes| {
+        (format!("{student}_assignsubmission_file_{rest}"), bytes)
+    };
     let mut class = zip(&[
         sent("Ana Souza_11", "/dobro.c", own("a")),
         sent("Ana Souza_11", "/relatório.pdf", b"%PDF".into()),
-        sent("Ana Souza_12", "/DOBRO.C", format!("int class;\n{RIGHT}").into()),
+        sent(
+            "Ana Souza_12",
+            "/DOBRO.C",
+            format!("int class;\n{RIGHT}").into(),
+        ),
         sent("Bia D'Ávila_13", "dobro.c.txt", squaring()),
         sent("Caio_14", "/dobro.c", squaring()),
         sent("Caio_14", "/dobro (1).c", own("c")),
         sent(
             "Davi_15",
             "/t.zip",
-            zip(&[("t/main.c".into(), b"#include \"d.h\"\n".into()), ("t/d.h".into(), own("d"))]),
+            zip(&[
+                ("t/main.c".into(), b"#include \"d.h\"\n".into()),
+                ("t/d.h".into(), own("d")),
+            ]),
         ),
         sent("Edu_16", "/dobro.pdf", b"%PDF".into()),
         sent("Fabi_17", "/dobro.c", b"int main() { return }".into()),
         sent("Gil_18", "/dobro.c", b"int main() { for (;;); }".into()),
         sent("Hugo_19", "/dobro.zip", b"PK, cut short".into()),
         sent("Jo#o_20", "/dobro.c", own("a")),
-        ("__MACOSX/Caio_14_assignsubmission_file_/._dobro.c".into(), b"\0".into()),
+        (
+            "__MACOSX/Caio_14_assignsubmission_file_/._dobro.c".into(),
+            b"\0".into(),
+        ),
     ]);
     // As Windows in Brazil stores ã.
     for at in memchr::memmem::find_iter(&class.clone(), b"Jo#o_20") {
@@ -74,7 +95,9 @@ fn a_moodle_zip_with_every_oddity_is_marked_whole() {
     }
     let lab = lab();
     lab.write("turma.zip", class);
-    lab.juiz("grade dobro turma.zip --output marks.json").exits(0).says("students: 10, accepted: 5/10");
+    lab.juiz("grade dobro turma.zip --output marks.json")
+        .exits(0)
+        .says("students: 10, accepted: 5/10");
     let report: Value = serde_json::from_str(&lab.read("marks.json")).unwrap();
     let expected = [
         json!(["Ana Souza (11)", "dobro.c", "AC", 100, ["João"]]),
@@ -88,8 +111,17 @@ fn a_moodle_zip_with_every_oddity_is_marked_whole() {
         json!(["Hugo", "", "CE", 0, []]),
         json!(["João", "dobro.c", "AC", 100, ["Ana Souza (11)"]]),
     ];
-    assert_eq!(rows(&report, &["student", "solution", "verdict", "score", "identical_to"]), expected);
-    assert_eq!(report["runs"][3]["check"][0]["en"], "dobro (1).c was judged, rather than dobro.c");
+    assert_eq!(
+        rows(
+            &report,
+            &["student", "solution", "verdict", "score", "identical_to"]
+        ),
+        expected
+    );
+    assert_eq!(
+        report["runs"][3]["check"][0]["en"],
+        "dobro (1).c was judged, rather than dobro.c"
+    );
     lab.juiz("merge marks.json --format csv")
         .exits(0)
         .says("Bia D'Ávila,dobro,WA,2,4,30,100,")
@@ -105,17 +137,26 @@ fn every_student_gets_a_row_for_every_problem() {
         return;
     }
     let lab = lab();
-    lab.write("cases/quadrado/1.in", "3\n").write("cases/quadrado/1.out", "9\n");
-    lab.write("turma/Ana - dobro.c", own("a")).write("turma/Ana - Quadrado.c", squaring());
-    lab.write("turma/dobro - Bia.c", own("b")).write("turma/notas.csv", "");
-    let ran = lab.juiz("grade dobro,quadrado turma --format json").exits(0).says("notas.csv was left out");
+    lab.write("cases/quadrado/1.in", "3\n")
+        .write("cases/quadrado/1.out", "9\n");
+    lab.write("turma/Ana - dobro.c", own("a"))
+        .write("turma/Ana - Quadrado.c", squaring());
+    lab.write("turma/dobro - Bia.c", own("b"))
+        .write("turma/notas.csv", "");
+    let ran = lab
+        .juiz("grade dobro,quadrado turma --format json")
+        .exits(0)
+        .says("notas.csv was left out");
     let expected = [
         ["Ana", "dobro", "AC"],
         ["Ana", "quadrado", "AC"],
         ["Bia", "dobro", "AC"],
         ["Bia", "quadrado", "CE"],
     ];
-    assert_eq!(rows(&ran.json(), &["student", "problem", "verdict"]), expected.map(|row| json!(row)));
+    assert_eq!(
+        rows(&ran.json(), &["student", "problem", "verdict"]),
+        expected.map(|row| json!(row))
+    );
 }
 
 #[test]
@@ -125,7 +166,8 @@ fn a_student_cannot_use_a_classmate_s_work() {
     }
     let lab = lab();
     let (original, copies) = (lab.path("turma/ana/dobro.c"), lab.root().join("tmp"));
-    lab.write("turma/ana/dobro.c", own("a")).write("turma/bia/dobro.c", "#include \"../ana/dobro.c\"\n");
+    lab.write("turma/ana/dobro.c", own("a"))
+        .write("turma/bia/dobro.c", "#include \"../ana/dobro.c\"\n");
     lab.write("turma/caio/dobro.c", format!("#include {original:?}\n"));
     // Answers rightly only if it can read none of the places where Ana's file is.
     let prying = format!(
@@ -135,12 +177,18 @@ fn a_student_cannot_use_a_classmate_s_work() {
          print('seen' if any(map(reads, paths)) else 2 * int(input()))\n"
     );
     lab.write("turma/davi/dobro.py", prying);
-    let report = lab.juiz("grade dobro turma --format json --time-limit 5").exits(0).json();
+    let report = lab
+        .juiz("grade dobro turma --format json --time-limit 5")
+        .exits(0)
+        .json();
     if report["runs"][0]["confinement"] == "none" {
         skip("this system cannot confine programs");
         return;
     }
-    assert_eq!(rows(&report, &["verdict"]), ["AC", "CE", "CE", "AC"].map(|verdict| json!([verdict])));
+    assert_eq!(
+        rows(&report, &["verdict"]),
+        ["AC", "CE", "CE", "AC"].map(|verdict| json!([verdict]))
+    );
 }
 
 #[test]
@@ -150,25 +198,48 @@ fn feedback_shows_the_samples_and_the_rest_only_on_request() {
     }
     let lab = lab();
     let echoing = RIGHT.replace("2 * n);", "n); fprintf(stderr, \"read %d\\n\", n);");
-    lab.write("turma/Ana.c", &echoing).write("turma/Zeca.c", &echoing);
-    lab.juiz("grade dobro turma --feedback back --locale pt").exits(0);
+    lab.write("turma/Ana.c", &echoing)
+        .write("turma/Zeca.c", &echoing);
+    lab.juiz("grade dobro turma --feedback back --locale pt")
+        .exits(0);
     let text = lab.read("back/Ana.txt");
-    assert!(text.contains("read 2") && text.contains("WA large/1: resposta errada"), "{text}");
-    assert!(["70707", "141414", "Zeca", "\x1b"].iter().all(|secret| !text.contains(secret)), "{text}");
-    lab.juiz("grade dobro turma --feedback back --feedback-all").exits(0);
+    assert!(
+        text.contains("read 2") && text.contains("WA large/1: resposta errada"),
+        "{text}"
+    );
+    assert!(
+        ["70707", "141414", "Zeca", "\x1b"]
+            .iter()
+            .all(|secret| !text.contains(secret)),
+        "{text}"
+    );
+    lab.juiz("grade dobro turma --feedback back --feedback-all")
+        .exits(0);
     assert!(lab.read("back/Ana.txt").contains("141414"));
 }
 
 #[test]
 fn a_class_that_cannot_be_marked_is_exit_2() {
     let lab = lab();
-    lab.write("empty/notas.csv", "").write("broken.zip", "PK").write("one.c", RIGHT);
-    lab.juiz("grade dobro empty").exits(2).says("no submissions");
-    lab.juiz("grade dobro broken.zip").exits(2).says("broken.zip: not a zip");
+    lab.write("empty/notas.csv", "")
+        .write("broken.zip", "PK")
+        .write("one.c", RIGHT);
+    lab.juiz("grade dobro empty")
+        .exits(2)
+        .says("no submissions");
+    lab.juiz("grade dobro broken.zip")
+        .exits(2)
+        .says("broken.zip: not a zip");
     lab.juiz("grade dobro one.c").exits(2).says("juiz submit");
-    lab.juiz("grade dobro nowhere").exits(2).says("nowhere: no such file");
+    lab.juiz("grade dobro nowhere")
+        .exits(2)
+        .says("nowhere: no such file");
     if needs(&["gcc"]) {
-        lab.write("turma/ana.c", RIGHT).write("cases/dobro/large/3.in", "1\n");
-        lab.juiz("grade dobro turma").exits(2).says("JE large/3").says("NOT MARKED: 1");
+        lab.write("turma/ana.c", RIGHT)
+            .write("cases/dobro/large/3.in", "1\n");
+        lab.juiz("grade dobro turma")
+            .exits(2)
+            .says("JE large/3")
+            .says("NOT MARKED: 1");
     }
 }

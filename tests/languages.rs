@@ -24,7 +24,10 @@ const DOUBLES: [(&str, &str, &str); 12] = [
 ];
 
 fn latin1(text: &str) -> Vec<u8> {
-    text.replace('\n', "\r\n").chars().map(|c| c as u8).collect()
+    text.replace('\n', "\r\n")
+        .chars()
+        .map(|c| c as u8)
+        .collect()
 }
 
 #[test]
@@ -32,9 +35,11 @@ fn every_language_runs_however_its_source_was_saved() {
     let lab = Lab::with_cases(&[("21\n", "42\n")]);
     for (tool, name, source) in DOUBLES.into_iter().filter(|(tool, ..)| needs(&[tool])) {
         let marked = format!("\u{feff}{source}");
-        for saved in
-            [latin1(source), marked.encode_utf16().flat_map(u16::to_le_bytes).collect(), marked.into()]
-        {
+        for saved in [
+            latin1(source),
+            marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            marked.into(),
+        ] {
             let run = lab.submit(name, saved, "--time-limit 20");
             assert_eq!(run["verdict"], "AC", "{tool}: {run:#}");
         }
@@ -54,9 +59,20 @@ fn a_compile_error_names_the_users_own_file() {
         ("node", "errado.js", "function ( {"),
     ] {
         if needs(&[tool]) {
-            let run = lab.write(name, source).juiz(&format!("submit p {name} --format json")).exits(1).run();
-            assert_eq!(json!([run["verdict"], run["cases"], run["score"]]), json!(["CE", [], 0]));
-            assert!(message(&run).contains(name) && !message(&run).contains("juiz-"), "{}", message(&run));
+            let run = lab
+                .write(name, source)
+                .juiz(&format!("submit p {name} --format json"))
+                .exits(1)
+                .run();
+            assert_eq!(
+                json!([run["verdict"], run["cases"], run["score"]]),
+                json!(["CE", [], 0])
+            );
+            assert!(
+                message(&run).contains(name) && !message(&run).contains("juiz-"),
+                "{}",
+                message(&run)
+            );
         }
     }
 }
@@ -74,7 +90,11 @@ fn python_starts_as_it_does_by_hand() {
     let source = "import sys\nprint(__name__, len(sys.argv), __file__ == sys.argv[0], [n for n in dir() if n[0] != '_'])\nexit()";
     if needs(&["python3"]) {
         assert_verdict(
-            &Lab::with_cases(&[("", "__main__ 1 True ['sys']")]).submit("a.py", source, "--time-limit 20"),
+            &Lab::with_cases(&[("", "__main__ 1 True ['sys']")]).submit(
+                "a.py",
+                source,
+                "--time-limit 20",
+            ),
             "AC",
         );
     }
@@ -83,13 +103,19 @@ fn python_starts_as_it_does_by_hand() {
 #[test]
 fn local_modules_come_along() {
     let lab = Lab::with_cases(&[("", "7\n")]);
-    lab.write("ajuda.py", "from pacote.fundo import N").write("pacote/fundo.py", "N = 7");
-    lab.write("ajuda.js", "exports.n = 7;").write("ajuda.rs", "pub const N: i32 = 7;");
+    lab.write("ajuda.py", "from pacote.fundo import N")
+        .write("pacote/fundo.py", "N = 7");
+    lab.write("ajuda.js", "exports.n = 7;")
+        .write("ajuda.rs", "pub const N: i32 = 7;");
     lab.write("Ajuda.java", "class Ajuda { static int n = 7; }");
     for (tool, name, source) in [
         ("python3", "a.py", "import sys, ajuda as a\nprint(a.N)"),
         ("node", "a.js", "console.log(require('./ajuda').n)"),
-        ("rustc", "a.rs", "mod ajuda;\nfn main() { println!(\"{}\", ajuda::N); }"),
+        (
+            "rustc",
+            "a.rs",
+            "mod ajuda;\nfn main() { println!(\"{}\", ajuda::N); }",
+        ),
         (
             "javac",
             "Main.java",
@@ -118,11 +144,17 @@ fn a_missing_compiler_says_what_to_install() {
 #[test]
 fn a_user_adds_a_language_and_a_package_cannot() {
     let lab = Lab::with_cases(&[("a\n", "b\n")]);
-    let row = "[sed]\nextensions = ['sed']\nprograms = ['sed']\nrun = ['{tool}', '-f', '{dir}/{main}']\n";
-    lab.write("a.sed", "s/a/b/").write("languages.toml", row).write("cases/p/languages.toml", row);
+    let row =
+        "[sed]\nextensions = ['sed']\nprograms = ['sed']\nrun = ['{tool}', '-f', '{dir}/{main}']\n";
+    lab.write("a.sed", "s/a/b/")
+        .write("languages.toml", row)
+        .write("cases/p/languages.toml", row);
     lab.juiz("submit p a.sed").exits(2).says("--lang");
     assert_eq!(
-        lab.write("../config/juiz/languages.toml", row).juiz("submit p a.sed --format json").exits(0).run()["language"],
+        lab.write("../config/juiz/languages.toml", row)
+            .juiz("submit p a.sed --format json")
+            .exits(0)
+            .run()["language"],
         "sed"
     );
 }
@@ -146,14 +178,19 @@ impl Cached {
             "#!/bin/sh\n[ $1 = --version ] && exec echo {version}\nPATH=/usr/bin:/bin exec cc -DSTAMP=\\\"$$\\\" \"$@\""
         );
         self.0.write("tools/bin/gcc", script);
-        std::fs::set_permissions(self.0.path("tools/bin/gcc"), PermissionsExt::from_mode(0o755)).unwrap();
+        std::fs::set_permissions(
+            self.0.path("tools/bin/gcc"),
+            PermissionsExt::from_mode(0o755),
+        )
+        .unwrap();
     }
 
     fn command(&self) -> std::process::Command {
         let mut command = self.0.command("run a.c");
-        command
-            .env("XDG_CACHE_HOME", self.0.path("cache"))
-            .env("PATH", format!("{}:/usr/bin:/bin", self.0.path("tools/bin").display()));
+        command.env("XDG_CACHE_HOME", self.0.path("cache")).env(
+            "PATH",
+            format!("{}:/usr/bin:/bin", self.0.path("tools/bin").display()),
+        );
         command
     }
 
@@ -200,9 +237,16 @@ fn a_damaged_entry_is_rebuilt() {
 fn judges_share_a_cache_that_stays_within_its_bound() {
     let lab = Cached::new();
     for round in 0..3 {
-        lab.0.write("n.h", format!("#define N {round}\nchar padding[600000] = {{1}};"));
+        lab.0.write(
+            "n.h",
+            format!("#define N {round}\nchar padding[600000] = {{1}};"),
+        );
         let spawn = |_| {
-            lab.command().env("JUIZ_CACHE_MIB", "2").stdout(std::process::Stdio::piped()).spawn().unwrap()
+            lab.command()
+                .env("JUIZ_CACHE_MIB", "2")
+                .stdout(std::process::Stdio::piped())
+                .spawn()
+                .unwrap()
         };
         for judge in [(); 3].map(spawn) {
             assert!(
@@ -213,7 +257,11 @@ fn judges_share_a_cache_that_stays_within_its_bound() {
             );
         }
     }
-    let size: u64 = lab.entries().iter().map(|entry| entry.metadata().unwrap().len()).sum();
+    let size: u64 = lab
+        .entries()
+        .iter()
+        .map(|entry| entry.metadata().unwrap().len())
+        .sum();
     assert!((1..=2 << 20).contains(&size), "{size}");
 }
 
@@ -231,16 +279,32 @@ fn the_precompiled_header_comes_second_and_can_be_damaged() {
     }
     let lab = Lab::new();
     let run = |number: u32| {
-        lab.write("a.cpp", format!("#include <bits/stdc++.h>\nint main() {{ std::cout << {number}; }}"));
-        let ran =
-            Ran::from(lab.command("run a.cpp").env("XDG_CACHE_HOME", lab.path("cache")).output().unwrap());
+        lab.write(
+            "a.cpp",
+            format!("#include <bits/stdc++.h>\nint main() {{ std::cout << {number}; }}"),
+        );
+        let ran = Ran::from(
+            lab.command("run a.cpp")
+                .env("XDG_CACHE_HOME", lab.path("cache"))
+                .output()
+                .unwrap(),
+        );
         assert_eq!(ran.exits(0).stdout, number.to_string());
-        let files = walkdir::WalkDir::new(lab.path("cache")).into_iter().flatten();
-        files.map(walkdir::DirEntry::into_path).find(|path| path.ends_with("bits/stdc++.h.gch"))
+        let files = walkdir::WalkDir::new(lab.path("cache"))
+            .into_iter()
+            .flatten();
+        files
+            .map(walkdir::DirEntry::into_path)
+            .find(|path| path.ends_with("bits/stdc++.h.gch"))
     };
     assert_eq!(run(1), None);
     let header = run(2).unwrap();
     assert_eq!(run(3).as_ref(), Some(&header));
-    std::fs::File::options().write(true).open(header).unwrap().set_len(1 << 20).unwrap();
+    std::fs::File::options()
+        .write(true)
+        .open(header)
+        .unwrap()
+        .set_len(1 << 20)
+        .unwrap();
     assert_eq!(run(4), None);
 }

@@ -36,7 +36,11 @@ fn sleeping_is_tle_by_wall_time() {
 fn threads_and_children_share_one_cpu_limit() {
     let threads = "pthread_t t[4]; for (int i = 0; i < 4; i++) pthread_create(t + i, 0, worker, 0); for (int i = 0; i < 4; i++) pthread_join(t[i], 0);";
     let children = "for (int i = 0; i < 4; i++) { if (!fork()) { burn(0.3); _exit(0); } wait(0); }";
-    for body in [threads, children, &format!("signal(SIGCHLD, SIG_IGN); {children}")] {
+    for body in [
+        threads,
+        children,
+        &format!("signal(SIGCHLD, SIG_IGN); {children}"),
+    ] {
         let run = judge(body, "--time-limit 0.5");
         assert_verdict(&run, "TLE");
         assert!(figure(&run, "cpu_ms") > 500.0, "{run:#}");
@@ -51,10 +55,14 @@ fn waiting_for_a_core_is_not_tle() {
     // On one core, sixteen of these take twice the wall limit.
     let mut command = lab.program("taskset");
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let core =
-        status.split("Cpus_allowed_list:").nth(1).and_then(|list| list.trim().split(['-', ',', '\n']).next());
+    let core = status
+        .split("Cpus_allowed_list:")
+        .nth(1)
+        .and_then(|list| list.trim().split(['-', ',', '\n']).next());
     if let Some(core) = core.filter(|_| needs(&["taskset"])) {
-        command.args(["-c", core, JUIZ]).args("submit p a.c -j 16 --time-limit 0.3".split(' '));
+        command
+            .args(["-c", core, JUIZ])
+            .args("submit p a.c -j 16 --time-limit 0.3".split(' '));
         Ran::from(command.output().unwrap()).exits(0);
     }
 }
@@ -62,15 +70,27 @@ fn waiting_for_a_core_is_not_tle() {
 #[test]
 fn a_near_miss_runs_again() {
     let lab = Lab::with_cases(&[("", "ok\n")]);
-    lab.write("a.c", c("if (access(\"ran\", F_OK)) { fclose(fopen(\"ran\", \"w\")); burn(2.05); }"));
-    assert!(lab.program("cc").args(["a.c", "-o", "a", "-pthread"]).status().unwrap().success());
+    lab.write(
+        "a.c",
+        c("if (access(\"ran\", F_OK)) { fclose(fopen(\"ran\", \"w\")); burn(2.05); }"),
+    );
+    assert!(
+        lab.program("cc")
+            .args(["a.c", "-o", "a", "-pthread"])
+            .status()
+            .unwrap()
+            .success()
+    );
     lab.juiz("submit p --time-limit 2 -- ./a").exits(0);
     assert!(lab.path("ran").exists());
 }
 
 #[test]
 fn memory_is_what_is_touched() {
-    let hog = judge("for (int i = 0; i < 2000; i++) touch(1);", "--memory-limit 64 --time-limit 20");
+    let hog = judge(
+        "for (int i = 0; i < 2000; i++) touch(1);",
+        "--memory-limit 64 --time-limit 20",
+    );
     assert_verdict(&hog, "MLE");
     assert!(figure(&hog, "memory_kib") > 65_536.0);
     assert_verdict(
@@ -86,7 +106,8 @@ fn memory_is_what_is_touched() {
 
 #[test]
 fn children_add_up_but_shared_pages_count_once() {
-    let apart = "for (int i = 0; i < 4; i++) if (!fork()) { touch(30); sleep(30); _exit(0); } wait(0);";
+    let apart =
+        "for (int i = 0; i < 4; i++) if (!fork()) { touch(30); sleep(30); _exit(0); } wait(0);";
     assert_verdict(&judge(apart, "--memory-limit 64 --time-limit 20"), "MLE");
     let shared = "touch(30); for (int i = 0; i < 4; i++) if (!fork()) { usleep(300000); _exit(0); } while (wait(0) > 0);";
     assert_verdict(&judge(shared, "--memory-limit 64 --time-limit 20"), "AC");
@@ -96,9 +117,14 @@ fn children_add_up_but_shared_pages_count_once() {
 fn a_small_program_is_reported_small_however_large_the_judge() {
     // The judge holds this source several times over.
     let source = c("") + &" ".repeat(8 << 20);
-    let run = Lab::with_cases(&[("", "ok\n")]).juiz_with("submit p --lang c --format json", source).run();
+    let run = Lab::with_cases(&[("", "ok\n")])
+        .juiz_with("submit p --lang c --format json", source)
+        .run();
     // A build without optimisation has a larger keeper.
-    assert!((100.0..8192.0).contains(&figure(&run, "memory_kib")), "{run:#}");
+    assert!(
+        (100.0..8192.0).contains(&figure(&run, "memory_kib")),
+        "{run:#}"
+    );
 }
 
 #[test]
@@ -116,12 +142,28 @@ fn a_runtime_out_of_heap_is_mle_and_its_garbage_is_not() {
         )
     };
     for (tool, name, hog, tidy) in [
-        ("javac", "Main.java", java(""), java("if (all.size() > 300) all.remove(0);")),
-        ("node", "a.js", node(""), node("if (all.length > 300) all.shift();")),
+        (
+            "javac",
+            "Main.java",
+            java(""),
+            java("if (all.size() > 300) all.remove(0);"),
+        ),
+        (
+            "node",
+            "a.js",
+            node(""),
+            node("if (all.length > 300) all.shift();"),
+        ),
     ] {
         if needs(&[tool]) {
-            assert_verdict(&lab.submit(name, hog, "--memory-limit 256 --time-limit 60"), "MLE");
-            assert_verdict(&lab.submit(name, tidy, "--memory-limit 256 --time-limit 60"), "AC");
+            assert_verdict(
+                &lab.submit(name, hog, "--memory-limit 256 --time-limit 60"),
+                "MLE",
+            );
+            assert_verdict(
+                &lab.submit(name, tidy, "--memory-limit 256 --time-limit 60"),
+                "AC",
+            );
         }
     }
 }
@@ -140,7 +182,11 @@ fn recursion_goes_as_deep_as_memory_allows() {
             "Main.java",
             "class Main { static int f(int n) { return n == 0 ? 0 : f(n - 1) + 1; } public static void main(String[] a) { System.out.println(f(1000000)); } }",
         ),
-        ("node", "a.js", "const f = n => n ? f(n - 1) + 1 : 0; console.log(f(1000000));"),
+        (
+            "node",
+            "a.js",
+            "const f = n => n ? f(n - 1) + 1 : 0; console.log(f(1000000));",
+        ),
         (
             "python3",
             "a.py",
@@ -155,18 +201,30 @@ fn recursion_goes_as_deep_as_memory_allows() {
 
 #[test]
 fn endless_printing_is_stopped_or_dropped() {
-    assert_verdict(&judge("for (;;) puts(\"0123456789\");", "--output-limit 4 --time-limit 20"), "OLE");
+    assert_verdict(
+        &judge(
+            "for (;;) puts(\"0123456789\");",
+            "--output-limit 4 --time-limit 20",
+        ),
+        "OLE",
+    );
     let noisy = judge(
         "static char b[65536]; for (int i = 0; i < 2000; i++) write(2, b, sizeof b);",
         "--time-limit 20",
     );
     assert_verdict(&noisy, "AC");
-    assert_verdict(&judge("for (;;) fputs(\"again\\n\", stderr);", "--time-limit 0.2"), "TLE");
+    assert_verdict(
+        &judge("for (;;) fputs(\"again\\n\", stderr);", "--time-limit 0.2"),
+        "TLE",
+    );
 }
 
 #[test]
 fn the_worst_fault_of_a_case_is_its_verdict() {
-    assert_verdict(&judge("touch(80); abort();", "--memory-limit 64 --time-limit 20"), "MLE");
+    assert_verdict(
+        &judge("touch(80); abort();", "--memory-limit 64 --time-limit 20"),
+        "MLE",
+    );
     assert_verdict(&judge("burn(0.5); abort();", "--time-limit 0.2"), "TLE");
     assert_verdict(&judge("puts(\"wrong\"); return 1;", ""), "RE");
 }
@@ -176,7 +234,10 @@ fn odd_behaviour_neither_hangs_nor_crashes_the_judge() {
     let lab = Lab::with_cases(&[(&"unread\n".repeat(1_000_000), "ok\n")]);
     for (body, verdict) in [
         ("", "AC"),
-        ("puts(\"ok\"); fclose(stdout); usleep(50000); return 0;", "AC"),
+        (
+            "puts(\"ok\"); fclose(stdout); usleep(50000); return 0;",
+            "AC",
+        ),
         ("if (!fork()) sleep(100);", "AC"),
         ("fwrite(\"\\xff\\xfe\\0\", 3, 1, stdout);", "WA"),
     ] {
@@ -188,8 +249,13 @@ fn odd_behaviour_neither_hangs_nor_crashes_the_judge() {
 fn control_characters_never_reach_the_terminal() {
     let lab = Lab::with_cases(&[("\x1b[2J\n", "ok\n")]);
     let escapes = "\"\\033]0;title\\007\\r\\b\\xc2\\x9b\"";
-    lab.write("a.c", c(&format!("fputs({escapes}, stdout); fputs({escapes}, stderr);")))
-        .write("b.c", "#error \x1b[2J");
+    lab.write(
+        "a.c",
+        c(&format!(
+            "fputs({escapes}, stdout); fputs({escapes}, stderr);"
+        )),
+    )
+    .write("b.c", "#error \x1b[2J");
     for name in ["a.c", "b.c"] {
         let ran = lab.juiz(&format!("submit p {name}")).exits(1);
         assert!(!(ran.stdout + &ran.stderr).contains(|c: char| c.is_control() && c != '\n'));
@@ -200,19 +266,30 @@ fn control_characters_never_reach_the_terminal() {
 fn a_runaway_compile_is_ce_with_the_reason() {
     let lab = Lab::with_cases(&[("", "")]);
     let run = lab.submit("a.c", "#include \"/dev/zero\"", "");
-    assert!(run["verdict"] == "CE" && message(&run).contains("limit"), "{run:#}");
+    assert!(
+        run["verdict"] == "CE" && message(&run).contains("limit"),
+        "{run:#}"
+    );
     lab.write(
         "../config/juiz/languages.toml",
         "[c]\ncompile_seconds = 1\ncompile = ['sh', '-c', 'while :; do :; done']",
     );
     let run = lab.submit("a.c", "int main(void) {}", "");
-    assert!(run["verdict"] == "CE" && message(&run).contains("time limit of 1 s"), "{run:#}");
+    assert!(
+        run["verdict"] == "CE" && message(&run).contains("time limit of 1 s"),
+        "{run:#}"
+    );
 }
 
 #[test]
 fn processes_are_bounded() {
-    let forks = |count| format!("for (int i = 0; i < {count}; i++) if (!fork()) {{ sleep(60); _exit(0); }}");
+    let forks = |count| {
+        format!("for (int i = 0; i < {count}; i++) if (!fork()) {{ sleep(60); _exit(0); }}")
+    };
     assert_verdict(&judge(&forks(50), "--time-limit 20"), "AC");
     let run = judge(&(forks(300) + "sleep(30);"), "--time-limit 20");
-    assert!(run["verdict"] == "RE" && message(&run).contains("256 processes"), "{run:#}");
+    assert!(
+        run["verdict"] == "RE" && message(&run).contains("256 processes"),
+        "{run:#}"
+    );
 }

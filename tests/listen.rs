@@ -20,9 +20,17 @@ impl Listener {
     fn start() -> Self {
         let lab = Lab::new();
         let log = File::create(lab.root().join("log")).unwrap();
-        let process =
-            lab.command("listen --port 0").stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap();
-        let mut listener = Self { lab, process, port: 0 };
+        let process = lab
+            .command("listen --port 0")
+            .stdout(log.try_clone().unwrap())
+            .stderr(log)
+            .spawn()
+            .unwrap();
+        let mut listener = Self {
+            lab,
+            process,
+            port: 0,
+        };
         eventually("juiz listens", || listener.log().contains('\n'));
         listener.port = listener.log().split(':').nth(1).unwrap().parse().unwrap();
         listener
@@ -39,14 +47,22 @@ impl Listener {
     /// The status of the reply.
     fn request(&self, method: &str, headers: &str, body: &str) -> u16 {
         let mut stream = self.connect();
-        write!(stream, "{method} / HTTP/1.1\r\nHost: localhost\r\n{headers}\r\n{body}").unwrap();
+        write!(
+            stream,
+            "{method} / HTTP/1.1\r\nHost: localhost\r\n{headers}\r\n{body}"
+        )
+        .unwrap();
         let mut status = [0; 12];
         stream.read_exact(&mut status).unwrap();
         str::from_utf8(&status[9..]).unwrap().parse().unwrap()
     }
 
     fn post_with(&self, headers: &str, body: &str) -> u16 {
-        self.request("POST", &format!("{headers}Content-Length: {}\r\n", body.len()), body)
+        self.request(
+            "POST",
+            &format!("{headers}Content-Length: {}\r\n", body.len()),
+            body,
+        )
     }
 
     fn post(&self, problem: &Value) -> u16 {
@@ -54,9 +70,12 @@ impl Listener {
     }
 
     fn problems(&self) -> Vec<String> {
-        let entries = fs::read_dir(self.lab.path("problems")).into_iter().flatten();
-        let mut names: Vec<_> =
-            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let entries = fs::read_dir(self.lab.path("problems"))
+            .into_iter()
+            .flatten();
+        let mut names: Vec<_> = entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names
     }
@@ -82,8 +101,16 @@ fn problem(name: &str, page: u32) -> Value {
 fn a_posted_problem_can_be_submitted_to() {
     let listener = Listener::start();
     assert_eq!(listener.post(&problem("A. Repetição", 1)), 200);
-    assert!(listener.log().contains("juiz submit a-repeticao "), "{}", listener.log());
-    let run = listener.lab.juiz("submit a-repeticao --format json -- cat").exits(0).run();
+    assert!(
+        listener.log().contains("juiz submit a-repeticao "),
+        "{}",
+        listener.log()
+    );
+    let run = listener
+        .lab
+        .juiz("submit a-repeticao --format json -- cat")
+        .exits(0)
+        .run();
     assert_eq!(verdicts(&run), "AC AC");
     assert_eq!(run["cases"][1]["name"], "sample/2");
     assert_eq!(run["setup"]["time_limit_ms"], 1500.0);
@@ -95,11 +122,15 @@ fn a_contest_posted_at_once_gives_each_problem_its_own_name() {
     let listener = &Listener::start();
     let _idle = listener.connect();
     std::thread::scope(|scope| {
-        for (page, name) in (1..).zip(["Sum", "Sum", "sum!", "Sudoku", "../../up", "两数之和"]) {
+        for (page, name) in (1..).zip(["Sum", "Sum", "sum!", "Sudoku", "../../up", "两数之和"])
+        {
             scope.spawn(move || assert_eq!(listener.post(&problem(name, page)), 200));
         }
     });
-    assert_eq!(listener.problems(), ["6", "sudoku-2", "sum", "sum-2", "sum-3", "up"]);
+    assert_eq!(
+        listener.problems(),
+        ["6", "sudoku-2", "sum", "sum-2", "sum-3", "up"]
+    );
 }
 
 #[test]
@@ -109,7 +140,8 @@ fn posting_again_keeps_every_edit() {
     assert_eq!([listener.post(&sum), listener.post(&sum)], [200, 200]);
     assert!(!listener.log().contains("differ"));
 
-    lab.write("problems/sum/problem.toml", "time_limit = 9\n").write("cases/sum/sample/2.in", "mine\n");
+    lab.write("problems/sum/problem.toml", "time_limit = 9\n")
+        .write("cases/sum/sample/2.in", "mine\n");
     for name in ["1.out", "2.out"] {
         fs::remove_file(lab.path("cases/sum/sample").join(name)).unwrap();
     }
@@ -118,9 +150,14 @@ fn posting_again_keeps_every_edit() {
     assert_eq!(lab.read("problems/sum/problem.toml"), "time_limit = 9\n");
     assert_eq!(lab.read("cases/sum/sample/2.in"), "mine\n");
     assert_eq!(lab.read("cases/sum/sample/1.out"), "1\n");
-    assert!(!lab.path("cases/sum/sample/2.out").exists(), "the posted answer is not this input's");
     assert!(
-        listener.log().contains("problems/sum/problem.toml, cases/sum/sample/2.in"),
+        !lab.path("cases/sum/sample/2.out").exists(),
+        "the posted answer is not this input's"
+    );
+    assert!(
+        listener
+            .log()
+            .contains("problems/sum/problem.toml, cases/sum/sample/2.in"),
         "{}",
         listener.log()
     );
@@ -139,7 +176,8 @@ fn the_users_own_problem_is_not_merged_into() {
 fn what_will_not_work_here_is_said() {
     let listener = Listener::start();
     let mut odd = problem("Odd \u{1b}[2J", 1);
-    (odd["interactive"], odd["timeLimit"], odd["memoryLimit"]) = (json!(true), json!(0), json!(null));
+    (odd["interactive"], odd["timeLimit"], odd["memoryLimit"]) =
+        (json!(true), json!(0), json!(null));
     odd["input"] = json!({"type": "file", "fileName": "input.txt"});
     assert_eq!(listener.post(&odd), 200);
     for words in ["interactive", "named files", "time_limit", "memory_limit"] {
@@ -153,26 +191,48 @@ fn what_will_not_work_here_is_said() {
 fn refused_requests_store_nothing_and_it_listens_on() {
     let listener = Listener::start();
     let body = problem("Sum", 1).to_string();
-    for origin in
-        ["https://page.example", "null", "http://localhost", "https://page.example/moz-extension://"]
-    {
-        assert_eq!(listener.post_with(&format!("Origin: {origin}\r\n"), &body), 403, "{origin}");
+    for origin in [
+        "https://page.example",
+        "null",
+        "http://localhost",
+        "https://page.example/moz-extension://",
+    ] {
+        assert_eq!(
+            listener.post_with(&format!("Origin: {origin}\r\n"), &body),
+            403,
+            "{origin}"
+        );
     }
     assert_eq!(listener.request("GET", "", ""), 405);
-    assert_eq!(listener.request("POST", "Content-Length: 16777217\r\n", ""), 413);
+    assert_eq!(
+        listener.request("POST", "Content-Length: 16777217\r\n", ""),
+        413
+    );
     let chunk = format!("1000001\r\n{}", " ".repeat(0x100_0001));
-    assert_eq!(listener.request("POST", "Transfer-Encoding: chunked\r\n", &chunk), 413);
+    assert_eq!(
+        listener.request("POST", "Transfer-Encoding: chunked\r\n", &chunk),
+        413
+    );
     let mut many = problem("Many", 1);
     many["tests"] = json!(vec![json!({"input": "", "output": ""}); 1001]);
     for bad in ["", "{", "[]", r#"{"name": "Sum"}"#, &many.to_string()] {
         assert_eq!(listener.post_with("", bad), 400);
     }
     assert!(listener.problems().is_empty());
-    for words in ["page.example", "only POST", "16 MiB", "missing field `tests`", "1000 samples"] {
+    for words in [
+        "page.example",
+        "only POST",
+        "16 MiB",
+        "missing field `tests`",
+        "1000 samples",
+    ] {
         assert!(listener.log().contains(words), "{}", listener.log());
     }
     assert_eq!(
-        [listener.post_with("", &body), listener.post_with("Origin: moz-extension://1\r\n", &body)],
+        [
+            listener.post_with("", &body),
+            listener.post_with("Origin: moz-extension://1\r\n", &body)
+        ],
         [200, 200]
     );
 }
@@ -184,12 +244,22 @@ fn a_link_cannot_lead_out_of_the_workspace() {
     fs::create_dir(&outside).unwrap();
     std::os::unix::fs::symlink(&outside, listener.lab.path("cases")).unwrap();
     assert_eq!(listener.post(&problem("Sum", 1)), 500);
-    assert!(listener.log().contains("cases is a link"), "{}", listener.log());
+    assert!(
+        listener.log().contains("cases is a link"),
+        "{}",
+        listener.log()
+    );
     assert!(listener.problems().is_empty() && fs::read_dir(outside).unwrap().next().is_none());
 }
 
 #[test]
 fn a_port_in_use_is_explained() {
     let taken = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
-    Lab::new().juiz(&format!("listen --port {}", taken.local_addr().unwrap().port())).exits(2).says("--port");
+    Lab::new()
+        .juiz(&format!(
+            "listen --port {}",
+            taken.local_addr().unwrap().port()
+        ))
+        .exits(2)
+        .says("--port");
 }

@@ -13,7 +13,10 @@ const MARKUP: &str = "<img src=x onerror=document.title='run'>";
 /// Squaring passes the cases whose input is 0 or 2: all of `small`, and some of `large`.
 fn lab() -> Lab {
     let lab = Lab::new();
-    lab.write("problems/p/problem.toml", "time_limit = 10\n[points]\nsmall = 12.5\nlarge = 87.5\n");
+    lab.write(
+        "problems/p/problem.toml",
+        "time_limit = 10\n[points]\nsmall = 12.5\nlarge = 87.5\n",
+    );
     let cases = [
         ("sample/1", 2),
         ("small/1", 0),
@@ -29,9 +32,15 @@ fn lab() -> Lab {
     }
     lab.write("problems/p/solutions/accepted/double.py", DOUBLE);
     lab.write("problems/p/solutions/wrong_answer/square.py", SQUARE);
-    lab.write("square.py", SQUARE).write("broken.py", "print(\n");
-    lab.write("class/=1+1.py", SQUARE).write("class/Érica.py", DOUBLE).write("class/Zeca/p.pdf", "");
-    lab.write(&format!("class/{MARKUP}/p.py"), format!("print(\"</template></script>{MARKUP}\\x1b[2J\")\n"));
+    lab.write("square.py", SQUARE)
+        .write("broken.py", "print(\n");
+    lab.write("class/=1+1.py", SQUARE)
+        .write("class/Érica.py", DOUBLE)
+        .write("class/Zeca/p.pdf", "");
+    lab.write(
+        &format!("class/{MARKUP}/p.py"),
+        format!("print(\"</template></script>{MARKUP}\\x1b[2J\")\n"),
+    );
     lab
 }
 
@@ -42,16 +51,39 @@ fn csv_opens_in_either_locale_and_leaves_the_summary_on_the_terminal() {
     }
     let lab = lab();
     for (locale, delimiter, score) in [("en", b',', "12.5"), ("pt", b';', "12,5")] {
-        lab.juiz(&format!("grade p class --output marks.csv --locale {locale}")).exits(0).says("Érica");
+        lab.juiz(&format!(
+            "grade p class --output marks.csv --locale {locale}"
+        ))
+        .exits(0)
+        .says("Érica");
         let text = lab.read("marks.csv");
         let text = text.strip_prefix('\u{feff}').expect("a byte-order mark");
-        let mut table = csv::ReaderBuilder::new().delimiter(delimiter).from_reader(text.as_bytes());
+        let mut table = csv::ReaderBuilder::new()
+            .delimiter(delimiter)
+            .from_reader(text.as_bytes());
         let rows: Vec<std::collections::HashMap<String, String>> =
             table.deserialize().map(Result::unwrap).collect();
-        let row = rows.iter().find(|row| row["student"] == "'=1+1").expect("a formula kept as text");
-        let columns = ["problem", "verdict", "passed", "total", "score", "points:small", "points:large"];
-        assert_eq!(columns.map(|column| &row[column]), ["p", "WA", "5", "7", score, score, "0"]);
-        assert!(rows.len() == 4 && row["reason"].starts_with("large/2: "), "{text}");
+        let row = rows
+            .iter()
+            .find(|row| row["student"] == "'=1+1")
+            .expect("a formula kept as text");
+        let columns = [
+            "problem",
+            "verdict",
+            "passed",
+            "total",
+            "score",
+            "points:small",
+            "points:large",
+        ];
+        assert_eq!(
+            columns.map(|column| &row[column]),
+            ["p", "WA", "5", "7", score, score, "0"]
+        );
+        assert!(
+            rows.len() == 4 && row["reason"].starts_with("large/2: "),
+            "{text}"
+        );
     }
 }
 
@@ -62,11 +94,18 @@ fn junit_counts_what_failed() {
     }
     let lab = lab();
     let counts = |arguments: &str, status| {
-        lab.juiz(&format!("{arguments} --output r.xml")).exits(status);
+        lab.juiz(&format!("{arguments} --output r.xml"))
+            .exits(status);
         let xml = lab.read("r.xml");
         let document = roxmltree::Document::parse(&xml).unwrap();
-        ["tests", "failures", "errors"]
-            .map(|name| document.root_element().attribute(name).unwrap().parse::<u32>().unwrap())
+        ["tests", "failures", "errors"].map(|name| {
+            document
+                .root_element()
+                .attribute(name)
+                .unwrap()
+                .parse::<u32>()
+                .unwrap()
+        })
     };
     assert_eq!(counts("test p", 0), [7, 0, 0]);
     assert_eq!(counts("submit p square.py", 1), [7, 2, 0]);
@@ -79,20 +118,49 @@ fn junit_counts_what_failed() {
 
 /// What `script` returns when Chromium runs it at the end of `page`.
 fn in_chromium(lab: &Lab, page: &str, script: &str) -> Value {
-    let nonce = page.split("<script nonce=\"").nth(1).and_then(|rest| rest.split('"').next()).unwrap();
+    let nonce = page
+        .split("<script nonce=\"")
+        .nth(1)
+        .and_then(|rest| rest.split('"').next())
+        .unwrap();
     let report = format!("document.body.textContent = JSON.stringify((() => {{ {script} }})())");
     lab.write(
         "driven.html",
         format!("{page}<script nonce=\"{nonce}\">onload = () => {{ {report} }}</script>"),
     );
     let mut chromium = lab.program("chromium");
-    chromium.args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]);
-    chromium.args(["--disable-background-networking", "--disable-component-update", "--dump-dom"]);
-    chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-    chromium.arg(format!("--user-data-dir={}", lab.root().join("chromium").display()));
+    chromium.args([
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-sync",
+    ]);
+    chromium.args([
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--dump-dom",
+    ]);
+    chromium.args(
+        rustix::process::geteuid()
+            .is_root()
+            .then_some("--no-sandbox"),
+    );
+    chromium.arg(format!(
+        "--user-data-dir={}",
+        lab.root().join("chromium").display()
+    ));
     let ran = Ran::from(chromium.arg(lab.path("driven.html")).output().unwrap()).exits(0);
-    let body = ran.stdout.split("<body>").nth(1).and_then(|rest| rest.split("</body>").next()).unwrap();
-    let text = body.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&");
+    let body = ran
+        .stdout
+        .split("<body>")
+        .nth(1)
+        .and_then(|rest| rest.split("</body>").next())
+        .unwrap();
+    let text = body
+        .replace("&lt;", "<")
+        .replace("&gt;", ">")
+        .replace("&amp;", "&");
     serde_json::from_str(&text).unwrap_or_else(|error| panic!("{error}: {text}"))
 }
 
@@ -125,14 +193,21 @@ fn the_page_sorts_explains_and_runs_nothing_of_a_student_s() {
     assert_eq!(seen["down"], json!(["100", "12.5", "0", "0"]));
     assert_eq!(seen["students"], json!([MARKUP, "=1+1", "Zeca", "Érica"]));
     assert_eq!(seen["hardest"], json!(["large/2\t2", "large/10\t2"]));
-    assert_eq!((&seen["title"], &seen["loaded"]), (&json!("juiz report: p"), &json!(0)));
+    assert_eq!(
+        (&seen["title"], &seen["loaded"]),
+        (&json!("juiz report: p"), &json!(0))
+    );
     for (panel, words) in [
         ("square", "expected 1 │ 10↵"),
         ("square", "got 1 │ 25↵"),
         ("nothing", "only p.pdf"),
         ("markup", "</script><img"),
     ] {
-        assert!(seen[panel].as_str().unwrap().contains(words), "{}", seen[panel]);
+        assert!(
+            seen[panel].as_str().unwrap().contains(words),
+            "{}",
+            seen[panel]
+        );
     }
 }
 
@@ -168,13 +243,21 @@ fn merged_shards_equal_one_whole_run() {
     for (job, count) in jobs {
         let whole = lab.juiz(&format!("{job} --format json"));
         let shard = |index| {
-            let ran = lab.juiz(&format!("{job} --shard {index}/{count} --output {index}.json"));
+            let ran = lab.juiz(&format!(
+                "{job} --shard {index}/{count} --output {index}.json"
+            ));
             assert!(ran.status <= whole.status, "{job}: {ran:?}");
             format!("{index}.json ")
         };
         let shards: String = (1..=count).rev().map(shard).collect();
-        let merged = lab.juiz(&format!("merge {shards} --format json")).exits(whole.status);
-        assert_eq!(unmeasured(merged.json()), unmeasured(whole.json()), "{job} in {count}");
+        let merged = lab
+            .juiz(&format!("merge {shards} --format json"))
+            .exits(whole.status);
+        assert_eq!(
+            unmeasured(merged.json()),
+            unmeasured(whole.json()),
+            "{job} in {count}"
+        );
     }
 }
 
@@ -184,16 +267,26 @@ fn merge_refuses_by_name_what_does_not_belong() {
         return;
     }
     let lab = lab();
-    let reports = [("a", "--shard 1/2"), ("b", "--shard 2/2"), ("third", "--shard 2/3"), ("whole", "")];
+    let reports = [
+        ("a", "--shard 1/2"),
+        ("b", "--shard 2/2"),
+        ("third", "--shard 2/3"),
+        ("whole", ""),
+    ];
     for (name, flags) in reports {
         lab.juiz(&format!("submit p square.py {flags} --output {name}.json"));
     }
-    lab.write("square.py", DOUBLE).juiz("submit p square.py --shard 2/2 --output edited.json");
-    lab.write("copy.json", lab.read("a.json")).write("cut.json", &lab.read("b.json")[..100]);
+    lab.write("square.py", DOUBLE)
+        .juiz("submit p square.py --shard 2/2 --output edited.json");
+    lab.write("copy.json", lab.read("a.json"))
+        .write("cut.json", &lab.read("b.json")[..100]);
     lab.write("new.json", r#"{"version": 2}"#);
     for (other, words) in [
         ("", "missing shard 2/2"),
-        ("b.json copy.json", "copy.json: shard 1/2 is repeated: a.json"),
+        (
+            "b.json copy.json",
+            "copy.json: shard 1/2 is repeated: a.json",
+        ),
         ("third.json", "third.json: a shard of other work"),
         ("edited.json", "edited.json: a shard of other work"),
         ("whole.json", "whole.json: a whole report"),
@@ -202,7 +295,13 @@ fn merge_refuses_by_name_what_does_not_belong() {
         ("new.json", "new.json: a report of version 2"),
         ("none.json", "none.json: no such file"),
     ] {
-        assert_eq!(lab.juiz(&format!("merge a.json {other}")).exits(2).says(words).stdout, "");
+        assert_eq!(
+            lab.juiz(&format!("merge a.json {other}"))
+                .exits(2)
+                .says(words)
+                .stdout,
+            ""
+        );
     }
 }
 
@@ -218,19 +317,40 @@ fn the_gnu_parallel_recipe_in_the_manual_works() {
         .find(|block| block.starts_with("parallel "));
     let lab = Lab::new();
     let mut class = zip::ZipWriter::new(std::fs::File::create(lab.path("turma.zip")).unwrap());
-    for (student, example) in ["Ana", "Bia", "Caio", "Davi", "Edu"]
-        .iter()
-        .zip(["accepted/lines.c", "wrong_answer/one_diagonal.c"].iter().cycle())
-    {
-        class.start_file(format!("{student}/velha.c"), zip::write::SimpleFileOptions::default()).unwrap();
+    for (student, example) in ["Ana", "Bia", "Caio", "Davi", "Edu"].iter().zip(
+        ["accepted/lines.c", "wrong_answer/one_diagonal.c"]
+            .iter()
+            .cycle(),
+    ) {
+        class
+            .start_file(
+                format!("{student}/velha.c"),
+                zip::write::SimpleFileOptions::default(),
+            )
+            .unwrap();
         let mut source =
-            std::fs::File::open(repository(&format!("problems/velha/solutions/{example}"))).unwrap();
+            std::fs::File::open(repository(&format!("problems/velha/solutions/{example}")))
+                .unwrap();
         std::io::copy(&mut source, &mut class).unwrap();
     }
     class.finish().unwrap();
-    let path = format!("{}:{}", Path::new(JUIZ).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let path = format!(
+        "{}:{}",
+        Path::new(JUIZ).parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
     let mut shell = lab.program("sh");
-    shell.args(["-ec", recipe.unwrap()]).env("PATH", path).env("PARALLEL_HOME", lab.root());
-    Ran::from(shell.output().unwrap()).exits(0).says("students: 5, accepted: 3/5");
-    assert_eq!(lab.read("notas.csv"), lab.juiz("grade velha turma.zip --format csv").exits(0).stdout);
+    shell
+        .args(["-ec", recipe.unwrap()])
+        .env("PATH", path)
+        .env("PARALLEL_HOME", lab.root());
+    Ran::from(shell.output().unwrap())
+        .exits(0)
+        .says("students: 5, accepted: 3/5");
+    assert_eq!(
+        lab.read("notas.csv"),
+        lab.juiz("grade velha turma.zip --format csv")
+            .exits(0)
+            .stdout
+    );
 }

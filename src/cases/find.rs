@@ -27,7 +27,10 @@ pub fn find(root: &Path, scheme: Scheme, enter: impl Fn(&Path) -> bool) -> Resul
         listing => drop(listing.at(root)?),
     }
     let mut met = Vec::new();
-    let mut walk = WalkDir::new(root).min_depth(1).follow_links(true).into_iter();
+    let mut walk = WalkDir::new(root)
+        .min_depth(1)
+        .follow_links(true)
+        .into_iter();
     let (mut seen, mut linked) = (0, 0);
     while let Some(entry) = walk.next() {
         seen += 1;
@@ -53,7 +56,8 @@ pub fn find(root: &Path, scheme: Scheme, enter: impl Fn(&Path) -> bool) -> Resul
             Err(error) => {
                 let path = error.path().unwrap_or(root).to_owned();
                 let under = path.strip_prefix(root).unwrap_or(&path);
-                if path.file_name().is_some_and(files::is_hidden) || path.is_dir() && !enter(under) {
+                if path.file_name().is_some_and(files::is_hidden) || path.is_dir() && !enter(under)
+                {
                     continue;
                 } else if error.loop_ancestor().is_some() {
                     suite.warn(say::link_loop(shown(&path)));
@@ -68,7 +72,13 @@ pub fn find(root: &Path, scheme: Scheme, enter: impl Fn(&Path) -> bool) -> Resul
             }
         }
     }
-    Ok(pair(root, met, scheme, |path| Content::File(path.to_owned()), suite))
+    Ok(pair(
+        root,
+        met,
+        scheme,
+        |path| Content::File(path.to_owned()),
+        suite,
+    ))
 }
 
 /// The walk sees a loop only on its way back in, after a tour of all that lies beside `root`.
@@ -81,23 +91,43 @@ pub fn embedded(problem: &str) -> Suite {
     let bytes: HashMap<_, _> = crate::embedded::below(&format!("cases/{problem}"))
         .map(|(path, bytes)| (Path::new(path), bytes))
         .collect();
-    let files = bytes.keys().map(|path| File::new((*path).into(), true)).collect();
-    pair(Path::new(""), files, Scheme::Any, |path| Content::Embedded(bytes[path]), Suite::default())
+    let files = bytes
+        .keys()
+        .map(|path| File::new((*path).into(), true))
+        .collect();
+    pair(
+        Path::new(""),
+        files,
+        Scheme::Any,
+        |path| Content::Embedded(bytes[path]),
+        Suite::default(),
+    )
 }
 
 /// Whether an input lies at most `depth` levels below `folder`. It gives up on a large tree, as
 /// it is asked about folders that may have nothing to do with juiz.
 pub fn any_below(folder: &Path, depth: usize) -> bool {
-    let walk = WalkDir::new(folder).min_depth(1).max_depth(depth).follow_links(true).into_iter();
-    walk.filter_entry(|entry| !files::is_hidden(entry.file_name())).take(5000).flatten().any(|entry| {
-        let reading = naming::read(entry.relative_path().as_os_str().as_bytes(), Scheme::Any, |_| false);
-        !entry.file_type().is_dir()
-            && reading.is_some_and(|reading| match reading.role {
-                Role::Input => true,
-                Role::PossibleInput => naming::answer_path(entry.path()).exists(),
-                Role::Answer(_) => false,
-            })
-    })
+    let walk = WalkDir::new(folder)
+        .min_depth(1)
+        .max_depth(depth)
+        .follow_links(true)
+        .into_iter();
+    walk.filter_entry(|entry| !files::is_hidden(entry.file_name()))
+        .take(5000)
+        .flatten()
+        .any(|entry| {
+            let reading = naming::read(
+                entry.relative_path().as_os_str().as_bytes(),
+                Scheme::Any,
+                |_| false,
+            );
+            !entry.file_type().is_dir()
+                && reading.is_some_and(|reading| match reading.role {
+                    Role::Input => true,
+                    Role::PossibleInput => naming::answer_path(entry.path()).exists(),
+                    Role::Answer(_) => false,
+                })
+        })
 }
 
 #[cfg(test)]
@@ -119,28 +149,48 @@ mod tests {
     fn pairs(folder: &Path) -> String {
         let answer = |case: &Case| Some(fs::read_to_string(case.answer.as_ref()?.path()?).unwrap());
         let cases = find(folder, Scheme::Any, |_| true).unwrap().cases;
-        let pairs = cases.iter().map(|case| format!("{}={}", case.name, answer(case).unwrap_or_default()));
+        let pairs = cases
+            .iter()
+            .map(|case| format!("{}={}", case.name, answer(case).unwrap_or_default()));
         pairs.collect::<Vec<_>>().join(" ")
     }
 
     #[test]
     fn every_naming_is_paired() {
         for (paths, expected) in [
-            ("x.in x.out x.sol y.IN y.Ans y.sol z.in", "x=x.sol y=y.Ans z="),
+            (
+                "x.in x.out x.sol y.IN y.Ans y.sol z.in",
+                "x=x.sol y=y.Ans z=",
+            ),
             ("10.in 2.in sample/9.in A.in a.out", "sample/9= 2= 10= A="),
-            ("in1 out1 in2.txt out2.txt input3.txt output3.txt", "in1=out1 in2=out2.txt input3=output3.txt"),
-            ("in_1 out_1 x.in.txt x.out.txt entrada2 saida2", "entrada2=saida2 in_1=out_1 x=x.out.txt"),
-            ("in/x.txt out/x.txt g/in/y.in g/out/y.out", "g/y=g/out/y.out x=out/x.txt"),
+            (
+                "in1 out1 in2.txt out2.txt input3.txt output3.txt",
+                "in1=out1 in2=out2.txt input3=output3.txt",
+            ),
+            (
+                "in_1 out_1 x.in.txt x.out.txt entrada2 saida2",
+                "entrada2=saida2 in_1=out_1 x=x.out.txt",
+            ),
+            (
+                "in/x.txt out/x.txt g/in/y.in g/out/y.out",
+                "g/y=g/out/y.out x=out/x.txt",
+            ),
             (
                 "input/input1.txt output/output1.txt input/b.in output/b.in",
                 "b=output/b.in input1=output/output1.txt",
             ),
-            ("tests/01 tests/01.a tests/02 1383 lib.a", "tests/01=tests/01.a tests/02="),
+            (
+                "tests/01 tests/01.a tests/02 1383 lib.a",
+                "tests/01=tests/01.a tests/02=",
+            ),
             ("input.txt 1/in 1/out index.txt in1.cpp", "1/in=1/out"),
             ("output/1.in output/1.out", "output/1=output/1.out"),
             ("x.in out/x .y.in __MACOSX/z.in", "x="),
             ("x.in x.out in/x out/x", "in/x=out/x x.in=x.out"),
-            ("in1 out1 in1.txt out1.txt input1.txt", "in1=out1 in1.txt=out1.txt input1="),
+            (
+                "in1 out1 in1.txt out1.txt input1.txt",
+                "in1=out1 in1.txt=out1.txt input1=",
+            ),
         ] {
             assert_eq!(pairs(folder_of(paths).path()), expected, "{paths}");
         }
@@ -159,8 +209,14 @@ mod tests {
             ("tests/01", "tests/01.a"),
         ] {
             let folder = folder_of(&format!("{input} {answer}"));
-            assert_eq!(naming::answer_path(&folder.path().join(input)), folder.path().join(answer));
-            assert!(pairs(folder.path()).ends_with(&format!("={answer}")), "{input}");
+            assert_eq!(
+                naming::answer_path(&folder.path().join(input)),
+                folder.path().join(answer)
+            );
+            assert!(
+                pairs(folder.path()).ends_with(&format!("={answer}")),
+                "{input}"
+            );
         }
     }
 
@@ -169,16 +225,46 @@ mod tests {
         let outer = folder_of("beside.in c/a.in c/ok.in c/ok.ans c/ok.out c/lost.out c/fifo.out");
         let root = outer.path().join("c");
         fs::write(root.join("a.out"), b"\x7fELF...").unwrap();
-        assert!(std::process::Command::new("mkfifo").arg(root.join("fifo.in")).status().unwrap().success());
-        for (target, link) in [("nothing", "gone.in"), ("self.in", "self.in"), (".", "here"), ("..", "up")] {
+        assert!(
+            std::process::Command::new("mkfifo")
+                .arg(root.join("fifo.in"))
+                .status()
+                .unwrap()
+                .success()
+        );
+        for (target, link) in [
+            ("nothing", "gone.in"),
+            ("self.in", "self.in"),
+            (".", "here"),
+            ("..", "up"),
+        ] {
             symlink(target, root.join(link)).unwrap();
         }
         let suite = find(&root, Scheme::Any, |_| true).unwrap();
-        let faults: Vec<_> = suite.cases.iter().map(|case| (&*case.name, case.fault.is_some())).collect();
-        assert_eq!(faults, [("a", false), ("fifo", true), ("gone", true), ("ok", false), ("self", true)]);
+        let faults: Vec<_> = suite
+            .cases
+            .iter()
+            .map(|case| (&*case.name, case.fault.is_some()))
+            .collect();
+        assert_eq!(
+            faults,
+            [
+                ("a", false),
+                ("fifo", true),
+                ("gone", true),
+                ("ok", false),
+                ("self", true)
+            ]
+        );
         assert!(suite.cases[0].answer.is_none());
         for named in ["c/here", "c/up", "lost.out", "ok.out"] {
-            assert!(suite.warnings.iter().any(|warning| warning.to_string().contains(named)), "{named}");
+            assert!(
+                suite
+                    .warnings
+                    .iter()
+                    .any(|warning| warning.to_string().contains(named)),
+                "{named}"
+            );
         }
         assert_eq!(suite.warnings.len(), 4);
     }

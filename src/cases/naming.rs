@@ -6,8 +6,12 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 /// The words for an input and its answer, as folders and as prefixes. Longer words come first.
-const WORDS: [(&str, &str); 4] =
-    [("input", "output"), ("in", "out"), ("entrada", "saida"), ("entrada", "saída")];
+const WORDS: [(&str, &str); 4] = [
+    ("input", "output"),
+    ("in", "out"),
+    ("entrada", "saida"),
+    ("entrada", "saída"),
+];
 
 /// In order of preference.
 const ANSWER_EXTENSIONS: [&str; 3] = [".ans", ".sol", ".out"];
@@ -50,20 +54,25 @@ fn is_number(name: &[u8]) -> bool {
 fn after_word<'a>(stem: &'a [u8], word: &str) -> Option<&'a [u8]> {
     let (start, rest) = stem.split_at_checked(word.len())?;
     let numbered = || match rest {
-        [b'_' | b'-' | b'.' | b' ', rest @ ..] | rest => {
-            rest.split(|byte| *byte == b'.').all(|piece| piece.first().is_some_and(u8::is_ascii_digit))
-        }
+        [b'_' | b'-' | b'.' | b' ', rest @ ..] | rest => rest
+            .split(|byte| *byte == b'.')
+            .all(|piece| piece.first().is_some_and(u8::is_ascii_digit)),
     };
     (start.eq_ignore_ascii_case(word.as_bytes()) && (rest.is_empty() || numbered())).then_some(rest)
 }
 
 /// The word for the answers that go with a folder of inputs.
 fn answer_folder(folder: &[u8]) -> Option<&'static str> {
-    WORDS.iter().find(|(input, _)| folder.eq_ignore_ascii_case(input.as_bytes())).map(|words| words.1)
+    WORDS
+        .iter()
+        .find(|(input, _)| folder.eq_ignore_ascii_case(input.as_bytes()))
+        .map(|words| words.1)
 }
 
 fn is_answer_folder(folder: &[u8]) -> bool {
-    WORDS.iter().any(|(_, answer)| folder.eq_ignore_ascii_case(answer.as_bytes()))
+    WORDS
+        .iter()
+        .any(|(_, answer)| folder.eq_ignore_ascii_case(answer.as_bytes()))
 }
 
 /// Whether a folder of this name holds one side of the cases, rather than a group.
@@ -81,15 +90,23 @@ fn folders(path: &[u8]) -> impl Iterator<Item = (&[u8], &[u8], &[u8])> {
 
 /// The place of the `in/` folder that a file lies below, if it does.
 pub fn input_folder_place(path: &[u8]) -> Option<&[u8]> {
-    folders(path).find(|(_, folder, _)| answer_folder(folder).is_some()).map(|(before, ..)| before)
+    folders(path)
+        .find(|(_, folder, _)| answer_folder(folder).is_some())
+        .map(|(before, ..)| before)
 }
 
 /// Reads a path under the cases folder. An `out/` folder counts only at a place that `has_inputs`.
 pub fn read(path: &[u8], scheme: Scheme, has_inputs: impl Fn(&[u8]) -> bool) -> Option<Reading> {
     if scheme == Scheme::Kattis {
         let input = without_suffix(path, ".in").map(|stem| (stem, Role::Input));
-        let (stem, role) = input.or_else(|| Some((without_suffix(path, ".ans")?, Role::Answer(0))))?;
-        return Some(Reading { key: stem.to_vec(), name: stem.to_vec(), role, style: 0 });
+        let (stem, role) =
+            input.or_else(|| Some((without_suffix(path, ".ans")?, Role::Answer(0))))?;
+        return Some(Reading {
+            key: stem.to_vec(),
+            name: stem.to_vec(),
+            role,
+            style: 0,
+        });
     }
     let side = folders(path).find_map(|(before, folder, after)| match answer_folder(folder) {
         Some(_) => Some((Role::Input, [before, after].concat())),
@@ -98,12 +115,25 @@ pub fn read(path: &[u8], scheme: Scheme, has_inputs: impl Fn(&[u8]) -> bool) -> 
         }
         None => None,
     });
-    let (side, path) = side.as_ref().map_or((None, path), |(role, path)| (Some(*role), path));
+    let (side, path) = side
+        .as_ref()
+        .map_or((None, path), |(role, path)| (Some(*role), path));
     let (group, file) = path.split_at(memchr::memrchr(b'/', path).map_or(0, |slash| slash + 1));
     let bare = without_suffix(file, ".txt").unwrap_or(file);
     let reading = |stem: &[u8], family: u8, shared: &[u8], role: Role, word: usize| Reading {
-        key: [group, shared, &[0, if side.is_some() { family.to_ascii_uppercase() } else { family }]]
-            .concat(),
+        key: [
+            group,
+            shared,
+            &[
+                0,
+                if side.is_some() {
+                    family.to_ascii_uppercase()
+                } else {
+                    family
+                },
+            ],
+        ]
+        .concat(),
         name: [group, stem].concat(),
         role: match (side, role) {
             (Some(Role::Answer(_)), Role::Input | Role::PossibleInput) => Role::Answer(0),
@@ -124,7 +154,11 @@ pub fn read(path: &[u8], scheme: Scheme, has_inputs: impl Fn(&[u8]) -> bool) -> 
     for (index, (input, answer)) in WORDS.into_iter().enumerate() {
         let word = index.min(2);
         if let Some(rest) = after_word(bare, input) {
-            let role = if rest.is_empty() { Role::PossibleInput } else { Role::Input };
+            let role = if rest.is_empty() {
+                Role::PossibleInput
+            } else {
+                Role::Input
+            };
             return Some(reading(bare, b'w', rest, role, word));
         } else if let Some(rest) = after_word(bare, answer) {
             return Some(reading(bare, b'w', rest, Role::Answer(0), word));
@@ -138,7 +172,11 @@ pub fn read(path: &[u8], scheme: Scheme, has_inputs: impl Fn(&[u8]) -> bool) -> 
         (None, Some(stem)) => Some(reading(stem, b'n', stem, Role::Answer(0), 0)),
         // Elsewhere than in `tests/`, a file called `1383` is more often a compiled solution.
         (None, None) if is_number(file) => {
-            let role = if group.ends_with(b"tests/") { Role::Input } else { Role::PossibleInput };
+            let role = if group.ends_with(b"tests/") {
+                Role::Input
+            } else {
+                Role::PossibleInput
+            };
             Some(reading(file, b'n', file, role, 0))
         }
         (None, None) => None,
@@ -156,12 +194,18 @@ pub fn answer_path(input: &Path) -> PathBuf {
         Some((PathBuf::from(OsStr::from_bytes(&moved)), after == file))
     });
     let by_extension = without_suffix(bare, ".in").map(|stem| [stem, b".out", txt].concat());
-    let by_word = || WORDS.iter().find_map(|(i, a)| Some([a.as_bytes(), after_word(bare, i)?, txt].concat()));
+    let by_word = || {
+        WORDS
+            .iter()
+            .find_map(|(i, a)| Some([a.as_bytes(), after_word(bare, i)?, txt].concat()))
+    };
     let has_extension = by_extension.is_some();
     let renamed = by_extension.or_else(by_word);
     // An `in/` folder further up may lie above the cases folder, so it is the last resort.
     let (place, file) = match (across, renamed) {
-        (Some((moved, true)), renamed) if !has_extension || moved.parent().is_some_and(Path::is_dir) => {
+        (Some((moved, true)), renamed)
+            if !has_extension || moved.parent().is_some_and(Path::is_dir) =>
+        {
             (moved, renamed.unwrap_or_else(|| file.to_vec()))
         }
         (_, Some(renamed)) => (input.to_owned(), renamed),

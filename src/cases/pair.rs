@@ -30,8 +30,11 @@ impl Suite {
 
     /// Adds the cases of `other` whose names are free.
     pub fn fill_from(&mut self, other: Self) {
-        let free =
-            |case: &Case| self.cases.binary_search_by(|own| case_order(&own.name, &case.name)).is_err();
+        let free = |case: &Case| {
+            self.cases
+                .binary_search_by(|own| case_order(&own.name, &case.name))
+                .is_err()
+        };
         let added: Vec<_> = other.cases.into_iter().filter(free).collect();
         self.cases.extend(added);
         self.sort();
@@ -55,7 +58,13 @@ pub(super) struct File {
 
 impl File {
     pub fn new(path: Box<Path>, regular: bool) -> Self {
-        Self { path, key: Box::default(), role: None, style: 0, regular }
+        Self {
+            path,
+            key: Box::default(),
+            role: None,
+            style: 0,
+            regular,
+        }
     }
 
     fn is_input(&self) -> bool {
@@ -68,14 +77,22 @@ impl File {
             Err(_) if self.path.is_symlink() => say::broken_link(),
             Err(error) => error.into(),
         };
-        if self.regular { None } else { Err::<(), _>(cause()).at(&self.path).err() }
+        if self.regular {
+            None
+        } else {
+            Err::<(), _>(cause()).at(&self.path).err()
+        }
     }
 
     fn is_compiled(&self) -> bool {
         let mut magic = [0; 4];
         self.regular
-            && decode::open(&self.path).is_ok_and(|(mut file, _)| file.read_exact(&mut magic).is_ok())
-            && matches!(&magic, b"\x7fELF" | b"\xcf\xfa\xed\xfe" | b"\xca\xfe\xba\xbe")
+            && decode::open(&self.path)
+                .is_ok_and(|(mut file, _)| file.read_exact(&mut magic).is_ok())
+            && matches!(
+                &magic,
+                b"\x7fELF" | b"\xcf\xfa\xed\xfe" | b"\xca\xfe\xba\xbe"
+            )
     }
 }
 
@@ -88,16 +105,24 @@ pub(super) fn pair(
     mut suite: Suite,
 ) -> Suite {
     fn under<'a>(root: &Path, file: &'a File) -> &'a [u8] {
-        file.path.strip_prefix(root).unwrap_or(&file.path).as_os_str().as_bytes()
+        file.path
+            .strip_prefix(root)
+            .unwrap_or(&file.path)
+            .as_os_str()
+            .as_bytes()
     }
-    let places = files.iter().filter_map(|file| naming::input_folder_place(under(root, file)));
+    let places = files
+        .iter()
+        .filter_map(|file| naming::input_folder_place(under(root, file)));
     let places: HashSet<_> = places.map(<[u8]>::to_vec).collect();
-    let read = |file: &File| naming::read(under(root, file), scheme, |place| places.contains(place));
+    let read =
+        |file: &File| naming::read(under(root, file), scheme, |place| places.contains(place));
     files.retain_mut(|file| {
         match read(file) {
             Some(_) if file.path.ends_with("a.out") && file.is_compiled() => {}
             Some(reading) => {
-                (file.key, file.role, file.style) = (reading.key.into(), Some(reading.role), reading.style);
+                (file.key, file.role, file.style) =
+                    (reading.key.into(), Some(reading.role), reading.style);
             }
             None if !file.regular && !file.path.exists() => {
                 file.fault().into_iter().for_each(|f| suite.warn(f))
@@ -107,7 +132,9 @@ pub(super) fn pair(
         file.role.is_some()
     });
     files.sort_unstable_by(|a, b| (&b.key, b.role, &b.path).cmp(&(&a.key, a.role, &a.path)));
-    suite.cases.reserve_exact(files.iter().filter(|file| file.is_input()).count());
+    suite
+        .cases
+        .reserve_exact(files.iter().filter(|file| file.is_input()).count());
 
     // Taking files from the end frees their memory for the cases that they become.
     while let Some(first) = files.pop() {
@@ -118,23 +145,41 @@ pub(super) fn pair(
         let (inputs, answers) = kin.split_at(kin.partition_point(File::is_input));
         let fits = |input: &File, answer: &File| inputs.len() == 1 || input.style == answer.style;
         for input in inputs {
-            let mut own: Vec<_> = answers.iter().filter(|answer| fits(input, answer)).collect();
+            let mut own: Vec<_> = answers
+                .iter()
+                .filter(|answer| fits(input, answer))
+                .collect();
             own.sort_by_key(|answer| answer.style != input.style);
-            let Some(reading) = read(input).filter(|it| it.role == Role::Input || !own.is_empty()) else {
+            let Some(reading) = read(input).filter(|it| it.role == Role::Input || !own.is_empty())
+            else {
                 continue;
             };
             if std::str::from_utf8(&reading.name).is_err() {
-                suite.warn(say::name_not_utf8(shown(&input.path), decode::characters(&reading.name)));
+                suite.warn(say::name_not_utf8(
+                    shown(&input.path),
+                    decode::characters(&reading.name),
+                ));
             }
-            if let Some(other) = own.iter().skip(1).find(|other| differ(&own[0].path, &other.path)) {
+            if let Some(other) = own
+                .iter()
+                .skip(1)
+                .find(|other| differ(&own[0].path, &other.path))
+            {
                 suite.warn(say::answers_differ(shown(&own[0].path), shown(&other.path)));
             }
             let answer = own.first().map(|answer| content(&answer.path));
             let fault = input.fault().or_else(|| own.first()?.fault());
-            let case = Case::new(decode::characters(&reading.name), content(&input.path), answer);
+            let case = Case::new(
+                decode::characters(&reading.name),
+                content(&input.path),
+                answer,
+            );
             suite.cases.push(Case { fault, ..case });
         }
-        for orphan in answers.iter().filter(|answer| !inputs.iter().any(|input| fits(input, answer))) {
+        for orphan in answers
+            .iter()
+            .filter(|answer| !inputs.iter().any(|input| fits(input, answer)))
+        {
             // A lone `output.txt` is what somebody's program printed.
             if !naming::is_side_folder(&files::stem_of(&orphan.path)) && !orphan.is_compiled() {
                 suite.warn(say::orphan_answer(shown(&orphan.path)));
@@ -150,12 +195,21 @@ pub(super) fn pair(
 /// Cases that would share a name go by their inputs' whole paths.
 fn separate_namesakes(root: &Path, suite: &mut Suite) {
     let mut renamed = false;
-    for namesakes in suite.cases.chunk_by_mut(|a, b| a.name == b.name).filter(|cases| cases.len() > 1) {
+    for namesakes in suite
+        .cases
+        .chunk_by_mut(|a, b| a.name == b.name)
+        .filter(|cases| cases.len() > 1)
+    {
         for case in namesakes {
-            if let Some(path) = case.input.path().and_then(|path| path.strip_prefix(root).ok()) {
-                case.name = path
-                    .to_str()
-                    .map_or_else(|| path.as_os_str().as_bytes().escape_ascii().to_string(), Into::into);
+            if let Some(path) = case
+                .input
+                .path()
+                .and_then(|path| path.strip_prefix(root).ok())
+            {
+                case.name = path.to_str().map_or_else(
+                    || path.as_os_str().as_bytes().escape_ascii().to_string(),
+                    Into::into,
+                );
                 renamed = true;
             }
         }
@@ -164,7 +218,9 @@ fn separate_namesakes(root: &Path, suite: &mut Suite) {
         suite.sort();
         // `x.in` can now meet the case of `x.in.in`.
         for namesakes in suite.cases.chunk_by_mut(|a, b| a.name == b.name) {
-            (2..).zip(&mut namesakes[1..]).for_each(|(count, case)| case.name += &format!(" ({count})"));
+            (2..)
+                .zip(&mut namesakes[1..])
+                .for_each(|(count, case)| case.name += &format!(" ({count})"));
         }
     }
 }

@@ -52,7 +52,11 @@ fn checked(name: &str) -> Result<&str> {
             && !files::is_hidden(part.as_ref())
             && !part.contains(char::is_control)
     };
-    match name.rsplit('/').skip(1).find(|folder| naming::is_side_folder(folder)) {
+    match name
+        .rsplit('/')
+        .skip(1)
+        .find(|folder| naming::is_side_folder(folder))
+    {
         _ if !name.split('/').all(plain) => Err(say::bad_case_name(name.escape_debug())),
         Some(folder) => Err(say::reserved_group(folder)),
         None => Ok(name),
@@ -61,16 +65,26 @@ fn checked(name: &str) -> Result<&str> {
 
 /// The inputs and answers in one folder, each with the name of its case.
 fn case_files(folder: &Path) -> impl Iterator<Item = (PathBuf, String)> + use<> {
-    files::children(folder).into_iter().filter(|path| !path.is_dir()).filter_map(|path| {
-        let reading = naming::read(path.file_name()?.as_bytes(), Scheme::Any, |_| false)?;
-        Some((path, String::from_utf8(reading.name).ok()?))
-    })
+    files::children(folder)
+        .into_iter()
+        .filter(|path| !path.is_dir())
+        .filter_map(|path| {
+            let reading = naming::read(path.file_name()?.as_bytes(), Scheme::Any, |_| false)?;
+            Some((path, String::from_utf8(reading.name).ok()?))
+        })
 }
 
 fn next_number(folder: &Path, taken: &[Case]) -> String {
-    let known = taken.iter().filter_map(|case| case.name.strip_prefix("custom/").map(str::to_owned));
-    let names = case_files(&folder.join("custom")).map(|(_, name)| name).chain(known);
-    let last = names.filter_map(|name| name.parse::<u64>().ok()).max().unwrap_or(0);
+    let known = taken
+        .iter()
+        .filter_map(|case| case.name.strip_prefix("custom/").map(str::to_owned));
+    let names = case_files(&folder.join("custom"))
+        .map(|(_, name)| name)
+        .chain(known);
+    let last = names
+        .filter_map(|name| name.parse::<u64>().ok())
+        .max()
+        .unwrap_or(0);
     format!("custom/{}", u128::from(last) + 1)
 }
 
@@ -89,7 +103,10 @@ mod tests {
         });
         let read = |name: String| fs::read(folder.path().join(name)).unwrap();
         for number in 1..=6 {
-            assert_eq!(read(format!("custom/{number}.in")), read(format!("custom/{number}.out")));
+            assert_eq!(
+                read(format!("custom/{number}.in")),
+                read(format!("custom/{number}.out"))
+            );
         }
     }
 
@@ -100,11 +117,19 @@ mod tests {
         fs::create_dir(&folder).unwrap();
         fs::write(folder.join("x.ANS"), "old").unwrap();
         let absolute = outer.path().join("y").display().to_string();
-        for name in ["x", "x.in", "../y", &absolute, "", "a//b", "a/", ".y", "y~", "out/y", "a\nb"] {
-            assert!(store(&folder, Some(name), &[], b"1", Some(b"2")).is_err(), "{name}");
+        for name in [
+            "x", "x.in", "../y", &absolute, "", "a//b", "a/", ".y", "y~", "out/y", "a\nb",
+        ] {
+            assert!(
+                store(&folder, Some(name), &[], b"1", Some(b"2")).is_err(),
+                "{name}"
+            );
         }
         assert_eq!(files::descendants(outer.path()).count(), 2);
-        assert_eq!(store(&folder, Some("g/v1.2"), &[], b"1", Some(b"2")).unwrap(), folder.join("g/v1.2.in"));
+        assert_eq!(
+            store(&folder, Some("g/v1.2"), &[], b"1", Some(b"2")).unwrap(),
+            folder.join("g/v1.2.in")
+        );
         assert!(folder.join("g/v1.2.out").exists());
     }
 }

@@ -21,7 +21,14 @@ const MOST_UNPACKED: Size = Size::mib(256);
 const MOST_ZIP_ENTRIES: usize = 20_000;
 const DEEPEST_ZIP: usize = 3;
 /// Tools fill these with sources that the student did not write.
-const GENERATED: [&str; 6] = ["node_modules", "venv", "site-packages", "CMakeFiles", "target", "nbproject"];
+const GENERATED: [&str; 6] = [
+    "node_modules",
+    "venv",
+    "site-packages",
+    "CMakeFiles",
+    "target",
+    "nbproject",
+];
 const OTHER_ARCHIVES: [&str; 7] = ["rar", "7z", "tar", "gz", "tgz", "bz2", "xz"];
 
 #[derive(Default)]
@@ -80,11 +87,24 @@ impl Bundle {
         scratch: &Scratch,
         languages: &dyn Recognise,
     ) -> Result<Self> {
-        let (budget, bundle) = (Budget::new(MOST_UNPACKED, MOST_ZIP_ENTRIES), Self::default());
-        let mut reader =
-            Reader { problems, scratch, languages, budget, files_seen: 0, bytes_kept: 0, bundle };
+        let (budget, bundle) = (
+            Budget::new(MOST_UNPACKED, MOST_ZIP_ENTRIES),
+            Self::default(),
+        );
+        let mut reader = Reader {
+            problems,
+            scratch,
+            languages,
+            budget,
+            files_seen: 0,
+            bytes_kept: 0,
+            bundle,
+        };
         for delivery in &student.deliveries {
-            let mut place = Place { assigned: delivery.problem, ..Place::default() };
+            let mut place = Place {
+                assigned: delivery.problem,
+                ..Place::default()
+            };
             if delivery.is_online_text {
                 reader.bundle.has_online_text = true;
             } else if delivery.path.is_dir() && !delivery.path.is_symlink() {
@@ -96,7 +116,10 @@ impl Bundle {
             }
         }
         if reader.is_full() {
-            reader.bundle.obstacles.push(say::sent_too_much(MOST_FILES, MOST_SOURCE));
+            reader
+                .bundle
+                .obstacles
+                .push(say::sent_too_much(MOST_FILES, MOST_SOURCE));
         }
         reader.bundle.demote_modules();
         Ok(reader.bundle)
@@ -108,14 +131,19 @@ impl Bundle {
         let is_test = |file: &File| folded_words(&file.stem).any(|word| word.starts_with("test"));
         for file in self.files.iter().filter(|file| !is_test(file)) {
             let text = decode::text(&file.bytes);
-            let importing =
-                |line: &&str| ["import ", "require(", "require_"].iter().any(|word| line.contains(word));
+            let importing = |line: &&str| {
+                ["import ", "require(", "require_"]
+                    .iter()
+                    .any(|word| line.contains(word))
+            };
             let words = text
                 .lines()
                 .filter(importing)
                 .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
             imports.extend(
-                words.filter(|word| *word != file.stem).map(|word| (file.language.clone(), word.to_owned())),
+                words
+                    .filter(|word| *word != file.stem)
+                    .map(|word| (file.language.clone(), word.to_owned())),
             );
         }
         for file in &mut self.files {
@@ -129,14 +157,20 @@ impl Bundle {
         let mut files: Vec<_> = self.files.iter().collect();
         // Of files with one clean name, the first to be written stays.
         files.sort_by_key(|file| {
-            (!std::ptr::eq(*file, chosen), file.problem != chosen.problem, Reverse(file.copy))
+            (
+                !std::ptr::eq(*file, chosen),
+                file.problem != chosen.problem,
+                Reverse(file.copy),
+            )
         });
         for file in files {
             let path = root.join(&file.path);
             let written = fs::create_dir_all(folder_of(&path))
                 .and_then(|()| fs::File::create_new(&path)?.write_all(&file.bytes));
             match written {
-                Err(error) if error.kind() == io::ErrorKind::StorageFull => return Err(error).at(&root),
+                Err(error) if error.kind() == io::ErrorKind::StorageFull => {
+                    return Err(error).at(&root);
+                }
                 Err(error) if std::ptr::eq(file, chosen) => {
                     return Ok(Source::new(&chosen.label, Body::Missing(error.into())));
                 }
@@ -144,7 +178,10 @@ impl Bundle {
             }
         }
         let body = Body::Path(root.join(&chosen.path));
-        Ok(Source { root: Some(root), ..Source::new(&chosen.label, body) })
+        Ok(Source {
+            root: Some(root),
+            ..Source::new(&chosen.label, body)
+        })
     }
 }
 
@@ -162,8 +199,19 @@ impl Reader<'_> {
         entries.sort_by_cached_key(|path| path.is_dir());
         for path in entries {
             let name = readable(&path);
-            let label = if place.label.is_empty() { name.clone() } else { format!("{}/{name}", place.label) };
-            self.entry(&path, &name, Place { label, ..place.clone() })?;
+            let label = if place.label.is_empty() {
+                name.clone()
+            } else {
+                format!("{}/{name}", place.label)
+            };
+            self.entry(
+                &path,
+                &name,
+                Place {
+                    label,
+                    ..place.clone()
+                },
+            )?;
         }
         Ok(())
     }
@@ -181,7 +229,9 @@ impl Reader<'_> {
         } else if file_name.extension.eq_ignore_ascii_case(".zip") {
             self.zip(path, self.inside(place, &file_name.stem, file_name.copy))?;
         } else if OTHER_ARCHIVES.contains(&extension_of(path).as_str()) {
-            self.bundle.obstacles.push(say::sent_other_archive(place.label));
+            self.bundle
+                .obstacles
+                .push(say::sent_other_archive(place.label));
         } else {
             self.file(path, file_name, place);
         }
@@ -193,26 +243,55 @@ impl Reader<'_> {
     }
 
     fn inside(&self, place: Place, name: &str, copy: u32) -> Place {
-        let suggested = self.problems.named_in(without_copy(name).0).or(place.suggested);
+        let suggested = self
+            .problems
+            .named_in(without_copy(name).0)
+            .or(place.suggested);
         // What is left of `...zip` must not lead out of the student's folder.
-        let folder = place.folder.join(if name.trim_matches('.').is_empty() { "_" } else { name });
-        Place { folder, copy: place.copy.max(copy), suggested, ..place }
+        let folder = place.folder.join(if name.trim_matches('.').is_empty() {
+            "_"
+        } else {
+            name
+        });
+        Place {
+            folder,
+            copy: place.copy.max(copy),
+            suggested,
+            ..place
+        }
     }
 
     fn zip(&mut self, zip: &Path, place: Place) -> Result<()> {
         if place.zips == DEEPEST_ZIP {
-            self.bundle.obstacles.push(say::sent_deep_zip(place.label, DEEPEST_ZIP));
+            self.bundle
+                .obstacles
+                .push(say::sent_deep_zip(place.label, DEEPEST_ZIP));
             return Ok(());
         }
         let folder = self.scratch.folder()?;
         match archive::unpack(zip, folder.path(), &mut self.budget) {
-            Ok(()) => self.folder(folder.path(), &Place { zips: place.zips + 1, ..place })?,
+            Ok(()) => self.folder(
+                folder.path(),
+                &Place {
+                    zips: place.zips + 1,
+                    ..place
+                },
+            )?,
             Err(error) => self.obstacle(error, zip, &place.label),
         }
         Ok(())
     }
 
-    fn file(&mut self, path: &Path, FileName { stem, copy, mut extension }: FileName, place: Place) {
+    fn file(
+        &mut self,
+        path: &Path,
+        FileName {
+            stem,
+            copy,
+            mut extension,
+        }: FileName,
+        place: Place,
+    ) {
         let is_guessed = !self.is_source(&format!("{stem}{extension}"));
         if is_guessed && !["", ".txt"].contains(&extension.to_lowercase().as_str()) {
             return self.bundle.documents.push(place.label);
@@ -226,18 +305,31 @@ impl Reader<'_> {
         if is_guessed {
             let is_prose = ["readme", "leiame", "makefile", "cmakelists", "license"]
                 .contains(&stem.to_lowercase().as_str());
-            let guess = (!is_prose && !text.contains('\0')).then(|| self.languages.extension_for(&text));
-            let Some(guess) = guess.flatten() else { return self.bundle.documents.push(place.label) };
+            let guess =
+                (!is_prose && !text.contains('\0')).then(|| self.languages.extension_for(&text));
+            let Some(guess) = guess.flatten() else {
+                return self.bundle.documents.push(place.label);
+            };
             extension = format!(".{}", guess.trim_start_matches('.'));
         }
         // To a compiler `VELHA.C` is C++, but a header must keep the name that it is included by.
         let name = format!("{stem}{extension}");
-        let language = self.languages.language_of(&name).filter(|_| !self.languages.is_companion(&name));
-        let name = if language.is_some() { format!("{stem}{}", extension.to_lowercase()) } else { name };
+        let language = self
+            .languages
+            .language_of(&name)
+            .filter(|_| !self.languages.is_companion(&name));
+        let name = if language.is_some() {
+            format!("{stem}{}", extension.to_lowercase())
+        } else {
+            name
+        };
         self.bytes_kept += bytes.len() as u64;
         self.bundle.files.push(File {
             is_program: language.is_some() && self.languages.is_program(&name, &text),
-            problem: place.assigned.or_else(|| self.problems.named_in(&stem)).or(place.suggested),
+            problem: place
+                .assigned
+                .or_else(|| self.problems.named_in(&stem))
+                .or(place.suggested),
             path: place.folder.join(name),
             copy: copy.max(place.copy),
             label: place.label,
@@ -251,8 +343,8 @@ impl Reader<'_> {
     /// Notes an error under the name that the student knows, not that of a temporary copy.
     fn obstacle(&mut self, error: Text, path: &Path, label: &str) {
         let label = if label.is_empty() { "." } else { label };
-        let [en, pt] =
-            [Locale::En, Locale::Pt].map(|locale| error.get(locale).replacen(&shown(path), label, 1));
+        let [en, pt] = [Locale::En, Locale::Pt]
+            .map(|locale| error.get(locale).replacen(&shown(path), label, 1));
         self.bundle.obstacles.push(Text::new(en, pt));
     }
 }

@@ -61,21 +61,36 @@ pub fn roster(
             check.extend(student.anonymous.then(say::sent_anonymously));
             let source = match chosen {
                 Ok(file) => {
-                    senders.entry((problem, blake3::hash(&file.bytes))).or_default().push(hand_ins.len());
+                    senders
+                        .entry((problem, blake3::hash(&file.bytes)))
+                        .or_default()
+                        .push(hand_ins.len());
                     bundle.set_apart(file, scratch)?
                 }
                 Err(reason) => Source::new("", Body::Missing(reason)),
             };
-            let marking = Marking { student: student.name.clone(), check, identical_to: Vec::new() };
-            hand_ins.push(HandIn { marking, problem, source });
+            let marking = Marking {
+                student: student.name.clone(),
+                check,
+                identical_to: Vec::new(),
+            };
+            hand_ins.push(HandIn {
+                marking,
+                problem,
+                source,
+            });
         }
     }
     for alike in senders.values() {
         for &one in alike {
             let others = alike.iter().filter(|other| **other != one);
-            hand_ins[one].marking.identical_to =
-                others.map(|other| hand_ins[*other].marking.student.clone()).collect();
+            hand_ins[one].marking.identical_to = others
+                .map(|other| hand_ins[*other].marking.student.clone())
+                .collect();
         }
     }
-    Ok(Roster { hand_ins, warnings: class.warnings })
+    Ok(Roster {
+        hand_ins,
+        warnings: class.warnings,
+    })
 }

@@ -16,12 +16,18 @@ const GENERIC: &str = "main src program programa solution solucao sol code codig
 
 /// The last part of a path, however its accents were stored.
 pub fn readable(path: &Path) -> String {
-    decode::characters(path.file_name().unwrap_or_default().as_encoded_bytes()).nfc().collect()
+    decode::characters(path.file_name().unwrap_or_default().as_encoded_bytes())
+        .nfc()
+        .collect()
 }
 
 /// Letters and digits only, in lower case and without accents.
 pub fn folded(name: &str) -> String {
-    unaccented(name).to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect()
+    unaccented(name)
+        .to_lowercase()
+        .chars()
+        .filter(|c| c.is_alphanumeric())
+        .collect()
 }
 
 /// Where the words of `JogoDaVelha_2` are.
@@ -31,8 +37,12 @@ fn words(name: &str) -> Vec<Range<usize>> {
         (a.is_numeric() && b.is_numeric())
             || (a.is_alphabetic() && b.is_alphabetic() && !(a.is_lowercase() && b.is_uppercase()))
     };
-    let words = letters.chunk_by(joined).filter(|word| word[0].1.is_alphanumeric());
-    words.map(|word| word[0].0..word[0].0 + word.iter().map(|(_, c)| c.len_utf8()).sum::<usize>()).collect()
+    let words = letters
+        .chunk_by(joined)
+        .filter(|word| word[0].1.is_alphanumeric());
+    words
+        .map(|word| word[0].0..word[0].0 + word.iter().map(|(_, c)| c.len_utf8()).sum::<usize>())
+        .collect()
 }
 
 pub fn folded_words(name: &str) -> impl Iterator<Item = String> {
@@ -41,7 +51,9 @@ pub fn folded_words(name: &str) -> impl Iterator<Item = String> {
 
 /// Whether a name could be anybody's. A bare number is somebody's: their enrolment.
 pub fn is_generic(name: &str) -> bool {
-    let mut lettered = folded_words(name).filter(|word| !word.starts_with(char::is_numeric)).peekable();
+    let mut lettered = folded_words(name)
+        .filter(|word| !word.starts_with(char::is_numeric))
+        .peekable();
     match lettered.peek() {
         Some(_) => lettered.all(|word| GENERIC.split(' ').any(|generic| generic == word)),
         None => folded(name).is_empty(),
@@ -63,7 +75,9 @@ impl FileName {
         let split = |name| {
             let (name, copy) = without_copy(name);
             let is_extension = |end: &str| end.len() <= 6 && !end.contains([' ', '_', '-']);
-            let dot = name.rfind('.').filter(|dot| *dot > 0 && is_extension(&name[*dot..]));
+            let dot = name
+                .rfind('.')
+                .filter(|dot| *dot > 0 && is_extension(&name[*dot..]));
             (name.split_at(dot.unwrap_or(name.len())), copy)
         };
         let ((mut stem, mut extension), mut copy) = split(name);
@@ -73,7 +87,11 @@ impl FileName {
             copy = copy.max(inner_copy);
         }
         let (stem, inner_copy) = without_copy(stem);
-        Self { stem: stem.to_owned(), copy: copy.max(inner_copy), extension: extension.to_owned() }
+        Self {
+            stem: stem.to_owned(),
+            copy: copy.max(inner_copy),
+            extension: extension.to_owned(),
+        }
     }
 }
 
@@ -99,11 +117,21 @@ pub struct Moodle<'a> {
 impl<'a> Moodle<'a> {
     pub fn of(name: &'a str) -> Option<Self> {
         static FORM: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(?s)^(.*?)_(\d+)_assignsubmission_([a-z]+)_?(.*)$").expect("the pattern is valid")
+            Regex::new(r"(?s)^(.*?)_(\d+)_assignsubmission_([a-z]+)_?(.*)$")
+                .expect("the pattern is valid")
         });
         let (_, [student, id, plugin, file]) = FORM.captures(name)?.extract();
-        let student = if student.trim().is_empty() { id } else { student.trim() };
-        Some(Self { student, id, is_online_text: plugin == "onlinetext", file })
+        let student = if student.trim().is_empty() {
+            id
+        } else {
+            student.trim()
+        };
+        Some(Self {
+            student,
+            id,
+            is_online_text: plugin == "onlinetext",
+            file,
+        })
     }
 }
 
@@ -116,9 +144,15 @@ pub struct Problems {
 
 impl Problems {
     pub fn new(marked: &[String]) -> Self {
-        let builtins = crate::problems::BUILTINS.iter().map(|problem| problem.name().to_owned());
+        let builtins = crate::problems::BUILTINS
+            .iter()
+            .map(|problem| problem.name().to_owned());
         let names: Vec<_> = marked.iter().cloned().chain(builtins).collect();
-        Self { marked: marked.len(), keys: names.iter().map(|name| folded(name)).collect(), names }
+        Self {
+            marked: marked.len(),
+            keys: names.iter().map(|name| folded(name)).collect(),
+            names,
+        }
     }
 
     pub fn name(&self, problem: usize) -> &str {
@@ -128,12 +162,17 @@ impl Problems {
     /// The problem that `name` is the name of.
     pub fn called(&self, name: &str) -> Option<usize> {
         let name = folded(name);
-        self.keys.iter().position(|key| *key == name && !key.is_empty())
+        self.keys
+            .iter()
+            .position(|key| *key == name && !key.is_empty())
     }
 
     /// The problem with the longest name among the words of `name`, and where that stands.
     fn among_words(&self, name: &str) -> Option<(usize, Range<usize>)> {
-        let words: Vec<_> = words(name).into_iter().map(|word| (folded(&name[word.clone()]), word)).collect();
+        let words: Vec<_> = words(name)
+            .into_iter()
+            .map(|word| (folded(&name[word.clone()]), word))
+            .collect();
         let spelt_from = |key: &str, first: usize| {
             let mut rest = key;
             for (word, place) in &words[first..] {
@@ -144,9 +183,19 @@ impl Problems {
             }
             None
         };
-        let find = |key| (0..words.len()).rev().find_map(|first| spelt_from(key, first));
-        let found = self.keys.iter().enumerate().filter_map(|(problem, key)| Some((problem, find(key)?)));
-        found.rev().max_by_key(|(problem, place)| (self.keys[*problem].len(), place.start))
+        let find = |key| {
+            (0..words.len())
+                .rev()
+                .find_map(|first| spelt_from(key, first))
+        };
+        let found = self
+            .keys
+            .iter()
+            .enumerate()
+            .filter_map(|(problem, key)| Some((problem, find(key)?)));
+        found
+            .rev()
+            .max_by_key(|(problem, place)| (self.keys[*problem].len(), place.start))
     }
 
     /// The problem that a file or folder is named after, even as in `jogodavelha`.
@@ -154,10 +203,19 @@ impl Problems {
         let run_together = || {
             let name = folded(name);
             let telling = |key: &str| key.len() >= 5 && !key.ends_with(char::is_numeric);
-            let found = self.keys.iter().enumerate().filter(|(_, key)| telling(key) && name.contains(*key));
-            found.rev().max_by_key(|(_, key)| key.len()).map(|(problem, _)| problem)
+            let found = self
+                .keys
+                .iter()
+                .enumerate()
+                .filter(|(_, key)| telling(key) && name.contains(*key));
+            found
+                .rev()
+                .max_by_key(|(_, key)| key.len())
+                .map(|(problem, _)| problem)
         };
-        self.among_words(name).map(|(problem, _)| problem).or_else(run_together)
+        self.among_words(name)
+            .map(|(problem, _)| problem)
+            .or_else(run_together)
     }
 
     /// `ana` of `ana_velha`. Nobody, if the name tells only of the work.
@@ -169,7 +227,10 @@ impl Problems {
             (before.is_empty() || before.ends_with(['_', '-']))
                 && (after.is_empty() || after.starts_with(['_', '-']))
         };
-        let parts = match self.among_words(name).filter(|(_, place)| place.len() > 2 || is_set_off(place)) {
+        let parts = match self
+            .among_words(name)
+            .filter(|(_, place)| place.len() > 2 || is_set_off(place))
+        {
             Some((_, place)) => vec![trimmed(&name[..place.start]), trimmed(&name[place.end..])],
             None => vec![name.trim().to_owned()],
         };
@@ -177,6 +238,10 @@ impl Problems {
         let is_version = |part: &str| part.trim_start_matches('v').parse::<u8>().is_ok();
         let mut parts = parts.into_iter().filter(|part| !is_generic(part));
         let first = parts.next()?;
-        Some(parts.filter(|part| !is_version(part)).fold(first, |name, part| format!("{name} {part}")))
+        Some(
+            parts
+                .filter(|part| !is_version(part))
+                .fold(first, |name, part| format!("{name} {part}")),
+        )
     }
 }

@@ -8,7 +8,8 @@ struct Languages;
 
 impl Recognise for Languages {
     fn language_of(&self, name: &str) -> Option<String> {
-        Some(extension_of(Path::new(name))).filter(|extension| ["c", "py"].contains(&extension.as_str()))
+        Some(extension_of(Path::new(name)))
+            .filter(|extension| ["c", "py"].contains(&extension.as_str()))
     }
 
     fn is_companion(&self, name: &str) -> bool {
@@ -27,7 +28,8 @@ impl Recognise for Languages {
 fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in entries {
-        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.start_file(*name, zip::write::SimpleFileOptions::default())
+            .unwrap();
         zip.write_all(bytes).unwrap();
     }
     zip.finish().unwrap().into_inner()
@@ -46,13 +48,18 @@ fn marked(problems: &str, files: &[(&str, &[u8])]) -> Result<Marked> {
         fs::write(path, bytes).unwrap();
     }
     let problems: Vec<_> = problems.split(',').map(String::from).collect();
-    Ok(Marked { roster: roster(folder.path(), &problems, &scratch, &Languages)?, _scratch: scratch })
+    Ok(Marked {
+        roster: roster(folder.path(), &problems, &scratch, &Languages)?,
+        _scratch: scratch,
+    })
 }
 
 impl Marked {
     /// `student: file` or `student: (reason)`, with `!` for a row to be checked.
     fn rows(&self) -> Vec<String> {
-        let row = |HandIn { marking, source, .. }: &HandIn| {
+        let row = |HandIn {
+                       marking, source, ..
+                   }: &HandIn| {
             let flag = if marking.check.is_empty() { "" } else { " !" };
             match &source.body {
                 Body::Missing(reason) => format!("{}: ({reason}){flag}", marking.student),
@@ -67,7 +74,12 @@ const MAIN: &[u8] = b"int main() {}";
 
 /// The rows of a class in which every file is a program.
 fn rows(problems: &str, names: &[&str]) -> Vec<String> {
-    marked(problems, &names.iter().map(|name| (*name, MAIN)).collect::<Vec<_>>()).unwrap().rows()
+    marked(
+        problems,
+        &names.iter().map(|name| (*name, MAIN)).collect::<Vec<_>>(),
+    )
+    .unwrap()
+    .rows()
 }
 
 #[test]
@@ -91,46 +103,101 @@ fn moodle_folders_and_flat_files_name_their_students() {
 
 #[test]
 fn moodle_numbers_differ_between_assignments_but_students_do_not() {
-    let names = ["velha/Ana_1_assignsubmission_file_/main.c", "sudoku/Ana_9_assignsubmission_file_/t2.c"];
+    let names = [
+        "velha/Ana_1_assignsubmission_file_/main.c",
+        "sudoku/Ana_9_assignsubmission_file_/t2.c",
+    ];
     assert_eq!(rows("velha,sudoku", &names), ["Ana: main.c", "Ana: t2.c"]);
 }
 
 #[test]
 fn classrooms_and_plain_layouts_name_their_students() {
     let layouts: [(&[&str], [&str; 2]); 12] = [
-        (&["Ana Souza - velha.c", "velha - Bia Lima.c"], ["Ana Souza", "Bia Lima"]),
+        (
+            &["Ana Souza - velha.c", "velha - Bia Lima.c"],
+            ["Ana Souza", "Bia Lima"],
+        ),
         (&["tp - ana.c", "tp - bia.c"], ["ana", "bia"]),
-        (&["lista-1-ana/main.c", "lista-1-andre-b/src/main.c"], ["ana", "andre-b"]),
-        (&["aluno-01/velha.c", "aluno-02/velha.c"], ["aluno-01", "aluno-02"]),
-        (&["12 - Ana/velha.c", "13 - Bia/velha.c"], ["12 - Ana", "13 - Bia"]),
-        (&["ana.c", "bia.py", "README.md", "notas.csv", "enunciado.pdf", "velha.pdf"], ["ana", "bia"]),
-        (&["ana_velha.c", "ana_relatorio.pdf", "velha-bia.c", "util.h"], ["ana", "bia"]),
+        (
+            &["lista-1-ana/main.c", "lista-1-andre-b/src/main.c"],
+            ["ana", "andre-b"],
+        ),
+        (
+            &["aluno-01/velha.c", "aluno-02/velha.c"],
+            ["aluno-01", "aluno-02"],
+        ),
+        (
+            &["12 - Ana/velha.c", "13 - Bia/velha.c"],
+            ["12 - Ana", "13 - Bia"],
+        ),
+        (
+            &[
+                "ana.c",
+                "bia.py",
+                "README.md",
+                "notas.csv",
+                "enunciado.pdf",
+                "velha.pdf",
+            ],
+            ["ana", "bia"],
+        ),
+        (
+            &["ana_velha.c", "ana_relatorio.pdf", "velha-bia.c", "util.h"],
+            ["ana", "bia"],
+        ),
         (&["ana.souza.c", "2024001.c"], ["2024001", "ana.souza"]),
         (
-            &["turma/2024/Ana/velha.c", "turma/2024/Bia/a.c", "turma/README.txt", "__MACOSX/x.c"],
+            &[
+                "turma/2024/Ana/velha.c",
+                "turma/2024/Bia/a.c",
+                "turma/README.txt",
+                "__MACOSX/x.c",
+            ],
             ["Ana", "Bia"],
         ),
         (&["velha/ana.c", "velha/bia.c"], ["ana", "bia"]),
-        (&["Leia/velha.c", "Main Silva/velha.c"], ["Leia", "Main Silva"]),
+        (
+            &["Leia/velha.c", "Main Silva/velha.c"],
+            ["Leia", "Main Silva"],
+        ),
         (&["velha.c", "velha(1).c"], ["velha(1).c", "velha.c"]),
     ];
     for (names, students) in layouts {
         let rows = rows("velha", names);
-        assert_eq!(rows.iter().map(|row| row.split(':').next().unwrap()).collect::<Vec<_>>(), students);
+        assert_eq!(
+            rows.iter()
+                .map(|row| row.split(':').next().unwrap())
+                .collect::<Vec<_>>(),
+            students
+        );
         assert!(!rows.iter().any(|row| row.contains(": (")), "{rows:?}");
     }
 }
 
 #[test]
 fn a_class_of_one_is_not_taken_for_a_wrapper() {
-    assert_eq!(rows("velha", &["Ana/velha.c", "Ana/teste.c"]), ["Ana: velha.c"]);
-    assert_eq!(rows("velha", &["turma/Ana/src/main.c"]), ["Ana: src/main.c"]);
-    assert_eq!(rows("velha,sudoku", &["Ana/velha/main.c", "Ana/sudoku/main.c"]).len(), 2);
+    assert_eq!(
+        rows("velha", &["Ana/velha.c", "Ana/teste.c"]),
+        ["Ana: velha.c"]
+    );
+    assert_eq!(
+        rows("velha", &["turma/Ana/src/main.c"]),
+        ["Ana: src/main.c"]
+    );
+    assert_eq!(
+        rows("velha,sudoku", &["Ana/velha/main.c", "Ana/sudoku/main.c"]).len(),
+        2
+    );
 }
 
 #[test]
 fn files_go_to_the_problem_with_the_longest_name_in_them() {
-    let names = ["ana/VelhaGame.c", "ana/jogodavelha.c", "bia/velha-game/main.c", "bia/x.c"];
+    let names = [
+        "ana/VelhaGame.c",
+        "ana/jogodavelha.c",
+        "bia/velha-game/main.c",
+        "bia/x.c",
+    ];
     let expected = [
         "ana: jogodavelha.c",
         "ana: VelhaGame.c",
@@ -138,17 +205,35 @@ fn files_go_to_the_problem_with_the_longest_name_in_them() {
         "bia: velha-game/main.c",
     ];
     assert_eq!(rows("velha,velha-game", &names), expected);
-    assert_eq!(rows("b", &["Ana B Lima/b.c", "bia_b.c"]), ["Ana B Lima: b.c", "bia: bia_b.c"]);
-    assert_eq!(rows("ex1,ex10", &["Ana_ex10.c", "ana_ex1.c"]), ["ana: ana_ex1.c", "ana: Ana_ex10.c"]);
+    assert_eq!(
+        rows("b", &["Ana B Lima/b.c", "bia_b.c"]),
+        ["Ana B Lima: b.c", "bia: bia_b.c"]
+    );
+    assert_eq!(
+        rows("ex1,ex10", &["Ana_ex10.c", "ana_ex1.c"]),
+        ["ana: ana_ex1.c", "ana: Ana_ex10.c"]
+    );
 }
 
 #[test]
 fn a_choice_or_a_guess_is_flagged() {
-    let names =
-        ["a/velha.c", "a/velha (2).c", "a/velha (10).c", "b/velha.txt", "c/velha.c.txt", "d/x.c", "d/main.c"];
+    let names = [
+        "a/velha.c",
+        "a/velha (2).c",
+        "a/velha (10).c",
+        "b/velha.txt",
+        "c/velha.c.txt",
+        "d/x.c",
+        "d/main.c",
+    ];
     assert_eq!(
         rows("velha", &names),
-        ["a: velha (10).c !", "b: velha.txt !", "c: velha.c.txt", "d: main.c !"]
+        [
+            "a: velha (10).c !",
+            "b: velha.txt !",
+            "c: velha.c.txt",
+            "d: main.c !"
+        ]
     );
 }
 
@@ -182,15 +267,24 @@ fn a_student_s_folder_holds_their_own_sources_under_clean_names() {
     let marked = marked("velha", &files).unwrap();
     let root = marked.roster.hand_ins[0].source.root.as_ref().unwrap();
     assert_eq!(
-        descendants(root).map(|entry| entry.file_name().to_owned()).collect::<Vec<_>>(),
+        descendants(root)
+            .map(|entry| entry.file_name().to_owned())
+            .collect::<Vec<_>>(),
         ["VELHA.c", "util.h"]
     );
-    assert_eq!(fs::read(root.join("VELHA.c")).unwrap(), b"int main() { new }");
+    assert_eq!(
+        fs::read(root.join("VELHA.c")).unwrap(),
+        b"int main() { new }"
+    );
 }
 
 #[test]
 fn what_cannot_be_read_costs_only_its_own_row() {
-    let nest = |depth| (0..depth).fold(zip(&[("velha.c", MAIN)]), |inner, _| zip(&[("z.zip", &inner)]));
+    let nest = |depth| {
+        (0..depth).fold(zip(&[("velha.c", MAIN)]), |inner, _| {
+            zip(&[("z.zip", &inner)])
+        })
+    };
     let files: [(_, &[u8]); 8] = [
         ("a.zip", &nest(2)),
         ("b.zip", &nest(3)),
@@ -213,7 +307,9 @@ fn what_cannot_be_read_costs_only_its_own_row() {
     ];
     let rows = marked("velha", &files).unwrap().rows();
     assert_eq!(rows.len(), starts.len());
-    rows.iter().zip(starts).for_each(|(row, start)| assert!(row.starts_with(start), "{row}"));
+    rows.iter()
+        .zip(starts)
+        .for_each(|(row, start)| assert!(row.starts_with(start), "{row}"));
 }
 
 #[test]
@@ -223,20 +319,42 @@ fn a_link_to_a_classmate_s_file_is_not_followed() {
     fs::create_dir(folder.path().join("bia")).unwrap();
     std::os::unix::fs::symlink("../ana.c", folder.path().join("bia/velha.c")).unwrap();
     let roster = roster(folder.path(), &["velha".into()], &scratch, &Languages).unwrap();
-    let rows = Marked { roster, _scratch: scratch }.rows();
-    assert_eq!(rows, ["ana: ana.c", "bia: (velha.c is a link, and links are not followed) !"]);
+    let rows = Marked {
+        roster,
+        _scratch: scratch,
+    }
+    .rows();
+    assert_eq!(
+        rows,
+        [
+            "ana: ana.c",
+            "bia: (velha.c is a link, and links are not followed) !"
+        ]
+    );
 }
 
 #[test]
 fn identical_files_name_one_another() {
-    let marked = marked("velha", &[("a.c", MAIN), ("b.c", b"int main() { }"), ("c/x.c", MAIN)]).unwrap();
-    let twins: Vec<_> = marked.roster.hand_ins.iter().map(|one| one.marking.identical_to.join(",")).collect();
+    let marked = marked(
+        "velha",
+        &[("a.c", MAIN), ("b.c", b"int main() { }"), ("c/x.c", MAIN)],
+    )
+    .unwrap();
+    let twins: Vec<_> = marked
+        .roster
+        .hand_ins
+        .iter()
+        .map(|one| one.marking.identical_to.join(","))
+        .collect();
     assert_eq!(twins, ["c", "", "a"]);
 }
 
 #[test]
 fn paperwork_is_left_out_aloud_and_is_no_class() {
-    let warnings = marked("velha", &[("a.c", MAIN), ("notas.csv", b"")]).unwrap().roster.warnings;
+    let warnings = marked("velha", &[("a.c", MAIN), ("notas.csv", b"")])
+        .unwrap()
+        .roster
+        .warnings;
     assert!(matches!(&warnings[..], [only] if only.to_string().contains("notas.csv")));
     assert!(
         marked("velha", &[("notas.csv", b"")])

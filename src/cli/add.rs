@@ -31,24 +31,43 @@ pub struct Arguments {
 }
 
 pub fn store_of(package: &Package) -> Result<&Path> {
-    package.store.as_deref().ok_or_else(|| say::cannot_add(&package.name))
+    package
+        .store
+        .as_deref()
+        .ok_or_else(|| say::cannot_add(&package.name))
 }
 
 pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
     let package = session.open(&arguments.problem)?;
     let store = store_of(&package)?;
     if arguments.missing {
-        return answer_missing(&package, &session.judge(arguments.running.settings()?)?, session);
+        return answer_missing(
+            &package,
+            &session.judge(arguments.running.settings()?)?,
+            session,
+        );
     }
-    let file = arguments.input.as_deref().filter(|path| *path != Path::new("-"));
-    let input = tidy(&package, &file.map_or_else(|| read_input(package.builtin), read)?);
-    let given = arguments.answer.as_deref().map(read).transpose()?.map(|answer| decode::clean(&answer));
+    let file = arguments
+        .input
+        .as_deref()
+        .filter(|path| *path != Path::new("-"));
+    let input = tidy(
+        &package,
+        &file.map_or_else(|| read_input(package.builtin), read)?,
+    );
+    let given = arguments
+        .answer
+        .as_deref()
+        .map(read)
+        .transpose()?
+        .map(|answer| decode::clean(&answer));
 
     let judge = session.judge(arguments.running.settings()?)?;
     check(&judge, &judge.validators(&package)?, &input).at(file.unwrap_or("stdin".as_ref()))?;
     let by_reference = || {
-        let source =
-            package.reference().ok_or_else(|| say::no_reference(&package.name).then(say::give_answer()))?;
+        let source = package
+            .reference()
+            .ok_or_else(|| say::no_reference(&package.name).then(say::give_answer()))?;
         judge.answer(&judge.reference(&package, &source)?, &input)
     };
     let answer = match given {
@@ -63,7 +82,13 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
             Some(given)
         }
     };
-    let path = cases::store(store, arguments.name.as_deref(), &package.cases, &input, answer.as_deref())?;
+    let path = cases::store(
+        store,
+        arguments.name.as_deref(),
+        &package.cases,
+        &input,
+        answer.as_deref(),
+    )?;
     session.tell(&say::case_stored(shown(&path)))?;
     Ok(Status::Passed)
 }
@@ -75,7 +100,12 @@ fn read(path: &Path) -> Result<Vec<u8>> {
 
 fn tidy(package: &Package, saved: &[u8]) -> Vec<u8> {
     let mut input = decode::clean(saved);
-    input.extend(input.last().is_some_and(|last| *last != b'\n').then_some(b'\n'));
+    input.extend(
+        input
+            .last()
+            .is_some_and(|last| *last != b'\n')
+            .then_some(b'\n'),
+    );
     match package.builtin {
         Some(problem) => problem.tidy(input),
         None => input,
@@ -88,20 +118,34 @@ fn check(judge: &Judge, validators: &Validators, input: &[u8]) -> Result<()> {
 }
 
 fn answer_missing(package: &Package, judge: &Judge, session: &Session) -> Result<Status> {
-    let unanswered = package.cases.iter().filter(|case| case.answer.is_none() && !package.is_interactive());
+    let unanswered = package
+        .cases
+        .iter()
+        .filter(|case| case.answer.is_none() && !package.is_interactive());
     let inputs: Vec<_> = unanswered.filter_map(|case| case.input.path()).collect();
     if inputs.is_empty() {
         session.tell(&say::nothing_missing())?;
         return Ok(Status::Passed);
     }
-    let source = package.reference().ok_or_else(|| say::no_reference(&package.name))?;
-    let (reference, validators) = (judge.reference(package, &source)?, judge.validators(package)?);
+    let source = package
+        .reference()
+        .ok_or_else(|| say::no_reference(&package.name))?;
+    let (reference, validators) = (
+        judge.reference(package, &source)?,
+        judge.validators(package)?,
+    );
     let answer = |path: &Path| {
         let saved = decode::clean(&decode::read_file(path, INPUT_LIMIT)?);
-        let input = if package.builtin.is_some() { tidy(package, &saved) } else { saved.clone() };
+        let input = if package.builtin.is_some() {
+            tidy(package, &saved)
+        } else {
+            saved.clone()
+        };
         check(judge, &validators, &input).at(path)?;
         if input != saved {
-            session.console.warn(&say::untidy_input(shown(path), quoted(&package.argument)));
+            session
+                .console
+                .warn(&say::untidy_input(shown(path), quoted(&package.argument)));
         }
         let target = cases::answer_path(path);
         Draft::of(&target, &judge.answer(&reference, &input).at(path)?)?.create()?;

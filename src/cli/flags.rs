@@ -88,9 +88,15 @@ pub struct Output {
 
 impl Running {
     pub fn settings(&self) -> Result<Settings> {
-        let allow_read =
-            self.allow_read.iter().map(|path| path.canonicalize().at(path)).collect::<Result<_>>()?;
-        let policy = Policy { unconfined: self.no_confine, allow_read };
+        let allow_read = self
+            .allow_read
+            .iter()
+            .map(|path| path.canonicalize().at(path))
+            .collect::<Result<_>>()?;
+        let policy = Policy {
+            unconfined: self.no_confine,
+            allow_read,
+        };
         Ok(Settings {
             time: self.time_limit,
             memory: self.memory_limit,
@@ -120,23 +126,40 @@ impl Judging {
         let Self { running, .. } = self;
         let mib = |size: Size| size.0 as f64 / Size::mib(1).0 as f64;
         let flags = [
-            running.time_limit.map(|time| format!("time-limit {}", time.as_secs_f64())),
-            running.memory_limit.map(|size| format!("memory-limit {}", mib(size))),
-            running.output_limit.map(|size| format!("output-limit {}", mib(size))),
-            self.compare.map(|mode| format!("compare {mode:?}").to_lowercase()),
+            running
+                .time_limit
+                .map(|time| format!("time-limit {}", time.as_secs_f64())),
+            running
+                .memory_limit
+                .map(|size| format!("memory-limit {}", mib(size))),
+            running
+                .output_limit
+                .map(|size| format!("output-limit {}", mib(size))),
+            self.compare
+                .map(|mode| format!("compare {mode:?}").to_lowercase()),
             self.ignore_case.then(|| "ignore-case".into()),
-            self.float_tolerance.map(|tolerance| format!("float-tolerance {tolerance:e}")),
+            self.float_tolerance
+                .map(|tolerance| format!("float-tolerance {tolerance:e}")),
             running.no_confine.then(|| "no-confine".into()),
         ];
-        let allowed =
-            running.allow_read.iter().map(|path| format!("allow-read {}", quoted(&path.to_string_lossy())));
-        flags.into_iter().flatten().chain(allowed).map(|flag| format!(" --{flag}")).collect()
+        let allowed = running
+            .allow_read
+            .iter()
+            .map(|path| format!("allow-read {}", quoted(&path.to_string_lossy())));
+        flags
+            .into_iter()
+            .flatten()
+            .chain(allowed)
+            .map(|flag| format!(" --{flag}"))
+            .collect()
     }
 }
 
 impl Suite {
     pub fn settings(&self) -> Result<Settings> {
-        let filter = (!self.cases.is_empty()).then(|| globs(&self.cases)).transpose()?;
+        let filter = (!self.cases.is_empty())
+            .then(|| globs(&self.cases))
+            .transpose()?;
         Ok(Settings {
             filter,
             shard: self.shard.clone(),
@@ -159,7 +182,9 @@ impl Output {
     pub fn format(&self) -> Result<Format> {
         match (self.format, &self.file) {
             (Some(format), _) => Ok(format),
-            (None, Some(file)) => Format::of_path(file).ok_or_else(|| say::which_format(shown(file))),
+            (None, Some(file)) => {
+                Format::of_path(file).ok_or_else(|| say::which_format(shown(file)))
+            }
             (None, None) => Ok(Format::Human),
         }
     }
@@ -175,7 +200,9 @@ impl Output {
 
 /// A number, with a decimal point or comma.
 fn number(word: &str) -> Result<f64> {
-    word.replace(',', ".").parse().map_err(|_| say::not_a_number(word))
+    word.replace(',', ".")
+        .parse()
+        .map_err(|_| say::not_a_number(word))
 }
 
 pub fn seconds(word: &str) -> Result<Duration> {
@@ -191,8 +218,15 @@ fn tolerance(word: &str) -> Result<f64> {
 }
 
 fn shard(word: &str) -> Result<Shard> {
-    let numbers = word.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
-    let (index, count) =
-        numbers.filter(|(index, count)| (1..=*count).contains(index)).ok_or_else(say::bad_shard)?;
-    Ok(Shard { index, count, work: String::new() })
+    let numbers = word
+        .split_once('/')
+        .and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+    let (index, count) = numbers
+        .filter(|(index, count)| (1..=*count).contains(index))
+        .ok_or_else(say::bad_shard)?;
+    Ok(Shard {
+        index,
+        count,
+        work: String::new(),
+    })
 }

@@ -37,22 +37,40 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
 }
 
 fn work(arguments: &Arguments, session: &Session, judge: &Judge) -> Result<Work> {
-    let Arguments { problems, submissions, suite, .. } = arguments;
+    let Arguments {
+        problems,
+        submissions,
+        suite,
+        ..
+    } = arguments;
     let mut prepared = Vec::new();
-    for problem in problems.split(',').map(str::trim).filter(|problem| !problem.is_empty()) {
+    for problem in problems
+        .split(',')
+        .map(str::trim)
+        .filter(|problem| !problem.is_empty())
+    {
         prepared.push(judge.prepare(session.open(problem.as_ref())?)?);
     }
     if prepared.is_empty() {
         return Err(crate::words::say::no_problem_named());
     }
     session.follow_file(submissions);
-    let names: Vec<_> = prepared.iter().map(|ready| ready.package.name.clone()).collect();
+    let names: Vec<_> = prepared
+        .iter()
+        .map(|ready| ready.package.name.clone())
+        .collect();
     let roster = class::roster(submissions, &names, &session.scratch, judge.languages())?;
-    roster.warnings.iter().for_each(|warning| session.console.warn(warning));
+    roster
+        .warnings
+        .iter()
+        .for_each(|warning| session.console.warn(warning));
     for ready in &mut prepared {
-        ready
-            .secrets
-            .extend(submissions.canonicalize().into_iter().chain(session.scratch.root().map(Path::to_owned)));
+        ready.secrets.extend(
+            submissions
+                .canonicalize()
+                .into_iter()
+                .chain(session.scratch.root().map(Path::to_owned)),
+        );
     }
 
     let entry = |hand_in: class::HandIn| Entry {
@@ -63,24 +81,40 @@ fn work(arguments: &Arguments, session: &Session, judge: &Judge) -> Result<Work>
     let mut report = begin(Kind::Grade, suite, &prepared, &entries)?;
     let mut student = (0..).map(|position| position / prepared.len());
     entries.retain(|entry| {
-        let dealt = student
-            .next()
-            .is_some_and(|student| suite.shard.as_ref().is_none_or(|shard| shard.holds(student)));
+        let dealt = student.next().is_some_and(|student| {
+            suite
+                .shard
+                .as_ref()
+                .is_none_or(|shard| shard.holds(student))
+        });
         dealt && entry.prepared.total > 0
     });
-    report.runs = judge.judge(&entries).into_iter().map(|judged| judged.run).collect();
+    report.runs = judge
+        .judge(&entries)
+        .into_iter()
+        .map(|judged| judged.run)
+        .collect();
 
     // The marks are reported even if the feedback cannot be written.
-    let folder = arguments.feedback.as_ref().filter(|_| !session.cancel.is_set());
+    let folder = arguments
+        .feedback
+        .as_ref()
+        .filter(|_| !session.cancel.is_set());
     let written = folder.map_or(Ok(()), |folder| {
         crate::report::feedback(&report, folder, arguments.feedback_all, session.locale)
     });
-    Ok(Work { report, incomplete: written.inspect_err(|why| session.console.error(why)).is_err() })
+    Ok(Work {
+        report,
+        incomplete: written
+            .inspect_err(|why| session.console.error(why))
+            .is_err(),
+    })
 }
 
 impl Recognise for Languages {
     fn language_of(&self, file_name: &str) -> Option<String> {
-        self.by_extension(file_name.as_ref()).map(|language| language.name.clone())
+        self.by_extension(file_name.as_ref())
+            .map(|language| language.name.clone())
     }
 
     fn is_companion(&self, file_name: &str) -> bool {
@@ -88,10 +122,12 @@ impl Recognise for Languages {
     }
 
     fn extension_for(&self, text: &str) -> Option<String> {
-        self.of_text(text).map(|language| language.extensions[0].clone())
+        self.of_text(text)
+            .map(|language| language.extensions[0].clone())
     }
 
     fn is_program(&self, file_name: &str, text: &str) -> bool {
-        self.of_file(file_name.as_ref(), text).is_some_and(|language| language.is_program(text))
+        self.of_file(file_name.as_ref(), text)
+            .is_some_and(|language| language.is_program(text))
     }
 }

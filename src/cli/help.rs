@@ -70,9 +70,16 @@ pub fn manual(mut command: clap::Command, out: &mut dyn Write) -> io::Result<()>
     page.render_synopsis_section(out)?;
     preformatted(out, "DESCRIPTION", JUIZ.to_owned())?;
     page.render_options_section(out)?;
-    for inner in command.get_subcommands().filter(|inner| inner.get_name() != "help") {
+    for inner in command
+        .get_subcommands()
+        .filter(|inner| inner.get_name() != "help")
+    {
         let help = inner.clone().term_width(72).render_help().to_string();
-        preformatted(out, &format!("JUIZ {}", inner.get_name().to_uppercase()), help)?;
+        preformatted(
+            out,
+            &format!("JUIZ {}", inner.get_name().to_uppercase()),
+            help,
+        )?;
     }
     Ok(())
 }

@@ -9,23 +9,42 @@ use crate::words::{Locale, Result, say, shown};
 
 pub fn list(problem: Option<&Path>, session: &Session) -> Result<()> {
     let Some(problem) = problem else {
-        let packages: Vec<_> =
-            session.workspace()?.names().iter().map(|name| session.open(name.as_ref())).collect();
-        return session.console.print(|out| listing::problems(&packages, session.locale, out));
+        let packages: Vec<_> = session
+            .workspace()?
+            .names()
+            .iter()
+            .map(|name| session.open(name.as_ref()))
+            .collect();
+        return session
+            .console
+            .print(|out| listing::problems(&packages, session.locale, out));
     };
     let package = session.open(problem)?;
-    package.warnings.iter().for_each(|warning| session.console.warn(warning));
-    session.console.print(|out| listing::cases(&package, session.locale, out))
+    package
+        .warnings
+        .iter()
+        .for_each(|warning| session.console.warn(warning));
+    session
+        .console
+        .print(|out| listing::cases(&package, session.locale, out))
 }
 
 pub fn show(problem: &Path, session: &Session) -> Result<()> {
     let package = session.open(problem)?;
-    let preference = |locale: &Option<Locale>| (*locale != Some(session.locale), *locale != Some(Locale::En));
-    let chosen = package.statements.iter().min_by_key(|(locale, _)| preference(locale));
+    let preference =
+        |locale: &Option<Locale>| (*locale != Some(session.locale), *locale != Some(Locale::En));
+    let chosen = package
+        .statements
+        .iter()
+        .min_by_key(|(locale, _)| preference(locale));
     let (_, statement) = chosen.ok_or_else(|| say::no_statement(&package.name))?;
     let bytes = Blob::open(statement)?.slice(0, 16 << 20)?;
     if bytes.starts_with(b"%PDF") {
-        return Err(say::statement_is_pdf(statement.path().map(shown).unwrap_or_default()));
+        return Err(say::statement_is_pdf(
+            statement.path().map(shown).unwrap_or_default(),
+        ));
     }
-    session.console.print(|out| listing::statement(&crate::decode::text(&bytes), out))
+    session
+        .console
+        .print(|out| listing::statement(&crate::decode::text(&bytes), out))
 }

@@ -20,7 +20,10 @@ pub struct Work {
 
 impl From<Report> for Work {
     fn from(report: Report) -> Self {
-        Self { report, incomplete: false }
+        Self {
+            report,
+            incomplete: false,
+        }
     }
 }
 
@@ -36,12 +39,26 @@ pub fn report_on(
         let mut judge = session.judge(suite.settings()?)?;
         let work = work(session, &mut judge);
         session.console.clear();
-        let Work { mut report, incomplete } = work?;
+        let Work {
+            mut report,
+            incomplete,
+        } = work?;
         report.interrupted = session.cancel.is_set();
         // A run that a change cut short is about to be replaced.
         let superseded = report.interrupted && !crate::cancel::interrupted();
-        let status = if superseded { Status::Interrupted } else { deliver(&report, &suite.output, session)? };
-        Ok((report, if incomplete { status.max(Status::CouldNotJudge) } else { status }))
+        let status = if superseded {
+            Status::Interrupted
+        } else {
+            deliver(&report, &suite.output, session)?
+        };
+        Ok((
+            report,
+            if incomplete {
+                status.max(Status::CouldNotJudge)
+            } else {
+                status
+            },
+        ))
     };
     if suite.watch {
         watch::repeat(session, suite.output.file.as_deref(), once)
@@ -51,11 +68,19 @@ pub fn report_on(
 }
 
 /// An empty report for judging `entries`. Fails if a `--case` matches nothing.
-pub fn begin(kind: Kind, suite: &Suite, problems: &[Prepared], entries: &[Entry]) -> Result<Report> {
+pub fn begin(
+    kind: Kind,
+    suite: &Suite,
+    problems: &[Prepared],
+    entries: &[Entry],
+) -> Result<Report> {
     let cases = || problems.iter().flat_map(|prepared| &prepared.package.cases);
     for pattern in &suite.cases {
         let glob = globs(std::slice::from_ref(pattern))?;
-        if let Some(example) = cases().next().filter(|_| !cases().any(|case| case.matches(&glob))) {
+        if let Some(example) = cases()
+            .next()
+            .filter(|_| !cases().any(|case| case.matches(&glob)))
+        {
             return Err(say::no_case_matches(pattern, &example.name));
         }
     }
@@ -70,19 +95,34 @@ pub fn begin(kind: Kind, suite: &Suite, problems: &[Prepared], entries: &[Entry]
             )
         });
         let solutions = entries.iter().map(|entry| {
-            format!("{:?} {}", entry.marking.as_ref().map(|m| &m.student), fingerprint::source(&entry.source))
+            format!(
+                "{:?} {}",
+                entry.marking.as_ref().map(|m| &m.student),
+                fingerprint::source(&entry.source)
+            )
         });
         let terms = format!("{kind:?} {:?} {}", suite.cases, suite.judging.words());
-        blake3::hash(problems.chain(solutions).fold(terms, |all, part| all + &part).as_bytes()).to_string()
+        blake3::hash(
+            problems
+                .chain(solutions)
+                .fold(terms, |all, part| all + &part)
+                .as_bytes(),
+        )
+        .to_string()
     };
     Ok(Report {
-        shard: suite.shard.clone().map(|shard| Shard { work: work(), ..shard }),
+        shard: suite.shard.clone().map(|shard| Shard {
+            work: work(),
+            ..shard
+        }),
         ..Report::new(kind)
     })
 }
 
 pub fn deliver(report: &Report, output: &Output, session: &Session) -> Result<Status> {
-    emit(output, session, |format, out| report::write(report, format, session.locale, out))?;
+    emit(output, session, |format, out| {
+        report::write(report, format, session.locale, out)
+    })?;
     let failed = |run: &crate::model::Run| match report.command {
         Kind::Test | Kind::Submit => run.verdict.is_failure(),
         Kind::Verify => run.as_expected == Some(false),
@@ -130,8 +170,13 @@ fn save(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Res
     if path.starts_with("/dev") && !path.starts_with("/dev/shm")
         || path.metadata().is_ok_and(|metadata| !metadata.is_file())
     {
-        let mut stream = io::BufWriter::new(std::fs::File::options().append(true).open(path).at(path)?);
+        let mut stream =
+            io::BufWriter::new(std::fs::File::options().append(true).open(path).at(path)?);
         return fill(&mut stream).and_then(|()| stream.flush()).at(path);
     }
-    Draft::write(&path.canonicalize().unwrap_or_else(|_| path.to_owned()), fill)?.replace()
+    Draft::write(
+        &path.canonicalize().unwrap_or_else(|_| path.to_owned()),
+        fill,
+    )?
+    .replace()
 }

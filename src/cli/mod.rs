@@ -115,17 +115,24 @@ pub fn main() -> ExitCode {
     let arguments = Arguments::parse_from(words);
     let locale = arguments.locale.unwrap_or_else(Locale::from_environment);
     let console = Console::new(locale);
-    let status = dispatch(arguments.command, &Session::new(&console, locale)).unwrap_or_else(|error| {
-        if !crate::cancel::interrupted() {
-            console.error(&error);
-        }
-        Status::CouldNotJudge
-    });
-    ExitCode::from(if crate::cancel::interrupted() { Status::Interrupted } else { status } as u8)
+    let status =
+        dispatch(arguments.command, &Session::new(&console, locale)).unwrap_or_else(|error| {
+            if !crate::cancel::interrupted() {
+                console.error(&error);
+            }
+            Status::CouldNotJudge
+        });
+    ExitCode::from(if crate::cancel::interrupted() {
+        Status::Interrupted
+    } else {
+        status
+    } as u8)
 }
 
 fn dispatch(command: Command, session: &Session) -> Result<Status> {
-    let Session { console, locale, .. } = *session;
+    let Session {
+        console, locale, ..
+    } = *session;
     match command {
         Command::Test(arguments) => return test::run(&arguments, session),
         Command::Submit(arguments) => return submit::run(&arguments, session),
@@ -145,8 +152,10 @@ fn dispatch(command: Command, session: &Session) -> Result<Status> {
         Command::New { name } => {
             let written = crate::package::scaffold(session.workspace()?, &name)?;
             let lines: String = written.iter().map(|path| shown(path) + "\n").collect();
-            session
-                .tell(&crate::Text::join([crate::Text::verbatim(lines), say::problem_started(&name)], ""))?;
+            session.tell(&crate::Text::join(
+                [crate::Text::verbatim(lines), say::problem_started(&name)],
+                "",
+            ))?;
         }
         Command::Listen { port } => {
             let console = Console::new(locale);

@@ -24,23 +24,43 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
     let source = super::submit::source(&arguments.solution, arguments.lang.as_deref(), session)?;
-    let judge = session.judge(Settings { jobs: Some(1), ..arguments.running.settings()? })?;
+    let judge = session.judge(Settings {
+        jobs: Some(1),
+        ..arguments.running.settings()?
+    })?;
     let (stdin, on_terminal) = (io::stdin(), io::stdout().is_terminal());
-    let mut stdout = Relay { on_terminal, held: Vec::new(), closed: false };
-    let ran =
-        match judge.run_once(&source, Streams { stdin: stdin.as_fd(), stdout: &mut stdout, on_terminal }) {
-            Err(_) if stdout.closed => return Ok(Status::Passed),
-            ran => ran?,
-        };
+    let mut stdout = Relay {
+        on_terminal,
+        held: Vec::new(),
+        closed: false,
+    };
+    let ran = match judge.run_once(
+        &source,
+        Streams {
+            stdin: stdin.as_fd(),
+            stdout: &mut stdout,
+            on_terminal,
+        },
+    ) {
+        Err(_) if stdout.closed => return Ok(Status::Passed),
+        ran => ran?,
+    };
     if !ran.stderr.is_empty() {
-        session.console.status(&Text::verbatim(ran.stderr.trim_end_matches('\n')));
+        session
+            .console
+            .status(&Text::verbatim(ran.stderr.trim_end_matches('\n')));
     }
-    ran.failure.map_or(Ok(Status::Passed), |(verdict, why)| fail(verdict, why, session))
+    ran.failure.map_or(Ok(Status::Passed), |(verdict, why)| {
+        fail(verdict, why, session)
+    })
 }
 
 /// Tells of a failure that has no report to go in.
 pub fn fail(verdict: Verdict, why: Text, session: &Session) -> Result<Status> {
-    session.console.status(&Text::join([Text::verbatim(verdict), verdict.meaning(), why], ": "));
+    session.console.status(&Text::join(
+        [Text::verbatim(verdict), verdict.meaning(), why],
+        ": ",
+    ));
     Ok(Status::Failed)
 }
 
@@ -62,12 +82,20 @@ impl Write for Relay {
                 _ => self.held.len(),
             };
             let text = crate::decode::characters(self.held.drain(..whole).as_slice());
-            stdout.write_all(text.split('\t').map(printable).collect::<Vec<_>>().join("\t").as_bytes())
+            stdout.write_all(
+                text.split('\t')
+                    .map(printable)
+                    .collect::<Vec<_>>()
+                    .join("\t")
+                    .as_bytes(),
+            )
         } else {
             stdout.write_all(bytes)
         };
         let flushed = written.and_then(|()| stdout.flush());
-        self.closed = flushed.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
+        self.closed = flushed
+            .as_ref()
+            .is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
         flushed.map(|()| bytes.len())
     }
 

@@ -27,24 +27,41 @@ pub struct Session<'a> {
 impl<'a> Session<'a> {
     pub fn new(console: &'a Console, locale: Locale) -> Self {
         let (scratch, cancel, watcher, failed_before, workspace) = Default::default();
-        Self { console, locale, scratch, cancel, watcher, failed_before, workspace }
+        Self {
+            console,
+            locale,
+            scratch,
+            cancel,
+            watcher,
+            failed_before,
+            workspace,
+        }
     }
 
     pub fn workspace(&self) -> Result<&Workspace> {
-        self.workspace.get_or_init(Workspace::find).as_ref().map_err(Clone::clone)
+        self.workspace
+            .get_or_init(Workspace::find)
+            .as_ref()
+            .map_err(Clone::clone)
     }
 
     pub fn open(&self, problem: &Path) -> Result<Package> {
         self.follow_file(problem);
         let package = self.workspace()?.open(problem, &self.scratch)?;
-        Ok(self.follow(Package { argument: problem.to_string_lossy().into_owned(), ..package }))
+        Ok(self.follow(Package {
+            argument: problem.to_string_lossy().into_owned(),
+            ..package
+        }))
     }
 
     /// Watches a problem's files, if anything is watched.
     pub fn follow(&self, package: Package) -> Package {
         if let Some(watcher) = self.watcher {
-            let temporary =
-                |folder: &&std::path::PathBuf| self.scratch.root().is_ok_and(|root| folder.starts_with(root));
+            let temporary = |folder: &&std::path::PathBuf| {
+                self.scratch
+                    .root()
+                    .is_ok_and(|root| folder.starts_with(root))
+            };
             package
                 .folders
                 .iter()
@@ -56,7 +73,10 @@ impl<'a> Session<'a> {
     }
 
     pub fn follow_file(&self, path: &Path) {
-        self.watcher.iter().filter(|_| path.exists()).for_each(|watcher| watcher.add(path));
+        self.watcher
+            .iter()
+            .filter(|_| path.exists())
+            .for_each(|watcher| watcher.add(path));
     }
 
     /// A solution that the user names.
@@ -64,12 +84,21 @@ impl<'a> Session<'a> {
         use crate::words::At;
         self.follow_file(path);
         path.metadata().at(path)?;
-        Ok(Source { language: language.map(Into::into), ..Source::at(path) })
+        Ok(Source {
+            language: language.map(Into::into),
+            ..Source::at(path)
+        })
     }
 
     pub fn judge(&self, settings: Settings) -> Result<Judge<'a>> {
         cancel::catch_interrupts();
-        let (console, settings) = (self.console, Settings { first: self.failed_before.clone(), ..settings });
+        let (console, settings) = (
+            self.console,
+            Settings {
+                first: self.failed_before.clone(),
+                ..settings
+            },
+        );
         Judge::new(
             settings,
             self.scratch.clone(),
@@ -80,6 +109,7 @@ impl<'a> Session<'a> {
 
     /// Prints a command's result.
     pub fn tell(&self, text: &Text) -> Result<()> {
-        self.console.print(|out| writeln!(out, "{}", printable(text.get(self.locale))))
+        self.console
+            .print(|out| writeln!(out, "{}", printable(text.get(self.locale))))
     }
 }

@@ -17,7 +17,9 @@ pub const INPUT_LIMIT: Size = Size::mib(1024);
 pub fn solve(name: &Path, session: &Session) -> Result<()> {
     let package = session.open(name)?;
     let Some(problem) = package.builtin else {
-        let reference = package.reference().ok_or_else(|| say::no_reference(&package.name))?;
+        let reference = package
+            .reference()
+            .ok_or_else(|| say::no_reference(&package.name))?;
         if package.is_interactive() {
             return Err(say::interactive_has_no_answer(&package.name));
         }
@@ -28,18 +30,25 @@ pub fn solve(name: &Path, session: &Session) -> Result<()> {
     };
     // Unbuffered, since a problem buffers for itself and Rust's stdout would flush at every line.
     let mut stdout = File::from(io::stdout().as_fd().try_clone_to_owned()?);
-    finish(match io::stdin().is_terminal() && problem.dialogue().is_none() {
-        true => problem.solve(&mut &read_input(Some(problem))?[..], &mut stdout),
-        false => {
-            let stdin = File::from(io::stdin().as_fd().try_clone_to_owned()?);
-            crate::os::widen(stdin.as_fd());
-            problem.solve(&mut BufReader::with_capacity(1 << 18, stdin), &mut stdout)
-        }
-    })
+    finish(
+        match io::stdin().is_terminal() && problem.dialogue().is_none() {
+            true => problem.solve(&mut &read_input(Some(problem))?[..], &mut stdout),
+            false => {
+                let stdin = File::from(io::stdin().as_fd().try_clone_to_owned()?);
+                crate::os::widen(stdin.as_fd());
+                problem.solve(&mut BufReader::with_capacity(1 << 18, stdin), &mut stdout)
+            }
+        },
+    )
 }
 
 pub fn play(seed: Option<u64>, locale: Locale) -> Result<()> {
-    finish(crate::problems::velha_game::play(&mut io::stdin().lock(), &mut io::stdout().lock(), locale, seed))
+    finish(crate::problems::velha_game::play(
+        &mut io::stdin().lock(),
+        &mut io::stdout().lock(),
+        locale,
+        seed,
+    ))
 }
 
 fn finish(solved: Result<(), SolveError>) -> Result<()> {

@@ -49,14 +49,23 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
     let judge = session.judge(arguments.judging.settings()?)?;
     let prepared = judge.prepare_tools(session.open(&arguments.problem)?)?;
     let package = &prepared.package;
-    let store = arguments.save.then(|| super::add::store_of(package)).transpose()?;
-    let program = |path: &Option<PathBuf>| path.as_ref().map(|path| session.source(path, None)).transpose();
+    let store = arguments
+        .save
+        .then(|| super::add::store_of(package))
+        .transpose()?;
+    let program = |path: &Option<PathBuf>| {
+        path.as_ref()
+            .map(|path| session.source(path, None))
+            .transpose()
+    };
     let hunt = Hunt {
         solution: super::submit::source(&arguments.solution, arguments.lang.as_deref(), session)?,
         generator: program(&arguments.generator)?,
         reference: program(&arguments.reference)?,
         // Small enough for any generator's `int`, with the count of inputs added.
-        seed: arguments.seed.unwrap_or_else(|| rand::random_range(1..1_000_000_000)),
+        seed: arguments
+            .seed
+            .unwrap_or_else(|| rand::random_range(1..1_000_000_000)),
         time: arguments.seconds,
     };
     let searched = judge.stress(&prepared, &hunt);
@@ -66,14 +75,20 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
         Err(compiler) => return super::run::fail(Verdict::Ce, compiler, session),
     };
 
-    let saved = store.zip(search.counterexample.as_ref()).map(|(store, found)| {
-        let answer = (!package.is_interactive()).then_some(found.expected.as_bytes());
-        crate::cases::store(store, None, &package.cases, found.input.as_bytes(), answer)
-    });
+    let saved = store
+        .zip(search.counterexample.as_ref())
+        .map(|(store, found)| {
+            let answer = (!package.is_interactive()).then_some(found.expected.as_bytes());
+            crate::cases::store(store, None, &package.cases, found.input.as_bytes(), answer)
+        });
     search.saved = saved.clone().and_then(Result::ok);
     emit(&arguments.output, session, |format, out| {
         report::stress::write(&search, format, session.locale, out)
     })?;
     saved.transpose()?;
-    Ok(if search.counterexample.is_some() { Status::Failed } else { Status::Passed })
+    Ok(if search.counterexample.is_some() {
+        Status::Failed
+    } else {
+        Status::Passed
+    })
 }

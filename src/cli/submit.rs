@@ -30,7 +30,13 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
-    let Arguments { problem, solution, command, suite, .. } = arguments;
+    let Arguments {
+        problem,
+        solution,
+        command,
+        suite,
+        ..
+    } = arguments;
     let lone = solution.is_none() && command.is_empty() && is_solution(problem)?;
     let path = if lone {
         Some(problem.as_path())
@@ -47,7 +53,9 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
     }
     // Stdin is read before Ctrl-C is caught, so that Ctrl-C can end the reading.
     let language = arguments.lang.as_deref();
-    let piped = piped.then(|| source("-".as_ref(), language, session)).transpose()?;
+    let piped = piped
+        .then(|| source("-".as_ref(), language, session))
+        .transpose()?;
     report_on(suite, session, |session, judge| {
         let own_command = || Source::new(command_line(command), Body::Command(command.clone()));
         let source = path.map_or_else(
@@ -64,7 +72,10 @@ pub fn source(path: &Path, language: Option<&str>, session: &Session) -> Result<
         return session.source(path, language);
     }
     let text = crate::decode::read_within(std::io::stdin(), SOURCE_LIMIT).at("stdin".as_ref())?;
-    Ok(Source { language: language.map(Into::into), ..Source::new("stdin", Body::Text(text)) })
+    Ok(Source {
+        language: language.map(Into::into),
+        ..Source::new("stdin", Body::Text(text))
+    })
 }
 
 /// Whether a lone argument is the solution. One that looks like a source is, even if it is
@@ -72,14 +83,24 @@ pub fn source(path: &Path, language: Option<&str>, session: &Session) -> Result<
 fn is_solution(path: &Path) -> Result<bool> {
     let has_slash = path.as_os_str().as_encoded_bytes().contains(&b'/');
     let is_zip = ["zip", "kpp"].contains(&extension_of(path).as_str());
-    let is_source = || Ok::<_, Text>(crate::language::Languages::load()?.by_extension(path).is_some());
+    let is_source = || {
+        Ok::<_, Text>(
+            crate::language::Languages::load()?
+                .by_extension(path)
+                .is_some(),
+        )
+    };
     Ok(!is_zip
         && !path.is_dir()
         && ((has_slash && path.is_file()) || (path.extension().is_some() && is_source()?)))
 }
 
 fn command_line(words: &[OsString]) -> String {
-    words.iter().map(|word| quoted(&word.to_string_lossy())).collect::<Vec<_>>().join(" ")
+    words
+        .iter()
+        .map(|word| quoted(&word.to_string_lossy()))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn work(
@@ -89,7 +110,13 @@ fn work(
     session: &Session,
     judge: &Judge,
 ) -> Result<Work> {
-    let Arguments { problem, solution, command, lang, suite } = arguments;
+    let Arguments {
+        problem,
+        solution,
+        command,
+        lang,
+        suite,
+    } = arguments;
     judge.warm_up(command.is_empty());
     let package = match lone {
         true => source
@@ -101,17 +128,34 @@ fn work(
     let source = source?;
     let prepared = [judge.prepare(package)?];
 
-    let named: Vec<_> = [problem].into_iter().chain(solution).map(OsString::from).collect();
-    let language = lang.as_ref().map_or(String::new(), |name| format!(" --lang {}", quoted(name)));
-    let before = format!("juiz submit {}{language}{}", command_line(&named), suite.judging.words());
+    let named: Vec<_> = [problem]
+        .into_iter()
+        .chain(solution)
+        .map(OsString::from)
+        .collect();
+    let language = lang
+        .as_ref()
+        .map_or(String::new(), |name| format!(" --lang {}", quoted(name)));
+    let before = format!(
+        "juiz submit {}{language}{}",
+        command_line(&named),
+        suite.judging.words()
+    );
     let after = match source.body {
         Body::Command(_) => format!(" -- {}", command_line(command)),
         Body::Text(_) => " < SOURCE".into(),
         _ => String::new(),
     };
-    let entries = [Entry { rerun: Some((before, after)), ..Entry::new(&prepared[0], source) }];
+    let entries = [Entry {
+        rerun: Some((before, after)),
+        ..Entry::new(&prepared[0], source)
+    }];
     let mut report = begin(Kind::Submit, suite, &prepared, &entries)?;
-    report.runs = judge.judge(&entries).into_iter().map(|judged| judged.run).collect();
+    report.runs = judge
+        .judge(&entries)
+        .into_iter()
+        .map(|judged| judged.run)
+        .collect();
     match &report.runs[0] {
         run if run.verdict == Verdict::Je && run.cases.is_empty() => {
             Err(run.message.0.clone().unwrap_or_default())

@@ -19,25 +19,35 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
-    report_on(&arguments.suite, session, |session, judge| work(arguments, session, judge))
+    report_on(&arguments.suite, session, |session, judge| {
+        work(arguments, session, judge)
+    })
 }
 
-fn work(Arguments { problems, suite }: &Arguments, session: &Session, judge: &Judge) -> Result<Work> {
+fn work(
+    Arguments { problems, suite }: &Arguments,
+    session: &Session,
+    judge: &Judge,
+) -> Result<Work> {
     let (workspace, every) = (session.workspace()?, problems.is_empty());
     if every && !workspace.found && workspace.has_loose_cases() {
         return Err(say::test_or_submit());
     }
-    let names =
-        if every { workspace.names().into_iter().map(PathBuf::from).collect() } else { problems.clone() };
+    let names = if every {
+        workspace.names().into_iter().map(PathBuf::from).collect()
+    } else {
+        problems.clone()
+    };
     let (mut prepared, mut skipped, mut incomplete) = (Vec::new(), Vec::new(), false);
     for name in &names {
-        let ready = session.open(name).and_then(|package| match package.reference() {
-            Some(_) => judge.prepare(package).map(Some),
-            None if every => Ok(None),
-            None => {
-                Err(say::no_reference(&package.name).then(say::submit_instead(quoted(&package.argument))))
-            }
-        });
+        let ready = session
+            .open(name)
+            .and_then(|package| match package.reference() {
+                Some(_) => judge.prepare(package).map(Some),
+                None if every => Ok(None),
+                None => Err(say::no_reference(&package.name)
+                    .then(say::submit_instead(quoted(&package.argument)))),
+            });
         match ready {
             Ok(Some(ready)) => prepared.push(ready),
             Ok(None) => skipped.push(say::no_reference(name.display())),
@@ -50,16 +60,27 @@ fn work(Arguments { problems, suite }: &Arguments, session: &Session, judge: &Ju
         }
     }
 
-    let entries = prepared.iter().filter(|prepared| prepared.total > 0).filter_map(|prepared| {
-        let rerun = format!("juiz test {}{}", quoted(&prepared.package.argument), suite.judging.words());
-        Some(Entry {
-            rerun: Some((rerun, String::new())),
-            ..Entry::new(prepared, prepared.package.reference()?)
-        })
-    });
+    let entries = prepared
+        .iter()
+        .filter(|prepared| prepared.total > 0)
+        .filter_map(|prepared| {
+            let rerun = format!(
+                "juiz test {}{}",
+                quoted(&prepared.package.argument),
+                suite.judging.words()
+            );
+            Some(Entry {
+                rerun: Some((rerun, String::new())),
+                ..Entry::new(prepared, prepared.package.reference()?)
+            })
+        });
     let entries: Vec<_> = entries.collect();
     let mut report = begin(Kind::Test, suite, &prepared, &entries)?;
     report.skipped = skipped;
-    report.runs = judge.judge(&entries).into_iter().map(|judged| judged.run).collect();
+    report.runs = judge
+        .judge(&entries)
+        .into_iter()
+        .map(|judged| judged.run)
+        .collect();
     Ok(Work { report, incomplete })
 }

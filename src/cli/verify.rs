@@ -25,7 +25,11 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
     })
 }
 
-fn work(Arguments { problems, suite }: &Arguments, session: &Session, judge: &Judge) -> Result<Work> {
+fn work(
+    Arguments { problems, suite }: &Arguments,
+    session: &Session,
+    judge: &Judge,
+) -> Result<Work> {
     let mut packages = Vec::new();
     for problem in problems {
         session.follow_file(problem);
@@ -57,11 +61,15 @@ fn work(Arguments { problems, suite }: &Arguments, session: &Session, judge: &Ju
     for ready in prepared.iter().filter(|ready| ready.total > 0) {
         for example in &ready.package.examples {
             match example.rules.is_empty() {
-                true => {
-                    skipped.push(about(&ready.package, say::nothing_expected(&example.source.label), several))
-                }
-                false => entries
-                    .push(Entry { example: Some(example), ..Entry::new(ready, example.source.clone()) }),
+                true => skipped.push(about(
+                    &ready.package,
+                    say::nothing_expected(&example.source.label),
+                    several,
+                )),
+                false => entries.push(Entry {
+                    example: Some(example),
+                    ..Entry::new(ready, example.source.clone())
+                }),
             }
         }
     }
@@ -77,16 +85,24 @@ fn work(Arguments { problems, suite }: &Arguments, session: &Session, judge: &Ju
         }
     }
     // With no solution to run, nothing else would notice a case that cannot be judged.
-    for Prepared { package, .. } in prepared
-        .iter()
-        .filter(|ready| ready.total > 0 && report.runs.iter().all(|run| run.problem != ready.package.name))
-    {
+    for Prepared { package, .. } in prepared.iter().filter(|ready| {
+        ready.total > 0
+            && report
+                .runs
+                .iter()
+                .all(|run| run.problem != ready.package.name)
+    }) {
         skipped.push(say::no_examples(&package.name));
         // Having examples and being able to run none of them is not a pass.
-        incomplete |= package.examples.iter().any(|example| !example.rules.is_empty());
+        incomplete |= package
+            .examples
+            .iter()
+            .any(|example| !example.rules.is_empty());
         for case in &package.cases {
-            let unanswered =
-                || (case.answer.is_none() && !package.is_interactive()).then(|| say::no_answer(&case.name));
+            let unanswered = || {
+                (case.answer.is_none() && !package.is_interactive())
+                    .then(|| say::no_answer(&case.name))
+            };
             if let Some(why) = case.fault.clone().or_else(unanswered) {
                 session.console.error(&why);
                 incomplete = true;
@@ -98,5 +114,11 @@ fn work(Arguments { problems, suite }: &Arguments, session: &Session, judge: &Ju
 }
 
 fn about(package: &Package, text: Text, several: bool) -> Text {
-    Text::join(several.then(|| Text::verbatim(&package.name)).into_iter().chain([text]), ": ")
+    Text::join(
+        several
+            .then(|| Text::verbatim(&package.name))
+            .into_iter()
+            .chain([text]),
+        ": ",
+    )
 }

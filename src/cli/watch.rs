@@ -49,29 +49,42 @@ impl Watcher {
             };
             let state = lock(&shared);
             if writes
-                && event
-                    .paths
-                    .iter()
-                    .any(|path| state.cares_for(path, &languages) && !is_our_output(path, report.as_deref()))
+                && event.paths.iter().any(|path| {
+                    state.cares_for(path, &languages) && !is_our_output(path, report.as_deref())
+                })
             {
                 state.cancel.set();
                 let _ = changed.send(());
             }
         });
-        Ok(Self { notifier: Mutex::new(notifier.map_err(Text::verbatim)?), state })
+        Ok(Self {
+            notifier: Mutex::new(notifier.map_err(Text::verbatim)?),
+            state,
+        })
     }
 
     /// A file is watched through its folder, since editors save by renaming another over it.
     pub fn add(&self, path: &Path) {
-        let Ok(path) = path.canonicalize() else { return };
+        let Ok(path) = path.canonicalize() else {
+            return;
+        };
         let (folder, mode) = if path.is_dir() {
             (&*path, RecursiveMode::Recursive)
         } else {
             (folder_of(&path), RecursiveMode::NonRecursive)
         };
         let mut state = lock(&self.state);
-        let covered = !path.is_dir() && state.folders.iter().any(|watched| folder.starts_with(watched));
-        if path.is_dir() { &mut state.folders } else { &mut state.files }.insert(path.clone());
+        let covered = !path.is_dir()
+            && state
+                .folders
+                .iter()
+                .any(|watched| folder.starts_with(watched));
+        if path.is_dir() {
+            &mut state.folders
+        } else {
+            &mut state.files
+        }
+        .insert(path.clone());
         drop(state);
         if !covered {
             let _ = lock(&self.notifier).watch(folder, mode);
@@ -83,8 +96,10 @@ impl State {
     fn cares_for(&self, path: &Path, languages: &Languages) -> bool {
         let is_code = languages.by_extension(path).is_some() || languages.is_companion(path);
         let beside = |file: &PathBuf| file == path || (is_code && file.parent() == path.parent());
-        let below =
-            |folder: &PathBuf| path.strip_prefix(folder).is_ok_and(|rest| !rest.iter().any(is_hidden));
+        let below = |folder: &PathBuf| {
+            path.strip_prefix(folder)
+                .is_ok_and(|rest| !rest.iter().any(is_hidden))
+        };
         !path.file_name().is_some_and(is_hidden)
             && (self.files.iter().any(beside) || self.folders.iter().any(below))
     }
@@ -92,8 +107,15 @@ impl State {
 
 /// A report written into a watched folder must not start another.
 fn is_our_output(path: &Path, report: Option<&Path>) -> bool {
-    let identity = |path: &Path| path.metadata().ok().map(|metadata| (metadata.dev(), metadata.ino()));
-    let ours = ["/dev/stdout", "/dev/stderr"].map(Path::new).into_iter().chain(report);
+    let identity = |path: &Path| {
+        path.metadata()
+            .ok()
+            .map(|metadata| (metadata.dev(), metadata.ino()))
+    };
+    let ours = ["/dev/stdout", "/dev/stderr"]
+        .map(Path::new)
+        .into_iter()
+        .chain(report);
     identity(path).is_some_and(|file| ours.filter_map(identity).any(|our| our == file))
 }
 
@@ -114,10 +136,16 @@ pub fn repeat(
             _ if round.cancel.is_set() => {}
             Ok((report, _)) => {
                 let cases = report.runs.into_iter().flat_map(|run| run.cases);
-                let failures: HashSet<_> =
-                    cases.filter(|case| case.verdict.is_failure()).map(|case| case.name).collect();
+                let failures: HashSet<_> = cases
+                    .filter(|case| case.verdict.is_failure())
+                    .map(|case| case.name)
+                    .collect();
                 // A compile error leaves the last failures as the best guess.
-                failed = if failures.is_empty() { failed } else { failures };
+                failed = if failures.is_empty() {
+                    failed
+                } else {
+                    failures
+                };
             }
             Err(why) if first => return Err(why),
             Err(why) => session.console.error(&why),

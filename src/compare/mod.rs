@@ -22,7 +22,11 @@ pub struct Place {
 }
 
 impl Place {
-    const START: Self = Self { offset: 0, line: 1, column: 1 };
+    const START: Self = Self {
+        offset: 0,
+        line: 1,
+        column: 1,
+    };
 
     fn pass(&mut self, bytes: &[u8]) {
         self.offset += bytes.len() as u64;
@@ -34,7 +38,10 @@ impl Place {
         }
         self.column += match last_line.is_ascii() {
             true => last_line.len(),
-            false => last_line.iter().filter(|byte| **byte & 0xC0 != 0x80).count(),
+            false => last_line
+                .iter()
+                .filter(|byte| **byte & 0xC0 != 0x80)
+                .count(),
         } as u64;
     }
 
@@ -45,10 +52,18 @@ impl Place {
             Ok(())
         })?;
         let near = text.slice(offset.saturating_sub(3), offset + 1)?;
-        let inside = near.iter().rev().take_while(|byte| **byte & 0xC0 == 0x80).count();
+        let inside = near
+            .iter()
+            .rev()
+            .take_while(|byte| **byte & 0xC0 == 0x80)
+            .count();
         if offset < text.len()
             && inside > 0
-            && near.iter().rev().nth(inside).is_some_and(|lead| *lead >= 0xC0)
+            && near
+                .iter()
+                .rev()
+                .nth(inside)
+                .is_some_and(|lead| *lead >= 0xC0)
         {
             (self.offset, self.column) = (offset - inside as u64, self.column - 1);
         }
@@ -107,7 +122,10 @@ impl<'a> Matcher<'a> {
 
     /// For an output that only a comparison in this mode will read.
     pub fn under(answer: &'a Blob, mode: Mode) -> Self {
-        Self { trims: mode != Mode::Exact, ..Self::new(answer) }
+        Self {
+            trims: mode != Mode::Exact,
+            ..Self::new(answer)
+        }
     }
 
     /// All that was written.
@@ -115,32 +133,62 @@ impl<'a> Matcher<'a> {
         if self.held_space {
             self.rest.get_or_insert_default().write_all(b" ")?;
         }
-        Ok(Blob::joined(self.answer.clone(), self.same.offset, self.rest.unwrap_or_default().finish()?))
+        Ok(Blob::joined(
+            self.answer.clone(),
+            self.same.offset,
+            self.rest.unwrap_or_default().finish()?,
+        ))
     }
 
     pub fn finish(self, comparison: Comparison) -> io::Result<Match> {
-        let passing = if self.trimmed { Match::Equivalent } else { Match::Identical };
+        let passing = if self.trimmed {
+            Match::Equivalent
+        } else {
+            Match::Identical
+        };
         if self.rest.is_none() && self.same.offset == self.answer.len() {
             return Ok(passing);
         }
-        let (answer, from) = match self.answer.cleaned(if self.saw_return { 0 } else { self.same.offset })? {
-            Some(cleaned) => (cleaned, Place::START),
-            None => (self.answer.clone(), self.same),
-        };
+        let (answer, from) =
+            match self
+                .answer
+                .cleaned(if self.saw_return { 0 } else { self.same.offset })?
+            {
+                Some(cleaned) => (cleaned, Place::START),
+                None => (self.answer.clone(), self.same),
+            };
         let (answer, output) = (answer.with_last_newline()?, self.output()?);
-        let differs = |comparison| scan::first_difference(&output, &answer, from.offset, comparison);
+        let differs =
+            |comparison| scan::first_difference(&output, &answer, from.offset, comparison);
         let Some(place) = differs(comparison)? else {
             let identical = differs(Comparison::new(Mode::Exact))?.is_none();
-            return Ok(if identical { passing } else { Match::Equivalent });
+            return Ok(if identical {
+                passing
+            } else {
+                Match::Equivalent
+            });
         };
         // A wrong token matters more than the spacing before it.
         let wrong_token = match comparison.mode {
             Mode::Tokens => Some(place),
-            _ => differs(Comparison { mode: Mode::Tokens, ..comparison })?,
+            _ => differs(Comparison {
+                mode: Mode::Tokens,
+                ..comparison
+            })?,
         };
-        let (verdict, place) = wrong_token.map_or((Verdict::Pe, place), |place| (Verdict::Wa, place));
-        let (in_output, in_answer) = (from.forward(&output, place.0)?, from.forward(&answer, place.1)?);
-        Ok(Match::Different(Mismatch { verdict, output, answer, in_output, in_answer }))
+        let (verdict, place) =
+            wrong_token.map_or((Verdict::Pe, place), |place| (Verdict::Wa, place));
+        let (in_output, in_answer) = (
+            from.forward(&output, place.0)?,
+            from.forward(&answer, place.1)?,
+        );
+        Ok(Match::Different(Mismatch {
+            verdict,
+            output,
+            answer,
+            in_output,
+            in_answer,
+        }))
     }
 }
 
@@ -158,8 +206,11 @@ impl Write for Matcher<'_> {
         }
         let expected = self.reader.fill_buf()?;
         let length = expected.len().min(bytes.len());
-        let (mut taken, mut same) =
-            if bytes[..length] == expected[..length] { (length, length) } else { (0, 0) };
+        let (mut taken, mut same) = if bytes[..length] == expected[..length] {
+            (length, length)
+        } else {
+            (0, 0)
+        };
         loop {
             let more = scan::common_prefix(&bytes[taken..], &expected[same..]);
             (taken, same) = (taken + more, same + more);

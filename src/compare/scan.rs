@@ -22,7 +22,11 @@ pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
             bits => return at + bits.trailing_zeros() as usize / 8,
         }
     }
-    at + a[at..].iter().zip(&b[at..]).take_while(|(x, y)| x == y).count()
+    at + a[at..]
+        .iter()
+        .zip(&b[at..])
+        .take_while(|(x, y)| x == y)
+        .count()
 }
 
 /// The offsets in the output and in the answer at which `comparison` first fails. The first
@@ -45,9 +49,18 @@ pub fn first_difference(
         let (x, y) = (a.fill_buf()?, b.fill_buf()?);
         let mut same = common_prefix(x, y);
         if comparison.folding != Folding::None {
-            same += x[same..].iter().zip(&y[same..]).take_while(|(x, y)| x.eq_ignore_ascii_case(y)).count();
+            same += x[same..]
+                .iter()
+                .zip(&y[same..])
+                .take_while(|(x, y)| x.eq_ignore_ascii_case(y))
+                .count();
         }
-        let tail = x[..same].iter().rev().take(lookback).take_while(|byte| !is_space(**byte)).count();
+        let tail = x[..same]
+            .iter()
+            .rev()
+            .take(lookback)
+            .take_while(|byte| !is_space(**byte))
+            .count();
         inside = if tail == same { inside + same } else { tail };
         let (x, y) = (x.get(same).copied(), y.get(same).copied());
         a.consume(same);
@@ -66,7 +79,10 @@ pub fn first_difference(
                 Mode::Exact => false,
                 Mode::Lines => lines_end(&mut a, &mut b)?,
                 Mode::Tokens => {
-                    let ends = (skip(&mut a, is_space)?.is_none(), skip(&mut b, is_space)?.is_none());
+                    let ends = (
+                        skip(&mut a, is_space)?.is_none(),
+                        skip(&mut b, is_space)?.is_none(),
+                    );
                     // An output that has ended differs at the start of what is missing.
                     place = (
                         if ends.0 { place.0 } else { a.offset() },
@@ -141,7 +157,9 @@ fn alike(got: &[u8], expected: &[u8], comparison: Comparison) -> bool {
         let slack = f64::EPSILON * got.abs().max(expected.abs());
         let within = |allowed: f64| (got - expected).abs() <= allowed + slack.min(allowed);
         if comparison.absolute.is_some_and(within)
-            || comparison.relative.is_some_and(|e| within(e * expected.abs()))
+            || comparison
+                .relative
+                .is_some_and(|e| within(e * expected.abs()))
         {
             return true;
         }

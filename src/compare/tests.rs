@@ -6,7 +6,9 @@ use crate::model::Folding;
 pub fn compare(output: &[u8], answer: &[u8], comparison: Comparison) -> Match {
     let answer = Blob::Memory(answer.into());
     let mut matcher = Matcher::under(&answer, comparison.mode);
-    output.chunks(3).for_each(|chunk| matcher.write_all(chunk).unwrap());
+    output
+        .chunks(3)
+        .for_each(|chunk| matcher.write_all(chunk).unwrap());
     matcher.finish(comparison).unwrap()
 }
 
@@ -23,10 +25,19 @@ fn by_the_book(output: &str, saved: &str, mode: Mode, ignore_case: bool) -> Verd
     if !answer.is_empty() && !answer.ends_with('\n') {
         answer.push('\n');
     }
-    let [got, answer] =
-        [output, &answer].map(|text| if ignore_case { text.to_lowercase() } else { text.into() });
-    let lines =
-        |text: &str| text.trim_end().split('\n').map(|line| line.trim_end().to_owned()).collect::<Vec<_>>();
+    let [got, answer] = [output, &answer].map(|text| {
+        if ignore_case {
+            text.to_lowercase()
+        } else {
+            text.into()
+        }
+    });
+    let lines = |text: &str| {
+        text.trim_end()
+            .split('\n')
+            .map(|line| line.trim_end().to_owned())
+            .collect::<Vec<_>>()
+    };
     let same_tokens = got.split_whitespace().eq(answer.split_whitespace());
     let passes = match mode {
         Mode::Exact => got == answer,
@@ -43,8 +54,7 @@ fn by_the_book(output: &str, saved: &str, mode: Mode, ignore_case: bool) -> Verd
 /// Two texts that are mostly the same.
 fn near_texts() -> impl Strategy<Value = (String, String)> {
     let same = "[abã1 \n]{0,9}".prop_map(|text| (text.clone(), text));
-    let piece =
-        prop_oneof![4 => same, 3 => ("[ \n\r\t]{0,2}", "[ \n\r\t]{0,2}"), 1 => ("[aAãÃ]?", "[aAãÃ]?")];
+    let piece = prop_oneof![4 => same, 3 => ("[ \n\r\t]{0,2}", "[ \n\r\t]{0,2}"), 1 => ("[aAãÃ]?", "[aAãÃ]?")];
     prop::collection::vec(piece, 0..6).prop_map(|pieces| pieces.into_iter().unzip())
 }
 
@@ -80,26 +90,47 @@ proptest! {
 #[test]
 fn nan_and_inf_are_words() {
     let loose = Comparison::new(Mode::Tokens).with(None, false, Some(1e9));
-    for (output, answer) in [("nan", "1"), ("inf", "1e308"), ("0", "inf"), ("1e999", "2e999"), ("0x10", "16")]
-    {
-        assert_eq!(verdict(output, answer, loose), Verdict::Wa, "{output} for {answer}");
+    for (output, answer) in [
+        ("nan", "1"),
+        ("inf", "1e308"),
+        ("0", "inf"),
+        ("1e999", "2e999"),
+        ("0x10", "16"),
+    ] {
+        assert_eq!(
+            verdict(output, answer, loose),
+            Verdict::Wa,
+            "{output} for {answer}"
+        );
     }
     assert_eq!(verdict("nan 1e2", "nan 100", loose), Verdict::Ac);
 }
 
 #[test]
 fn ascii_folding_leaves_accents_alone() {
-    let kattis = Comparison { folding: Folding::Ascii, ..Comparison::new(Mode::Tokens) };
+    let kattis = Comparison {
+        folding: Folding::Ascii,
+        ..Comparison::new(Mode::Tokens)
+    };
     assert_eq!(verdict("SIM", "sim", kattis), Verdict::Ac);
     assert_eq!(verdict("NÃO", "não", kattis), Verdict::Wa);
 }
 
 #[test]
 fn a_place_counts_lines_and_characters() {
-    let Match::Different(mismatch) =
-        compare("um\nação é\n".as_bytes(), "um\nação ã\n".as_bytes(), Comparison::new(Mode::Exact))
-    else {
+    let Match::Different(mismatch) = compare(
+        "um\nação é\n".as_bytes(),
+        "um\nação ã\n".as_bytes(),
+        Comparison::new(Mode::Exact),
+    ) else {
         panic!("the texts differ")
     };
-    assert_eq!(mismatch.in_output, Place { offset: 10, line: 2, column: 6 });
+    assert_eq!(
+        mismatch.in_output,
+        Place {
+            offset: 10,
+            line: 2,
+            column: 6
+        }
+    );
 }

@@ -34,26 +34,44 @@ pub fn failure(
             ("wall".into(), say::waited_too_long(seconds(limits.wall())))
         }
         (Verdict::Tle, _) => ("cpu".into(), say::too_slow(seconds(limits.time))),
-        (_, End::Signalled(signal)) => {
-            (format!("{SIGNAL} {signal}"), say::it_ended(ending(outcome.end)).then(signal_hint(signal)))
-        }
-        (_, End::Exited(status)) if right && thrown.is_none() => {
-            ("exit".into(), say::right_but_status(status).then(exit_hint(listing)))
-        }
-        (_, end) => (format!("{end:?}").to_lowercase(), say::it_ended(ending(end))),
+        (_, End::Signalled(signal)) => (
+            format!("{SIGNAL} {signal}"),
+            say::it_ended(ending(outcome.end)).then(signal_hint(signal)),
+        ),
+        (_, End::Exited(status)) if right && thrown.is_none() => (
+            "exit".into(),
+            say::right_but_status(status).then(exit_hint(listing)),
+        ),
+        (_, end) => (
+            format!("{end:?}").to_lowercase(),
+            say::it_ended(ending(end)),
+        ),
     };
-    let Some(thrown) = thrown else { return (cause, sentence) };
-    let kind = thrown.split([':', ' ']).find(|word| *word != "std" && !word.is_empty()).unwrap_or_default();
+    let Some(thrown) = thrown else {
+        return (cause, sentence);
+    };
+    let kind = thrown
+        .split([':', ' '])
+        .find(|word| *word != "std" && !word.is_empty())
+        .unwrap_or_default();
     let sentence = match location(listing, &stderr) {
         Some((file, line)) => say::exception_at(&thrown, file, line),
         None => say::exception(&thrown),
     };
-    let old_python =
-        ["'raw_input'", "'xrange'"].iter().any(|name| kind == "NameError" && thrown.contains(name));
-    let hint = old_python
-        .then(say::python_2)
-        .or((kind == "EOFError" || kind.ends_with("NoSuchElementException")).then(say::read_past_end));
-    (if is_crash(&cause) { cause } else { format!("exception {kind}") }, sentence.then(hint))
+    let old_python = ["'raw_input'", "'xrange'"]
+        .iter()
+        .any(|name| kind == "NameError" && thrown.contains(name));
+    let hint = old_python.then(say::python_2).or((kind == "EOFError"
+        || kind.ends_with("NoSuchElementException"))
+    .then(say::read_past_end));
+    (
+        if is_crash(&cause) {
+            cause
+        } else {
+            format!("exception {kind}")
+        },
+        sentence.then(hint),
+    )
 }
 
 /// How a program ended, as the end of a sentence about it.
@@ -85,13 +103,27 @@ fn signal_hint(signal: i32) -> Option<Text> {
 }
 
 fn exit_hint(listing: &Listing) -> Option<Text> {
-    let is_c = listing.language.as_ref().is_some_and(|language| language.name == "c");
-    (is_c && listing.text.split_whitespace().collect::<String>().contains("voidmain(")).then(say::void_main)
+    let is_c = listing
+        .language
+        .as_ref()
+        .is_some_and(|language| language.name == "c");
+    (is_c
+        && listing
+            .text
+            .split_whitespace()
+            .collect::<String>()
+            .contains("voidmain("))
+    .then(say::void_main)
 }
 
 /// The uncaught exception that `stderr` tells of.
 pub fn exception(listing: &Listing, stderr: &str) -> Option<String> {
-    let captures = listing.language.as_ref()?.exception.get()?.captures(stderr)?;
+    let captures = listing
+        .language
+        .as_ref()?
+        .exception
+        .get()?
+        .captures(stderr)?;
     Some(clip(captures.get(1)?.as_str().trim(), 160))
 }
 
@@ -99,16 +131,28 @@ pub fn exception(listing: &Listing, stderr: &str) -> Option<String> {
 fn location(listing: &Listing, stderr: &str) -> Option<(String, String)> {
     let language = listing.language.as_ref()?;
     let mut places = own_places(listing, language.location.get()?, stderr);
-    if language.innermost_last { places.last() } else { places.next() }
+    if language.innermost_last {
+        places.last()
+    } else {
+        places.next()
+    }
 }
 
-fn own_places(listing: &Listing, pattern: &Regex, text: &str) -> impl Iterator<Item = (String, String)> {
+fn own_places(
+    listing: &Listing,
+    pattern: &Regex,
+    text: &str,
+) -> impl Iterator<Item = (String, String)> {
     pattern.captures_iter(text).filter_map(|captures| {
         let file = captures.get(1)?.as_str().trim();
         let is_it = |name: &str| {
-            file.strip_suffix(name).is_some_and(|before| before.is_empty() || before.ends_with(['/', ' ']))
+            file.strip_suffix(name)
+                .is_some_and(|before| before.is_empty() || before.ends_with(['/', ' ']))
         };
-        let own = listing.names.iter().find(|(_, name)| is_it(name) && !file.starts_with('/'))?;
+        let own = listing
+            .names
+            .iter()
+            .find(|(_, name)| is_it(name) && !file.starts_with('/'))?;
         Some((own.1.clone(), captures.get(2)?.as_str().to_owned()))
     })
 }
@@ -116,8 +160,11 @@ fn own_places(listing: &Listing, pattern: &Regex, text: &str) -> impl Iterator<I
 /// What the sanitizers found, and on which line.
 pub fn sanitizer(listing: &Listing, stderr: &[u8]) -> Option<Text> {
     static FOUND: LazyLock<[Regex; 2]> = LazyLock::new(|| {
-        [r"runtime error: ([^\n]+)|AddressSanitizer: (?:attempting )?([\w-]+)", r"([^\n]+?):(\d+)"]
-            .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
+        [
+            r"runtime error: ([^\n]+)|AddressSanitizer: (?:attempting )?([\w-]+)",
+            r"([^\n]+?):(\d+)",
+        ]
+        .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
     });
     let stderr = listing.translate(stderr);
     let captures = FOUND[0].captures(&stderr)?;
@@ -152,20 +199,28 @@ pub fn refusal(listing: &Listing, stderr: &str) -> Option<Text> {
         return Some(say::refused_by_confinement());
     }
     // A C program that cannot open its file says nothing, so its source has to.
-    let missing = ["No such file", "ENOENT"].iter().any(|words| stderr.contains(words));
+    let missing = ["No such file", "ENOENT"]
+        .iter()
+        .any(|words| stderr.contains(words));
     // Under an `#if`, the call may never have been compiled.
     let silent = stderr.trim().is_empty()
         && !listing.text.contains("#if")
-        && listing.language.as_ref().is_some_and(|language| !language.companions.is_empty());
+        && listing
+            .language
+            .as_ref()
+            .is_some_and(|language| !language.companions.is_empty());
     let lines = listing.text.lines().filter(|line| {
-        (missing || silent) && (line.contains('"') || line.contains('\'') || line.contains("socket"))
+        (missing || silent)
+            && (line.contains('"') || line.contains('\'') || line.contains("socket"))
     });
     let code = lines.filter(|line| !line.trim_start().starts_with(['/', '#']));
     let mut named = code
         .filter_map(|line| OPENS.captures(line))
         .map(|captures| captures.get(1).map(|name| name.as_str()));
-    named.find(|name| !name.is_some_and(|name| name.starts_with("/dev/"))).map(|name| match name {
-        Some(name) => say::opens_a_file(clip(name, 60)),
-        None => say::refused_by_confinement(),
-    })
+    named
+        .find(|name| !name.is_some_and(|name| name.starts_with("/dev/")))
+        .map(|name| match name {
+            Some(name) => say::opens_a_file(clip(name, 60)),
+            None => say::refused_by_confinement(),
+        })
 }

@@ -45,7 +45,10 @@ pub fn mismatch(
 
 fn difference(mismatch: &Mismatch) -> io::Result<Difference> {
     let expected = excerpt::around(&mismatch.answer, mismatch.in_answer)?;
-    Ok(Difference { expected, got: excerpt::around(&mismatch.output, mismatch.in_output)? })
+    Ok(Difference {
+        expected,
+        got: excerpt::around(&mismatch.output, mismatch.in_output)?,
+    })
 }
 
 /// Shows where an output that a checker refused leaves the answer, without calling that the cause.
@@ -70,12 +73,22 @@ pub fn show_input(result: &mut CaseResult, input: &Blob) -> io::Result<()> {
 /// Shows the end of stderr, and says so if confinement is the likely cause.
 pub fn show_stderr(result: &mut CaseResult, listing: &Listing, stderr: &[u8], confined: bool) {
     let stderr = listing.translate(stderr);
-    let mut last: Vec<_> = stderr.trim_end().lines().rev().take(8).map(|line| clip(line, 200)).collect();
+    let mut last: Vec<_> = stderr
+        .trim_end()
+        .lines()
+        .rev()
+        .take(8)
+        .map(|line| clip(line, 200))
+        .collect();
     last.reverse();
     if !last.is_empty() {
         result.detail().stderr = Some(last.join("\n"));
     }
     if confined {
-        result.message.0 = result.message.0.take().map(|message| message.then(refusal(listing, &stderr)));
+        result.message.0 = result
+            .message
+            .0
+            .take()
+            .map(|message| message.then(refusal(listing, &stderr)));
     }
 }

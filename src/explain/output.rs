@@ -14,17 +14,26 @@ type Diagnosis = (&'static str, Text);
 const READ_WHOLE: u64 = 2 << 20;
 
 const PROMPT_WORDS: [&str; 12] = [
-    "digite", "informe", "insira", "entre", "escreva", "forneca", "qual", "enter", "type", "input", "please",
-    "insert",
+    "digite", "informe", "insira", "entre", "escreva", "forneca", "qual", "enter", "type", "input",
+    "please", "insert",
 ];
 
 pub fn diagnose(mismatch: &Mismatch) -> io::Result<Option<Diagnosis>> {
-    let Mismatch { output, answer, in_output, in_answer, .. } = mismatch;
+    let Mismatch {
+        output,
+        answer,
+        in_output,
+        in_answer,
+        ..
+    } = mismatch;
     if output.len() == 0 {
         return Ok(Some(("empty", say::empty_output())));
     }
     // What comes before the line of the first difference agrees, so it need not be read again.
-    let (got, expected) = (rest_from(output, *in_output)?, rest_from(answer, *in_answer)?);
+    let (got, expected) = (
+        rest_from(output, *in_output)?,
+        rest_from(answer, *in_answer)?,
+    );
     let whole = got.as_deref().zip(expected.as_deref());
     if mismatch.verdict == Verdict::Pe {
         return Ok(Some(
@@ -33,18 +42,29 @@ pub fn diagnose(mismatch: &Mismatch) -> io::Result<Option<Diagnosis>> {
                 .unwrap_or_else(|| ("spacing", say::spacing_differs())),
         ));
     }
-    let ended = |text: &Blob, place: &Place| io::Result::Ok(token_at(text, place.offset)?.is_empty());
+    let ended =
+        |text: &Blob, place: &Place| io::Result::Ok(token_at(text, place.offset)?.is_empty());
     let start = characters(&output.slice(0, 200)?);
-    Ok(match (ended(output, in_output)?, ended(answer, in_answer)?) {
-        (true, false) if output.len() <= 200 && start.trim().is_empty() => {
-            Some(("empty", say::empty_output()))
-        }
-        (true, false) => Some(("short", say::cut_short(clip(&token_at(answer, in_answer.offset)?, 40)))),
-        (false, true) => Some(("long", say::too_long(clip(&token_at(output, in_output.offset)?, 40)))),
-        _ => whole
-            .and_then(|(got, expected)| prompts(got, expected).or_else(|| spelling(got, expected)))
-            .or(opening_prompt(&start, &characters(&answer.slice(0, 200)?))),
-    })
+    Ok(
+        match (ended(output, in_output)?, ended(answer, in_answer)?) {
+            (true, false) if output.len() <= 200 && start.trim().is_empty() => {
+                Some(("empty", say::empty_output()))
+            }
+            (true, false) => Some((
+                "short",
+                say::cut_short(clip(&token_at(answer, in_answer.offset)?, 40)),
+            )),
+            (false, true) => Some((
+                "long",
+                say::too_long(clip(&token_at(output, in_output.offset)?, 40)),
+            )),
+            _ => whole
+                .and_then(|(got, expected)| {
+                    prompts(got, expected).or_else(|| spelling(got, expected))
+                })
+                .or(opening_prompt(&start, &characters(&answer.slice(0, 200)?))),
+        },
+    )
 }
 
 pub fn tokens_differ(mismatch: &Mismatch) -> io::Result<Text> {
@@ -57,9 +77,24 @@ pub fn tokens_differ(mismatch: &Mismatch) -> io::Result<Text> {
 
 /// The token that an offset lies in or just after; in whitespace, nothing.
 fn token_at(text: &Blob, offset: u64) -> io::Result<String> {
-    let (behind, ahead) = (text.slice(offset.saturating_sub(20), offset)?, text.slice(offset, offset + 200)?);
-    let behind = behind.rsplit(|byte| is_space(*byte)).next().unwrap_or_default();
-    Ok(characters(&[behind, ahead.split(|byte| is_space(*byte)).next().unwrap_or_default()].concat()))
+    let (behind, ahead) = (
+        text.slice(offset.saturating_sub(20), offset)?,
+        text.slice(offset, offset + 200)?,
+    );
+    let behind = behind
+        .rsplit(|byte| is_space(*byte))
+        .next()
+        .unwrap_or_default();
+    Ok(characters(
+        &[
+            behind,
+            ahead
+                .split(|byte| is_space(*byte))
+                .next()
+                .unwrap_or_default(),
+        ]
+        .concat(),
+    ))
 }
 
 /// The text from the start of a place's line, if that is not too much.
@@ -77,42 +112,72 @@ fn rest_from(text: &Blob, place: Place) -> io::Result<Option<String>> {
 /// For texts with the same tokens.
 fn spacing(got: &str, expected: &str) -> Option<Diagnosis> {
     let newlines = |text: &str| text.len() - text.trim_end_matches('\n').len();
-    let trimmed = |text: &str| text.split('\n').map(str::trim_end).collect::<Vec<_>>().join("\n");
-    let unblank = |text: &str| text.lines().filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n");
-    Some(if got.trim_end_matches('\n') == expected.trim_end_matches('\n') {
-        // An empty rest means that the line before it, which agrees, has its newline.
-        let line_is_ended = !got.trim_end_matches('\n').is_empty() && newlines(got) == 0;
-        match (newlines(got) < newlines(expected), line_is_ended) {
-            (true, true) if newlines(expected) == 1 => ("newline", say::missing_newline()),
-            (true, _) => ("last blank line", say::missing_last_blank_line()),
-            (false, _) => ("extra blank line", say::extra_last_blank_line()),
-        }
-    } else if got.replace("\r\n", "\n") == expected {
-        ("crlf", say::carriage_returns())
-    } else if trimmed(got) == trimmed(expected) {
-        let longer =
-            got.split('\n').zip(expected.split('\n')).all(|(got, expected)| got.len() >= expected.len());
-        ("trailing", if longer { say::trailing_spaces() } else { say::missing_trailing_spaces() })
-    } else if unblank(got) == unblank(expected) {
-        ("blank lines", say::blank_lines_differ())
-    } else {
-        return None;
-    })
+    let trimmed = |text: &str| {
+        text.split('\n')
+            .map(str::trim_end)
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
+    let unblank = |text: &str| {
+        text.lines()
+            .filter(|line| !line.is_empty())
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
+    Some(
+        if got.trim_end_matches('\n') == expected.trim_end_matches('\n') {
+            // An empty rest means that the line before it, which agrees, has its newline.
+            let line_is_ended = !got.trim_end_matches('\n').is_empty() && newlines(got) == 0;
+            match (newlines(got) < newlines(expected), line_is_ended) {
+                (true, true) if newlines(expected) == 1 => ("newline", say::missing_newline()),
+                (true, _) => ("last blank line", say::missing_last_blank_line()),
+                (false, _) => ("extra blank line", say::extra_last_blank_line()),
+            }
+        } else if got.replace("\r\n", "\n") == expected {
+            ("crlf", say::carriage_returns())
+        } else if trimmed(got) == trimmed(expected) {
+            let longer = got
+                .split('\n')
+                .zip(expected.split('\n'))
+                .all(|(got, expected)| got.len() >= expected.len());
+            (
+                "trailing",
+                if longer {
+                    say::trailing_spaces()
+                } else {
+                    say::missing_trailing_spaces()
+                },
+            )
+        } else if unblank(got) == unblank(expected) {
+            ("blank lines", say::blank_lines_differ())
+        } else {
+            return None;
+        },
+    )
 }
 
 fn asks(text: &str) -> bool {
-    let first_word =
-        unaccented(text.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty()).unwrap_or(""));
+    let first_word = unaccented(
+        text.split(|c: char| !c.is_alphabetic())
+            .find(|word| !word.is_empty())
+            .unwrap_or(""),
+    );
     PROMPT_WORDS.contains(&first_word.to_lowercase().as_str())
 }
 
 fn is_prompt(text: &str) -> bool {
-    asks(text) || (text.trim_end().ends_with([':', '?', '>', '=']) && text.chars().any(char::is_alphabetic))
+    asks(text)
+        || (text.trim_end().ends_with([':', '?', '>', '='])
+            && text.chars().any(char::is_alphabetic))
 }
 
 /// Whether the output is the answer with prompts or labels before its lines.
 fn prompts(got: &str, expected: &str) -> Option<Diagnosis> {
-    let mut wanted = expected.lines().map(str::trim).filter(|line| !line.is_empty()).peekable();
+    let mut wanted = expected
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+        .peekable();
     let mut first = None;
     for line in got.lines().map(str::trim).filter(|line| !line.is_empty()) {
         let before = wanted.peek().and_then(|wanted| line.strip_suffix(wanted));
@@ -131,11 +196,22 @@ fn prompts(got: &str, expected: &str) -> Option<Diagnosis> {
 
 /// A prompt at the very start is a fault whatever follows it.
 fn opening_prompt(got: &str, expected: &str) -> Option<Diagnosis> {
-    (asks(got) && !asks(expected)).then(|| ("prompt", say::prompt_printed(first_prompt(got.trim_start()))))
+    (asks(got) && !asks(expected)).then(|| {
+        (
+            "prompt",
+            say::prompt_printed(first_prompt(got.trim_start())),
+        )
+    })
 }
 
 fn first_prompt(text: &str) -> String {
-    clip(text.split_inclusive([':', '?', '\n']).next().unwrap_or("").trim(), 50)
+    clip(
+        text.split_inclusive([':', '?', '\n'])
+            .next()
+            .unwrap_or("")
+            .trim(),
+        50,
+    )
 }
 
 /// Whether every token that differs does so in the same small way.
@@ -143,10 +219,16 @@ fn spelling(got: &str, expected: &str) -> Option<Diagnosis> {
     if got.split_whitespace().count() != expected.split_whitespace().count() {
         return None;
     }
-    let pairs =
-        || got.split_whitespace().zip(expected.split_whitespace()).filter(|(got, expected)| got != expected);
-    let (printed, wanted) = pairs().next().map(|(got, expected)| (clip(got, 40), clip(expected, 40)))?;
-    let all = |alike: &dyn Fn(&str, &str) -> bool| pairs().all(|(got, expected)| alike(got, expected));
+    let pairs = || {
+        got.split_whitespace()
+            .zip(expected.split_whitespace())
+            .filter(|(got, expected)| got != expected)
+    };
+    let (printed, wanted) = pairs()
+        .next()
+        .map(|(got, expected)| (clip(got, 40), clip(expected, 40)))?;
+    let all =
+        |alike: &dyn Fn(&str, &str) -> bool| pairs().all(|(got, expected)| alike(got, expected));
     Some(if all(&|a, b| unaccented(a) == unaccented(b)) {
         ("accents", say::accents_differ(printed, wanted))
     } else if all(&|a, b| a.to_lowercase() == b.to_lowercase()) {
@@ -164,16 +246,22 @@ fn spelling(got: &str, expected: &str) -> Option<Diagnosis> {
 
 /// A plain decimal number and how many places it has.
 fn decimal(token: &str) -> Option<(f64, i32)> {
-    let plain = token.bytes().all(|byte| byte.is_ascii_digit() || b"+-.".contains(&byte));
+    let plain = token
+        .bytes()
+        .all(|byte| byte.is_ascii_digit() || b"+-.".contains(&byte));
     Some((
         token.parse().ok().filter(|_| plain)?,
-        token.split_once('.').map_or(0, |(_, places)| places.len() as i32),
+        token
+            .split_once('.')
+            .map_or(0, |(_, places)| places.len() as i32),
     ))
 }
 
 /// Whether two numbers are one value shown to different places, or one step apart in the last.
 fn rounded_apart(got: &str, expected: &str) -> bool {
-    let Some(((a, a_places), (b, b_places))) = decimal(got).zip(decimal(expected)) else { return false };
+    let Some(((a, a_places), (b, b_places))) = decimal(got).zip(decimal(expected)) else {
+        return false;
+    };
     let step = 10f64.powi(-a_places.min(b_places));
     match (a_places == b_places, a_places.min(b_places)) {
         (true, 0) => false,
@@ -191,7 +279,8 @@ mod tests {
     use crate::model::{CaseResult, Comparison, Mode, Verdict};
 
     fn cause(output: &[u8], answer: &[u8]) -> Option<String> {
-        let Match::Different(mismatch) = compare(output, answer, Comparison::new(Mode::Exact)) else {
+        let Match::Different(mismatch) = compare(output, answer, Comparison::new(Mode::Exact))
+        else {
             return None;
         };
         let mut result = CaseResult::new("1", Verdict::Ac);

@@ -12,10 +12,25 @@ pub fn source(listing: &Listing, compiler: Option<&Text>) -> Vec<Text> {
             line.to_lowercase().contains(header)
                 && (line.contains("No such file") || line.contains("not found"))
         };
-        notes.extend(complaint.lines().any(lacks).then(|| say::windows_header(header)));
+        notes.extend(
+            complaint
+                .lines()
+                .any(lacks)
+                .then(|| say::windows_header(header)),
+        );
     }
-    let squeezed = |line: &str| line.split("//").next().unwrap_or("").replace([' ', '\t'], "").to_lowercase();
-    if listing.text.lines().any(|line| line.contains("system") && squeezed(line).contains("system(\"pause")) {
+    let squeezed = |line: &str| {
+        line.split("//")
+            .next()
+            .unwrap_or("")
+            .replace([' ', '\t'], "")
+            .to_lowercase()
+    };
+    if listing
+        .text
+        .lines()
+        .any(|line| line.contains("system") && squeezed(line).contains("system(\"pause"))
+    {
         notes.push(say::system_pause());
     }
     if complaint.contains("Missing parentheses in call to")
@@ -28,6 +43,12 @@ pub fn source(listing: &Listing, compiler: Option<&Text>) -> Vec<Text> {
     } else if listing.reaches_out && compiler.is_some() {
         notes.push(say::names_outside_file());
     }
-    notes.extend(listing.class.as_ref().filter(|class| *class != "Main").map(say::class_not_main));
+    notes.extend(
+        listing
+            .class
+            .as_ref()
+            .filter(|class| *class != "Main")
+            .map(say::class_not_main),
+    );
     notes
 }

@@ -57,13 +57,25 @@ impl<'a> Trial<'a> {
         let checkers = terms
             .and_then(|terms| terms.checker.as_ref())
             .map_or(&prepared.checkers[..], std::slice::from_ref);
-        let limits = judge.settings.limits(terms.map_or(prepared.package.limits, |terms| terms.limits));
-        Ok(Self { judge, prepared, solver, limits, checkers, lenient: AtomicBool::new(false) })
+        let limits = judge
+            .settings
+            .limits(terms.map_or(prepared.package.limits, |terms| terms.limits));
+        Ok(Self {
+            judge,
+            prepared,
+            solver,
+            limits,
+            checkers,
+            lenient: AtomicBool::new(false),
+        })
     }
 
     pub fn judge(&self, case: &Case) -> CaseResult {
         // The judge's own failure, such as a keeper that was killed, is worth one more try.
-        let attempt = |patient| self.attempt(case, patient).or_else(|_| self.attempt(case, patient));
+        let attempt = |patient| {
+            self.attempt(case, patient)
+                .or_else(|_| self.attempt(case, patient))
+        };
         let last = match self.judge.shared(|| attempt(false)) {
             Ok((_, true)) => self.judge.alone(|| attempt(true)),
             first => first,
@@ -86,10 +98,24 @@ impl<'a> Trial<'a> {
             (None, None) if package.is_interactive() => Blob::Static(b""),
             (None, None) => return Err(self.no_answer(case)),
         };
-        let (input, result) = (Input::open(&case.input)?, CaseResult::new(&case.name, Verdict::Ac));
-        let mut attempt = Attempt { case, input, answer, patient, result, doubtful: false };
+        let (input, result) = (
+            Input::open(&case.input)?,
+            CaseResult::new(&case.name, Verdict::Ac),
+        );
+        let mut attempt = Attempt {
+            case,
+            input,
+            answer,
+            patient,
+            result,
+            doubtful: false,
+        };
         attempt.result.points = case.options().points;
-        match (self.solver, &self.prepared.interactor, package.builtin.and_then(Problem::dialogue)) {
+        match (
+            self.solver,
+            &self.prepared.interactor,
+            package.builtin.and_then(Problem::dialogue),
+        ) {
             (Solver::Program(program), Some(interactor), _) => {
                 self.interact(program, interactor, &mut attempt)?
             }
@@ -107,7 +133,9 @@ impl<'a> Trial<'a> {
 
     fn no_answer(&self, case: &Case) -> Text {
         let package = &self.prepared.package;
-        let Some(input) = case.input.path() else { return say::no_answer(&case.name) };
+        let Some(input) = case.input.path() else {
+            return say::no_answer(&case.name);
+        };
         let by_hand = shown(&crate::cases::answer_path(input));
         say::no_answer(shown(input)).then(match package.reference() {
             Some(_) => say::write_answer_by_command(by_hand, quoted(&package.argument)),
@@ -117,7 +145,8 @@ impl<'a> Trial<'a> {
 
     pub fn job(&self, program: &Program, attempt: &Attempt) -> Job {
         let mut job = program.job(&self.limits);
-        job.command.extend(attempt.case.options().arguments.iter().map(Into::into));
+        job.command
+            .extend(attempt.case.options().arguments.iter().map(Into::into));
         job.bounds.patient = attempt.patient;
         job
     }
@@ -129,9 +158,16 @@ impl<'a> Trial<'a> {
 
     fn run(&self, program: &Program, attempt: &mut Attempt) -> Result<()> {
         let answer = attempt.answer.clone();
-        let mode = if self.checkers.is_empty() { self.comparison(attempt.case).mode } else { Mode::Exact };
+        let mode = if self.checkers.is_empty() {
+            self.comparison(attempt.case).mode
+        } else {
+            Mode::Exact
+        };
         let mut matcher = Matcher::under(&answer, mode);
-        let (job, files) = (self.job(program, attempt), attempt.case.options().files.as_deref());
+        let (job, files) = (
+            self.job(program, attempt),
+            attempt.case.options().files.as_deref(),
+        );
         let outcome = self.judge.execute(
             program,
             job,
@@ -145,8 +181,17 @@ impl<'a> Trial<'a> {
             Some(verdict) => {
                 let compared = verdict == Verdict::Re && self.checkers.is_empty();
                 let right = compared
-                    && !matches!(matcher.finish(self.comparison(attempt.case))?, Match::Different(_));
-                self.reject(program, verdict, &outcome, right && answer.len() > 0, attempt);
+                    && !matches!(
+                        matcher.finish(self.comparison(attempt.case))?,
+                        Match::Different(_)
+                    );
+                self.reject(
+                    program,
+                    verdict,
+                    &outcome,
+                    right && answer.len() > 0,
+                    attempt,
+                );
             }
         }
         self.record(program, &outcome, attempt);
@@ -162,7 +207,10 @@ impl<'a> Trial<'a> {
         right: bool,
         attempt: &mut Attempt,
     ) {
-        let limits = Limits { output: Some(self.limits.output_for(attempt.answer.len())), ..self.limits };
+        let limits = Limits {
+            output: Some(self.limits.output_for(attempt.answer.len())),
+            ..self.limits
+        };
         let (cause, message) = explain::failure(verdict, outcome, &limits, &program.listing, right);
         attempt.result.fail(verdict, &cause, message);
         attempt.doubtful = verdict == Verdict::Tle && may_be_unfair(outcome, &self.limits);
@@ -173,7 +221,12 @@ impl<'a> Trial<'a> {
         let result = &mut attempt.result;
         (result.cpu, result.wall, result.memory) = (outcome.cpu, outcome.wall, outcome.memory);
         if result.verdict.is_rejection() {
-            explain::show_stderr(result, &program.listing, &outcome.stderr, program.is_confined());
+            explain::show_stderr(
+                result,
+                &program.listing,
+                &outcome.stderr,
+                program.is_confined(),
+            );
         }
     }
 
@@ -181,14 +234,20 @@ impl<'a> Trial<'a> {
         let answer = attempt.answer.clone();
         let mut matcher = Matcher::new(&answer);
         let (started, before) = (Instant::now(), os::own_usage());
-        let solved =
-            catch_unwind(AssertUnwindSafe(|| problem.solve(&mut attempt.input.blob.reader(0), &mut matcher)));
+        let solved = catch_unwind(AssertUnwindSafe(|| {
+            problem.solve(&mut attempt.input.blob.reader(0), &mut matcher)
+        }));
         let (after, result) = (os::own_usage(), &mut attempt.result);
-        (result.cpu, result.wall, result.memory) = (after.cpu - before.cpu, started.elapsed(), after.peak);
+        (result.cpu, result.wall, result.memory) =
+            (after.cpu - before.cpu, started.elapsed(), after.peak);
         match solved {
             Ok(Ok(())) => self.judge_output(matcher, attempt)?,
             Ok(Err(crate::SolveError::Io(error))) => return Err(error.into()),
-            Ok(Err(error)) => result.fail(Verdict::Re, "input", say::unreadable_input(Text::from(error))),
+            Ok(Err(error)) => result.fail(
+                Verdict::Re,
+                "input",
+                say::unreadable_input(Text::from(error)),
+            ),
             Err(panic) => {
                 let words = panic
                     .downcast_ref::<String>()
@@ -256,9 +315,20 @@ impl<'a> Trial<'a> {
                 ruling.message.unwrap_or_else(say::checker_silent),
             );
         }
-        let group = self.prepared.package.scoring.as_ref().and_then(|root| root.path_to(&result.name).last());
-        let rate = result.points.or(group.map(|group| group.case_points)).unwrap_or(0.0);
-        result.points = ruling.score.or(ruling.multiplier.map(|share| share * rate)).or(result.points);
+        let group = self
+            .prepared
+            .package
+            .scoring
+            .as_ref()
+            .and_then(|root| root.path_to(&result.name).last());
+        let rate = result
+            .points
+            .or(group.map(|group| group.case_points))
+            .unwrap_or(0.0);
+        result.points = ruling
+            .score
+            .or(ruling.multiplier.map(|share| share * rate))
+            .or(result.points);
         result.message = Message(ruling.message);
     }
 }
@@ -293,18 +363,44 @@ mod tests {
     #[test]
     fn a_panic_in_a_problem_fails_that_case_alone() {
         let case = |input: &'static str| {
-            Case::new(input.into(), Content::Embedded(input.as_bytes()), Some(Content::Embedded(b"ok\n")))
+            Case::new(
+                input.into(),
+                Content::Embedded(input.as_bytes()),
+                Some(Content::Embedded(b"ok\n")),
+            )
         };
         let package = Package {
             builtin: Some(&Fragile),
             cases: vec![case("boom"), case("fine")],
             ..Package::new("fragile", "nowhere".as_ref())
         };
-        let judge = Judge::new(Settings::default(), Default::default(), Default::default(), Box::new(|_| {}))
-            .unwrap();
+        let judge = Judge::new(
+            Settings::default(),
+            Default::default(),
+            Default::default(),
+            Box::new(|_| {}),
+        )
+        .unwrap();
         let prepared = judge.prepare(package).unwrap();
-        let run = judge.judge(&[Entry::new(&prepared, prepared.package.reference().unwrap())]).remove(0).run;
-        assert_eq!(run.cases.iter().map(|case| case.verdict).collect::<Vec<_>>(), [Verdict::Re, Verdict::Ac]);
-        assert!(run.cases[0].message.0.as_ref().unwrap().to_string().contains("it broke"));
+        let run = judge
+            .judge(&[Entry::new(&prepared, prepared.package.reference().unwrap())])
+            .remove(0)
+            .run;
+        assert_eq!(
+            run.cases
+                .iter()
+                .map(|case| case.verdict)
+                .collect::<Vec<_>>(),
+            [Verdict::Re, Verdict::Ac]
+        );
+        assert!(
+            run.cases[0]
+                .message
+                .0
+                .as_ref()
+                .unwrap()
+                .to_string()
+                .contains("it broke")
+        );
     }
 }

@@ -26,7 +26,10 @@ impl<'a> Input<'a> {
         let raw = Blob::open(content)?;
         Ok(match raw.cleaned(0)? {
             Some(blob) => Self { blob, path: None },
-            None => Self { path: content.path().filter(|_| matches!(raw, Blob::File(..))), blob: raw },
+            None => Self {
+                path: content.path().filter(|_| matches!(raw, Blob::File(..))),
+                blob: raw,
+            },
         })
     }
 
@@ -36,7 +39,9 @@ impl<'a> Input<'a> {
 
     /// A regular file, as on other judges, which `job` may also reopen as `/dev/stdin`.
     pub fn stdin(&self, job: &mut Job, cell: &Cell) -> Result<Arc<File>> {
-        let Some(path) = self.path else { return Ok(cell.feed(&self.blob)?) };
+        let Some(path) = self.path else {
+            return Ok(cell.feed(&self.blob)?);
+        };
         job.allow_reading(path);
         File::open(path).map(Arc::new).at(path)
     }
@@ -44,14 +49,18 @@ impl<'a> Input<'a> {
 
 /// Copies in the files that a program must find in its working folder.
 pub fn furnish(folder: &Path, program: &Program, more: Option<&Path>) -> Result<()> {
-    let place = |name: &Path| fs::create_dir_all(folder_of(&folder.join(name))).map(|()| folder.join(name));
+    let place =
+        |name: &Path| fs::create_dir_all(folder_of(&folder.join(name))).map(|()| folder.join(name));
     for (name, bytes) in &program.data {
         fs::write(place(name)?, bytes)?;
     }
     for top in more.into_iter() {
         for file in descendants(top).filter(|entry| entry.path().is_file()) {
-            fs::copy(file.path(), place(file.path().strip_prefix(top).unwrap_or(file.path()))?)
-                .at(file.path())?;
+            fs::copy(
+                file.path(),
+                place(file.path().strip_prefix(top).unwrap_or(file.path()))?,
+            )
+            .at(file.path())?;
         }
     }
     Ok(())
@@ -62,7 +71,9 @@ pub fn verdict_of(outcome: &Outcome, limits: &Limits, program: &Program) -> Opti
     let out_of_heap = || {
         let language = program.listing.language.as_ref();
         language.is_some_and(|language| {
-            language.out_of_memory.is_match(&String::from_utf8_lossy(&outcome.stderr))
+            language
+                .out_of_memory
+                .is_match(&String::from_utf8_lossy(&outcome.stderr))
         })
     };
     match outcome.end {

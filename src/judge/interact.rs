@@ -68,7 +68,9 @@ impl<'a> Side<'a> {
     }
 
     fn deliver(&mut self) {
-        let Some(stdin) = self.stdin.as_ref().filter(|_| !self.queue.is_empty()) else { return };
+        let Some(stdin) = self.stdin.as_ref().filter(|_| !self.queue.is_empty()) else {
+            return;
+        };
         match rustix::io::write(stdin, self.queue.as_slices().0) {
             Ok(count) => drop(self.queue.drain(..count)),
             Err(rustix::io::Errno::AGAIN | rustix::io::Errno::INTR) => {}
@@ -87,7 +89,10 @@ impl<'a> Side<'a> {
     }
 
     fn stop(&mut self, reason: Stop) -> Result<&Outcome> {
-        let outcome = self.outcome.take().map_or_else(|| self.cell.stop(reason), Ok)?;
+        let outcome = self
+            .outcome
+            .take()
+            .map_or_else(|| self.cell.stop(reason), Ok)?;
         Ok(self.outcome.insert(outcome))
     }
 }
@@ -98,9 +103,12 @@ struct Log(VecDeque<(char, Vec<u8>)>);
 
 impl Log {
     fn add(&mut self, mark: char, bytes: &[u8]) {
-        for line in bytes[bytes.len().saturating_sub(2000)..].split_inclusive(|byte| *byte == b'\n') {
+        for line in bytes[bytes.len().saturating_sub(2000)..].split_inclusive(|byte| *byte == b'\n')
+        {
             match self.0.back_mut() {
-                Some((last, held)) if *last == mark && !held.ends_with(b"\n") && held.len() < 2000 => {
+                Some((last, held))
+                    if *last == mark && !held.ends_with(b"\n") && held.len() < 2000 =>
+                {
                     held.extend(line)
                 }
                 _ => self.0.push_back((mark, line.to_vec())),
@@ -113,46 +121,76 @@ impl Log {
 
     fn text(&self) -> String {
         let line = |(mark, bytes): &(char, Vec<u8>)| {
-            format!("{mark} {}\n", clip(crate::decode::characters(bytes).trim_end_matches('\n'), 100))
+            format!(
+                "{mark} {}\n",
+                clip(crate::decode::characters(bytes).trim_end_matches('\n'), 100)
+            )
         };
         self.0.iter().map(line).collect()
     }
 }
 
 impl Trial<'_> {
-    pub(super) fn interact(&self, program: &Program, helper: &Helper, attempt: &mut Attempt) -> Result<()> {
+    pub(super) fn interact(
+        &self,
+        program: &Program,
+        helper: &Helper,
+        attempt: &mut Attempt,
+    ) -> Result<()> {
         let answer = attempt.answer.clone().clean()?.with_last_newline()?;
         let options = attempt.case.options();
-        let papers =
-            Papers { input: &attempt.input.blob, answer: &answer, arguments: &options.checker_arguments };
+        let papers = Papers {
+            input: &attempt.input.blob,
+            answer: &answer,
+            arguments: &options.checker_arguments,
+        };
         let wall = self.dialogue_wall(attempt);
-        let (mut job, mut helper_job) = (self.job(program, attempt), helper.job(&self.limits, &papers, 0));
+        let (mut job, mut helper_job) = (
+            self.job(program, attempt),
+            helper.job(&self.limits, &papers, 0),
+        );
         // The solution's wall time is kept here, where the interactor's turns can be left out.
         helper_job.bounds.wall += wall;
         job.bounds.wall = helper_job.bounds.wall * 2;
 
-        let (cell, helper_cell) = (self.judge.sandbox.cell(&job)?, self.judge.sandbox.cell(&helper_job)?);
+        let (cell, helper_cell) = (
+            self.judge.sandbox.cell(&job)?,
+            self.judge.sandbox.cell(&helper_job)?,
+        );
         furnish(cell.folder(), program, options.files.as_deref())?;
         helper.lay_out(helper_cell.folder(), &papers, None)?;
-        let (mut interactor, mut solution) =
-            (Side::start(helper_cell, &helper_job)?, Side::start(cell, &job)?);
+        let (mut interactor, mut solution) = (
+            Side::start(helper_cell, &helper_job)?,
+            Side::start(cell, &job)?,
+        );
 
-        let (mut log, mut charged, mut last_tick) = (Log::default(), Duration::ZERO, Instant::now());
+        let (mut log, mut charged, mut last_tick) =
+            (Log::default(), Duration::ZERO, Instant::now());
         let (mut ruling, mut stuck, mut idle_ticks) = (None, false, 0);
         let failed = |side: &Side| {
-            side.outcome.as_ref().and_then(|outcome| verdict_of(outcome, &self.limits, program))
+            side.outcome
+                .as_ref()
+                .and_then(|outcome| verdict_of(outcome, &self.limits, program))
         };
         while solution.outcome.is_none() || interactor.outcome.is_none() {
-            solution.cell.check().and_then(|()| interactor.cell.check())?;
+            solution
+                .cell
+                .check()
+                .and_then(|()| interactor.cell.check())?;
             let readers = [
                 solution.stdout.readable().filter(|_| !interactor.is_full()),
                 interactor.stdout.readable().filter(|_| !solution.is_full()),
                 solution.ended(),
                 interactor.ended(),
             ];
-            let waiting = [&solution, &interactor].into_iter().filter(|side| !side.queue.is_empty());
-            let writers: Vec<_> = waiting.filter_map(|side| Some(side.stdin.as_ref()?.as_fd())).collect();
-            let [said, replied, solution_ended, interactor_ended] = wait_for(readers, &writers, TICK);
+            let waiting = [&solution, &interactor]
+                .into_iter()
+                .filter(|side| !side.queue.is_empty());
+            let writers: Vec<_> = waiting
+                .filter_map(|side| Some(side.stdin.as_ref()?.as_fd()))
+                .collect();
+            let [said, replied, solution_ended, interactor_ended] =
+                wait_for(readers, &writers, TICK);
             if said {
                 solution.speak(&mut interactor, '>', &mut log);
             }
@@ -161,7 +199,9 @@ impl Trial<'_> {
             }
             solution.deliver();
             interactor.deliver();
-            if solution.stdout.total > self.limits.output_for(answer.len()).0 && solution.outcome.is_none() {
+            if solution.stdout.total > self.limits.output_for(answer.len()).0
+                && solution.outcome.is_none()
+            {
                 solution.stop(Stop::Output)?;
             } else if solution_ended {
                 solution.outcome = Some(solution.cell.outcome()?);
@@ -178,23 +218,33 @@ impl Trial<'_> {
                 let busy = interactor.outcome.is_none()
                     && !solution.is_full()
                     && interactor.cell.awaits_input() == Some(false);
-                charged += if busy { Duration::ZERO } else { last_tick.elapsed() };
-                idle_ticks = if busy || !interactor.queue.is_empty() || solution.silent_since.is_none() {
-                    0
+                charged += if busy {
+                    Duration::ZERO
                 } else {
-                    idle_ticks + 1
+                    last_tick.elapsed()
                 };
+                idle_ticks =
+                    if busy || !interactor.queue.is_empty() || solution.silent_since.is_none() {
+                        0
+                    } else {
+                        idle_ticks + 1
+                    };
                 last_tick = Instant::now();
                 if charged > wall && solution.outcome.is_none() {
-                    stuck = interactor.outcome.is_none() && solution.cell.awaits_input() != Some(false);
+                    stuck =
+                        interactor.outcome.is_none() && solution.cell.awaits_input() != Some(false);
                     solution.stop(Stop::Wall)?;
                 }
             }
-            if interactor.silence().is_some_and(|silence| interactor.outcome.is_some() || silence > GRACE) {
+            if interactor
+                .silence()
+                .is_some_and(|silence| interactor.outcome.is_some() || silence > GRACE)
+            {
                 solution.hang_up();
             }
-            if let Some(silence) =
-                solution.silence().filter(|_| interactor.stdin.is_some() && interactor.outcome.is_none())
+            if let Some(silence) = solution
+                .silence()
+                .filter(|_| interactor.stdin.is_some() && interactor.outcome.is_none())
             {
                 let due = match failed(&solution) {
                     Some(_) => idle_ticks >= 3 || silence > LAST_WORD,
@@ -208,7 +258,11 @@ impl Trial<'_> {
                 }
             }
         }
-        while interactor.stdout.readable().is_some_and(|fd| wait_for([Some(fd)], &[], Duration::ZERO)[0]) {
+        while interactor
+            .stdout
+            .readable()
+            .is_some_and(|fd| wait_for([Some(fd)], &[], Duration::ZERO)[0])
+        {
             interactor.speak(&mut solution, '<', &mut log);
         }
 
@@ -228,7 +282,9 @@ impl Trial<'_> {
                     let written = Some(interactor.cell.folder().join("output"))
                         .filter(|path| path.exists() && !path.is_symlink());
                     self.check(
-                        &written.map_or(Ok(Blob::Static(b"")), |path| Blob::open(&Content::File(path)))?,
+                        &written.map_or(Ok(Blob::Static(b"")), |path| {
+                            Blob::open(&Content::File(path))
+                        })?,
                         attempt,
                     )?;
                 }

@@ -18,9 +18,21 @@ impl<'a> Ledger<'a> {
     /// Evidence is kept for this many failures of a kind, the first in case order.
     const DETAILED: usize = 100;
 
-    pub fn new<'n>(names: impl Iterator<Item = &'n str>, fail_fast: bool, stops: Option<&'a Group>) -> Self {
-        let results = names.map(|name| CaseResult::new(name, Verdict::Skip)).collect();
-        Self { results, fail_fast, stops, cuts: HashMap::new(), detailed: HashMap::new() }
+    pub fn new<'n>(
+        names: impl Iterator<Item = &'n str>,
+        fail_fast: bool,
+        stops: Option<&'a Group>,
+    ) -> Self {
+        let results = names
+            .map(|name| CaseResult::new(name, Verdict::Skip))
+            .collect();
+        Self {
+            results,
+            fail_fast,
+            stops,
+            cuts: HashMap::new(),
+            detailed: HashMap::new(),
+        }
     }
 
     /// Whether a failure so far makes a case needless. `conclude` has the last word.
@@ -29,7 +41,9 @@ impl<'a> Ledger<'a> {
         let within = |(group, spared): &(&str, Option<&str>)| {
             is_within(name, group) && !spared.is_some_and(|inner| is_within(name, inner))
         };
-        self.cuts.iter().any(|(scope, failure)| *failure < position && within(scope))
+        self.cuts
+            .iter()
+            .any(|(scope, failure)| *failure < position && within(scope))
     }
 
     pub fn enter(&mut self, position: usize, result: CaseResult) {
@@ -38,8 +52,16 @@ impl<'a> Ledger<'a> {
         if !result.verdict.is_failure() {
             return;
         }
-        let mut scopes = if self.fail_fast { vec![("", None)] } else { Vec::new() };
-        let path: Vec<_> = self.stops.iter().flat_map(|root| root.path_to(&result.name)).collect();
+        let mut scopes = if self.fail_fast {
+            vec![("", None)]
+        } else {
+            Vec::new()
+        };
+        let path: Vec<_> = self
+            .stops
+            .iter()
+            .flat_map(|root| root.path_to(&result.name))
+            .collect();
         let mut inner = None;
         for group in path.into_iter().rev() {
             scopes.extend(group.stops.then_some((group.name.as_str(), inner)));

@@ -91,7 +91,9 @@ impl<'a> Judge<'a> {
         observer: Box<dyn Fn(Event) + Sync + 'a>,
     ) -> Result<Self> {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.jobs.unwrap_or_else(cores)).build();
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(settings.jobs.unwrap_or_else(cores))
+            .build();
         let sandbox = Arc::new(Sandbox::new(scratch, cancel));
         let builder = Builder::new(sandbox.clone(), settings.policy.clone())?;
         Ok(Self {
@@ -106,7 +108,8 @@ impl<'a> Judge<'a> {
 
     /// Gets ready to run a program while the caller is still finding its cases.
     pub fn warm_up(&self, confined: bool) {
-        self.sandbox.warm_up(confined && !self.settings.policy.unconfined);
+        self.sandbox
+            .warm_up(confined && !self.settings.policy.unconfined);
     }
 
     pub fn languages(&self) -> &Languages {

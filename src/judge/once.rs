@@ -31,14 +31,22 @@ pub struct Ran {
 
 impl Judge<'_> {
     pub fn run_once(&self, source: &Source, streams: Streams) -> Result<Ran> {
-        let recipe = Recipe { extras: &Extras::default(), own: false, tool: false, flavour: Flavour::Faster };
+        let recipe = Recipe {
+            extras: &Extras::default(),
+            own: false,
+            tool: false,
+            flavour: Flavour::Faster,
+        };
         let program = match self.builder.build(source, recipe)? {
             Built::Ready(program) => program,
             Built::Unavailable(why) => return Err(why),
             Built::Rejected(listing, words) => {
                 let notes = explain::source(&listing, Some(&words));
                 let message = Text::join([words].into_iter().chain(notes), "\n");
-                return Ok(Ran { failure: Some((Verdict::Ce, message)), stderr: String::new() });
+                return Ok(Ran {
+                    failure: Some((Verdict::Ce, message)),
+                    stderr: String::new(),
+                });
             }
         };
         self.confinement_of(&program, &[]);
@@ -50,31 +58,49 @@ impl Judge<'_> {
             // A person's typing is not the program's time.
             job.bounds.wall = Duration::from_secs(86_400);
             // A terminal's stdin can be written to as well, which would go round the judge.
-            keyboard =
-                rustix::fs::open(name, OFlags::RDONLY | OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty()).ok();
+            keyboard = rustix::fs::open(
+                name,
+                OFlags::RDONLY | OFlags::NOCTTY | OFlags::CLOEXEC,
+                Mode::empty(),
+            )
+            .ok();
         }
-        if let Some(stdin) = std::fs::canonicalize("/dev/stdin").ok().filter(|stdin| !stdin.is_dir()) {
+        if let Some(stdin) = std::fs::canonicalize("/dev/stdin")
+            .ok()
+            .filter(|stdin| !stdin.is_dir())
+        {
             job.allow_reading(stdin);
         }
 
         let mut cell = self.sandbox.cell(&job)?;
         let (pipe, writer) = match streams.on_terminal {
             true => {
-                let Pty { controller, terminal, path } = Pty::open()?;
+                let Pty {
+                    controller,
+                    terminal,
+                    path,
+                } = Pty::open()?;
                 job.allow_writing(path);
                 (Pipe::over(controller)?, terminal)
             }
             false => Pipe::new()?,
         };
-        let stdio = [keyboard.as_ref().map_or(streams.stdin, AsFd::as_fd), writer.as_fd(), writer.as_fd()];
+        let stdio = [
+            keyboard.as_ref().map_or(streams.stdin, AsFd::as_fd),
+            writer.as_fd(),
+            writer.as_fd(),
+        ];
         cell.start(&job, &stdio[..if streams.on_terminal { 3 } else { 2 }])?;
         let outcome = cell.follow(pipe, limits.output_for(0), streams.stdout)?;
         let stderr = program.listing.translate(&outcome.stderr);
         let failure = verdict_of(&outcome, &limits, &program).map(|verdict| {
-            let (_, message) = explain::failure(verdict, &outcome, &limits, &program.listing, false);
+            let (_, message) =
+                explain::failure(verdict, &outcome, &limits, &program.listing, false);
             (
                 verdict,
-                message.then(explain::refusal(&program.listing, &stderr).filter(|_| program.is_confined())),
+                message.then(
+                    explain::refusal(&program.listing, &stderr).filter(|_| program.is_confined()),
+                ),
             )
         });
         Ok(Ran { failure, stderr })

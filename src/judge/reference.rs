@@ -21,7 +21,10 @@ pub fn must_succeed(label: &str, program: &Program, outcome: &Outcome) -> Result
     if outcome.end == End::Exited(0) {
         return Ok(());
     }
-    let stderr = Text::verbatim(clip(program.listing.translate(&outcome.stderr).trim(), 2000));
+    let stderr = Text::verbatim(clip(
+        program.listing.translate(&outcome.stderr).trim(),
+        2000,
+    ));
     Err(say::helper_failed(label, explain::ending(outcome.end)).then(stderr))
 }
 
@@ -31,7 +34,11 @@ impl Judge<'_> {
             return Ok(Reference::Builtin(problem));
         }
         let limits = tool_limits(&self.settings.limits(package.limits));
-        Ok(Reference::Program(self.require(package, source, false)?.into(), source.label.clone(), limits))
+        Ok(Reference::Program(
+            self.require(package, source, false)?.into(),
+            source.label.clone(),
+            limits,
+        ))
     }
 
     pub fn answer(&self, reference: &Reference, input: &[u8]) -> Result<Vec<u8>> {
@@ -43,7 +50,8 @@ impl Judge<'_> {
             }
             Reference::Program(program, label, limits) => {
                 let input = Input::of(Blob::Memory(input.into()));
-                let (outcome, answer) = self.shared(|| self.capture(program, limits, &[], &input, None))?;
+                let (outcome, answer) =
+                    self.shared(|| self.capture(program, limits, &[], &input, None))?;
                 must_succeed(label, program, &outcome)?;
                 Ok(answer.slice(0, u64::MAX)?)
             }

@@ -12,8 +12,8 @@ use super::{Judge, Prepared, conclude};
 use crate::explain;
 use crate::language::{Built, Flavour, Listing, Program};
 use crate::model::{
-    Body, CaseResult, Confinement, Event, Example, Limits, Marking, Message, Run, Setup, Size, Source,
-    Verdict,
+    Body, CaseResult, Confinement, Event, Example, Limits, Marking, Message, Run, Setup, Size,
+    Source, Verdict,
 };
 use crate::words::{Result, Text, say, shown};
 
@@ -31,11 +31,21 @@ pub struct Entry<'a> {
 
 impl<'a> Entry<'a> {
     pub fn new(prepared: &'a Prepared, source: Source) -> Self {
-        Self { prepared, source, example: None, marking: None, rerun: None, timing: false }
+        Self {
+            prepared,
+            source,
+            example: None,
+            marking: None,
+            rerun: None,
+            timing: false,
+        }
     }
 
     pub(super) fn timing(prepared: &'a Prepared, source: Source) -> Self {
-        Self { timing: true, ..Self::new(prepared, source) }
+        Self {
+            timing: true,
+            ..Self::new(prepared, source)
+        }
     }
 }
 
@@ -48,41 +58,58 @@ pub struct Judged {
 
 impl Judge<'_> {
     pub fn judge(&self, entries: &[Entry]) -> Vec<Judged> {
-        (self.observer)(Event::Planned(entries.iter().map(|entry| entry.prepared.selected.len()).sum()));
+        (self.observer)(Event::Planned(
+            entries
+                .iter()
+                .map(|entry| entry.prepared.selected.len())
+                .sum(),
+        ));
         // A bridge hands out items one by one and in order, so no worker sits on a backlog.
         let each = |(position, entry)| (position, self.judge_entry(entry));
-        let mut judged: Vec<_> =
-            self.pool.install(|| entries.iter().enumerate().par_bridge().map(each).collect());
+        let mut judged: Vec<_> = self
+            .pool
+            .install(|| entries.iter().enumerate().par_bridge().map(each).collect());
         judged.sort_by_key(|(position, _)| *position);
         judged.into_iter().map(|(_, judged)| judged).collect()
     }
 
     fn judge_entry(&self, entry: &Entry) -> Judged {
-        let Entry { prepared, source, .. } = entry;
-        let mut judged = Judged { run: self.blank_run(entry), unavailable: false };
+        let Entry {
+            prepared, source, ..
+        } = entry;
+        let mut judged = Judged {
+            run: self.blank_run(entry),
+            unavailable: false,
+        };
         let run = &mut judged.run;
-        let flavour = if entry.marking.is_some() { Flavour::Plain } else { Flavour::Faster };
+        let flavour = if entry.marking.is_some() {
+            Flavour::Plain
+        } else {
+            Flavour::Faster
+        };
         let done = match source.body {
             Body::Builtin(problem) if problem.dialogue().is_none() => {
                 self.try_cases(entry, Solver::Builtin(problem), run)
             }
-            _ => self.build(&prepared.package, source, false, flavour).and_then(|built| match built {
-                Built::Ready(program) => self.try_program(entry, &program, run),
-                Built::Rejected(listing, words) => {
-                    describe(run, &listing, Some(&words));
-                    (run.verdict, run.message) = (Verdict::Ce, Message(Some(words)));
-                    run.confinement = if self.settings.policy.unconfined {
-                        Confinement::None
-                    } else {
-                        crate::os::confinement()
-                    };
-                    Ok(())
-                }
-                Built::Unavailable(why) => {
-                    judged.unavailable = true;
-                    Err(why)
-                }
-            }),
+            _ => self
+                .build(&prepared.package, source, false, flavour)
+                .and_then(|built| match built {
+                    Built::Ready(program) => self.try_program(entry, &program, run),
+                    Built::Rejected(listing, words) => {
+                        describe(run, &listing, Some(&words));
+                        (run.verdict, run.message) = (Verdict::Ce, Message(Some(words)));
+                        run.confinement = if self.settings.policy.unconfined {
+                            Confinement::None
+                        } else {
+                            crate::os::confinement()
+                        };
+                        Ok(())
+                    }
+                    Built::Unavailable(why) => {
+                        judged.unavailable = true;
+                        Err(why)
+                    }
+                }),
         };
         if run.cases.is_empty() {
             (self.observer)(Event::Advanced(prepared.selected.len()));
@@ -91,18 +118,27 @@ impl Judge<'_> {
         match done {
             Ok(()) => {}
             Err(_) if cancelled => {
-                let skipped = |at: &usize| CaseResult::new(&prepared.package.cases[*at].name, Verdict::Skip);
+                let skipped =
+                    |at: &usize| CaseResult::new(&prepared.package.cases[*at].name, Verdict::Skip);
                 run.cases = prepared.selected.iter().map(skipped).collect();
             }
             Err(why) => (run.verdict, run.message) = (Verdict::Je, Message(Some(why))),
         }
         let cut_short = cancelled && run.cases.iter().any(|case| case.verdict == Verdict::Skip);
-        conclude(run, cut_short || run.setup.filtered || self.settings.shard.is_some());
+        conclude(
+            run,
+            cut_short || run.setup.filtered || self.settings.shard.is_some(),
+        );
         judged
     }
 
     fn blank_run(&self, entry: &Entry) -> Run {
-        let Entry { prepared, source, example, .. } = entry;
+        let Entry {
+            prepared,
+            source,
+            example,
+            ..
+        } = entry;
         let package = &prepared.package;
         let limits = self.settings.limits(package.limits);
         let comparison = match (&prepared.interactor, &prepared.checkers[..]) {
@@ -126,7 +162,9 @@ impl Judge<'_> {
             message: Message(None),
             expected: example.map(|example| example.expected.clone()),
             as_expected: None,
-            rules: example.map(|example| example.rules.clone()).unwrap_or_default(),
+            rules: example
+                .map(|example| example.rules.clone())
+                .unwrap_or_default(),
             notes: Vec::new(),
             setup: Setup {
                 origin: package.origin.clone(),
@@ -158,7 +196,11 @@ impl Judge<'_> {
     }
 
     /// Warns where it is less than was asked for.
-    pub(super) fn confinement_of(&self, program: &Program, secrets: &[std::path::PathBuf]) -> Confinement {
+    pub(super) fn confinement_of(
+        &self,
+        program: &Program,
+        secrets: &[std::path::PathBuf],
+    ) -> Confinement {
         let (level, exposing) = program.confinement(secrets);
         match (crate::os::confinement(), exposing) {
             _ if !program.is_confined() => {}
@@ -174,8 +216,11 @@ impl Judge<'_> {
         let prepared = entry.prepared;
         let trial = Trial::new(self, prepared, solver)?;
         let setup = &mut run.setup;
-        (setup.time, setup.memory, setup.output) =
-            (trial.limits.time, trial.limits.memory, trial.limits.output_for(0));
+        (setup.time, setup.memory, setup.output) = (
+            trial.limits.time,
+            trial.limits.memory,
+            trial.limits.output_for(0),
+        );
         if let (None, [checker, ..]) = (&prepared.interactor, trial.checkers) {
             setup.comparison = say::by_checker(&checker.label);
         }
@@ -184,7 +229,13 @@ impl Judge<'_> {
         let stops = setup.scoring.as_ref().filter(|_| !setup.exhaustive);
         let mut order: Vec<_> = (0..prepared.selected.len()).collect();
         // Large cases start first, or the last of them would run while the other cores idle.
-        let weight = |position| if setup.fail_fast { 0 } else { case(position).size >> 16 };
+        let weight = |position| {
+            if setup.fail_fast {
+                0
+            } else {
+                case(position).size >> 16
+            }
+        };
         order.sort_by_cached_key(|at| {
             std::cmp::Reverse((self.settings.first.contains(&case(*at).name), weight(*at)))
         });
@@ -199,7 +250,10 @@ impl Judge<'_> {
             }
             (self.observer)(Event::Advanced(1));
         });
-        run.cases = ledger.into_inner().unwrap_or_else(PoisonError::into_inner).results;
+        run.cases = ledger
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
+            .results;
         if trial.lenient.load(Ordering::Relaxed) {
             run.notes.push(say::others_would_say_pe());
         }
@@ -209,33 +263,58 @@ impl Judge<'_> {
     /// Runs the first case that crashed once more under the sanitizers, for the line at fault.
     fn locate_crash(&self, entry: &Entry, listing: &Listing, run: &mut Run) -> Result<()> {
         let package = &entry.prepared.package;
-        let sanitizes = listing.language.as_ref().is_some_and(|language| !language.sanitize.is_empty());
-        let crashed =
-            run.cases.iter().position(|case| case.verdict == Verdict::Re && explain::is_crash(&case.cause));
+        let sanitizes = listing
+            .language
+            .as_ref()
+            .is_some_and(|language| !language.sanitize.is_empty());
+        let crashed = run
+            .cases
+            .iter()
+            .position(|case| case.verdict == Verdict::Re && explain::is_crash(&case.cause));
         let Some(position) = crashed.filter(|_| sanitizes && !package.is_interactive()) else {
             return Ok(());
         };
-        let Built::Ready(program) = self.build(package, &entry.source, false, Flavour::Sanitized)? else {
+        let Built::Ready(program) =
+            self.build(package, &entry.source, false, Flavour::Sanitized)?
+        else {
             return Ok(());
         };
         let memory = Size(run.setup.memory.0 * 2 + Size::mib(512).0);
-        let mut job = program.job(&Limits { time: run.setup.time * 5, memory, output: None });
-        job.environment
-            .push("ASAN_OPTIONS=detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0".into());
+        let mut job = program.job(&Limits {
+            time: run.setup.time * 5,
+            memory,
+            output: None,
+        });
+        job.environment.push(
+            "ASAN_OPTIONS=detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0".into(),
+        );
         job.allow_reading("/proc");
         let case = &package.cases[entry.prepared.selected[position]];
-        job.command.extend(case.options().arguments.iter().map(Into::into));
+        job.command
+            .extend(case.options().arguments.iter().map(Into::into));
         let (input, files) = (Input::open(&case.input)?, case.options().files.as_deref());
-        let outcome = self
-            .shared(|| self.execute(&program, job, &input, files, run.setup.output, &mut std::io::sink()))?;
+        let outcome = self.shared(|| {
+            self.execute(
+                &program,
+                job,
+                &input,
+                files,
+                run.setup.output,
+                &mut std::io::sink(),
+            )
+        })?;
         let message = &mut run.cases[position].message.0;
-        *message =
-            message.take().map(|text| text.then(explain::sanitizer(&program.listing, &outcome.stderr)));
+        *message = message
+            .take()
+            .map(|text| text.then(explain::sanitizer(&program.listing, &outcome.stderr)));
         Ok(())
     }
 }
 
 fn describe(run: &mut Run, listing: &Listing, compiler: Option<&Text>) {
-    run.language = run.language.take().or(listing.language.as_ref().map(|language| language.name.clone()));
+    run.language = run.language.take().or(listing
+        .language
+        .as_ref()
+        .map(|language| language.name.clone()));
     run.notes = explain::source(listing, compiler);
 }

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 
 use super::expect;
-use crate::model::{Accept, CaseResult, Fold, Group, GroupResult, Run, Verdict, group_of, is_within};
+use crate::model::{
+    Accept, CaseResult, Fold, Group, GroupResult, Run, Verdict, group_of, is_within,
+};
 
 /// What a scoring group came to.
 #[derive(Clone, Copy, Debug)]
@@ -33,17 +35,40 @@ pub fn conclude(run: &mut Run, partial: bool) {
         }
         if let Some(root) = scoring {
             let all: Vec<_> = (0..run.cases.len()).collect();
-            Grader { cases: &mut run.cases, grades: &mut grades, skips: !run.setup.exhaustive }
-                .grade(root, &all);
+            Grader {
+                cases: &mut run.cases,
+                grades: &mut grades,
+                skips: !run.setup.exhaustive,
+            }
+            .grade(root, &all);
         }
-        let count = |verdict| run.cases.iter().filter(|case| case.verdict == verdict).count();
+        let count = |verdict| {
+            run.cases
+                .iter()
+                .filter(|case| case.verdict == verdict)
+                .count()
+        };
         (run.passed, run.total) = (count(Verdict::Ac), run.cases.len());
-        let otherwise = if count(Verdict::Skip) > 0 { Verdict::Skip } else { Verdict::Ac };
-        let first_failure = run.cases.iter().map(|case| case.verdict).find(|verdict| verdict.is_failure());
-        run.verdict = if count(Verdict::Je) > 0 { Verdict::Je } else { first_failure.unwrap_or(otherwise) };
+        let otherwise = if count(Verdict::Skip) > 0 {
+            Verdict::Skip
+        } else {
+            Verdict::Ac
+        };
+        let first_failure = run
+            .cases
+            .iter()
+            .map(|case| case.verdict)
+            .find(|verdict| verdict.is_failure());
+        run.verdict = if count(Verdict::Je) > 0 {
+            Verdict::Je
+        } else {
+            first_failure.unwrap_or(otherwise)
+        };
 
         let percentage = 100.0 * run.passed as f64 / run.total.max(1) as f64;
-        let earned = points.and_then(|root| grades.get(&root.name)).map(|grade| grade.score);
+        let earned = points
+            .and_then(|root| grades.get(&root.name))
+            .map(|grade| grade.score);
         run.score = (!partial).then(|| round(earned.unwrap_or(percentage)));
         run.groups = groups(&run.cases, points, (!partial).then_some(&grades));
     }
@@ -76,9 +101,18 @@ fn groups(
             .filter(|group| !group.name.is_empty() && !group.ignored);
         let name = owner.map_or(group_of(&case.name), |group| &group.name);
         let position = *positions.entry(name).or_insert_with(|| {
-            let score = owner.and(grades).and_then(|grades| grades.get(name)).map(|grade| round(grade.score));
+            let score = owner
+                .and(grades)
+                .and_then(|grades| grades.get(name))
+                .map(|grade| round(grade.score));
             let max_score = owner.and_then(|group| group.max);
-            groups.push(GroupResult { name: name.to_owned(), passed: 0, total: 0, score, max_score });
+            groups.push(GroupResult {
+                name: name.to_owned(),
+                passed: 0,
+                total: 0,
+                score,
+                max_score,
+            });
             groups.len() - 1
         });
         groups[position].total += 1;
@@ -101,7 +135,11 @@ impl Grader<'_> {
         let mut positions = HashMap::new();
         for &member in members {
             let folder = group_of(&self.cases[member].name);
-            match group.groups.iter().find(|inner| is_within(folder, &inner.name)) {
+            match group
+                .groups
+                .iter()
+                .find(|inner| is_within(folder, &inner.name))
+            {
                 None => items.push((None, vec![member])),
                 Some(inner) => {
                     let position = *positions.entry(&inner.name).or_insert(items.len());
@@ -116,12 +154,20 @@ impl Grader<'_> {
         let (mut grades, mut stopped) = (Vec::new(), false);
         for (inner, members) in items {
             if stopped {
-                members.iter().filter(|_| self.skips).for_each(|member| skip(&mut self.cases[*member]));
-                self.grades.extend(
-                    inner.map(|inner| {
-                        (inner.name.clone(), Grade { accepted: false, score: 0.0, failed: false })
-                    }),
-                );
+                members
+                    .iter()
+                    .filter(|_| self.skips)
+                    .for_each(|member| skip(&mut self.cases[*member]));
+                self.grades.extend(inner.map(|inner| {
+                    (
+                        inner.name.clone(),
+                        Grade {
+                            accepted: false,
+                            score: 0.0,
+                            failed: false,
+                        },
+                    )
+                }));
                 continue;
             }
             let grade = match inner {
@@ -136,7 +182,9 @@ impl Grader<'_> {
 
         let mut grade = fold(group, &grades);
         let passed = |name: &String| {
-            self.cases.iter().all(|case| case.verdict == Verdict::Ac || !is_within(&case.name, name))
+            self.cases
+                .iter()
+                .all(|case| case.verdict == Verdict::Ac || !is_within(&case.name, name))
         };
         if !group.requires.iter().all(passed) {
             (grade.accepted, grade.score) = (false, 0.0);
@@ -148,8 +196,16 @@ impl Grader<'_> {
 
 fn grade_case(group: &Group, case: &CaseResult) -> Grade {
     let accepted = case.verdict == Verdict::Ac;
-    let score = if accepted { case.points.unwrap_or(group.case_points) } else { group.rejected_points };
-    Grade { accepted, score, failed: case.verdict.is_failure() }
+    let score = if accepted {
+        case.points.unwrap_or(group.case_points)
+    } else {
+        group.rejected_points
+    };
+    Grade {
+        accepted,
+        score,
+        failed: case.verdict.is_failure(),
+    }
 }
 
 fn fold(group: &Group, grades: &[Grade]) -> Grade {
@@ -171,5 +227,9 @@ fn fold(group: &Group, grades: &[Grade]) -> Grade {
         Fold::Average => scores().sum::<f64>() / grades.len().max(1) as f64,
         Fold::AllOrNothing => group.max.filter(|_| all_accepted).unwrap_or(0.0),
     };
-    Grade { accepted, score, failed }
+    Grade {
+        accepted,
+        score,
+        failed,
+    }
 }

@@ -49,7 +49,11 @@ impl Judge<'_> {
     pub fn stress(&self, prepared: &Prepared, hunt: &Hunt) -> Result<Result<Search>> {
         let package = &prepared.package;
         let generator = hunt.generator.as_ref().or(package.generator.as_ref());
-        if generator.is_none() && package.builtin.and_then(|problem| problem.generate(hunt.seed, 0)).is_none()
+        if generator.is_none()
+            && package
+                .builtin
+                .and_then(|problem| problem.generate(hunt.seed, 0))
+                .is_none()
         {
             return Err(say::no_generator(&package.name));
         }
@@ -64,7 +68,8 @@ impl Judge<'_> {
             Built::Unavailable(why) => return Err(why),
         };
         self.confinement_of(&program, &prepared.secrets);
-        let build = |source| Ok::<_, Text>((self.require(package, source, true)?, source.label.as_str()));
+        let build =
+            |source| Ok::<_, Text>((self.require(package, source, true)?, source.label.as_str()));
         let hunter = Hunter {
             trial: Trial::new(self, prepared, Solver::Program(&program))?,
             hunt,
@@ -82,7 +87,9 @@ impl Hunter<'_> {
         let (tried, last) = (AtomicU64::new(0), AtomicU64::new(u64::MAX));
         let goes_on = |index: &u64| {
             let in_time = *index == 0 || Instant::now() < deadline;
-            in_time && *index < last.load(Ordering::Relaxed) && !self.trial.judge.sandbox.cancel.is_set()
+            in_time
+                && *index < last.load(Ordering::Relaxed)
+                && !self.trial.judge.sandbox.cancel.is_set()
         };
         let found = earliest((0..).take_while(goes_on), |index| {
             let Some(input) = self.draw(index)? else {
@@ -93,8 +100,13 @@ impl Hunter<'_> {
             tried.fetch_add(1, Ordering::Relaxed);
             Ok(failure.map(|failure| (index, failure)))
         });
-        let found = found
-            .or_else(|why| if self.trial.judge.sandbox.cancel.is_set() { Ok(None) } else { Err(why) })?;
+        let found = found.or_else(|why| {
+            if self.trial.judge.sandbox.cancel.is_set() {
+                Ok(None)
+            } else {
+                Err(why)
+            }
+        })?;
 
         let mut search = Search {
             problem: self.trial.prepared.package.name.clone(),
@@ -110,8 +122,15 @@ impl Hunter<'_> {
             return Ok(search);
         };
         search.tried = index + 1;
-        let Failure { input, answer, result } =
-            if search.shrunk { self.shrink(failure) } else { self.draw_smaller(index, failure) };
+        let Failure {
+            input,
+            answer,
+            result,
+        } = if search.shrunk {
+            self.shrink(failure)
+        } else {
+            self.draw_smaller(index, failure)
+        };
         let got = match self.reference {
             Some(_) => self.trial.judge.capture(
                 program,
@@ -127,7 +146,12 @@ impl Hunter<'_> {
             .and_then(|(_, got)| got.slice(0, 2 * answer.len() as u64 + (1 << 16)).ok())
             .unwrap_or_default();
         let [input, expected, got] = [input, answer, got].map(|bytes| decode::characters(&bytes));
-        search.counterexample = Some(Counterexample { input, expected, got, result });
+        search.counterexample = Some(Counterexample {
+            input,
+            expected,
+            got,
+            result,
+        });
         Ok(search)
     }
 
@@ -135,12 +159,23 @@ impl Hunter<'_> {
     fn draw(&self, index: u64) -> Result<Option<Vec<u8>>> {
         let (judge, package) = (self.trial.judge, &self.trial.prepared.package);
         let Some((generator, label)) = &self.generator else {
-            return Ok(package.builtin.and_then(|problem| problem.generate(self.hunt.seed, index)));
+            return Ok(package
+                .builtin
+                .and_then(|problem| problem.generate(self.hunt.seed, index)));
         };
-        let (seed, nothing) =
-            ([self.hunt.seed.wrapping_add(index).to_string()], Input::of(Blob::Static(b"")));
-        let (outcome, input) = judge
-            .shared(|| judge.capture(generator, &tool_limits(&self.trial.limits), &seed, &nothing, None))?;
+        let (seed, nothing) = (
+            [self.hunt.seed.wrapping_add(index).to_string()],
+            Input::of(Blob::Static(b"")),
+        );
+        let (outcome, input) = judge.shared(|| {
+            judge.capture(
+                generator,
+                &tool_limits(&self.trial.limits),
+                &seed,
+                &nothing,
+                None,
+            )
+        })?;
         must_succeed(label, generator, &outcome)?;
         let input = decode::clean(&input.slice(0, u64::MAX)?);
         match judge.objection(&self.validators, &case(&input, None))? {
@@ -159,7 +194,11 @@ impl Hunter<'_> {
         match result.verdict {
             Verdict::Ac => Ok(None),
             Verdict::Je | Verdict::Skip => Err(result.message.0.unwrap_or_else(say::interrupted)),
-            _ => Ok(Some(Failure { input, answer: answer.unwrap_or_default(), result })),
+            _ => Ok(Some(Failure {
+                input,
+                answer: answer.unwrap_or_default(),
+                result,
+            })),
         }
     }
 
@@ -168,24 +207,30 @@ impl Hunter<'_> {
     fn shrink(&self, mut failure: Failure) -> Failure {
         let (judge, builtin) = (self.trial.judge, self.trial.prepared.package.builtin);
         let fails = |input: Vec<u8>| {
-            let valid = matches!(judge.objection(&self.validators, &case(&input, None)), Ok(None));
-            Ok(valid.then(|| self.try_input(input).ok().flatten()).flatten())
+            let valid = matches!(
+                judge.objection(&self.validators, &case(&input, None)),
+                Ok(None)
+            );
+            Ok(valid
+                .then(|| self.try_input(input).ok().flatten())
+                .flatten())
         };
         let mut cuts_left = MOST_CUTS;
         loop {
-            let smaller =
-                match builtin {
-                    Some(problem) => earliest(problem.smaller(&failure.input).into_iter(), fails),
-                    None => {
-                        let numbered = super::cuts::of(&failure.input).take(cuts_left).enumerate();
-                        let found = earliest(numbered, |(count, input)| {
-                            Ok(fails(input)?.map(|failure| (count, failure)))
-                        });
-                        found.map(|found| {
-                            found.inspect(|(count, _)| cuts_left -= count + 1).map(|(_, failure)| failure)
-                        })
-                    }
-                };
+            let smaller = match builtin {
+                Some(problem) => earliest(problem.smaller(&failure.input).into_iter(), fails),
+                None => {
+                    let numbered = super::cuts::of(&failure.input).take(cuts_left).enumerate();
+                    let found = earliest(numbered, |(count, input)| {
+                        Ok(fails(input)?.map(|failure| (count, failure)))
+                    });
+                    found.map(|found| {
+                        found
+                            .inspect(|(count, _)| cuts_left -= count + 1)
+                            .map(|(_, failure)| failure)
+                    })
+                }
+            };
             match smaller {
                 Ok(Some(smaller)) => failure = smaller,
                 _ => return failure,
@@ -194,9 +239,16 @@ impl Hunter<'_> {
     }
 
     fn draw_smaller(&self, index: u64, mut failure: Failure) -> Failure {
-        let draw = |index| self.draw(index).ok().flatten().filter(|input| input.len() < failure.input.len());
-        let mut inputs: Vec<_> =
-            (index + 1..index + FURTHER_DRAWS).into_par_iter().filter_map(draw).collect();
+        let draw = |index| {
+            self.draw(index)
+                .ok()
+                .flatten()
+                .filter(|input| input.len() < failure.input.len())
+        };
+        let mut inputs: Vec<_> = (index + 1..index + FURTHER_DRAWS)
+            .into_par_iter()
+            .filter_map(draw)
+            .collect();
         inputs.sort_by_key(Vec::len);
         if let Ok(Some(smaller)) = earliest(inputs.into_iter(), |input| self.try_input(input)) {
             failure = smaller;
@@ -219,11 +271,16 @@ fn earliest<I: Send, T: Send>(
     test: impl Fn(I) -> Result<Option<T>> + Sync,
 ) -> Result<Option<T>> {
     let best = AtomicU64::new(u64::MAX);
-    let pending = (0..).zip(items).take_while(|(position, _)| *position < best.load(Ordering::Relaxed));
+    let pending = (0..)
+        .zip(items)
+        .take_while(|(position, _)| *position < best.load(Ordering::Relaxed));
     let found = pending.par_bridge().filter_map(|(position, item)| {
         let found = test(item).transpose()?;
         best.fetch_min(position, Ordering::Relaxed);
         Some((position, found))
     });
-    found.min_by_key(|(position, _)| *position).map(|(_, found)| found).transpose()
+    found
+        .min_by_key(|(position, _)| *position)
+        .map(|(_, found)| found)
+        .transpose()
 }

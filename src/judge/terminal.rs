@@ -42,7 +42,11 @@ struct Running<'a> {
 impl Session<'_> {
     fn try_start(&mut self) -> Result<()> {
         self.running = None;
-        let Pty { controller, terminal, path } = Pty::open()?;
+        let Pty {
+            controller,
+            terminal,
+            path,
+        } = Pty::open()?;
         let mut job = self.job.clone();
         job.allow_writing(path);
         let mut cell = self.trial.judge.sandbox.cell(&job)?;
@@ -63,12 +67,21 @@ impl Session<'_> {
 
     fn try_listen(&mut self, patience: Duration) -> Result<Heard> {
         loop {
-            let Some(running) = &mut self.running else { return Ok(Heard::Failed) };
+            let Some(running) = &mut self.running else {
+                return Ok(Heard::Failed);
+            };
             running.cell.check()?;
-            let watched = [running.screen.readable(), (!running.ended).then(|| running.cell.ended())];
+            let watched = [
+                running.screen.readable(),
+                (!running.ended).then(|| running.cell.ended()),
+            ];
             // Looking costs more than waiting, so the looks thin out as the silence grows.
             let tick = (running.active_at.elapsed() / 4).clamp(TICK, Cell::GLANCE);
-            let [printed, ended] = wait_for(watched, &[], if running.ended { Duration::ZERO } else { tick });
+            let [printed, ended] = wait_for(
+                watched,
+                &[],
+                if running.ended { Duration::ZERO } else { tick },
+            );
             let limit = self.trial.limits.output_for(0);
             let outcome = if running.screen.total > limit.0 && !running.ended {
                 running.cell.stop(Stop::Output)?
@@ -76,13 +89,21 @@ impl Session<'_> {
                 (running.active_at, running.waiting_since) = (Instant::now(), None);
                 return Ok(Heard::Output(running.screen.read().to_vec()));
             } else if running.ended {
-                return Ok(if self.failure().is_some() { Heard::Failed } else { Heard::Exited });
+                return Ok(if self.failure().is_some() {
+                    Heard::Failed
+                } else {
+                    Heard::Exited
+                });
             } else if ended {
                 running.cell.outcome()?
             } else {
                 let waited = match running.cell.awaits_input() {
                     Some(true) => {
-                        running.waiting_since.get_or_insert_with(Instant::now).elapsed() >= patience
+                        running
+                            .waiting_since
+                            .get_or_insert_with(Instant::now)
+                            .elapsed()
+                            >= patience
                     }
                     Some(false) => {
                         running.waiting_since = None;
@@ -105,8 +126,10 @@ impl Session<'_> {
 
     fn note(&mut self, mut outcome: Outcome) {
         if let Some(earlier) = &self.outcome {
-            (outcome.cpu, outcome.memory) =
-                (outcome.cpu.max(earlier.cpu), outcome.memory.max(earlier.memory));
+            (outcome.cpu, outcome.memory) = (
+                outcome.cpu.max(earlier.cpu),
+                outcome.memory.max(earlier.memory),
+            );
         }
         self.outcome = Some(outcome);
     }
@@ -149,14 +172,23 @@ impl Trial<'_> {
         if let Some(problem) = self.prepared.package.builtin {
             problem
                 .validate(&problem.tidy(script.clone()))
-                .map_err(|error| say::invalid_input(&attempt.case.name, crate::Text::from(error)))?;
+                .map_err(|error| {
+                    say::invalid_input(&attempt.case.name, crate::Text::from(error))
+                })?;
         }
         let mut job = self.job(program, attempt);
         // Wall time is for each reply: a program may pause between moves, as for a person.
         let wall = self.dialogue_wall(attempt);
         job.bounds.wall = wall * 10;
-        let mut session =
-            Session { trial: self, program, job, wall, running: None, outcome: None, error: None };
+        let mut session = Session {
+            trial: self,
+            program,
+            job,
+            wall,
+            running: None,
+            outcome: None,
+            error: None,
+        };
         let said = dialogue.converse(&script, &mut session);
         if let Some(error) = session.error {
             return Err(error);
@@ -165,7 +197,9 @@ impl Trial<'_> {
         if let Some(mut running) = session.running.take().filter(|running| !running.ended) {
             session.note(running.cell.stop(Stop::Asked)?);
         }
-        let Some(outcome) = session.outcome else { return Ok(()) };
+        let Some(outcome) = session.outcome else {
+            return Ok(());
+        };
         if let Some(verdict) = failure {
             self.reject(program, verdict, &outcome, false, attempt);
         }

@@ -30,15 +30,29 @@ impl Validators<'_> {
 
 impl Judge<'_> {
     pub fn validators<'p>(&self, package: &'p Package) -> Result<Validators<'p>> {
-        let mut validators = Validators { package, helpers: Vec::new(), skipped: Vec::new() };
-        let build = |tool: &crate::model::Tool| self.build(package, &tool.source, true, Flavour::Faster);
-        let built: Vec<_> =
-            self.pool.install(|| package.validators.par_iter().map(build).collect::<Result<_>>())?;
+        let mut validators = Validators {
+            package,
+            helpers: Vec::new(),
+            skipped: Vec::new(),
+        };
+        let build =
+            |tool: &crate::model::Tool| self.build(package, &tool.source, true, Flavour::Faster);
+        let built: Vec<_> = self.pool.install(|| {
+            package
+                .validators
+                .par_iter()
+                .map(build)
+                .collect::<Result<_>>()
+        })?;
         for (tool, built) in package.validators.iter().zip(built) {
             match built {
                 Built::Ready(program) => validators.helpers.push(Helper::new(tool, program)),
-                Built::Rejected(_, words) => return Err(say::does_not_compile(&tool.source.label, words)),
-                Built::Unavailable(_) => validators.skipped.push(say::validator_skipped(&tool.source.label)),
+                Built::Rejected(_, words) => {
+                    return Err(say::does_not_compile(&tool.source.label, words));
+                }
+                Built::Unavailable(_) => validators
+                    .skipped
+                    .push(say::validator_skipped(&tool.source.label)),
             }
         }
         Ok(validators)
@@ -53,15 +67,36 @@ impl Judge<'_> {
             return Ok(Some(error.into()));
         }
         let (options, limits) = (case.options(), tool_limits(&validators.package.limits));
-        for Helper { program, protocol, label } in &validators.helpers {
+        for Helper {
+            program,
+            protocol,
+            label,
+        } in &validators.helpers
+        {
             let path = Path::new(label);
             let names = [stem_of(path), crate::files::name_of(path), String::new()];
-            let own = names.iter().find_map(|name| options.validator_arguments.get(name));
-            let arguments: Vec<_> = own.into_iter().flatten().chain(&options.arguments).cloned().collect();
-            let (outcome, printed) =
-                self.shared(|| self.capture(program, &limits, &arguments, &input, options.files.as_deref()))?;
+            let own = names
+                .iter()
+                .find_map(|name| options.validator_arguments.get(name));
+            let arguments: Vec<_> = own
+                .into_iter()
+                .flatten()
+                .chain(&options.arguments)
+                .cloned()
+                .collect();
+            let (outcome, printed) = self.shared(|| {
+                self.capture(
+                    program,
+                    &limits,
+                    &arguments,
+                    &input,
+                    options.files.as_deref(),
+                )
+            })?;
             if outcome.end != End::Exited(if *protocol == Protocol::Kattis { 42 } else { 0 }) {
-                let words = program.listing.translate(&[outcome.stderr, printed.slice(0, 1000)?].concat());
+                let words = program
+                    .listing
+                    .translate(&[outcome.stderr, printed.slice(0, 1000)?].concat());
                 return Ok(Some(
                     say::refused_by(label, explain::ending(outcome.end))
                         .then(Text::verbatim(clip(words.trim(), 1000))),
@@ -80,8 +115,18 @@ impl Judge<'_> {
                 .path()
                 .filter(|_| validators.package.store.is_some())
                 .map_or_else(|| case.name.clone(), shown);
-            Some(say::invalid_input(name, self.objection(validators, case).ok()??))
+            Some(say::invalid_input(
+                name,
+                self.objection(validators, case).ok()??,
+            ))
         };
-        self.pool.install(|| validators.package.cases.par_iter().filter_map(describe).collect())
+        self.pool.install(|| {
+            validators
+                .package
+                .cases
+                .par_iter()
+                .filter_map(describe)
+                .collect()
+        })
     }
 }

@@ -88,25 +88,49 @@ impl Builder {
             Body::Command(words) => return Program::command(words).map(Built::Ready),
             Body::Missing(why) => return Ok(Built::Rejected(Listing::default(), why.clone())),
             Body::Builtin(problem) => {
-                let words = [std::env::current_exe()?.into(), "solve".into(), problem.name().into()];
+                let words = [
+                    std::env::current_exe()?.into(),
+                    "solve".into(),
+                    problem.name().into(),
+                ];
                 return Program::command(&words).map(Built::Ready);
             }
             Body::Path(_) | Body::Text(_) => {}
         }
         let everywhere = [PathBuf::from("/")];
-        let allowed = if self.policy.unconfined { &everywhere } else { &self.policy.allow_read[..] };
-        let staged = match (Stager { languages: &self.languages, source, recipe, allowed }).stage() {
+        let allowed = if self.policy.unconfined {
+            &everywhere
+        } else {
+            &self.policy.allow_read[..]
+        };
+        let staged = match (Stager {
+            languages: &self.languages,
+            source,
+            recipe,
+            allowed,
+        })
+        .stage()
+        {
             Ok(staged) => staged,
             Err(Refusal::Unknown(why)) => return Ok(Built::Unavailable(why)),
             Err(Refusal::Other(why)) => return Err(why),
         };
-        let language = staged.listing.language.clone().unwrap_or_else(|| Arc::new(as_it_is(&staged)));
+        let language = staged
+            .listing
+            .language
+            .clone()
+            .unwrap_or_else(|| Arc::new(as_it_is(&staged)));
         match self.toolchain(&language) {
             Ok(toolchain) => {
                 let (sandbox, policy) = (self.sandbox.clone(), self.policy.clone());
                 self.make(
                     staged,
-                    &Compiler { sandbox, policy, language, toolchain },
+                    &Compiler {
+                        sandbox,
+                        policy,
+                        language,
+                        toolchain,
+                    },
                     recipe.flavour,
                     matches!(source.body, Body::Path(_)),
                 )
@@ -120,14 +144,20 @@ impl Builder {
             return Ok(Toolchain::system());
         }
         let find = |language: &Language, runtime: Option<&Toolchain>| {
-            let mut known = self.toolchains.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut known = self
+                .toolchains
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner);
             known
                 .entry(language.name.clone())
                 .or_insert_with(|| Toolchain::find(language, runtime, &self.cache))
                 .clone()
         };
-        let runtime =
-            language.runtime.as_ref().map(|name| find(self.languages.named(name)?, None)).transpose()?;
+        let runtime = language
+            .runtime
+            .as_ref()
+            .map(|name| find(self.languages.named(name)?, None))
+            .transpose()?;
         find(language, runtime.as_ref())
     }
 
@@ -139,24 +169,48 @@ impl Builder {
         flavour: Flavour,
         followed: bool,
     ) -> Result<Built> {
-        let Compiler { language, toolchain, policy, .. } = compiler;
+        let Compiler {
+            language,
+            toolchain,
+            policy,
+            ..
+        } = compiler;
         let folder = self.sandbox.scratch.folder()?;
-        let home = folder.path().join(&staged.folder).components().collect::<PathBuf>();
+        let home = folder
+            .path()
+            .join(&staged.folder)
+            .components()
+            .collect::<PathBuf>();
         staged.listing.folder = home.clone();
 
-        let contents =
-            |key: Key, (path, bytes): &(PathBuf, Vec<u8>)| key.and(path.as_os_str().as_bytes()).and(bytes);
-        let digest =
-            staged.files.iter().fold(Key::new("program").and(&staged.main).and(&language.name), contents);
-        let flags = (&language.compile, &language.environment, flavour.flags(language));
-        let key = digest.and(&toolchain.identity).and(format!("{flags:?} {policy:?}"));
+        let contents = |key: Key, (path, bytes): &(PathBuf, Vec<u8>)| {
+            key.and(path.as_os_str().as_bytes()).and(bytes)
+        };
+        let digest = staged.files.iter().fold(
+            Key::new("program").and(&staged.main).and(&language.name),
+            contents,
+        );
+        let flags = (
+            &language.compile,
+            &language.environment,
+            flavour.flags(language),
+        );
+        let key = digest
+            .and(&toolchain.identity)
+            .and(format!("{flags:?} {policy:?}"));
         // A compiler with a wider view may have read files that the key knows nothing of.
         let sees_more = policy.unconfined
             || !policy.allow_read.is_empty()
             || crate::os::confinement() == Confinement::None;
         let cacheable = !(sees_more && (staged.listing.reaches_out || !followed));
 
-        write_files(folder.path(), staged.files.iter().map(|(path, bytes)| (path.as_path(), &bytes[..])))?;
+        write_files(
+            folder.path(),
+            staged
+                .files
+                .iter()
+                .map(|(path, bytes)| (path.as_path(), &bytes[..])),
+        )?;
         if !language.compile.is_empty() {
             let entry = match self.cache.get(&key).filter(|_| cacheable) {
                 Some(entry) => entry,
@@ -172,10 +226,16 @@ impl Builder {
                 }
             };
             let made: Vec<(&[u8], &[u8])> = postcard::from_bytes(&entry).map_err(Text::verbatim)?;
-            let made = made.iter().map(|(path, bytes)| (Path::new(OsStr::from_bytes(path)), *bytes));
+            let made = made
+                .iter()
+                .map(|(path, bytes)| (Path::new(OsStr::from_bytes(path)), *bytes));
             if language.class_files {
-                let classes: Files = made.clone().map(|(path, bytes)| (path.into(), bytes.into())).collect();
-                staged.listing.class = java::main_class(&classes, &staged.folder, &staged.listing.text);
+                let classes: Files = made
+                    .clone()
+                    .map(|(path, bytes)| (path.into(), bytes.into()))
+                    .collect();
+                staged.listing.class =
+                    java::main_class(&classes, &staged.folder, &staged.listing.text);
                 if staged.listing.class.is_none() {
                     return Ok(Built::Rejected(staged.listing, say::no_main_method()));
                 }
@@ -185,8 +245,13 @@ impl Builder {
 
         let class = staged.listing.class.clone().unwrap_or_default();
         let word = |word: &String| {
-            let word = compiler.fill(word).replace("{dir}", &home.to_string_lossy());
-            OsString::from(word.replace("{class}", &class).replace("{main}", &staged.main))
+            let word = compiler
+                .fill(word)
+                .replace("{dir}", &home.to_string_lossy());
+            OsString::from(
+                word.replace("{class}", &class)
+                    .replace("{main}", &staged.main),
+            )
         };
         Ok(Built::Ready(Program {
             command: compiler.on_path(language.run.iter().map(word).collect()),
@@ -209,11 +274,17 @@ impl Builder {
     ) -> Result<Option<Text>> {
         let language = &compiler.language;
         let attempt = |flags: &[String], header: Option<&Path>| {
-            let words = language.compile.iter().chain(flags).flat_map(|word| match word.as_str() {
-                "{sources}" => staged.sources.clone(),
-                _ => vec![compiler.fill(word).replace("{main}", &staged.main)],
-            });
-            let include = header.into_iter().flat_map(|folder| ["-I".into(), folder.into()]);
+            let words = language
+                .compile
+                .iter()
+                .chain(flags)
+                .flat_map(|word| match word.as_str() {
+                    "{sources}" => staged.sources.clone(),
+                    _ => vec![compiler.fill(word).replace("{main}", &staged.main)],
+                });
+            let include = header
+                .into_iter()
+                .flat_map(|folder| ["-I".into(), folder.into()]);
             let (end, printed) = compiler.run(
                 words.map(Into::into).chain(include).collect(),
                 top,
@@ -222,10 +293,22 @@ impl Builder {
             )?;
             Ok::<_, Text>((end, staged.listing.translate(&printed)))
         };
-        let header = if flavour == Flavour::Sanitized { None } else { self.header(staged, compiler) };
+        let header = if flavour == Flavour::Sanitized {
+            None
+        } else {
+            self.header(staged, compiler)
+        };
         let (mut end, mut printed) = attempt(flavour.flags(language), header.as_deref())?;
-        let in_a_source = |line: &str| staged.listing.names.iter().any(|(_, name)| line.starts_with(name));
-        let sources_fault = printed.lines().any(|line| line.contains(": error: ") && in_a_source(line));
+        let in_a_source = |line: &str| {
+            staged
+                .listing
+                .names
+                .iter()
+                .any(|(_, name)| line.starts_with(name))
+        };
+        let sources_fault = printed
+            .lines()
+            .any(|line| line.contains(": error: ") && in_a_source(line));
         if matches!(end, End::Exited(1..))
             && !sources_fault
             && (header.is_some() || (flavour == Flavour::Faster && !language.faster.is_empty()))
@@ -248,14 +331,18 @@ impl Builder {
 
     fn header(&self, staged: &Staged, compiler: &Compiler) -> Option<PathBuf> {
         let precompile = compiler.language.precompile.as_ref()?;
-        let identity = format!("{} {:?}", compiler.toolchain.identity, compiler.language.compile);
+        let identity = format!(
+            "{} {:?}",
+            compiler.toolchain.identity, compiler.language.compile
+        );
         match header::look_up(precompile, &staged.listing.text, &identity, &self.cache) {
             Header::Ready(folder) => return Some(folder),
             Header::Wanted(key) => {
                 let (compiler, cache) = (compiler.clone(), self.cache.clone());
                 // Without the header a compile is only slower, so its failure is nobody's concern.
-                self.header
-                    .get_or_init(|| std::thread::spawn(move || drop(header::make(&compiler, &key, &cache))));
+                self.header.get_or_init(|| {
+                    std::thread::spawn(move || drop(header::make(&compiler, &key, &cache)))
+                });
             }
             Header::Absent => {}
         }
@@ -272,11 +359,23 @@ impl Drop for Builder {
 /// The row for an executable, or for a folder with `build` and `run` scripts.
 fn as_it_is(staged: &Staged) -> Language {
     // Scripts end by making `run` executable, which confinement refuses and the builder does itself.
-    let build =
-        "mkdir \"$TMPDIR/bin\" && cp /bin/true \"$TMPDIR/bin/chmod\"; PATH=\"$TMPDIR/bin:$PATH\" ./build";
-    let builds = staged.main == "run" && staged.files.iter().any(|(path, _)| path == Path::new("build"));
-    let compile = ["/bin/sh", "-c", build].map(String::from).into_iter().filter(|_| builds).collect();
-    Language { compile, run: vec!["{dir}/{main}".into()], compile_seconds: Some(120), ..Language::default() }
+    let build = "mkdir \"$TMPDIR/bin\" && cp /bin/true \"$TMPDIR/bin/chmod\"; PATH=\"$TMPDIR/bin:$PATH\" ./build";
+    let builds = staged.main == "run"
+        && staged
+            .files
+            .iter()
+            .any(|(path, _)| path == Path::new("build"));
+    let compile = ["/bin/sh", "-c", build]
+        .map(String::from)
+        .into_iter()
+        .filter(|_| builds)
+        .collect();
+    Language {
+        compile,
+        run: vec!["{dir}/{main}".into()],
+        compile_seconds: Some(120),
+        ..Language::default()
+    }
 }
 
 /// Every file is made executable, since a confined linker cannot do that for its result.
@@ -288,7 +387,12 @@ fn write_files<'a>(top: &Path, files: impl Iterator<Item = (&'a Path, &'a [u8])>
                 fs::create_dir_all(folder_of(&path))?;
             }
             let _ = fs::remove_file(&path);
-            File::options().write(true).create_new(true).mode(0o700).open(&path)?.write_all(bytes)
+            File::options()
+                .write(true)
+                .create_new(true)
+                .mode(0o700)
+                .open(&path)?
+                .write_all(bytes)
         };
         write().at(&path)?;
     }
@@ -300,13 +404,20 @@ fn pack(top: &Path, given: &Files) -> Result<Vec<u8>> {
     let mut made = Vec::new();
     for entry in descendants(top).filter(|entry| entry.file_type().is_file()) {
         let file = (
-            entry.path().strip_prefix(top).unwrap_or(entry.path()).to_owned(),
+            entry
+                .path()
+                .strip_prefix(top)
+                .unwrap_or(entry.path())
+                .to_owned(),
             fs::read(entry.path()).at(entry.path())?,
         );
         if !given.contains(&file) {
             made.push(file);
         }
     }
-    let made: Vec<_> = made.iter().map(|(path, bytes)| (path.as_os_str().as_bytes(), &bytes[..])).collect();
+    let made: Vec<_> = made
+        .iter()
+        .map(|(path, bytes)| (path.as_os_str().as_bytes(), &bytes[..]))
+        .collect();
     postcard::to_stdvec(&made).map_err(Text::verbatim)
 }

@@ -19,11 +19,15 @@ pub struct Key(blake3::Hasher);
 
 impl Key {
     pub fn new(kind: &str) -> Self {
-        Self(blake3::Hasher::new()).and(kind).and(env!("CARGO_PKG_VERSION"))
+        Self(blake3::Hasher::new())
+            .and(kind)
+            .and(env!("CARGO_PKG_VERSION"))
     }
 
     pub fn and(mut self, part: impl AsRef<[u8]>) -> Self {
-        self.0.update(&(part.as_ref().len() as u64).to_le_bytes()).update(part.as_ref());
+        self.0
+            .update(&(part.as_ref().len() as u64).to_le_bytes())
+            .update(part.as_ref());
         self
     }
 
@@ -40,10 +44,16 @@ pub struct Cache {
 
 impl Cache {
     pub fn open() -> Self {
-        let folder =
-            crate::files::user_folder("XDG_CACHE_HOME", ".cache").map(|folder| folder.join("entries"));
-        let mib = std::env::var("JUIZ_CACHE_MIB").ok().and_then(|value| value.parse().ok());
-        Self { folder, bound: Size::mib(mib.unwrap_or(1024)), stored: AtomicUsize::new(0) }
+        let folder = crate::files::user_folder("XDG_CACHE_HOME", ".cache")
+            .map(|folder| folder.join("entries"));
+        let mib = std::env::var("JUIZ_CACHE_MIB")
+            .ok()
+            .and_then(|value| value.parse().ok());
+        Self {
+            folder,
+            bound: Size::mib(mib.unwrap_or(1024)),
+            stored: AtomicUsize::new(0),
+        }
     }
 
     pub fn path(&self, key: &Key) -> Option<PathBuf> {
@@ -53,7 +63,9 @@ impl Cache {
     pub fn get(&self, key: &Key) -> Option<Vec<u8>> {
         let (mut file, length) = crate::decode::open(&self.path(key)?).ok()?;
         let (mut digest, mut bytes) = ([0; 32], Vec::with_capacity(length as usize));
-        file.read_exact(&mut digest).and_then(|()| file.read_to_end(&mut bytes)).ok()?;
+        file.read_exact(&mut digest)
+            .and_then(|()| file.read_to_end(&mut bytes))
+            .ok()?;
         let _ = file.set_modified(SystemTime::now());
         (blake3::hash(&bytes) == digest).then_some(bytes)
     }
@@ -61,7 +73,8 @@ impl Cache {
     pub fn put(&self, key: &Key, bytes: &[u8]) {
         if let Some(path) = self.path(key) {
             self.store(&path, |file| {
-                file.write_all(blake3::hash(bytes).as_bytes()).and_then(|()| file.write_all(bytes))
+                file.write_all(blake3::hash(bytes).as_bytes())
+                    .and_then(|()| file.write_all(bytes))
             });
         }
     }
@@ -70,7 +83,10 @@ impl Cache {
     pub fn store(&self, path: &Path, fill: impl FnOnce(&mut File) -> std::io::Result<()>) {
         let Some(folder) = &self.folder else { return };
         let write = || {
-            fs::DirBuilder::new().recursive(true).mode(0o700).create(crate::files::folder_of(path))?;
+            fs::DirBuilder::new()
+                .recursive(true)
+                .mode(0o700)
+                .create(crate::files::folder_of(path))?;
             let mut file = tempfile::NamedTempFile::new_in(folder)?;
             fill(file.as_file_mut())?;
             file.persist(path).map_err(|failure| failure.error)
@@ -82,7 +98,12 @@ impl Cache {
 
     /// Removes the entries that were used longest ago, until the rest fit the bound.
     fn trim(&self) {
-        let entries = self.folder.iter().flat_map(fs::read_dir).flatten().flatten();
+        let entries = self
+            .folder
+            .iter()
+            .flat_map(fs::read_dir)
+            .flatten()
+            .flatten();
         let mut entries: Vec<_> = entries
             .filter_map(|entry| {
                 let (metadata, path) = (entry.metadata().ok()?, entry.path());

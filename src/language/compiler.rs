@@ -21,7 +21,12 @@ pub const COMPILE_MEMORY: Size = Size::mib(2048);
 pub const COMPILE_DISK: Size = Size::mib(512);
 
 /// What only compilers read. Each path that a program is allowed costs it time at every start.
-const TO_COMPILE: [&str; 4] = ["/usr/include", "/usr/local/include", "/etc/ld.so.conf", "/etc/ld.so.conf.d"];
+const TO_COMPILE: [&str; 4] = [
+    "/usr/include",
+    "/usr/local/include",
+    "/etc/ld.so.conf",
+    "/etc/ld.so.conf.d",
+];
 
 /// What the user lets programs do.
 #[derive(Clone, Debug, Default)]
@@ -42,27 +47,61 @@ pub struct Compiler {
 
 impl Compiler {
     pub fn fill(&self, word: &str) -> String {
-        let Toolchain { tool, bin, prefix, runtime, .. } = &self.toolchain;
-        let paths = [("{tool}", tool), ("{bin}", bin), ("{prefix}", prefix), ("{runtime}", runtime)];
-        paths.iter().fold(word.to_owned(), |word, (name, path)| word.replace(name, &path.to_string_lossy()))
+        let Toolchain {
+            tool,
+            bin,
+            prefix,
+            runtime,
+            ..
+        } = &self.toolchain;
+        let paths = [
+            ("{tool}", tool),
+            ("{bin}", bin),
+            ("{prefix}", prefix),
+            ("{runtime}", runtime),
+        ];
+        paths.iter().fold(word.to_owned(), |word, (name, path)| {
+            word.replace(name, &path.to_string_lossy())
+        })
     }
 
     /// A user's row may start a command with a bare name.
     pub fn on_path(&self, mut command: Vec<OsString>) -> Vec<OsString> {
-        if let Some(name) = command.first_mut().filter(|name| !name.as_bytes().contains(&b'/')) {
+        if let Some(name) = command
+            .first_mut()
+            .filter(|name| !name.as_bytes().contains(&b'/'))
+        {
             *name = super::toolchain::on_path(name).map_or_else(|| name.clone(), Into::into);
         }
         command
     }
 
     pub fn time(&self) -> Duration {
-        Duration::from_secs(self.language.compile_seconds.unwrap_or(COMPILE_SECONDS).into())
+        Duration::from_secs(
+            self.language
+                .compile_seconds
+                .unwrap_or(COMPILE_SECONDS)
+                .into(),
+        )
     }
 
     pub fn access(&self, read: &[&Path], write: &[&Path]) -> Option<Arc<Access>> {
-        let granted = self.toolchain.reads.iter().chain(&self.policy.allow_read).map(PathBuf::as_path);
-        let read = granted.chain(read.iter().copied()).map(Into::into).collect();
-        let write = write.iter().copied().chain([Path::new("/dev/null")]).map(Into::into).collect();
+        let granted = self
+            .toolchain
+            .reads
+            .iter()
+            .chain(&self.policy.allow_read)
+            .map(PathBuf::as_path);
+        let read = granted
+            .chain(read.iter().copied())
+            .map(Into::into)
+            .collect();
+        let write = write
+            .iter()
+            .copied()
+            .chain([Path::new("/dev/null")])
+            .map(Into::into)
+            .collect();
         (!self.policy.unconfined).then(|| Access { read, write }.into())
     }
 
@@ -79,7 +118,14 @@ impl Compiler {
             command: self.on_path(command),
             environment: environment(&self.language, &self.toolchain),
             folder: Some(folder.into()),
-            access: self.access(&TO_COMPILE.iter().map(Path::new).chain(also).collect::<Vec<_>>(), &[top]),
+            access: self.access(
+                &TO_COMPILE
+                    .iter()
+                    .map(Path::new)
+                    .chain(also)
+                    .collect::<Vec<_>>(),
+                &[top],
+            ),
             bounds: Bounds {
                 cpu,
                 wall: cpu * 2,
@@ -92,7 +138,14 @@ impl Compiler {
         };
         let mut cell = self.sandbox.cell(&job)?;
         let (pipe, writer) = Pipe::new()?;
-        cell.start(&job, &[File::open("/dev/null")?.as_fd(), writer.as_fd(), writer.as_fd()])?;
+        cell.start(
+            &job,
+            &[
+                File::open("/dev/null")?.as_fd(),
+                writer.as_fd(),
+                writer.as_fd(),
+            ],
+        )?;
         let mut printed = Vec::new();
         let outcome = cell.follow(pipe, Size::mib(8), &mut printed)?;
         Ok((outcome.end, printed))

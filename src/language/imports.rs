@@ -22,20 +22,34 @@ pub struct Gathered {
 
 /// Follows what `given` names, as far as `roots` allow. Only source files are followed: an
 /// answer lying beside the source can be named too.
-pub fn gather(language: &Language, given: Vec<(PathBuf, String)>, roots: &[PathBuf]) -> Result<Gathered> {
-    let top = given.first().map(|(path, _)| folder_of(path).to_owned()).unwrap_or_default();
-    let mut gathered = Gathered { files: given, ..Gathered::default() };
+pub fn gather(
+    language: &Language,
+    given: Vec<(PathBuf, String)>,
+    roots: &[PathBuf],
+) -> Result<Gathered> {
+    let top = given
+        .first()
+        .map(|(path, _)| folder_of(path).to_owned())
+        .unwrap_or_default();
+    let mut gathered = Gathered {
+        files: given,
+        ..Gathered::default()
+    };
     let mut next = 0;
     while let Some((path, text)) = gathered.files.get(next) {
         next += 1;
         let bases = BTreeSet::from([folder_of(path), &top]);
         let named = candidates(language, path, text);
-        let paths = named
-            .iter()
-            .flat_map(|name| bases.iter().map(move |base| (base.join(name), name.starts_with('/'))));
+        let paths = named.iter().flat_map(|name| {
+            bases
+                .iter()
+                .map(move |base| (base.join(name), name.starts_with('/')))
+        });
         let mut found: Vec<(PathBuf, bool)> = Vec::new();
         for (path, absolute) in paths {
-            let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) else { continue };
+            let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) else {
+                continue;
+            };
             let is_code = language.is_source(&real) || language.is_companion(&real);
             if absolute || !is_code || !roots.iter().any(|root| real.starts_with(root)) {
                 gathered.reaches_out = true;
@@ -43,9 +57,14 @@ pub fn gather(language: &Language, given: Vec<(PathBuf, String)>, roots: &[PathB
             }
             // `util.h` brings `util.c`, to be compiled beside the program.
             if language.is_companion(&real) {
-                let bodies = language.extensions.iter().map(|extension| real.with_extension(extension));
+                let bodies = language
+                    .extensions
+                    .iter()
+                    .map(|extension| real.with_extension(extension));
                 found.extend(
-                    bodies.filter(|body| body.is_file() && !body.is_symlink()).map(|body| (body, false)),
+                    bodies
+                        .filter(|body| body.is_file() && !body.is_symlink())
+                        .map(|body| (body, false)),
                 );
             }
             found.push((real, !language.companions.is_empty()));
@@ -72,18 +91,33 @@ pub fn gather(language: &Language, given: Vec<(PathBuf, String)>, roots: &[PathB
 
 /// The paths that the imports of a file could mean.
 fn candidates(language: &Language, path: &Path, text: &str) -> BTreeSet<String> {
-    let Some(imports) = language.imports.get() else { return BTreeSet::new() };
-    let declared = if language.class_files { java::declared_types(text) } else { Vec::new() };
+    let Some(imports) = language.imports.get() else {
+        return BTreeSet::new();
+    };
+    let declared = if language.class_files {
+        java::declared_types(text)
+    } else {
+        Vec::new()
+    };
     let mut paths = BTreeSet::new();
     for captures in imports.captures_iter(text) {
-        let groups: Vec<_> = captures.iter().skip(1).flatten().map(|group| group.as_str()).collect();
+        let groups: Vec<_> = captures
+            .iter()
+            .skip(1)
+            .flatten()
+            .map(|group| group.as_str())
+            .collect();
         if groups.is_empty() || declared.iter().any(|(name, _)| name == groups[0]) {
             continue;
         }
         for template in &language.import_paths {
             let template = template.replace("{self}", &stem_of(path));
             match template.contains("{.}") {
-                true => paths.extend(modules(&groups).iter().map(|module| template.replace("{.}", module))),
+                true => paths.extend(
+                    modules(&groups)
+                        .iter()
+                        .map(|module| template.replace("{.}", module)),
+                ),
                 false => drop(paths.insert(template.replace("{}", groups[0]))),
             }
         }
@@ -94,15 +128,25 @@ fn candidates(language: &Language, path: &Path, text: &str) -> BTreeSet<String> 
 /// `a.b, c as d` names `a`, `a/b` and `c`; a second list names modules within the first.
 fn modules(groups: &[&str]) -> Vec<String> {
     let list = |group: &str| -> Vec<String> {
-        group.split(',').filter_map(|item| item.split_whitespace().next()).map(str::to_owned).collect()
+        group
+            .split(',')
+            .filter_map(|item| item.split_whitespace().next())
+            .map(str::to_owned)
+            .collect()
     };
     let mut dotted = list(groups[0]);
     dotted.extend(
-        groups.get(1).into_iter().flat_map(|inner| list(inner)).map(|name| format!("{}.{name}", groups[0])),
+        groups
+            .get(1)
+            .into_iter()
+            .flat_map(|inner| list(inner))
+            .map(|name| format!("{}.{name}", groups[0])),
     );
     let with_parents = |name: &String| {
         let parts: Vec<_> = name.split('.').filter(|part| !part.is_empty()).collect();
-        (1..=parts.len()).map(|length| parts[..length].join("/")).collect::<Vec<_>>()
+        (1..=parts.len())
+            .map(|length| parts[..length].join("/"))
+            .collect::<Vec<_>>()
     };
     dotted.iter().flat_map(with_parents).collect()
 }

@@ -11,8 +11,10 @@ use crate::files::{extension_of, stem_of};
 /// The types that a source declares at its top level, each with whether it is public.
 pub fn declared_types(source: &str) -> Vec<(String, bool)> {
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-        let skipped = r#"//[^\n]*|/\*[\s\S]*?\*/|"""[\s\S]*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#;
-        Regex::new(&format!(r"{skipped}|[{{}}]|[\w$\x80-\x{{10FFFF}}]+")).expect("the pattern is valid")
+        let skipped =
+            r#"//[^\n]*|/\*[\s\S]*?\*/|"""[\s\S]*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#;
+        Regex::new(&format!(r"{skipped}|[{{}}]|[\w$\x80-\x{{10FFFF}}]+"))
+            .expect("the pattern is valid")
     });
     let (mut depth, mut public, mut names_next, mut types) = (0, false, false, Vec::new());
     for token in TOKEN.find_iter(source).map(|token| token.as_str()) {
@@ -32,22 +34,42 @@ pub fn declared_types(source: &str) -> Vec<(String, bool)> {
 }
 
 pub fn public_class(source: &str) -> Option<String> {
-    declared_types(source).into_iter().find_map(|(name, public)| public.then_some(name))
+    declared_types(source)
+        .into_iter()
+        .find_map(|(name, public)| public.then_some(name))
 }
 
 /// The compiled class that has a `main`, with its package. Of several, one that `source` declares.
 pub fn main_class(files: &[(PathBuf, Vec<u8>)], folder: &Path, source: &str) -> Option<String> {
     let constants: [&[u8]; 2] = [b"\x01\x00\x04main", b"([Ljava/lang/String;)V"];
-    let has_main =
-        |bytes: &[u8]| constants.iter().all(|constant| memchr::memmem::find(bytes, constant).is_some());
+    let has_main = |bytes: &[u8]| {
+        constants
+            .iter()
+            .all(|constant| memchr::memmem::find(bytes, constant).is_some())
+    };
     let declared = declared_types(source);
     let rank = |path: &&PathBuf| {
         let name = stem_of(path);
-        (declared.iter().find(|(declared, _)| *declared == name).map(|(_, public)| *public), name == "Main")
+        (
+            declared
+                .iter()
+                .find(|(declared, _)| *declared == name)
+                .map(|(_, public)| *public),
+            name == "Main",
+        )
     };
-    let classes = files.iter().filter(|(path, bytes)| extension_of(path) == "class" && has_main(bytes));
+    let classes = files
+        .iter()
+        .filter(|(path, bytes)| extension_of(path) == "class" && has_main(bytes));
     let class = classes.map(|(path, _)| path).max_by_key(rank)?;
-    Some(class.strip_prefix(folder).ok()?.with_extension("").to_string_lossy().replace('/', "."))
+    Some(
+        class
+            .strip_prefix(folder)
+            .ok()?
+            .with_extension("")
+            .to_string_lossy()
+            .replace('/', "."),
+    )
 }
 
 #[cfg(test)]

@@ -61,13 +61,17 @@ impl Program {
     /// The user's own command, in their folder and environment.
     pub fn command(words: &[OsString]) -> Result<Self> {
         let name = words.first().cloned().unwrap_or_default();
-        let program = toolchain::on_path(&name).ok_or_else(|| say::no_such_command(name.display()))?;
-        let environment =
-            std::env::vars_os().map(|(name, value)| [name, "=".into(), value].into_iter().collect());
+        let program =
+            toolchain::on_path(&name).ok_or_else(|| say::no_such_command(name.display()))?;
+        let environment = std::env::vars_os()
+            .map(|(name, value)| [name, "=".into(), value].into_iter().collect());
         Ok(Self {
             listing: Listing::default(),
             data: Vec::new(),
-            command: [program.into()].into_iter().chain(words.iter().skip(1).cloned()).collect(),
+            command: [program.into()]
+                .into_iter()
+                .chain(words.iter().skip(1).cloned())
+                .collect(),
             environment: environment.collect(),
             access: None,
             folder: None,
@@ -81,21 +85,30 @@ impl Program {
         let stack_kib = (mib * 1024 - 2048).min(1 << 20);
         // The virtual machine needs room beside the heap, or garbage alone would pass the limit.
         let heap_mib = mib.saturating_sub(44).max(mib / 2);
-        let numbers = [("{memory_mib}", mib), ("{heap_mib}", heap_mib), ("{stack_kib}", stack_kib)];
+        let numbers = [
+            ("{memory_mib}", mib),
+            ("{heap_mib}", heap_mib),
+            ("{stack_kib}", stack_kib),
+        ];
         let fill = |word: &OsString| match word
             .to_str()
             .filter(|word| self.folder.is_some() && word.contains('{'))
         {
             Some(word) => numbers
                 .iter()
-                .fold(word.to_owned(), |word, (name, n)| word.replace(name, &n.to_string()))
+                .fold(word.to_owned(), |word, (name, n)| {
+                    word.replace(name, &n.to_string())
+                })
                 .into(),
             None => word.clone(),
         };
         Job {
             command: self.command.iter().map(fill).collect(),
             environment: self.environment.clone(),
-            folder: self.folder.is_none().then(|| std::env::current_dir().unwrap_or_default().into()),
+            folder: self
+                .folder
+                .is_none()
+                .then(|| std::env::current_dir().unwrap_or_default().into()),
             access: self.access.clone(),
             bounds: Bounds {
                 cpu: limits.near_miss(),
@@ -115,10 +128,19 @@ impl Program {
 
     /// Its confinement, and the allowed folder that lowers it by holding one of `secrets`.
     pub fn confinement(&self, secrets: &[PathBuf]) -> (Confinement, Option<PathBuf>) {
-        let Some(access) = &self.access else { return (Confinement::None, None) };
-        let mut readable = access.read.iter().filter_map(|path| Path::new(path).canonicalize().ok());
+        let Some(access) = &self.access else {
+            return (Confinement::None, None);
+        };
+        let mut readable = access
+            .read
+            .iter()
+            .filter_map(|path| Path::new(path).canonicalize().ok());
         let exposing = readable.find(|path| secrets.iter().any(|secret| secret.starts_with(path)));
-        let ceiling = if exposing.is_some() { Confinement::Partial } else { Confinement::Full };
+        let ceiling = if exposing.is_some() {
+            Confinement::Partial
+        } else {
+            Confinement::Full
+        };
         (os::confinement().min(ceiling), exposing)
     }
 }
@@ -126,7 +148,15 @@ impl Program {
 /// The little that a program is told of its surroundings.
 pub fn environment(language: &Language, toolchain: &Toolchain) -> Vec<OsString> {
     let own = language.environment.iter();
-    let own = own.map(|pair| pair.replace("{prefix}", &toolchain.prefix.to_string_lossy()).into());
-    let path = ["PATH=".into(), toolchain.path_variable()].into_iter().collect();
-    [path, "LANG=C.UTF-8".into(), "TERM=xterm".into()].into_iter().chain(own).collect()
+    let own = own.map(|pair| {
+        pair.replace("{prefix}", &toolchain.prefix.to_string_lossy())
+            .into()
+    });
+    let path = ["PATH=".into(), toolchain.path_variable()]
+        .into_iter()
+        .collect();
+    [path, "LANG=C.UTF-8".into(), "TERM=xterm".into()]
+        .into_iter()
+        .chain(own)
+        .collect()
 }

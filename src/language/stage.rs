@@ -43,11 +43,16 @@ impl From<Text> for Refusal {
 /// The text of a source, as UTF-8 with LF whatever it was saved as.
 pub fn source_text(bytes: &[u8]) -> String {
     static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\A((?:[^\n]*\n)?[ \t]*#[^\n]*coding[:=][ \t]*)[-\w.]+").expect("the pattern is valid")
+        Regex::new(r"\A((?:[^\n]*\n)?[ \t]*#[^\n]*coding[:=][ \t]*)[-\w.]+")
+            .expect("the pattern is valid")
     });
     let text = decode::text(bytes);
     // Python and Ruby would go by a declaration of the encoding that the text no longer has.
-    if text.as_bytes() == bytes { text } else { DECLARATION.replace(&text, "${1}utf-8").into_owned() }
+    if text.as_bytes() == bytes {
+        text
+    } else {
+        DECLARATION.replace(&text, "${1}utf-8").into_owned()
+    }
 }
 
 pub fn read_source(path: &Path) -> Result<String> {
@@ -64,10 +69,16 @@ pub struct Stager<'a> {
 
 impl Stager<'_> {
     pub fn stage(&self) -> Result<Staged, Refusal> {
-        let stated = self.source.language.as_deref().map(|name| self.languages.named(name));
+        let stated = self
+            .source
+            .language
+            .as_deref()
+            .map(|name| self.languages.named(name));
         let stated = stated.transpose().map_err(Refusal::Unknown)?;
         let mut staged = match &self.source.body {
-            Body::Path(path) if path.is_dir() => self.folder(&path.canonicalize().at(path)?, stated)?,
+            Body::Path(path) if path.is_dir() => {
+                self.folder(&path.canonicalize().at(path)?, stated)?
+            }
             Body::Path(path) => self.file(path, stated)?,
             Body::Text(bytes) => self.text(&source_text(bytes), stated)?,
             _ => return Err(say::not_a_file().into()),
@@ -86,7 +97,10 @@ impl Stager<'_> {
         if self.recipe.own {
             return Refusal::Unknown(say::foreign_language(&self.source.label));
         }
-        Refusal::Unknown(say::which_language(&self.source.label, self.languages.names()))
+        Refusal::Unknown(say::which_language(
+            &self.source.label,
+            self.languages.names(),
+        ))
     }
 
     fn text(&self, text: &str, stated: Option<&Arc<Language>>) -> Result<Staged, Refusal> {
@@ -94,36 +108,66 @@ impl Stager<'_> {
             return Err(say::empty_source().into());
         }
         let name = Path::new(&self.source.label);
-        let language =
-            stated.or_else(|| self.languages.of_file(name, text)).or_else(|| self.languages.of_text(text));
-        let gathered =
-            imports::Gathered { files: vec![(name_of(name).into(), text.to_owned())], ..Default::default() };
+        let language = stated
+            .or_else(|| self.languages.of_file(name, text))
+            .or_else(|| self.languages.of_text(text));
+        let gathered = imports::Gathered {
+            files: vec![(name_of(name).into(), text.to_owned())],
+            ..Default::default()
+        };
         Ok(arrange(language.ok_or_else(|| self.unknown())?, gathered))
     }
 
     fn file(&self, path: &Path, stated: Option<&Arc<Language>>) -> Result<Staged, Refusal> {
         let by_extension = self.languages.by_extension(path);
         let named = stated.or(by_extension).is_some();
-        let bytes = decode::read_file(path, if named { SOURCE_LIMIT } else { EXECUTABLE_LIMIT })?;
+        let bytes = decode::read_file(
+            path,
+            if named {
+                SOURCE_LIMIT
+            } else {
+                EXECUTABLE_LIMIT
+            },
+        )?;
         if bytes.starts_with(b"\x7fELF") || bytes.starts_with(b"\xcf\xfa\xed\xfe") {
-            return Ok(as_it_is(vec![(name_of(path).into(), bytes)], &name_of(path)));
+            return Ok(as_it_is(
+                vec![(name_of(path).into(), bytes)],
+                &name_of(path),
+            ));
         }
         let text = source_text(&bytes);
-        let by_text =
-            || self.languages.of_text(&text).filter(|_| ["", "txt"].contains(&extension_of(path).as_str()));
-        let Some(language) = stated.or_else(|| self.languages.of_file(path, &text)).or_else(by_text) else {
-            let runs = text.starts_with("#!") && (self.recipe.tool || toolchain::is_executable(path));
+        let by_text = || {
+            self.languages
+                .of_text(&text)
+                .filter(|_| ["", "txt"].contains(&extension_of(path).as_str()))
+        };
+        let Some(language) = stated
+            .or_else(|| self.languages.of_file(path, &text))
+            .or_else(by_text)
+        else {
+            let runs =
+                text.starts_with("#!") && (self.recipe.tool || toolchain::is_executable(path));
             let script = || as_it_is(vec![(name_of(path).into(), text.into())], &name_of(path));
             return runs.then(script).ok_or_else(|| self.unknown());
         };
         let real = folder_of(path).canonicalize().at(path)?.join(name_of(path));
         let roots = self.roots(folder_of(&real));
-        Ok(arrange(language, imports::gather(language, vec![(real, text)], &roots)?))
+        Ok(arrange(
+            language,
+            imports::gather(language, vec![(real, text)], &roots)?,
+        ))
     }
 
     fn roots(&self, own: &Path) -> Vec<PathBuf> {
-        let stated = self.source.root.iter().filter_map(|root| root.canonicalize().ok());
-        stated.chain([own.to_owned()]).chain(self.allowed.iter().cloned()).collect()
+        let stated = self
+            .source
+            .root
+            .iter()
+            .filter_map(|root| root.canonicalize().ok());
+        stated
+            .chain([own.to_owned()])
+            .chain(self.allowed.iter().cloned())
+            .collect()
     }
 
     fn folder(&self, folder: &Path, stated: Option<&Arc<Language>>) -> Result<Staged, Refusal> {
@@ -132,18 +176,27 @@ impl Stager<'_> {
             entry.file_type().is_file() || (self.recipe.own && entry.path().is_file())
         };
         let is_built = |path: &PathBuf| {
-            ["target", "node_modules", "venv"].iter().any(|name| path.starts_with(folder.join(name)))
+            ["target", "node_modules", "venv"]
+                .iter()
+                .any(|name| path.starts_with(folder.join(name)))
         };
         let paths = descendants(folder)
             .filter(is_file)
             .map(walkdir::DirEntry::into_path)
             .filter(|path| !is_built(path));
         let paths: Vec<_> = paths.collect();
-        if self.recipe.tool && ["build", "run"].iter().any(|script| folder.join(script).is_file()) {
+        if self.recipe.tool
+            && ["build", "run"]
+                .iter()
+                .any(|script| folder.join(script).is_file())
+        {
             return Ok(as_it_is(read_all(folder, &paths)?, "run"));
         }
 
-        let mut present: Vec<_> = paths.iter().filter_map(|path| self.languages.by_extension(path)).collect();
+        let mut present: Vec<_> = paths
+            .iter()
+            .filter_map(|path| self.languages.by_extension(path))
+            .collect();
         present.sort_by_key(|language| &language.name);
         present.dedup_by_key(|language| &language.name);
         // A script that builds or tests the program is not the program.
@@ -154,29 +207,44 @@ impl Stager<'_> {
             (Some(language), _) | (None, &[language]) => language,
             (None, []) => return Err(self.unknown()),
             (None, several) => {
-                let names: Vec<_> = several.iter().map(|language| language.name.as_str()).collect();
+                let names: Vec<_> = several
+                    .iter()
+                    .map(|language| language.name.as_str())
+                    .collect();
                 return Err(say::several_languages(&self.source.label, names.join(", ")).into());
             }
         };
         let read = |path: &PathBuf| Ok((path.clone(), read_source(path)?));
-        let mut given: Vec<_> =
-            paths.iter().filter(|path| language.is_source(path)).map(read).collect::<Result<_>>()?;
+        let mut given: Vec<_> = paths
+            .iter()
+            .filter(|path| language.is_source(path))
+            .map(read)
+            .collect::<Result<_>>()?;
         let main = self.entry(language, &given)?;
         given.swap(0, main);
         // Another file with a `main` is another program.
         let main = given[0].0.clone();
         given.retain(|(path, text)| {
-            *path == main || language.script || language.class_files || !language.entry.is_match(text)
+            *path == main
+                || language.script
+                || language.class_files
+                || !language.entry.is_match(text)
         });
         for header in paths.iter().filter(|path| language.is_companion(path)) {
             given.push(read(header)?);
         }
-        let mut staged = arrange(language, imports::gather(language, given, &self.roots(folder))?);
+        let mut staged = arrange(
+            language,
+            imports::gather(language, given, &self.roots(folder))?,
+        );
         if self.recipe.tool {
-            let others: Vec<_> =
-                paths.into_iter().filter(|p| !language.is_source(p) && !language.is_companion(p)).collect();
-            let beside_main =
-                read_all(folder, &others)?.into_iter().map(|(path, bytes)| (staged.folder.join(path), bytes));
+            let others: Vec<_> = paths
+                .into_iter()
+                .filter(|p| !language.is_source(p) && !language.is_companion(p))
+                .collect();
+            let beside_main = read_all(folder, &others)?
+                .into_iter()
+                .map(|(path, bytes)| (staged.folder.join(path), bytes));
             staged.files.extend(beside_main);
         }
         Ok(staged)
@@ -197,8 +265,9 @@ impl Stager<'_> {
             &|_, _| true,
         ];
         for test in tests {
-            let passing: Vec<_> =
-                (0..sources.len()).filter(|at| test(&sources[*at].0, &sources[*at].1)).collect();
+            let passing: Vec<_> = (0..sources.len())
+                .filter(|at| test(&sources[*at].0, &sources[*at].1))
+                .collect();
             match passing[..] {
                 [] => {}
                 [only] => return Ok(only),
@@ -214,7 +283,10 @@ impl Stager<'_> {
     fn fill_in_constants(&self, files: &mut [(PathBuf, Vec<u8>)]) {
         for (_, bytes) in files {
             for (name, value) in &self.recipe.extras.constants {
-                if let Some(text) = std::str::from_utf8(bytes).ok().filter(|text| text.contains(name)) {
+                if let Some(text) = std::str::from_utf8(bytes)
+                    .ok()
+                    .filter(|text| text.contains(name))
+                {
                     *bytes = text.replace(name, value).into();
                 }
             }
@@ -223,16 +295,29 @@ impl Stager<'_> {
 
     /// Adds the files that the package gives every solution. One called `main` drives it.
     fn add_included(&self, staged: &mut Staged) -> Result<()> {
-        let Some(language) = staged.listing.language.clone() else { return Ok(()) };
-        let folder_for =
-            |name: &str| self.recipe.extras.includes.iter().find(|(language, _)| language == name);
-        let Some((_, folder)) = folder_for(&language.name).or_else(|| folder_for("")) else { return Ok(()) };
-        let paths: Vec<_> =
-            descendants(folder).map(walkdir::DirEntry::into_path).filter(|path| path.is_file()).collect();
+        let Some(language) = staged.listing.language.clone() else {
+            return Ok(());
+        };
+        let folder_for = |name: &str| {
+            self.recipe
+                .extras
+                .includes
+                .iter()
+                .find(|(language, _)| language == name)
+        };
+        let Some((_, folder)) = folder_for(&language.name).or_else(|| folder_for("")) else {
+            return Ok(());
+        };
+        let paths: Vec<_> = descendants(folder)
+            .map(walkdir::DirEntry::into_path)
+            .filter(|path| path.is_file())
+            .collect();
         staged.data = read_all(folder, &paths)?;
         self.fill_in_constants(&mut staged.data);
         for (path, bytes) in &staged.data {
-            staged.files.retain(|(own, _)| *own != staged.folder.join(path));
+            staged
+                .files
+                .retain(|(own, _)| *own != staged.folder.join(path));
             staged.files.push((staged.folder.join(path), bytes.clone()));
             let name = path.display().to_string();
             if language.is_source(path) && !staged.sources.contains(&name) {
@@ -252,13 +337,20 @@ fn is_main(path: &Path) -> bool {
 
 fn read_all(folder: &Path, paths: &[PathBuf]) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     let read = |path: &PathBuf| {
-        Ok((path.strip_prefix(folder).unwrap_or(path).to_owned(), decode::read_file(path, EXECUTABLE_LIMIT)?))
+        Ok((
+            path.strip_prefix(folder).unwrap_or(path).to_owned(),
+            decode::read_file(path, EXECUTABLE_LIMIT)?,
+        ))
     };
     paths.iter().map(read).collect()
 }
 
 fn as_it_is(files: Vec<(PathBuf, Vec<u8>)>, main: &str) -> Staged {
-    Staged { files, main: main.to_owned(), ..Staged::default() }
+    Staged {
+        files,
+        main: main.to_owned(),
+        ..Staged::default()
+    }
 }
 
 /// Lays files out below the folder that holds them all, under names that the compiler takes.
@@ -276,23 +368,44 @@ fn arrange(language: &Arc<Language>, gathered: imports::Gathered) -> Staged {
         reaches_out: gathered.reaches_out,
         ..Listing::default()
     };
-    let mut staged = Staged { folder, listing, ..Staged::default() };
+    let mut staged = Staged {
+        folder,
+        listing,
+        ..Staged::default()
+    };
     for (path, text) in &gathered.files {
-        let known =
-            path.extension().is_some_and(|e| language.extensions.iter().any(|known| e == known.as_str()));
-        let class = language.class_files.then(|| java::public_class(text)).flatten();
+        let known = path
+            .extension()
+            .is_some_and(|e| language.extensions.iter().any(|known| e == known.as_str()));
+        let class = language
+            .class_files
+            .then(|| java::public_class(text))
+            .flatten();
         let name = match class {
             Some(class) => format!("{class}.{}", language.extensions[0]),
-            None if path == main && !known => format!("{}.{}", stem_of(path), language.extensions[0]),
+            None if path == main && !known => {
+                format!("{}.{}", stem_of(path), language.extensions[0])
+            }
             None => name_of(path),
         };
         // No compiler should take a file's name for an option.
-        let name = if path == main && name.starts_with(['-', '@']) { format!("_{name}") } else { name };
+        let name = if path == main && name.starts_with(['-', '@']) {
+            format!("_{name}")
+        } else {
+            name
+        };
         let below_top = path.strip_prefix(top).unwrap_or(path).with_file_name(&name);
         let from_home = match below_top.strip_prefix(&staged.folder) {
-            Ok(below) if below.to_string_lossy().starts_with(['-', '@']) => Path::new(".").join(below),
+            Ok(below) if below.to_string_lossy().starts_with(['-', '@']) => {
+                Path::new(".").join(below)
+            }
             Ok(below) => below.to_owned(),
-            Err(_) => staged.folder.iter().map(|_| Path::new("..")).chain([below_top.as_path()]).collect(),
+            Err(_) => staged
+                .folder
+                .iter()
+                .map(|_| Path::new(".."))
+                .chain([below_top.as_path()])
+                .collect(),
         };
         if path == main || (language.is_source(path) && !gathered.included.contains(path)) {
             staged.sources.push(from_home.display().to_string());

@@ -63,7 +63,9 @@ impl From<String> for Pattern {
 
 impl Pattern {
     pub fn get(&self) -> Option<&Regex> {
-        self.1.get_or_init(|| Regex::new(&self.0).ok().filter(|_| !self.0.is_empty())).as_ref()
+        self.1
+            .get_or_init(|| Regex::new(&self.0).ok().filter(|_| !self.0.is_empty()))
+            .as_ref()
     }
 
     pub fn is_match(&self, text: &str) -> bool {
@@ -97,7 +99,10 @@ impl Language {
             &self.exception,
             &self.location,
         ];
-        match patterns.iter().find_map(|pattern| Regex::new(&pattern.0).err()) {
+        match patterns
+            .iter()
+            .find_map(|pattern| Regex::new(&pattern.0).err())
+        {
             Some(error) => Err(Text::verbatim(format!("[{}]: {error}", self.name))),
             None => Ok(()),
         }
@@ -109,7 +114,8 @@ pub struct Languages(Vec<Arc<Language>>);
 impl Languages {
     /// The table, changed key by key by the user's `languages.toml`.
     pub fn load() -> Result<Self> {
-        let file = user_folder("XDG_CONFIG_HOME", ".config").map(|folder| folder.join("languages.toml"));
+        let file =
+            user_folder("XDG_CONFIG_HOME", ".config").map(|folder| folder.join("languages.toml"));
         match file.filter(|file| file.exists()) {
             Some(file) => Self::with(&crate::decode::read_text(&file)?).at(&file),
             None => Self::with(""),
@@ -118,9 +124,12 @@ impl Languages {
 
     fn with(changes: &str) -> Result<Self> {
         // Read as rows first, for an error that names its line.
-        toml::from_str::<std::collections::BTreeMap<String, Language>>(changes).map_err(Text::verbatim)?;
+        toml::from_str::<std::collections::BTreeMap<String, Language>>(changes)
+            .map_err(Text::verbatim)?;
         let changes: toml::Table = changes.parse().map_err(Text::verbatim)?;
-        let mut rows: toml::Table = include_str!("languages.toml").parse().map_err(Text::verbatim)?;
+        let mut rows: toml::Table = include_str!("languages.toml")
+            .parse()
+            .map_err(Text::verbatim)?;
         for (name, keys) in changes.clone() {
             match (rows.get_mut(&name), keys) {
                 (Some(toml::Value::Table(row)), toml::Value::Table(keys)) => row.extend(keys),
@@ -130,8 +139,16 @@ impl Languages {
         let mut languages = Vec::new();
         for (name, row) in rows {
             let language: Language = row.try_into().map_err(Text::verbatim)?;
-            let title = if language.title.is_empty() { name.clone() } else { language.title.clone() };
-            let language = Language { name, title, ..language };
+            let title = if language.title.is_empty() {
+                name.clone()
+            } else {
+                language.title.clone()
+            };
+            let language = Language {
+                name,
+                title,
+                ..language
+            };
             if changes.contains_key(&language.name) {
                 language.check()?;
             }
@@ -145,14 +162,26 @@ impl Languages {
     /// By its name or by one of its extensions.
     pub fn named(&self, name: &str) -> Result<&Arc<Language>> {
         let lower = name.to_lowercase();
-        let by_name = self.0.iter().find(|language| language.name.eq_ignore_ascii_case(name));
-        let by_alias =
-            || self.0.iter().find(|l| l.extensions.contains(&lower) || l.programs.contains(&lower));
-        by_name.or_else(by_alias).ok_or_else(|| say::unknown_language(name, self.names()))
+        let by_name = self
+            .0
+            .iter()
+            .find(|language| language.name.eq_ignore_ascii_case(name));
+        let by_alias = || {
+            self.0
+                .iter()
+                .find(|l| l.extensions.contains(&lower) || l.programs.contains(&lower))
+        };
+        by_name
+            .or_else(by_alias)
+            .ok_or_else(|| say::unknown_language(name, self.names()))
     }
 
     pub fn names(&self) -> String {
-        self.0.iter().map(|language| language.name.as_str()).collect::<Vec<_>>().join(", ")
+        self.0
+            .iter()
+            .map(|language| language.name.as_str())
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     pub fn by_extension(&self, path: &Path) -> Option<&Arc<Language>> {
@@ -165,28 +194,50 @@ impl Languages {
 
     /// The language of a file, by its extension unless its text knows better.
     pub fn of_file(&self, path: &Path, text: &str) -> Option<&Arc<Language>> {
-        let first_line = text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or("");
-        let by_shebang =
-            |l: &&Arc<Language>| l.shebang.as_ref().is_some_and(|word| first_line.contains(word));
+        let first_line = text
+            .lines()
+            .next()
+            .filter(|line| line.starts_with("#!"))
+            .unwrap_or("");
+        let by_shebang = |l: &&Arc<Language>| {
+            l.shebang
+                .as_ref()
+                .is_some_and(|word| first_line.contains(word))
+        };
         // `.C` is C++ by tradition, and C from whoever types in capitals.
         let ambiguous = path.extension().is_some_and(|extension| extension == "C");
         let by_text = || self.of_text(text).filter(|_| ambiguous);
-        self.0.iter().find(by_shebang).or_else(by_text).or_else(|| self.by_extension(path))
+        self.0
+            .iter()
+            .find(by_shebang)
+            .or_else(by_text)
+            .or_else(|| self.by_extension(path))
     }
 
     /// The language that a text is plainly in.
     pub fn of_text(&self, text: &str) -> Option<&Arc<Language>> {
-        let mut matching: Vec<_> =
-            self.0.iter().filter(|language| language.recognise.is_match(text)).collect();
+        let mut matching: Vec<_> = self
+            .0
+            .iter()
+            .filter(|language| language.recognise.is_match(text))
+            .collect();
         // An opening such as `#!` decides. Then a `main` is firmer evidence than a call to `print`,
         // and C++ includes C.
-        let opening = text.lines().next().filter(|line| line.starts_with("#!") || line.starts_with("<?"));
-        let opens = |language: &Language| opening.is_some_and(|line| language.recognise.is_match(line));
+        let opening = text
+            .lines()
+            .next()
+            .filter(|line| line.starts_with("#!") || line.starts_with("<?"));
+        let opens =
+            |language: &Language| opening.is_some_and(|line| language.recognise.is_match(line));
         matching.retain(|language| opening.is_none() || opens(language));
         let firmness = |language: &&Arc<Language>| (!language.script, language.name != "c");
         let firmest = matching.iter().map(firmness).max();
         matching.retain(|language| Some(firmness(language)) == firmest);
-        if let [only] = matching[..] { Some(only) } else { None }
+        if let [only] = matching[..] {
+            Some(only)
+        } else {
+            None
+        }
     }
 }
 
@@ -196,18 +247,31 @@ mod tests {
 
     #[test]
     fn every_row_is_whole() {
-        Languages::with("").unwrap().0.iter().for_each(|language| language.check().unwrap());
+        Languages::with("")
+            .unwrap()
+            .0
+            .iter()
+            .for_each(|language| language.check().unwrap());
     }
 
     #[test]
     fn a_language_is_recognised_from_its_text() {
         let languages = Languages::with("").unwrap();
         for (text, name) in [
-            ("#include <stdio.h>\nint main() {\n  print(1);\n}", Some("c")),
-            ("#include <stdio.h>\n#include <vector>\nint main() {}", Some("cpp")),
+            (
+                "#include <stdio.h>\nint main() {\n  print(1);\n}",
+                Some("c"),
+            ),
+            (
+                "#include <stdio.h>\n#include <vector>\nint main() {}",
+                Some("cpp"),
+            ),
             ("#include <bits/stdc++.h>\nint main() {}", Some("cpp")),
             ("use std::io;\nfn main() {}", Some("rust")),
-            ("import java.util.*;\nclass A { public static void main(String[] a) {} }", Some("java")),
+            (
+                "import java.util.*;\nclass A { public static void main(String[] a) {} }",
+                Some("java"),
+            ),
             ("n = int(input())\nprint(n)", Some("python")),
             ("import sys\nsys.stdout.write('a')", Some("python")),
             ("const fs = require('fs');", Some("javascript")),
@@ -220,7 +284,13 @@ mod tests {
             ("#!/usr/bin/awk -f\nprint x", None),
             ("X O X\n", None),
         ] {
-            assert_eq!(languages.of_text(text).map(|language| language.name.as_str()), name, "{text}");
+            assert_eq!(
+                languages
+                    .of_text(text)
+                    .map(|language| language.name.as_str()),
+                name,
+                "{text}"
+            );
         }
     }
 
@@ -228,8 +298,17 @@ mod tests {
     fn a_user_changes_one_key_and_keeps_the_rest() {
         let languages = Languages::with("[python]\nprograms = ['pypy3']").unwrap();
         let python = languages.named("py").unwrap();
-        assert_eq!((&python.programs[..], python.script), (&["pypy3".to_owned()][..], true));
-        let typo = Languages::with("[c]\n\ncompiler = []").err().unwrap().to_string();
-        assert!(typo.contains("line 3") && typo.contains("compiler"), "{typo}");
+        assert_eq!(
+            (&python.programs[..], python.script),
+            (&["pypy3".to_owned()][..], true)
+        );
+        let typo = Languages::with("[c]\n\ncompiler = []")
+            .err()
+            .unwrap()
+            .to_string();
+        assert!(
+            typo.contains("line 3") && typo.contains("compiler"),
+            "{typo}"
+        );
     }
 }

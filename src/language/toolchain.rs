@@ -19,12 +19,27 @@ const SYSTEM: &[&str] = &[
 ];
 
 /// Under a toolchain's prefix. Not the whole prefix, which may be the user's home.
-const UNDER_PREFIX: &[&str] =
-    &["bin", "lib", "lib64", "libexec", "include", "conf", "*-linux-gnu", "ssl/openssl.cnf"];
+const UNDER_PREFIX: &[&str] = &[
+    "bin",
+    "lib",
+    "lib64",
+    "libexec",
+    "include",
+    "conf",
+    "*-linux-gnu",
+    "ssl/openssl.cnf",
+];
 
 /// What version managers go by, besides `PATH`.
-const SELECTING_VARIABLES: &[&str] =
-    &["HOME", "PYENV_VERSION", "PYENV_ROOT", "RUSTUP_TOOLCHAIN", "RUSTUP_HOME", "RBENV_VERSION", "GOROOT"];
+const SELECTING_VARIABLES: &[&str] = &[
+    "HOME",
+    "PYENV_VERSION",
+    "PYENV_ROOT",
+    "RUSTUP_TOOLCHAIN",
+    "RUSTUP_HOME",
+    "RBENV_VERSION",
+    "GOROOT",
+];
 const SELECTING_FILES: &[&str] = &[
     ".pyenv/version",
     ".rustup/settings.toml",
@@ -50,7 +65,14 @@ impl Toolchain {
     /// For a program that needs no tool.
     pub fn system() -> Self {
         let (tool, bin, prefix, runtime, identity) = Default::default();
-        Self { tool, bin, prefix, runtime, identity, reads: SYSTEM.iter().map(PathBuf::from).collect() }
+        Self {
+            tool,
+            bin,
+            prefix,
+            runtime,
+            identity,
+            reads: SYSTEM.iter().map(PathBuf::from).collect(),
+        }
     }
 
     pub fn find(language: &Language, runtime: Option<&Self>, cache: &Cache) -> Result<Self> {
@@ -58,25 +80,40 @@ impl Toolchain {
             let package = language.install.as_deref().unwrap_or(&language.programs[0]);
             say::no_compiler(&language.title, &language.programs[0], package)
         };
-        let mut found = language.programs.iter().filter_map(|name| on_path(name.as_ref()));
-        let (tool, mut prefixes) =
-            found.find_map(|found| behind_shim(&found, language, cache)).ok_or_else(missing)?;
-        let real = tool.canonicalize().map_err(|_| say::tool_vanished(shown(&tool)))?;
+        let mut found = language
+            .programs
+            .iter()
+            .filter_map(|name| on_path(name.as_ref()));
+        let (tool, mut prefixes) = found
+            .find_map(|found| behind_shim(&found, language, cache))
+            .ok_or_else(missing)?;
+        let real = tool
+            .canonicalize()
+            .map_err(|_| say::tool_vanished(shown(&tool)))?;
         let bin = folder_of(&real).to_owned();
         prefixes.extend([folder_of(&bin), folder_of(folder_of(&tool))].map(Path::to_owned));
 
         let mut reads = runtime.map_or_else(Self::system, Clone::clone).reads;
         reads.push(real.clone());
-        for prefix in
-            prefixes.iter().filter(|prefix| !["/", "/usr"].map(Path::new).contains(&prefix.as_path()))
+        for prefix in prefixes
+            .iter()
+            .filter(|prefix| !["/", "/usr"].map(Path::new).contains(&prefix.as_path()))
         {
-            reads.extend(UNDER_PREFIX.iter().flat_map(|name| matching(&prefix.join(name))));
+            reads.extend(
+                UNDER_PREFIX
+                    .iter()
+                    .flat_map(|name| matching(&prefix.join(name))),
+            );
         }
-        for (read, prefix) in
-            language.reads.iter().flat_map(|read| prefixes.iter().map(move |prefix| (read, prefix)))
+        for (read, prefix) in language
+            .reads
+            .iter()
+            .flat_map(|read| prefixes.iter().map(move |prefix| (read, prefix)))
         {
             if prefix.parent().is_some() || !read.contains("{prefix}") {
-                reads.extend(matching(Path::new(&read.replace("{prefix}", &prefix.to_string_lossy()))));
+                reads.extend(matching(Path::new(
+                    &read.replace("{prefix}", &prefix.to_string_lossy()),
+                )));
             }
         }
         reads.sort();
@@ -87,8 +124,17 @@ impl Toolchain {
         if !language.version.is_empty() && is_script(&real) {
             identity += &ask(&tool, &language.version).unwrap_or_default();
         }
-        let runtime = runtime.map(|runtime| runtime.bin.clone()).unwrap_or_default();
-        Ok(Self { tool, bin, prefix: prefixes.swap_remove(0), runtime, reads, identity })
+        let runtime = runtime
+            .map(|runtime| runtime.bin.clone())
+            .unwrap_or_default();
+        Ok(Self {
+            tool,
+            bin,
+            prefix: prefixes.swap_remove(0),
+            runtime,
+            reads,
+            identity,
+        })
     }
 
     /// A `PATH` that leads to the tool and to the system's programs.
@@ -119,11 +165,16 @@ pub fn on_path(name: &OsStr) -> Option<PathBuf> {
 }
 
 pub fn is_executable(path: &Path) -> bool {
-    path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.permissions().mode() & 0o111 != 0)
+    path.metadata()
+        .is_ok_and(|metadata| metadata.is_file() && metadata.permissions().mode() & 0o111 != 0)
 }
 
 /// The real program and its prefixes. Asking a shim can take longer than judging, so the answer is kept.
-fn behind_shim(found: &Path, language: &Language, cache: &Cache) -> Option<(PathBuf, Vec<PathBuf>)> {
+fn behind_shim(
+    found: &Path,
+    language: &Language,
+    cache: &Cache,
+) -> Option<(PathBuf, Vec<PathBuf>)> {
     if language.locate.is_empty() {
         return Some((found.to_owned(), Vec::new()));
     }
@@ -136,31 +187,54 @@ fn behind_shim(found: &Path, language: &Language, cache: &Cache) -> Option<(Path
         is_executable(&tool).then_some((tool, prefixes))
     };
     let home = std::env::home_dir().unwrap_or_default();
-    let variables =
-        SELECTING_VARIABLES.iter().chain(&["PATH"]).map(|name| std::env::var(name).unwrap_or_default());
+    let variables = SELECTING_VARIABLES
+        .iter()
+        .chain(&["PATH"])
+        .map(|name| std::env::var(name).unwrap_or_default());
     let files = SELECTING_FILES.iter().map(|file| stamp(&home.join(file)));
-    let key = variables
-        .chain(files)
-        .fold(Key::new("tool").and(stamp(found)).and(language.locate.concat()), Key::and);
-    cache.get(&key).and_then(|answer| read(&String::from_utf8_lossy(&answer))).or_else(|| {
-        let answer = ask(found, &language.locate)?;
-        read(&answer).inspect(|_| cache.put(&key, answer.as_bytes()))
-    })
+    let key = variables.chain(files).fold(
+        Key::new("tool")
+            .and(stamp(found))
+            .and(language.locate.concat()),
+        Key::and,
+    );
+    cache
+        .get(&key)
+        .and_then(|answer| read(&String::from_utf8_lossy(&answer)))
+        .or_else(|| {
+            let answer = ask(found, &language.locate)?;
+            read(&answer).inspect(|_| cache.put(&key, answer.as_bytes()))
+        })
 }
 
 /// What a tool prints. It runs unconfined, so never in a folder where a stranger's files could steer it.
 fn ask(tool: &Path, arguments: &[String]) -> Option<String> {
-    let output = Command::new(tool).args(arguments).current_dir("/").stdin(Stdio::null()).output().ok()?;
-    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+    let output = Command::new(tool)
+        .args(arguments)
+        .current_dir("/")
+        .stdin(Stdio::null())
+        .output()
+        .ok()?;
+    output
+        .status
+        .success()
+        .then(|| String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
 fn stamp(path: &Path) -> String {
-    format!("{path:?} {:?}", path.metadata().ok().map(|m| (m.len(), m.mtime(), m.mtime_nsec())))
+    format!(
+        "{path:?} {:?}",
+        path.metadata()
+            .ok()
+            .map(|m| (m.len(), m.mtime(), m.mtime_nsec()))
+    )
 }
 
 fn is_script(path: &Path) -> bool {
     let mut start = [0; 2];
-    std::fs::File::open(path).and_then(|mut file| std::io::Read::read_exact(&mut file, &mut start)).is_ok()
+    std::fs::File::open(path)
+        .and_then(|mut file| std::io::Read::read_exact(&mut file, &mut start))
+        .is_ok()
         && &start == b"#!"
 }
 
@@ -168,8 +242,15 @@ fn is_script(path: &Path) -> bool {
 fn matching(pattern: &Path) -> Vec<PathBuf> {
     let name = name_of(pattern);
     let Some((start, end)) = name.split_once('*') else {
-        return pattern.exists().then(|| pattern.to_owned()).into_iter().collect();
+        return pattern
+            .exists()
+            .then(|| pattern.to_owned())
+            .into_iter()
+            .collect();
     };
     let fits = |path: &PathBuf| name_of(path).starts_with(start) && name_of(path).ends_with(end);
-    children(folder_of(pattern)).into_iter().filter(fits).collect()
+    children(folder_of(pattern))
+        .into_iter()
+        .filter(fits)
+        .collect()
 }

@@ -32,11 +32,16 @@ pub fn serve(
     workspace_root: &Path,
     tell: impl Fn(Result<Text>) + Send + Sync + 'static,
 ) -> Result<()> {
-    let inbox = Arc::new(Inbox { root: Mutex::new(workspace_root.to_owned()), tell: Box::new(tell) });
+    let inbox = Arc::new(Inbox {
+        root: Mutex::new(workspace_root.to_owned()),
+        tell: Box::new(tell),
+    });
     let wanted = SocketAddr::from((Ipv4Addr::LOCALHOST, port));
     let cannot = |error: io::Error| say::listen_cannot_bind(wanted, Text::from(error));
     // oxhttp does not say which port the system gave it for 0.
-    let address = TcpListener::bind(wanted).and_then(|probe| probe.local_addr()).map_err(cannot)?;
+    let address = TcpListener::bind(wanted)
+        .and_then(|probe| probe.local_addr())
+        .map_err(cannot)?;
     let not_yet = inbox.root();
     let server = inbox.open(address).map_err(cannot)?;
     // The extension posts to `localhost`, which may mean either; not every system has IPv6.
@@ -69,10 +74,16 @@ impl Inbox {
     fn answer(&self, request: &mut Request<Body>) -> Response<Body> {
         let posted = admit(request);
         // oxhttp reads whatever is left of a body, and closes if the request says so.
-        if request.body().len().is_none_or(|length| length > LARGEST_DRAINED.0) {
+        if request
+            .body()
+            .len()
+            .is_none_or(|length| length > LARGEST_DRAINED.0)
+        {
             *request.body_mut() = Body::empty();
         }
-        request.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+        request
+            .headers_mut()
+            .insert(CONNECTION, HeaderValue::from_static("close"));
 
         let root = self.root();
         let stored = posted.and_then(|posted| {
@@ -84,7 +95,10 @@ impl Inbox {
         };
         let mut response = Response::new(Body::from(format!("{reply}\n")));
         *response.status_mut() = status;
-        response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("text/plain; charset=utf-8"));
+        response.headers_mut().insert(
+            CONTENT_TYPE,
+            HeaderValue::from_static("text/plain; charset=utf-8"),
+        );
         (self.tell)(stored.map_err(|(_, why)| say::listen_refused(why)));
         response
     }
@@ -92,20 +106,34 @@ impl Inbox {
 
 fn admit(request: &mut Request<Body>) -> Result<Posted, (StatusCode, Text)> {
     // Any page can make a browser post here, but none can hide or forge its origin.
-    let mut origins =
-        request.headers().get_all(ORIGIN).iter().map(|value| decode::characters(value.as_bytes()));
-    if let Some(page) = origins.find(|origin| !EXTENSIONS.iter().any(|scheme| origin.starts_with(scheme))) {
-        return Err((StatusCode::FORBIDDEN, say::listen_web_page(format!("{:?}", clip(&page, 80)))));
+    let mut origins = request
+        .headers()
+        .get_all(ORIGIN)
+        .iter()
+        .map(|value| decode::characters(value.as_bytes()));
+    if let Some(page) =
+        origins.find(|origin| !EXTENSIONS.iter().any(|scheme| origin.starts_with(scheme)))
+    {
+        return Err((
+            StatusCode::FORBIDDEN,
+            say::listen_web_page(format!("{:?}", clip(&page, 80))),
+        ));
     }
     if request.method() != Method::POST {
         return Err((StatusCode::METHOD_NOT_ALLOWED, say::listen_only_post()));
     }
     let too_large = (StatusCode::PAYLOAD_TOO_LARGE, say::too_large(LARGEST_BODY));
-    if request.body().len().is_some_and(|length| length > LARGEST_BODY.0) {
+    if request
+        .body()
+        .len()
+        .is_some_and(|length| length > LARGEST_BODY.0)
+    {
         return Err(too_large);
     }
     match decode::read_within(request.body_mut(), LARGEST_BODY) {
         Err(why) if why == too_large.1 => Err(too_large),
-        body => body.and_then(|body| Posted::read(&body)).map_err(|why| (StatusCode::BAD_REQUEST, why)),
+        body => body
+            .and_then(|body| Posted::read(&body))
+            .map_err(|why| (StatusCode::BAD_REQUEST, why)),
     }
 }

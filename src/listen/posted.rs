@@ -54,29 +54,50 @@ impl Posted {
 
     /// A folder name made of the title or, if that has no Latin letter or digit, of the address.
     pub fn slug(&self) -> String {
-        let page = self.url.as_deref().and_then(|url| url.trim_end_matches('/').rsplit('/').next());
+        let page = self
+            .url
+            .as_deref()
+            .and_then(|url| url.trim_end_matches('/').rsplit('/').next());
         let names = [self.name.as_str(), page.unwrap_or_default()];
-        names.into_iter().map(slug).find(|slug| !slug.is_empty()).unwrap_or_else(|| "problem".to_owned())
+        names
+            .into_iter()
+            .map(slug)
+            .find(|slug| !slug.is_empty())
+            .unwrap_or_else(|| "problem".to_owned())
     }
 
     /// The title is part of it because some contests have one page for all their problems.
     pub fn source_comment(&self) -> String {
-        let place = [&self.url, &self.group].into_iter().flatten().find(|place| !place.is_empty());
-        let place = place.map(|place| format!(" <{}>", one_line(place))).unwrap_or_default();
+        let place = [&self.url, &self.group]
+            .into_iter()
+            .flatten()
+            .find(|place| !place.is_empty());
+        let place = place
+            .map(|place| format!(" <{}>", one_line(place)))
+            .unwrap_or_default();
         format!("{SOURCE_COMMENT}{:?}{place}", self.title())
     }
 
     /// The text of its `problem.toml`.
     pub fn settings(&self) -> String {
-        let mut lines = vec![self.source_comment(), format!("title = {}", toml::Value::from(self.title()))];
-        lines
-            .extend(self.limits().into_iter().filter_map(|(key, value)| Some(format!("{key} = {}", value?))));
+        let mut lines = vec![
+            self.source_comment(),
+            format!("title = {}", toml::Value::from(self.title())),
+        ];
+        lines.extend(
+            self.limits()
+                .into_iter()
+                .filter_map(|(key, value)| Some(format!("{key} = {}", value?))),
+        );
         lines.join("\n") + "\ncompare = \"lines\"\n"
     }
 
     /// What will not work here as it does on the problem's own judge.
     pub fn caveats(&self) -> Vec<Text> {
-        let unusable = self.limits().into_iter().filter(|(_, value)| value.is_none());
+        let unusable = self
+            .limits()
+            .into_iter()
+            .filter(|(_, value)| value.is_none());
         let mut caveats: Vec<_> = unusable.map(|(key, _)| say::listen_no_limit(key)).collect();
         if self.interactive == Some(true) {
             caveats.push(say::listen_interactive());
@@ -91,16 +112,26 @@ impl Posted {
     fn limits(&self) -> [(&'static str, Option<f64>); 2] {
         let seconds = self.time_limit.map(|milliseconds| milliseconds / 1000.0);
         [
-            ("time_limit", seconds.filter(|seconds| Limits::time(*seconds).is_ok())),
-            ("memory_limit", self.memory_limit.filter(|mib| Size::limit(*mib).is_ok())),
+            (
+                "time_limit",
+                seconds.filter(|seconds| Limits::time(*seconds).is_ok()),
+            ),
+            (
+                "memory_limit",
+                self.memory_limit.filter(|mib| Size::limit(*mib).is_ok()),
+            ),
         ]
     }
 }
 
 /// Lower-case letters and digits, with single hyphens between them.
 fn slug(name: &str) -> String {
-    let plain = unaccented(name).to_ascii_lowercase().replace(['\'', '’'], "");
-    let words = plain.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let plain = unaccented(name)
+        .to_ascii_lowercase()
+        .replace(['\'', '’'], "");
+    let words = plain
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty());
     let mut slug = words.collect::<Vec<_>>().join("-");
     slug.truncate(LONGEST_NAME);
     slug.trim_end_matches('-').to_owned()
@@ -119,7 +150,12 @@ mod tests {
     use super::*;
 
     fn posted(name: &str, url: &str) -> Posted {
-        Posted::read(json!({"name": name, "url": url, "tests": []}).to_string().as_bytes()).unwrap()
+        Posted::read(
+            json!({"name": name, "url": url, "tests": []})
+                .to_string()
+                .as_bytes(),
+        )
+        .unwrap()
     }
 
     #[test]

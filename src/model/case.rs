@@ -42,12 +42,21 @@ impl Case {
             Content::Memory(bytes) => bytes.len() as u64,
             Content::File(path) => path.metadata().map_or(0, |metadata| metadata.len()),
         };
-        Self { name, input, answer, size, fault: None, options: None }
+        Self {
+            name,
+            input,
+            answer,
+            size,
+            fault: None,
+            options: None,
+        }
     }
 
     /// Whether its name, or that of a folder above it, matches.
     pub fn matches(&self, globs: &globset::GlobSet) -> bool {
-        Path::new(&self.name).ancestors().any(|name| !name.as_os_str().is_empty() && globs.is_match(name))
+        Path::new(&self.name)
+            .ancestors()
+            .any(|name| !name.as_os_str().is_empty() && globs.is_match(name))
     }
 
     pub fn options(&self) -> &CaseOptions {
@@ -84,19 +93,24 @@ pub fn is_within(name: &str, group: &str) -> bool {
 /// `sample` first, then natural order, folder by folder.
 pub fn case_order(a: &str, b: &str) -> Ordering {
     let later = |name| !is_within(name, "sample");
-    later(a).cmp(&later(b)).then_with(|| pieces(a).cmp(pieces(b))).then_with(|| a.cmp(b))
+    later(a)
+        .cmp(&later(b))
+        .then_with(|| pieces(a).cmp(pieces(b)))
+        .then_with(|| a.cmp(b))
 }
 
 /// Runs of digits and single other bytes, keyed so that `2` sorts before `10`.
 fn pieces(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
-    name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(|piece| match piece[0] {
-        b'/' => (0, 0, &piece[..0]),
-        b'0'..=b'9' => {
-            let digits = &piece[piece.iter().take_while(|digit| **digit == b'0').count()..];
-            (b'0', digits.len(), digits)
-        }
-        other => (other.to_ascii_lowercase(), 0, &piece[..0]),
-    })
+    name.as_bytes()
+        .chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit())
+        .map(|piece| match piece[0] {
+            b'/' => (0, 0, &piece[..0]),
+            b'0'..=b'9' => {
+                let digits = &piece[piece.iter().take_while(|digit| **digit == b'0').count()..];
+                (b'0', digits.len(), digits)
+            }
+            other => (other.to_ascii_lowercase(), 0, &piece[..0]),
+        })
 }
 
 #[cfg(test)]
@@ -105,7 +119,16 @@ mod tests {
 
     #[test]
     fn sample_comes_first_and_numbers_sort_by_value() {
-        let sorted = ["sample/2", "sample/10", "2", "010", "99999999999999999999999", "a/9", "a-b/1", "B/1"];
+        let sorted = [
+            "sample/2",
+            "sample/10",
+            "2",
+            "010",
+            "99999999999999999999999",
+            "a/9",
+            "a-b/1",
+            "B/1",
+        ];
         let mut names = sorted;
         names.reverse();
         names.sort_by(|a, b| case_order(a, b));

@@ -57,7 +57,11 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { time: Duration::from_secs(2), memory: Size::mib(1024), output: None }
+        Self {
+            time: Duration::from_secs(2),
+            memory: Size::mib(1024),
+            output: None,
+        }
     }
 }
 
@@ -82,7 +86,8 @@ impl Limits {
     }
 
     pub fn output_for(&self, answer_length: u64) -> Size {
-        self.output.unwrap_or(Size::mib(64).max(Size(2 * answer_length)))
+        self.output
+            .unwrap_or(Size::mib(64).max(Size(2 * answer_length)))
     }
 }
 
@@ -116,12 +121,21 @@ pub struct Comparison {
 
 impl Comparison {
     pub const fn new(mode: Mode) -> Self {
-        Self { mode, folding: Folding::None, absolute: None, relative: None }
+        Self {
+            mode,
+            folding: Folding::None,
+            absolute: None,
+            relative: None,
+        }
     }
 
     /// A tolerance as a user or a package states it.
     pub fn tolerance(value: f64) -> Result<f64> {
-        if value >= 0.0 && value.is_finite() { Ok(value) } else { Err(say::bad_tolerance(value)) }
+        if value >= 0.0 && value.is_finite() {
+            Ok(value)
+        } else {
+            Err(say::bad_tolerance(value))
+        }
     }
 
     /// This comparison, overruled by the settings that are given.
@@ -136,7 +150,12 @@ impl Comparison {
             self.folding = Folding::Unicode;
         }
         if tolerance.is_some() {
-            self = Self { mode: Mode::Tokens, absolute: tolerance, relative: tolerance, ..self };
+            self = Self {
+                mode: Mode::Tokens,
+                absolute: tolerance,
+                relative: tolerance,
+                ..self
+            };
         }
         self
     }
@@ -144,7 +163,10 @@ impl Comparison {
     pub fn describe(&self) -> Text {
         let mode = Text::verbatim(format!("{:?}", self.mode).to_lowercase());
         let folding = (self.folding != Folding::None).then(say::ignoring_case);
-        let tolerance = self.absolute.or(self.relative).map(|e| say::with_tolerance(format!("{e:e}")));
+        let tolerance = self
+            .absolute
+            .or(self.relative)
+            .map(|e| say::with_tolerance(format!("{e:e}")));
         mode.then(folding).then(tolerance)
     }
 }

@@ -39,7 +39,15 @@ impl Report {
 
     pub fn new(command: Kind) -> Self {
         let (skipped, invalid, runs) = Default::default();
-        Self { version: Self::VERSION, command, shard: None, interrupted: false, skipped, invalid, runs }
+        Self {
+            version: Self::VERSION,
+            command,
+            shard: None,
+            interrupted: false,
+            skipped,
+            invalid,
+            runs,
+        }
     }
 }
 
@@ -113,11 +121,17 @@ pub struct Run {
 impl Run {
     /// The case that gave the run its verdict.
     pub fn deciding_case(&self) -> Option<&CaseResult> {
-        self.cases.iter().find(|case| case.verdict.is_failure() && case.verdict == self.verdict)
+        self.cases
+            .iter()
+            .find(|case| case.verdict.is_failure() && case.verdict == self.verdict)
     }
 
     pub fn slowest(&self) -> Duration {
-        self.cases.iter().map(|case| case.cpu).max().unwrap_or_default()
+        self.cases
+            .iter()
+            .map(|case| case.cpu)
+            .max()
+            .unwrap_or_default()
     }
 }
 
@@ -190,7 +204,17 @@ impl CaseResult {
     pub fn new(name: &str, verdict: Verdict) -> Self {
         let (cpu, wall, memory, message, cause) = Default::default();
         let name = name.to_owned();
-        Self { name, verdict, cpu, wall, memory, message, cause, points: None, detail: None }
+        Self {
+            name,
+            verdict,
+            cpu,
+            wall,
+            memory,
+            message,
+            cause,
+            points: None,
+            detail: None,
+        }
     }
 
     pub fn fail(&mut self, verdict: Verdict, cause: &str, message: Text) {
@@ -246,7 +270,12 @@ struct MessageFields {
 }
 
 impl From<MessageFields> for Message {
-    fn from(MessageFields { message, message_pt }: MessageFields) -> Self {
+    fn from(
+        MessageFields {
+            message,
+            message_pt,
+        }: MessageFields,
+    ) -> Self {
         Self(message.map(|en| Text::new(en.clone(), message_pt.unwrap_or(en))))
     }
 }
@@ -255,7 +284,10 @@ impl From<Message> for MessageFields {
     fn from(Message(text): Message) -> Self {
         let [message, pt] =
             [Locale::En, Locale::Pt].map(|locale| text.as_ref().map(|t| t.get(locale).to_owned()));
-        Self { message_pt: pt.filter(|pt| Some(pt) != message.as_ref()), message }
+        Self {
+            message_pt: pt.filter(|pt| Some(pt) != message.as_ref()),
+            message,
+        }
     }
 }
 

@@ -71,7 +71,10 @@ impl Package {
     }
 
     pub fn is_interactive(&self) -> bool {
-        self.interactor.is_some() || self.builtin.is_some_and(|problem| problem.dialogue().is_some())
+        self.interactor.is_some()
+            || self
+                .builtin
+                .is_some_and(|problem| problem.dialogue().is_some())
     }
 
     /// The Rust module, else the first accepted solution.
@@ -127,7 +130,13 @@ pub struct Source {
 
 impl Source {
     pub fn new(label: impl Into<String>, body: Body) -> Self {
-        Self { label: label.into(), body, language: None, entry: None, root: None }
+        Self {
+            label: label.into(),
+            body,
+            language: None,
+            entry: None,
+            root: None,
+        }
     }
 
     pub fn at(path: &Path) -> Self {
@@ -136,8 +145,15 @@ impl Source {
 
     /// A program of the package at `root`.
     pub fn within(root: &Path, path: &Path) -> Self {
-        let label = path.strip_prefix(root).unwrap_or(path).display().to_string();
-        Self { root: Some(root.to_owned()), ..Self::new(label, Body::Path(path.to_owned())) }
+        let label = path
+            .strip_prefix(root)
+            .unwrap_or(path)
+            .display()
+            .to_string();
+        Self {
+            root: Some(root.to_owned()),
+            ..Self::new(label, Body::Path(path.to_owned()))
+        }
     }
 }
 
@@ -191,7 +207,10 @@ pub struct Rule {
 
 impl From<Requirement> for Rule {
     fn from(requirement: Requirement) -> Self {
-        Self { scope: None, requirement }
+        Self {
+            scope: None,
+            requirement,
+        }
     }
 }
 

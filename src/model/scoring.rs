@@ -25,19 +25,32 @@ pub struct Group {
 impl Group {
     /// A group that earns `points` when all its cases pass.
     pub fn all_or_nothing(name: &str, points: f64) -> Self {
-        Self { name: name.to_owned(), fold: Fold::AllOrNothing, max: Some(points), ..Self::default() }
+        Self {
+            name: name.to_owned(),
+            fold: Fold::AllOrNothing,
+            max: Some(points),
+            ..Self::default()
+        }
     }
 
     /// The whole problem, as the sum of its groups.
     pub fn sum_of(groups: Vec<Self>) -> Self {
         let max = groups.iter().map(|group| group.max).sum();
-        Self { accept: Accept::Always, max, groups, ..Self::default() }
+        Self {
+            accept: Accept::Always,
+            max,
+            groups,
+            ..Self::default()
+        }
     }
 
     /// The groups that a case lies within, outermost first.
     pub fn path_to<'a>(&'a self, case: &str) -> impl Iterator<Item = &'a Self> {
         std::iter::successors(Some(self), move |outer| {
-            outer.groups.iter().find(|inner| super::is_within(super::group_of(case), &inner.name))
+            outer
+                .groups
+                .iter()
+                .find(|inner| super::is_within(super::group_of(case), &inner.name))
         })
     }
 }

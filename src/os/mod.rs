@@ -65,7 +65,10 @@ impl From<libc::rusage> for Usage {
         let time = |t: libc::timeval| Duration::new(t.tv_sec as u64, t.tv_usec as u32 * 1000);
         let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
         let peak = Size(usage.ru_maxrss as u64 * unit);
-        Self { cpu: time(usage.ru_utime) + time(usage.ru_stime), peak }
+        Self {
+            cpu: time(usage.ru_utime) + time(usage.ru_stime),
+            peak,
+        }
     }
 }
 
@@ -81,7 +84,10 @@ pub fn reap() -> Reaped {
     // SAFETY: all zeroes is a valid `rusage`, and both pointers are to live locals.
     let (id, usage) = unsafe {
         let mut usage: libc::rusage = std::mem::zeroed();
-        (libc::wait4(-1, &mut status, libc::WNOHANG | EVERY_CHILD, &mut usage), usage)
+        (
+            libc::wait4(-1, &mut status, libc::WNOHANG | EVERY_CHILD, &mut usage),
+            usage,
+        )
     };
     match id {
         0 => Reaped::NoneReady,
@@ -98,11 +104,17 @@ pub fn own_usage() -> Usage {
         libc::getrusage(libc::RUSAGE_SELF, &mut usage);
         usage
     };
-    Usage { cpu: clock(libc::CLOCK_THREAD_CPUTIME_ID).unwrap_or_default(), ..usage.into() }
+    Usage {
+        cpu: clock(libc::CLOCK_THREAD_CPUTIME_ID).unwrap_or_default(),
+        ..usage.into()
+    }
 }
 
 fn clock(id: libc::clockid_t) -> Option<Duration> {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    let mut time = libc::timespec {
+        tv_sec: 0,
+        tv_nsec: 0,
+    };
     // SAFETY: the pointer is to a live local.
     let known = unsafe { libc::clock_gettime(id, &mut time) } == 0;
     known.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
@@ -125,7 +137,9 @@ pub fn reset_signals() {
 /// Call it before this process has opened anything.
 pub fn close_inherited() {
     let open = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
-    let open: Vec<i32> = open.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
+    let open: Vec<i32> = open
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+        .collect();
     for descriptor in open.into_iter().filter(|descriptor| *descriptor > 2) {
         // SAFETY: nothing in this process owns the descriptor.
         unsafe { libc::close(descriptor) };

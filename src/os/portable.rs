@@ -26,13 +26,26 @@ impl Launcher {
     pub fn launch(&mut self, launch: &Launch) -> io::Result<i32> {
         let _ = launch.access;
         let variables = launch.environment.iter().filter_map(|pair| {
-            let mut parts = pair.as_bytes().splitn(2, |byte| *byte == b'=').map(std::ffi::OsStr::from_bytes);
+            let mut parts = pair
+                .as_bytes()
+                .splitn(2, |byte| *byte == b'=')
+                .map(std::ffi::OsStr::from_bytes);
             parts.next().zip(parts.next())
         });
-        let [stdin, stdout, stderr] = launch.stdio.map(|descriptor| descriptor.try_clone_to_owned());
+        let [stdin, stdout, stderr] = launch
+            .stdio
+            .map(|descriptor| descriptor.try_clone_to_owned());
         let mut command = Command::new(&launch.command[0]);
-        command.args(&launch.command[1..]).env_clear().envs(variables).current_dir(launch.folder);
-        command.stdin(stdin?).stdout(stdout?).stderr(stderr?).process_group(0);
+        command
+            .args(&launch.command[1..])
+            .env_clear()
+            .envs(variables)
+            .current_dir(launch.folder);
+        command
+            .stdin(stdin?)
+            .stdout(stdout?)
+            .stderr(stderr?)
+            .process_group(0);
         let rlimits = launch.rlimits.to_vec();
         // Rlimits are only backstops, and systems differ in which they take.
         let limit = move || {
@@ -69,19 +82,40 @@ pub fn forbids_programs(_folder: &Path) -> bool {
 
 /// The living processes in the keeper's session.
 pub fn descendants(keeper: i32, _limit: usize) -> Vec<Process> {
-    let listing = Command::new("/bin/ps").args(["-A", "-o", "pid=,rss=,time=,state="]).output();
+    let listing = Command::new("/bin/ps")
+        .args(["-A", "-o", "pid=,rss=,time=,state="])
+        .output();
     let listing = listing.map(|output| output.stdout).unwrap_or_default();
     let process = |line: &str| {
-        let [id, kib, time, state] = line.split_whitespace().collect::<Vec<_>>()[..] else { return None };
-        let id = id.parse().ok().filter(|id| *id != keeper && !state.starts_with('Z'))?;
+        let [id, kib, time, state] = line.split_whitespace().collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        let id = id
+            .parse()
+            .ok()
+            .filter(|id| *id != keeper && !state.starts_with('Z'))?;
         // SAFETY: the call takes no pointers. rustix's own panics on the system's session, 0.
         let session = unsafe { libc::getsid(id) };
-        let seconds = time.split(':').fold(0.0, |sum, part| sum * 60.0 + part.parse().unwrap_or(0.0));
-        let (cpu, resident) = (Duration::from_secs_f64(seconds), Size::kib(kib.parse().ok()?));
-        let process = Process { id, threads: 1, cpu, resident, ..Process::default() };
+        let seconds = time
+            .split(':')
+            .fold(0.0, |sum, part| sum * 60.0 + part.parse().unwrap_or(0.0));
+        let (cpu, resident) = (
+            Duration::from_secs_f64(seconds),
+            Size::kib(kib.parse().ok()?),
+        );
+        let process = Process {
+            id,
+            threads: 1,
+            cpu,
+            resident,
+            ..Process::default()
+        };
         (session == keeper).then_some(process)
     };
-    String::from_utf8_lossy(&listing).lines().filter_map(process).collect()
+    String::from_utf8_lossy(&listing)
+        .lines()
+        .filter_map(process)
+        .collect()
 }
 
 pub fn shared_resident(process: &Process) -> Size {
@@ -97,5 +131,7 @@ pub fn awaits_input(_keeper: i32) -> Option<bool> {
 }
 
 pub fn kill_session(keeper: i32) {
-    descendants(keeper, usize::MAX).iter().for_each(|process| super::kill(process.id));
+    descendants(keeper, usize::MAX)
+        .iter()
+        .for_each(|process| super::kill(process.id));
 }

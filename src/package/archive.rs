@@ -32,11 +32,19 @@ impl Default for Budget {
 
 impl Budget {
     pub fn new(size: Size, entries: usize) -> Self {
-        Self { size, entries, bytes_spent: 0, entries_spent: 0 }
+        Self {
+            size,
+            entries,
+            bytes_spent: 0,
+            entries_spent: 0,
+        }
     }
 
     fn spend(&mut self, bytes: u64, entries: usize) -> Result<()> {
-        let (bytes, entries) = (self.bytes_spent.saturating_add(bytes), self.entries_spent + entries);
+        let (bytes, entries) = (
+            self.bytes_spent.saturating_add(bytes),
+            self.entries_spent + entries,
+        );
         if entries > self.entries {
             return Err(say::zip_too_many(self.entries));
         }
@@ -73,11 +81,13 @@ pub fn unpack(zip: &Path, into: &Path, budget: &mut Budget) -> Result<()> {
     let entries = list(&archive, budget).at(zip)?;
     fs::create_dir_all(into).at(into)?;
     let was_empty = fs::read_dir(into).at(into)?.next().is_none();
-    extract(&mut archive, &entries, into).at(zip).inspect_err(|_| {
-        if was_empty {
-            let _ = files::empty(into);
-        }
-    })
+    extract(&mut archive, &entries, into)
+        .at(zip)
+        .inspect_err(|_| {
+            if was_empty {
+                let _ = files::empty(into);
+            }
+        })
 }
 
 /// Everything that can be refused from the zip's directory alone is, before a byte is written.
@@ -89,7 +99,10 @@ fn list(archive: &ZipArchive<BufReader<fs::File>>, budget: &mut Budget) -> Resul
     for index in 0..archive.len() {
         let entry = archive.by_index_data(index).map_err(say::zip_damaged)?;
         let name = decode_name(entry.name_raw()).replace('\\', "/");
-        let parts: Vec<_> = name.split('/').filter(|part| !["", "."].contains(part)).collect();
+        let parts: Vec<_> = name
+            .split('/')
+            .filter(|part| !["", "."].contains(part))
+            .collect();
         let drive = matches!(name.as_bytes(), [b'A'..=b'Z' | b'a'..=b'z', b':', b'/', ..]);
         if parts.is_empty() {
             continue;
@@ -107,12 +120,21 @@ fn list(archive: &ZipArchive<BufReader<fs::File>>, budget: &mut Budget) -> Resul
             Some(mode) if mode & 0o100 != 0 => Kind::File { mode: 0o755 },
             _ => Kind::File { mode: 0o644 },
         };
-        entries.push(Entry { index, path: parts.iter().collect(), kind, size: entry.size() });
+        entries.push(Entry {
+            index,
+            path: parts.iter().collect(),
+            kind,
+            size: entry.size(),
+        });
     }
     // A folder that a name only implies costs as much to make as one that is listed.
     let mut paths = std::collections::HashSet::new();
     for entry in &entries {
-        for path in entry.path.ancestors().filter(|path| !path.as_os_str().is_empty()) {
+        for path in entry
+            .path
+            .ancestors()
+            .filter(|path| !path.as_os_str().is_empty())
+        {
             if !paths.insert(path) {
                 break;
             }
@@ -121,23 +143,42 @@ fn list(archive: &ZipArchive<BufReader<fs::File>>, budget: &mut Budget) -> Resul
             break;
         }
     }
-    budget.spend(entries.iter().fold(0, |sum, entry| entry.size.saturating_add(sum)), paths.len())?;
+    budget.spend(
+        entries
+            .iter()
+            .fold(0, |sum, entry| entry.size.saturating_add(sum)),
+        paths.len(),
+    )?;
     Ok(entries)
 }
 
-fn extract(archive: &mut ZipArchive<BufReader<fs::File>>, entries: &[Entry], into: &Path) -> Result<()> {
+fn extract(
+    archive: &mut ZipArchive<BufReader<fs::File>>,
+    entries: &[Entry],
+    into: &Path,
+) -> Result<()> {
     let mut links = Vec::new();
     for entry in entries {
         let path = into.join(&entry.path);
-        let folder = if entry.kind == Kind::Folder { &path } else { files::folder_of(&path) };
+        let folder = if entry.kind == Kind::Folder {
+            &path
+        } else {
+            files::folder_of(&path)
+        };
         fs::create_dir_all(folder).map_err(|error| entry.failure(error))?;
         match entry.kind {
             Kind::Folder => {}
             Kind::File { mode } => {
-                let file = OpenOptions::new().write(true).create_new(true).mode(mode).open(&path);
+                let file = OpenOptions::new()
+                    .write(true)
+                    .create_new(true)
+                    .mode(mode)
+                    .open(&path);
                 entry.copy(archive, &mut file.map_err(|error| entry.failure(error))?)?;
             }
-            Kind::Link if entry.size > 4096 => return Err(say::leads_outside(entry.path.display())),
+            Kind::Link if entry.size > 4096 => {
+                return Err(say::leads_outside(entry.path.display()));
+            }
             Kind::Link => {
                 let mut target = Vec::new();
                 entry.copy(archive, &mut target)?;
@@ -150,7 +191,10 @@ fn extract(archive: &mut ZipArchive<BufReader<fs::File>>, entries: &[Entry], int
         std::os::unix::fs::symlink(target, path).map_err(|error| entry.failure(error))?;
     }
     let root = into.canonicalize()?;
-    match links.iter().find(|(_, path, target)| target.starts_with('/') || links::leaves(&root, path)) {
+    match links
+        .iter()
+        .find(|(_, path, target)| target.starts_with('/') || links::leaves(&root, path))
+    {
         Some((entry, ..)) => Err(say::leads_outside(entry.path.display())),
         None => Ok(()),
     }
@@ -158,7 +202,11 @@ fn extract(archive: &mut ZipArchive<BufReader<fs::File>>, entries: &[Entry], int
 
 impl Entry {
     /// Writes no more than the size that the entry declared, which the budget has paid for.
-    fn copy(&self, archive: &mut ZipArchive<BufReader<fs::File>>, output: &mut dyn Write) -> Result<()> {
+    fn copy(
+        &self,
+        archive: &mut ZipArchive<BufReader<fs::File>>,
+        output: &mut dyn Write,
+    ) -> Result<()> {
         let mut input = archive.by_index(self.index).map_err(say::zip_damaged)?;
         let mut buffer = vec![0; self.size.clamp(1, 1 << 16) as usize];
         let mut left = self.size;
@@ -170,7 +218,9 @@ impl Entry {
             if count == 0 {
                 return Ok(());
             }
-            left = left.checked_sub(count as u64).ok_or_else(|| say::zip_understates(self.path.display()))?;
+            left = left
+                .checked_sub(count as u64)
+                .ok_or_else(|| say::zip_understates(self.path.display()))?;
             output.write_all(&buffer[..count])?;
         }
     }
@@ -178,7 +228,9 @@ impl Entry {
     fn failure(&self, error: io::Error) -> Text {
         let name = clip(&self.path.to_string_lossy(), 200);
         match error.kind() {
-            io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory => say::zip_holds_twice(name),
+            io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory => {
+                say::zip_holds_twice(name)
+            }
             _ => Text::join([Text::verbatim(name), error.into()], ": "),
         }
     }
@@ -193,7 +245,10 @@ fn decode_name(raw: &[u8]) -> String {
         return name.nfc().collect();
     }
     let letter = |byte: &u8| match byte.checked_sub(128) {
-        Some(high) => CP850.chars().nth(high.into()).unwrap_or(char::REPLACEMENT_CHARACTER),
+        Some(high) => CP850
+            .chars()
+            .nth(high.into())
+            .unwrap_or(char::REPLACEMENT_CHARACTER),
         None => char::from(*byte),
     };
     let plausibility = |name: &String| -> usize {
@@ -206,7 +261,11 @@ fn decode_name(raw: &[u8]) -> String {
         letters.windows(2).map(weigh).sum()
     };
     let (dos, windows) = (raw.iter().map(letter).collect(), decode::characters(raw));
-    if plausibility(&windows) > plausibility(&dos) { windows } else { dos }
+    if plausibility(&windows) > plausibility(&dos) {
+        windows
+    } else {
+        dos
+    }
 }
 
 #[cfg(test)]
@@ -233,20 +292,33 @@ mod tests {
     fn unpacked(bytes: &[u8], mut budget: Budget) -> (tempfile::TempDir, Result<()>) {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("p.zip"), bytes).unwrap();
-        let result = unpack(&folder.path().join("p.zip"), &folder.path().join("into"), &mut budget);
+        let result = unpack(
+            &folder.path().join("p.zip"),
+            &folder.path().join("into"),
+            &mut budget,
+        );
         (folder, result)
     }
 
     fn refusal(bytes: &[u8], budget: Budget) -> String {
         let (folder, result) = unpacked(bytes, budget);
-        assert_eq!(files::descendants(folder.path()).filter(|e| !e.file_type().is_dir()).count(), 1);
+        assert_eq!(
+            files::descendants(folder.path())
+                .filter(|e| !e.file_type().is_dir())
+                .count(),
+            1
+        );
         result.unwrap_err().to_string()
     }
 
     #[test]
     fn backslashes_links_and_the_executable_bit_survive() {
         use std::os::unix::fs::PermissionsExt;
-        let zip = zip_of(&[("a\\run", "hi"), ("b/link", "->../a/run"), ("Joa\u{303}o", "")]);
+        let zip = zip_of(&[
+            ("a\\run", "hi"),
+            ("b/link", "->../a/run"),
+            ("Joa\u{303}o", ""),
+        ]);
         let (folder, result) = unpacked(&zip, Budget::default());
         result.unwrap();
         let link = folder.path().join("into/b/link");
@@ -265,7 +337,10 @@ mod tests {
             &[("a/up", "->.."), ("link", "->a/up/../x")],
         ];
         for entries in escapes {
-            assert!(refusal(&zip_of(entries), Budget::default()).contains("outside"), "{entries:?}");
+            assert!(
+                refusal(&zip_of(entries), Budget::default()).contains("outside"),
+                "{entries:?}"
+            );
         }
         refusal(&zip_of(&[("up", "->.."), ("up/x", "")]), Budget::default());
     }
@@ -277,7 +352,9 @@ mod tests {
         assert!(refusal(&zip, Budget::new(Size(10), 2)).contains("more than 2"));
         unpacked(&zip, Budget::new(Size(10), 3)).1.unwrap();
         assert!(refusal(&zip_of(&[(&"a/".repeat(65), "")]), Budget::default()).contains("deep"));
-        assert!(refusal(&zip_of(&[("a/b", ""), ("a\\b", "")]), Budget::default()).contains("twice"));
+        assert!(
+            refusal(&zip_of(&[("a/b", ""), ("a\\b", "")]), Budget::default()).contains("twice")
+        );
         assert!(refusal(&zip[..zip.len() / 2], Budget::default()).contains("damaged"));
     }
 

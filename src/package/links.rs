@@ -24,7 +24,9 @@ fn destination(path: &Path) -> Option<PathBuf> {
         }
         Some(reached)
     }
-    path.canonicalize().ok().or_else(|| follow(PathBuf::new(), &std::path::absolute(path).ok()?, &mut 64))
+    path.canonicalize()
+        .ok()
+        .or_else(|| follow(PathBuf::new(), &std::path::absolute(path).ok()?, &mut 64))
 }
 
 /// Whether `path` leads out of `root`, which must be canonical.
@@ -35,7 +37,11 @@ pub fn leaves(root: &Path, path: &Path) -> bool {
 /// A path that a package's settings give, if it stays within the package.
 pub fn stated(root: &Path, path: &str) -> Result<PathBuf> {
     let joined = root.join(path.replace('\\', "/"));
-    if leaves(&root.canonicalize().at(root)?, &joined) { Err(say::leads_outside(path)) } else { Ok(joined) }
+    if leaves(&root.canonicalize().at(root)?, &joined) {
+        Err(say::leads_outside(path))
+    } else {
+        Ok(joined)
+    }
 }
 
 /// Refuses a package with any link that leads out of it. With `spare_loops`, a link to a folder
@@ -56,7 +62,9 @@ pub fn check(root: &Path, spare_loops: bool) -> Result<()> {
                 return Err(say::too_many_files(MOST_FILES)).at(root);
             }
             match entry.file_type() {
-                Ok(kind) if kind.is_dir() && !is_hidden(&entry.file_name()) => pending.push(entry.path()),
+                Ok(kind) if kind.is_dir() && !is_hidden(&entry.file_name()) => {
+                    pending.push(entry.path())
+                }
                 Ok(kind) if kind.is_symlink() => match destination(&entry.path()) {
                     Some(end) if end.starts_with(&real) => pending.push(end),
                     Some(end) if !(spare_loops && real.starts_with(&end)) => {

@@ -36,7 +36,9 @@ impl Format {
             Some(Self::Kattis)
         } else if has("problem.xml") {
             Some(Self::Polygon)
-        } else if has("description/problem.info") || has("input") && (has("limits") || has("compare")) {
+        } else if has("description/problem.info")
+            || has("input") && (has("limits") || has("compare"))
+        {
             Some(Self::Boca)
         } else {
             (has_answers("data/secret") || has_answers("data/sample")).then_some(Self::Kattis)
@@ -54,12 +56,17 @@ impl Format {
                 let mut package = own::plain(&name, root, own::cases_in(root)?);
                 // Somebody else's workspace keeps the cases apart.
                 let real = root.canonicalize().at(root)?;
-                let workspace =
-                    real.parent().filter(|above| above.ends_with("problems")).and_then(Path::parent);
+                let workspace = real
+                    .parent()
+                    .filter(|above| above.ends_with("problems"))
+                    .and_then(Path::parent);
                 let store = workspace.map(|workspace| workspace.join("cases").join(&name));
-                if let Some(store) = store.filter(|store| package.cases.is_empty() && store.is_dir()) {
+                if let Some(store) =
+                    store.filter(|store| package.cases.is_empty() && store.is_dir())
+                {
                     links::check(&store, true)?;
-                    package = own::plain(&name, &store, cases::find(&store, Scheme::Any, |_| true)?);
+                    package =
+                        own::plain(&name, &store, cases::find(&store, Scheme::Any, |_| true)?);
                 }
                 own::define(package, root)
             }
@@ -84,11 +91,19 @@ pub struct Locator<'a> {
 
 impl<'a> Locator<'a> {
     pub fn new(scratch: &'a Scratch, expands: bool) -> Self {
-        Self { scratch, expands, budget: Budget::default(), nesting: 0 }
+        Self {
+            scratch,
+            expands,
+            budget: Budget::default(),
+            nesting: 0,
+        }
     }
 
     pub fn read(&mut self, path: &Path) -> Packages {
-        if let Some(zip) = path.ancestors().find(|zip| archive::is_zip(zip) && zip.exists()) {
+        if let Some(zip) = path
+            .ancestors()
+            .find(|zip| archive::is_zip(zip) && zip.exists())
+        {
             return self.zip(zip, path.strip_prefix(zip).unwrap_or(path));
         }
         if path.metadata().at(path)?.is_dir() {
@@ -109,15 +124,26 @@ impl<'a> Locator<'a> {
         let suite = cases::find(root, Scheme::Any, outside_members)?;
         // Cases of its own make a folder a problem, whatever zips lie about in it.
         let only_zips = members.iter().all(|member| archive::is_zip(member));
-        if suite.cases.iter().any(|case| only_zips || !case.name.contains('/')) {
-            members = subtask_folders(&suite.cases).into_iter().map(|folder| root.join(folder)).collect();
+        if suite
+            .cases
+            .iter()
+            .any(|case| only_zips || !case.name.contains('/'))
+        {
+            members = subtask_folders(&suite.cases)
+                .into_iter()
+                .map(|folder| root.join(folder))
+                .collect();
         }
         match &members[..] {
-            [] => Ok(vec![Ok(own::define(own::plain(&name_of(root), root, suite), root)?)]),
+            [] => Ok(vec![Ok(own::define(
+                own::plain(&name_of(root), root, suite),
+                root,
+            )?)]),
             [only] => self.read(only),
             _ if self.expands => {
-                let each =
-                    members.iter().map(|member| self.read(member).unwrap_or_else(|error| vec![Err(error)]));
+                let each = members
+                    .iter()
+                    .map(|member| self.read(member).unwrap_or_else(|error| vec![Err(error)]));
                 Ok(each.flatten().collect())
             }
             _ => Err(say::several_problems(listed(&members))).at(root),
@@ -130,79 +156,120 @@ impl<'a> Locator<'a> {
             return Err(say::zips_too_nested(MOST_NESTED)).at(zip);
         }
         let stem = files::stem_of(zip);
-        let root = self.scratch.lasting_folder()?.join(if stem.starts_with('.') { "zip" } else { &stem });
+        let root = self
+            .scratch
+            .lasting_folder()?
+            .join(if stem.starts_with('.') { "zip" } else { &stem });
         archive::unpack(zip, &root, &mut self.budget)?;
         show_as(&root, zip);
         self.nesting += 1;
         let packages = within(&root, inner).and_then(|path| self.read(&path));
         self.nesting -= 1;
-        let read_only = |package| Package { store: None, ..package };
-        Ok(packages?.into_iter().map(|package| package.map(read_only)).collect())
+        let read_only = |package| Package {
+            store: None,
+            ..package
+        };
+        Ok(packages?
+            .into_iter()
+            .map(|package| package.map(read_only))
+            .collect())
     }
 }
 
 /// The path that `inner` means in an unpacked zip. Wrapping folders and a `.zip` may be left out.
 fn within(root: &Path, inner: &Path) -> Result<PathBuf> {
-    let unwrapped: Vec<_> =
-        std::iter::successors(Some(root.to_owned()), |folder| wrapped(folder)).take(8).collect();
+    let unwrapped: Vec<_> = std::iter::successors(Some(root.to_owned()), |folder| wrapped(folder))
+        .take(8)
+        .collect();
     if inner.as_os_str().is_empty() {
         return Ok(unwrapped.last().map_or(root, PathBuf::as_path).to_owned());
     }
     if inner.iter().any(|part| part == "..") {
         return Err(say::not_found()).at(&root.join(inner));
     }
-    let reaches =
-        |path: &PathBuf| path.exists() || path.ancestors().any(|zip| archive::is_zip(zip) && zip.exists());
+    let reaches = |path: &PathBuf| {
+        path.exists()
+            || path
+                .ancestors()
+                .any(|zip| archive::is_zip(zip) && zip.exists())
+    };
     let members = members(root, CONTEST_DEPTH);
-    let member =
-        members.iter().find(|path| path.ends_with(inner) || path.with_extension("").ends_with(inner));
-    let found = unwrapped.iter().map(|folder| folder.join(inner)).find(reaches).or_else(|| member.cloned());
+    let member = members
+        .iter()
+        .find(|path| path.ends_with(inner) || path.with_extension("").ends_with(inner));
+    let found = unwrapped
+        .iter()
+        .map(|folder| folder.join(inner))
+        .find(reaches)
+        .or_else(|| member.cloned());
     let hint = (!members.is_empty()).then(|| say::zip_holds(listed(&members)));
-    found.ok_or_else(|| say::not_found().then(hint)).at(&root.join(inner))
+    found
+        .ok_or_else(|| say::not_found().then(hint))
+        .at(&root.join(inner))
 }
 
 /// The one folder that holds all of a folder's content, unless it is a group of cases.
 fn wrapped(folder: &Path) -> Option<PathBuf> {
     let [only] = <[PathBuf; 1]>::try_from(files::children(folder)).ok()?;
     let is_wrapper = Format::of(&only).is_some() || !is_group_name(&files::name_of(&only));
-    (only.is_dir() && !only.is_symlink() && Format::of(folder).is_none() && is_wrapper).then_some(only)
+    (only.is_dir() && !only.is_symlink() && Format::of(folder).is_none() && is_wrapper)
+        .then_some(only)
 }
 
 fn is_group_name(name: &str) -> bool {
     let is_subtask = name.len() <= 2 && name.bytes().all(|byte| byte.is_ascii_digit());
-    is_subtask || cases::is_side_folder(name) || ["sample", "secret", "custom", "tests"].contains(&name)
+    is_subtask
+        || cases::is_side_folder(name)
+        || ["sample", "secret", "custom", "tests"].contains(&name)
 }
 
 /// The packages and zips below a folder. A zip beside its unpacked self counts once.
 fn members(folder: &Path, depth: usize) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let candidates = entries
-        .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()) || archive::is_zip(&entry.path()));
-    let mut paths: Vec<_> =
-        candidates.filter(|entry| !files::is_hidden(&entry.file_name())).map(|e| e.path()).collect();
-    paths.sort_by(|a, b| crate::model::case_order(&files::name_of(a), &files::name_of(b)));
-    let found = paths.into_iter().flat_map(|path| match archive::is_zip(&path) {
-        true if Format::of(&path.with_extension("")).is_some() => Vec::new(),
-        false if Format::of(&path).is_none() && depth > 1 => members(&path, depth - 1),
-        false if Format::of(&path).is_none() => Vec::new(),
-        _ => vec![path],
+    let candidates = entries.filter(|entry| {
+        entry.file_type().is_ok_and(|kind| kind.is_dir()) || archive::is_zip(&entry.path())
     });
+    let mut paths: Vec<_> = candidates
+        .filter(|entry| !files::is_hidden(&entry.file_name()))
+        .map(|e| e.path())
+        .collect();
+    paths.sort_by(|a, b| crate::model::case_order(&files::name_of(a), &files::name_of(b)));
+    let found = paths
+        .into_iter()
+        .flat_map(|path| match archive::is_zip(&path) {
+            true if Format::of(&path.with_extension("")).is_some() => Vec::new(),
+            false if Format::of(&path).is_none() && depth > 1 => members(&path, depth - 1),
+            false if Format::of(&path).is_none() => Vec::new(),
+            _ => vec![path],
+        });
     found.collect()
 }
 
 /// The problems of an OBI contest, which nothing marks but its shape: `problem/subtask/case`.
 fn subtask_folders(cases: &[Case]) -> Vec<&str> {
-    let problems = cases.iter().map(|case| match case.name.split('/').collect::<Vec<_>>()[..] {
-        [problem, subtask, _] if subtask.parse::<u8>().is_ok() && !is_group_name(problem) => Some(problem),
-        _ => None,
-    });
+    let problems = cases
+        .iter()
+        .map(|case| match case.name.split('/').collect::<Vec<_>>()[..] {
+            [problem, subtask, _] if subtask.parse::<u8>().is_ok() && !is_group_name(problem) => {
+                Some(problem)
+            }
+            _ => None,
+        });
     let mut problems = problems.collect::<Option<Vec<_>>>().unwrap_or_default();
     problems.dedup();
-    if problems.len() > 1 { problems } else { Vec::new() }
+    if problems.len() > 1 {
+        problems
+    } else {
+        Vec::new()
+    }
 }
 
 fn listed(paths: &[PathBuf]) -> String {
-    let mut words: Vec<_> = paths.iter().take(30).map(|path| quoted(&shown(path))).collect();
+    let mut words: Vec<_> = paths
+        .iter()
+        .take(30)
+        .map(|path| quoted(&shown(path)))
+        .collect();
     words.extend((paths.len() > words.len()).then(|| "…".to_owned()));
     words.join(", ")
 }

@@ -29,17 +29,26 @@ fn is_companion(path: &Path) -> bool {
 
 /// The programs in a folder: each is a file, or a folder of files.
 fn programs(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    files::children(folder).into_iter().filter(|path| !is_companion(path))
+    files::children(folder)
+        .into_iter()
+        .filter(|path| !is_companion(path))
 }
 
 /// A program of the package at `root` that judging cannot do without.
 fn required(root: &Path, stated: &str) -> Result<Source> {
     let path = links::stated(root, stated)?;
-    if path.exists() { Ok(Source::within(root, &path)) } else { Err(say::program_missing(shown(&path))) }
+    if path.exists() {
+        Ok(Source::within(root, &path))
+    } else {
+        Err(say::program_missing(shown(&path)))
+    }
 }
 
 fn tool(root: &Path, path: &Path, protocol: Protocol) -> Tool {
-    Tool { source: Source::within(root, path), protocol }
+    Tool {
+        source: Source::within(root, path),
+        protocol,
+    }
 }
 
 /// The locale that a code such as `pt-BR` or a word such as `english` stands for.
@@ -53,6 +62,9 @@ fn locale_of(language: &str) -> Option<Locale> {
 
 /// The value of `key` in a file of `key=value` lines.
 fn ini_value<'a>(text: &'a str, key: &str) -> Option<&'a str> {
-    let (_, value) = text.lines().filter_map(|line| line.split_once('=')).find(|(k, _)| k.trim() == key)?;
+    let (_, value) = text
+        .lines()
+        .filter_map(|line| line.split_once('='))
+        .find(|(k, _)| k.trim() == key)?;
     Some(value.trim().trim_matches(['"', '\''])).filter(|value| !value.is_empty())
 }

@@ -23,8 +23,11 @@ const EXPECTATIONS: [(&str, Verdict); 8] = [
     ("compile_error", Verdict::Ce),
 ];
 
-const STATEMENTS: [(&str, &str); 3] =
-    [("statement.en.md", "en"), ("statement.pt.md", "pt"), ("statement.md", "")];
+const STATEMENTS: [(&str, &str); 3] = [
+    ("statement.en.md", "en"),
+    ("statement.pt.md", "pt"),
+    ("statement.md", ""),
+];
 
 /// Whether a folder is defined by settings, even ones that turn out to be unreadable.
 pub fn has_settings(folder: &Path) -> bool {
@@ -39,7 +42,12 @@ pub fn cases_in(folder: &Path) -> Result<Suite> {
 /// A package of nothing but cases, to which more can be added in `store`.
 pub fn plain(name: &str, store: &Path, suite: Suite) -> Package {
     let Suite { cases, warnings } = suite;
-    Package { cases, warnings, store: Some(store.to_owned()), ..Package::new(name, store) }
+    Package {
+        cases,
+        warnings,
+        store: Some(store.to_owned()),
+        ..Package::new(name, store)
+    }
 }
 
 /// Adds what the problem folder `root` says to a package of cases.
@@ -51,24 +59,35 @@ pub fn define(mut package: Package, root: &Path) -> Result<Package> {
         let path = root.join(SETTINGS);
         settings::apply(&decode::read_text(&path)?, root, &mut package).at(&path)?;
     }
-    for (file, language) in STATEMENTS.into_iter().filter(|(file, _)| root.join(file).is_file()) {
-        package.statements.push((locale_of(language), Content::File(root.join(file))));
+    for (file, language) in STATEMENTS
+        .into_iter()
+        .filter(|(file, _)| root.join(file).is_file())
+    {
+        package
+            .statements
+            .push((locale_of(language), Content::File(root.join(file))));
     }
     let solutions = root.join("solutions");
     for (expected, verdict) in EXPECTATIONS {
         for path in programs(&solutions.join(expected)) {
             let label = format!("{expected}/{}", files::name_of(&path));
             package.examples.push(example(
-                Source { label, ..Source::within(root, &path) },
+                Source {
+                    label,
+                    ..Source::within(root, &path)
+                },
                 expected,
                 verdict,
             ));
         }
     }
     let known = EXPECTATIONS.map(|(expected, _)| expected);
-    for stray in programs(&solutions).filter(|path| !known.contains(&files::name_of(path).as_str())) {
+    for stray in programs(&solutions).filter(|path| !known.contains(&files::name_of(path).as_str()))
+    {
         if has_settings(root) {
-            package.warnings.push(say::stray_solution(shown(&stray), known.join(", ")));
+            package
+                .warnings
+                .push(say::stray_solution(shown(&stray), known.join(", ")));
         }
     }
     Ok(package)
@@ -78,25 +97,42 @@ pub fn define(mut package: Package, root: &Path) -> Result<Package> {
 pub fn built_in(problem: &'static dyn Problem, store: &Path) -> Result<Package> {
     let name = problem.name();
     let mut suite = cases::find(store, Scheme::Any, |_| true)?;
-    let origin =
-        if suite.cases.is_empty() { say::cases_built_in() } else { say::cases_built_in_and(shown(store)) };
+    let origin = if suite.cases.is_empty() {
+        say::cases_built_in()
+    } else {
+        say::cases_built_in_and(shown(store))
+    };
     suite.fill_from(cases::embedded(name));
-    let mut package = Package { origin, builtin: Some(problem), ..plain(name, store, suite) };
+    let mut package = Package {
+        origin,
+        builtin: Some(problem),
+        ..plain(name, store, suite)
+    };
     package.folders.retain(|folder| folder.is_dir());
 
     let root = format!("problems/{name}");
     let mut carried: Vec<_> = embedded::below(&root).collect();
     carried.sort_by(|a, b| case_order(a.0, b.0));
-    let file = |wanted: &str| carried.iter().find(|(path, _)| *path == wanted).map(|(_, bytes)| *bytes);
+    let file = |wanted: &str| {
+        carried
+            .iter()
+            .find(|(path, _)| *path == wanted)
+            .map(|(_, bytes)| *bytes)
+    };
     let text = decode::text(file(SETTINGS).unwrap_or_default());
     settings::apply(&text, Path::new(&root), &mut package)
         .map_err(|e| Text::join([Text::verbatim(name), e], ": "))?;
     for (name, language) in STATEMENTS {
-        package.statements.extend(file(name).map(|bytes| (locale_of(language), Content::Embedded(bytes))));
+        package
+            .statements
+            .extend(file(name).map(|bytes| (locale_of(language), Content::Embedded(bytes))));
     }
     for (expected, verdict) in EXPECTATIONS {
         let folder = Path::new("solutions").join(expected);
-        for (path, bytes) in carried.iter().filter(|(path, _)| Path::new(path).parent() == Some(&folder)) {
+        for (path, bytes) in carried
+            .iter()
+            .filter(|(path, _)| Path::new(path).parent() == Some(&folder))
+        {
             if !super::is_companion(Path::new(path)) {
                 package.examples.push(example(
                     Source::new(*path, Body::Text(bytes.to_vec())),
@@ -112,5 +148,11 @@ pub fn built_in(problem: &'static dyn Problem, store: &Path) -> Result<Package> 
 fn example(source: Source, expected: &str, verdict: Verdict) -> Example {
     let accepted = verdict == Verdict::Ac;
     let rules = vec![Requirement::Verdict(verdict).into()];
-    Example { source, expected: expected.to_owned(), accepted, bounds_time: accepted, rules }
+    Example {
+        source,
+        expected: expected.to_owned(),
+        accepted,
+        bounds_time: accepted,
+        rules,
+    }
 }

@@ -9,8 +9,8 @@ use super::{links, locale_of};
 use crate::decode;
 use crate::model::Verdict::{Ac, Mle, Ole, Pe, Re, Tle, Wa};
 use crate::model::{
-    Accept, Body, Case, CaseOptions, Comparison, Content, Example, Group, Limits, Mode, Package, Protocol,
-    Requirement, Size, Source, Tool, group_of,
+    Accept, Body, Case, CaseOptions, Comparison, Content, Example, Group, Limits, Mode, Package,
+    Protocol, Requirement, Size, Source, Tool, group_of,
 };
 use crate::words::{At, Result, Text, clip, say};
 
@@ -18,20 +18,32 @@ pub fn read(name: &str, root: &Path) -> Result<Package> {
     let path = root.join("problem.xml");
     let text = decode::read_text(&path)?;
     let document = Document::parse(&text).map_err(|error| {
-        let cut_short =
-            matches!(error, roxmltree::Error::UnexpectedEndOfStream | roxmltree::Error::UnclosedRootNode);
+        let cut_short = matches!(
+            error,
+            roxmltree::Error::UnexpectedEndOfStream | roxmltree::Error::UnclosedRootNode
+        );
         say::at_line(
-            if cut_short { text.lines().count() } else { error.pos().row as usize },
+            if cut_short {
+                text.lines().count()
+            } else {
+                error.pos().row as usize
+            },
             say::bad_xml(error),
         )
     });
-    document.and_then(|document| describe(name, root, document.root_element())).at(&path)
+    document
+        .and_then(|document| describe(name, root, document.root_element()))
+        .at(&path)
 }
 
 /// The elements that a path such as `assets/checker` leads to.
 fn all<'a>(node: Node<'a, 'a>, path: &str) -> Vec<Node<'a, 'a>> {
     path.split('/').fold(vec![node], |nodes, tag| {
-        nodes.iter().flat_map(Node::children).filter(|child| child.has_tag_name(tag)).collect()
+        nodes
+            .iter()
+            .flat_map(Node::children)
+            .filter(|child| child.has_tag_name(tag))
+            .collect()
     })
 }
 
@@ -44,13 +56,18 @@ fn fault(node: Node, what: Text) -> Text {
 }
 
 fn number(node: Node, text: &str) -> Result<f64> {
-    let value = text.trim().parse().ok().filter(|value: &f64| value.is_finite() && *value >= 0.0);
+    let value = text
+        .trim()
+        .parse()
+        .ok()
+        .filter(|value: &f64| value.is_finite() && *value >= 0.0);
     value.ok_or_else(|| fault(node, say::not_a_quantity(clip(text, 40))))
 }
 
 fn figure<T>(testset: Node, tag: &str, check: impl Fn(f64) -> Result<T>) -> Result<Option<T>> {
-    let read =
-        |node: Node| check(number(node, node.text().unwrap_or_default())?).map_err(|what| fault(node, what));
+    let read = |node: Node| {
+        check(number(node, node.text().unwrap_or_default())?).map_err(|what| fault(node, what))
+    };
     first(testset, tag).map(read).transpose()
 }
 
@@ -59,25 +76,40 @@ fn describe(name: &str, root: &Path, problem: Node) -> Result<Package> {
     package.comparison = Comparison::new(Mode::Tokens);
     let mut names = all(problem, "names/name");
     names.sort_by_key(|name| name.attribute("language").and_then(locale_of).is_none());
-    package.title = names.first().and_then(|name| name.attribute("value")).map(str::to_owned);
+    package.title = names
+        .first()
+        .and_then(|name| name.attribute("value"))
+        .map(str::to_owned);
     let mut statements = all(problem, "statements/statement");
     statements.sort_by_key(|statement| statement.attribute("type") != Some("application/x-tex"));
     for statement in statements {
         let path = links::stated(root, statement.attribute("path").unwrap_or_default())?;
         let locale = statement.attribute("language").and_then(locale_of);
-        package.statements.extend(path.is_file().then_some((locale, Content::File(path))));
+        package
+            .statements
+            .extend(path.is_file().then_some((locale, Content::File(path))));
     }
 
     let testsets = all(problem, "judging/testset");
-    let testset = testsets.iter().find(|set| set.attribute("name") == Some("tests")).or(testsets.first());
-    let testset = *testset.ok_or_else(|| fault(problem, say::element_missing("judging/testset")))?;
+    let testset = testsets
+        .iter()
+        .find(|set| set.attribute("name") == Some("tests"))
+        .or(testsets.first());
+    let testset =
+        *testset.ok_or_else(|| fault(problem, say::element_missing("judging/testset")))?;
     refuse_unsupported(testset.parent().unwrap_or(problem))?;
     let limits = &mut package.limits;
-    limits.time = figure(testset, "time-limit", |ms| Limits::time(ms / 1000.0))?.unwrap_or(limits.time);
-    limits.memory =
-        figure(testset, "memory-limit", |bytes| Size::limit(bytes / 1_048_576.0))?.unwrap_or(limits.memory);
+    limits.time =
+        figure(testset, "time-limit", |ms| Limits::time(ms / 1000.0))?.unwrap_or(limits.time);
+    limits.memory = figure(testset, "memory-limit", |bytes| {
+        Size::limit(bytes / 1_048_576.0)
+    })?
+    .unwrap_or(limits.memory);
 
-    let tool = |source| Tool { source, protocol: Protocol::Testlib };
+    let tool = |source| Tool {
+        source,
+        protocol: Protocol::Testlib,
+    };
     let required = |node: Node| {
         let source = program(root, node)?;
         match source.body {
@@ -85,18 +117,27 @@ fn describe(name: &str, root: &Path, problem: Node) -> Result<Package> {
             _ => Ok(tool(source)),
         }
     };
-    package.checkers.extend(first(problem, "assets/checker").map(required).transpose()?);
-    package.interactor = first(problem, "assets/interactor").map(required).transpose()?;
-    for validator in [all(problem, "assets/validators/validator"), all(problem, "assets/validator")].concat()
+    package
+        .checkers
+        .extend(first(problem, "assets/checker").map(required).transpose()?);
+    package.interactor = first(problem, "assets/interactor")
+        .map(required)
+        .transpose()?;
+    for validator in [
+        all(problem, "assets/validators/validator"),
+        all(problem, "assets/validator"),
+    ]
+    .concat()
     {
         package.validators.push(tool(program(root, validator)?));
     }
     let mut solutions = all(problem, "assets/solutions/solution");
     solutions.sort_by_key(|solution| solution.attribute("tag") != Some("main"));
     for solution in solutions {
-        package
-            .examples
-            .push(example(program(root, solution)?, solution.attribute("tag").unwrap_or_default()));
+        package.examples.push(example(
+            program(root, solution)?,
+            solution.attribute("tag").unwrap_or_default(),
+        ));
     }
     package.cases = tests(root, testset, package.is_interactive())?;
     package.scoring = scoring(testset, &package.cases)?;
@@ -105,30 +146,55 @@ fn describe(name: &str, root: &Path, problem: Node) -> Result<Package> {
 
 fn refuse_unsupported(judging: Node) -> Result<()> {
     for (attribute, standard) in [("input-file", "stdin"), ("output-file", "stdout")] {
-        if let Some(file) = judging.attribute(attribute).filter(|file| !["", standard].contains(file)) {
-            return Err(fault(judging, say::unsupported_feature(say::named_files(file))));
+        if let Some(file) = judging
+            .attribute(attribute)
+            .filter(|file| !["", standard].contains(file))
+        {
+            return Err(fault(
+                judging,
+                say::unsupported_feature(say::named_files(file)),
+            ));
         }
     }
     match judging.attribute("run-count") {
         None | Some("1") => Ok(()),
-        Some(_) => Err(fault(judging, say::unsupported_feature(say::several_passes()))),
+        Some(_) => Err(fault(
+            judging,
+            say::unsupported_feature(say::several_passes()),
+        )),
     }
 }
 
 /// The `source` of an asset, or the copy of it at the package's top.
 fn program(root: &Path, asset: Node) -> Result<Source> {
-    let source = first(asset, "source").ok_or_else(|| fault(asset, say::element_missing("source")))?;
-    let stated = source.attribute("path").ok_or_else(|| fault(source, say::element_missing("path")))?;
-    let language = source.attribute("type").and_then(language).map(str::to_owned);
-    for stated in
-        [Some(stated), first(asset, "copy").and_then(|copy| copy.attribute("path"))].into_iter().flatten()
+    let source =
+        first(asset, "source").ok_or_else(|| fault(asset, say::element_missing("source")))?;
+    let stated = source
+        .attribute("path")
+        .ok_or_else(|| fault(source, say::element_missing("path")))?;
+    let language = source
+        .attribute("type")
+        .and_then(language)
+        .map(str::to_owned);
+    for stated in [
+        Some(stated),
+        first(asset, "copy").and_then(|copy| copy.attribute("path")),
+    ]
+    .into_iter()
+    .flatten()
     {
         let path = links::stated(root, stated).map_err(|what| fault(source, what))?;
         if path.is_file() {
-            return Ok(Source { language, ..Source::within(root, &path) });
+            return Ok(Source {
+                language,
+                ..Source::within(root, &path)
+            });
         }
     }
-    Ok(Source::new(stated, Body::Missing(say::program_missing(stated))))
+    Ok(Source::new(
+        stated,
+        Body::Missing(say::program_missing(stated)),
+    ))
 }
 
 /// For other types, such as `cpp.g++17` or `java21`, the file's extension says enough.
@@ -141,8 +207,12 @@ fn language(kind: &str) -> Option<&'static str> {
 
 fn example(source: Source, tag: &str) -> Example {
     use Requirement::{Permitted, Required};
-    let fails_only_by =
-        |verdicts: &[_]| vec![Permitted([&[Ac], verdicts].concat()), Required(verdicts.to_vec())];
+    let fails_only_by = |verdicts: &[_]| {
+        vec![
+            Permitted([&[Ac], verdicts].concat()),
+            Required(verdicts.to_vec()),
+        ]
+    };
     let accepted = ["main", "accepted"].contains(&tag);
     let requirements = match tag {
         _ if accepted => vec![Permitted(vec![Ac])],
@@ -156,14 +226,24 @@ fn example(source: Source, tag: &str) -> Example {
         _ => Vec::new(),
     };
     let rules = requirements.into_iter().map(Into::into).collect();
-    Example { source, expected: tag.to_owned(), accepted, bounds_time: accepted, rules }
+    Example {
+        source,
+        expected: tag.to_owned(),
+        accepted,
+        bounds_time: accepted,
+        rules,
+    }
 }
 
 /// Fills in the `%d` or `%02d` of a path pattern.
 fn numbered(pattern: &str, number: usize) -> Option<String> {
     let (before, rest) = pattern.split_once('%')?;
     let (width, after) = rest.split_once('d')?;
-    let width = if width.is_empty() { 0 } else { width.parse::<u8>().ok()?.into() };
+    let width = if width.is_empty() {
+        0
+    } else {
+        width.parse::<u8>().ok()?.into()
+    };
     Some(format!("{before}{number:0width$}{after}"))
 }
 
@@ -173,13 +253,22 @@ fn group_name(stated: &str) -> String {
 
 fn tests(root: &Path, testset: Node, interactive: bool) -> Result<Vec<Case>> {
     let listed = all(testset, "tests/test");
-    let count = figure(testset, "test-count", |count| Ok(count as usize))?.unwrap_or(0).max(listed.len());
-    let pattern = |tag, usual| first(testset, tag).and_then(|node| node.text()).unwrap_or(usual).trim();
-    let (inputs, answers) =
-        (pattern("input-path-pattern", "tests/%02d"), pattern("answer-path-pattern", "tests/%02d.a"));
+    let count = figure(testset, "test-count", |count| Ok(count as usize))?
+        .unwrap_or(0)
+        .max(listed.len());
+    let pattern = |tag, usual| {
+        first(testset, tag)
+            .and_then(|node| node.text())
+            .unwrap_or(usual)
+            .trim()
+    };
+    let (inputs, answers) = (
+        pattern("input-path-pattern", "tests/%02d"),
+        pattern("answer-path-pattern", "tests/%02d.a"),
+    );
     let file = |pattern: &str, index: usize, needed: bool| {
-        let stated =
-            numbered(pattern, index + 1).ok_or_else(|| fault(testset, say::bad_path_pattern(pattern)))?;
+        let stated = numbered(pattern, index + 1)
+            .ok_or_else(|| fault(testset, say::bad_path_pattern(pattern)))?;
         match links::stated(root, &stated)? {
             path if path.symlink_metadata().is_ok() => Ok(Some(Content::File(path))),
             _ if needed => Err(say::tests_not_generated(stated)),
@@ -188,14 +277,30 @@ fn tests(root: &Path, testset: Node, interactive: bool) -> Result<Vec<Case>> {
     };
     let mut cases = Vec::new();
     for index in 0..count {
-        let attribute =
-            |name| listed.get(index).and_then(|test| test.attribute(name)).filter(|value| !value.is_empty());
-        let points = attribute("points").map(|points| number(listed[index], points)).transpose()?;
-        let mut options = CaseOptions { points, ..CaseOptions::default() };
+        let attribute = |name| {
+            listed
+                .get(index)
+                .and_then(|test| test.attribute(name))
+                .filter(|value| !value.is_empty())
+        };
+        let points = attribute("points")
+            .map(|points| number(listed[index], points))
+            .transpose()?;
+        let mut options = CaseOptions {
+            points,
+            ..CaseOptions::default()
+        };
         let group = match attribute("group") {
             Some(group) => {
-                let arguments = ["--testset", testset.attribute("name").unwrap_or("tests"), "--group", group];
-                options.validator_arguments.insert(String::new(), arguments.map(str::to_owned).into());
+                let arguments = [
+                    "--testset",
+                    testset.attribute("name").unwrap_or("tests"),
+                    "--group",
+                    group,
+                ];
+                options
+                    .validator_arguments
+                    .insert(String::new(), arguments.map(str::to_owned).into());
                 group_name(group)
             }
             None if attribute("sample") == Some("true") => "sample".to_owned(),
@@ -205,7 +310,10 @@ fn tests(root: &Path, testset: Node, interactive: bool) -> Result<Vec<Case>> {
             // A package with no answers at all was not generated; one that lacks some is damaged.
             let answer = file(answers, index, !interactive && index == 0)?;
             let case = Case::new(format!("{group}/{:02}", index + 1), input, answer);
-            cases.push(Case { options: Some(Arc::new(options)), ..case });
+            cases.push(Case {
+                options: Some(Arc::new(options)),
+                ..case
+            });
         }
     }
     Ok(cases)
@@ -220,18 +328,29 @@ fn scoring(testset: Node, cases: &[Case]) -> Result<Option<Group>> {
         }
         let own = cases.iter().filter(|case| group_of(&case.name) == name);
         let total: f64 = own.filter_map(|case| case.options().points).sum();
-        let mut group =
-            Group { name: name.to_owned(), accept: Accept::Always, max: Some(total), ..Group::default() };
-        if let Some(node) =
-            declared.iter().find(|node| node.attribute("name").map(group_name).as_deref() == Some(name))
+        let mut group = Group {
+            name: name.to_owned(),
+            accept: Accept::Always,
+            max: Some(total),
+            ..Group::default()
+        };
+        if let Some(node) = declared
+            .iter()
+            .find(|node| node.attribute("name").map(group_name).as_deref() == Some(name))
         {
             if node.attribute("points-policy") == Some("complete-group") {
-                let stated = node.attribute("points").map(|points| number(*node, points)).transpose()?;
+                let stated = node
+                    .attribute("points")
+                    .map(|points| number(*node, points))
+                    .transpose()?;
                 group = Group::all_or_nothing(name, stated.unwrap_or(total));
             }
             let dependencies = all(*node, "dependencies/dependency");
-            group.requires =
-                dependencies.iter().filter_map(|node| node.attribute("group")).map(group_name).collect();
+            group.requires = dependencies
+                .iter()
+                .filter_map(|node| node.attribute("group"))
+                .map(group_name)
+                .collect();
         }
         groups.push(group);
     }

@@ -12,7 +12,10 @@ const PROBLEM: [(&str, &str); 7] = [
     ("statement.en.md", include_str!("template/statement.en.md")),
     ("statement.pt.md", include_str!("template/statement.pt.md")),
     ("solutions/accepted/sum.c", include_str!("template/sum.c")),
-    ("solutions/wrong_answer/overflow.c", include_str!("template/overflow.c")),
+    (
+        "solutions/wrong_answer/overflow.c",
+        include_str!("template/overflow.c"),
+    ),
     ("validator.c", include_str!("template/validator.c")),
     ("generator.c", include_str!("template/generator.c")),
     ("problem.toml", include_str!("template/problem.toml")),
@@ -36,21 +39,30 @@ pub fn scaffold(workspace: &Workspace, name: &str) -> Result<Vec<PathBuf>> {
     if builtin(name).is_some() {
         return Err(say::name_is_built_in(name));
     }
-    let folders = [(workspace.case_folder(name), &CASES[..]), (workspace.problem_folder(name), &PROBLEM)];
-    if let Some((taken, _)) = folders.iter().find(|(folder, _)| folder.symlink_metadata().is_ok()) {
+    let folders = [
+        (workspace.case_folder(name), &CASES[..]),
+        (workspace.problem_folder(name), &PROBLEM),
+    ];
+    if let Some((taken, _)) = folders
+        .iter()
+        .find(|(folder, _)| folder.symlink_metadata().is_ok())
+    {
         return Err(say::already_exists(shown(taken)));
     }
     let mut written = Vec::new();
     for (folder, templates) in &folders {
         for (file, template) in *templates {
             let path = folder.join(file);
-            match Draft::of(&path, template.replace("{name}", name).as_bytes()).and_then(Draft::create) {
+            match Draft::of(&path, template.replace("{name}", name).as_bytes())
+                .and_then(Draft::create)
+            {
                 Ok(()) => written.push(path),
                 Err(error) => {
                     for path in written.iter().chain([&path]) {
                         let _ = written.contains(path).then(|| std::fs::remove_file(path));
-                        let made =
-                            files::folder_of(path).ancestors().take_while(|above| *above != workspace.root);
+                        let made = files::folder_of(path)
+                            .ancestors()
+                            .take_while(|above| *above != workspace.root);
                         made.for_each(|folder| drop(std::fs::remove_dir(folder)));
                     }
                     return Err(error);

@@ -21,7 +21,10 @@ impl Workspace {
         let here = std::env::current_dir().at(Path::new("."))?;
         let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
         for folder in here.ancestors() {
-            let candidate = Self { root: folder.to_owned(), found: true };
+            let candidate = Self {
+                root: folder.to_owned(),
+                found: true,
+            };
             if candidate.defined().next().is_some()
                 || candidate.case_folders().any(|f| cases::any_below(&f, 6))
             {
@@ -31,7 +34,10 @@ impl Workspace {
                 break;
             }
         }
-        Ok(Self { root: here, found: false })
+        Ok(Self {
+            root: here,
+            found: false,
+        })
     }
 
     pub(super) fn problem_folder(&self, name: &str) -> PathBuf {
@@ -43,17 +49,28 @@ impl Workspace {
     }
 
     fn defined(&self) -> impl Iterator<Item = PathBuf> {
-        files::children(&self.root.join("problems")).into_iter().filter(|folder| own::has_settings(folder))
+        files::children(&self.root.join("problems"))
+            .into_iter()
+            .filter(|folder| own::has_settings(folder))
     }
 
     fn case_folders(&self) -> impl Iterator<Item = PathBuf> {
-        files::children(&self.root.join("cases")).into_iter().filter(|folder| folder.is_dir())
+        files::children(&self.root.join("cases"))
+            .into_iter()
+            .filter(|folder| folder.is_dir())
     }
 
     /// Every name that means a problem here.
     pub fn names(&self) -> Vec<String> {
-        let own = self.defined().chain(self.case_folders()).map(|folder| files::name_of(&folder));
-        let mut names: Vec<_> = BUILTINS.iter().map(|problem| problem.name().to_owned()).chain(own).collect();
+        let own = self
+            .defined()
+            .chain(self.case_folders())
+            .map(|folder| files::name_of(&folder));
+        let mut names: Vec<_> = BUILTINS
+            .iter()
+            .map(|problem| problem.name().to_owned())
+            .chain(own)
+            .collect();
         names.sort_by(|a, b| case_order(a, b));
         names.dedup();
         names
@@ -62,18 +79,25 @@ impl Workspace {
     /// Whether the current folder is no workspace, but is a problem or holds cases itself.
     pub fn has_loose_cases(&self) -> bool {
         let holds = |inner: &str| cases::any_below(&self.root.join(inner), 2);
-        let grouped = ["test", "tests", "sample", "samples", "1"].into_iter().any(holds);
+        let grouped = ["test", "tests", "sample", "samples", "1"]
+            .into_iter()
+            .any(holds);
         let sided = files::children(&self.root).iter().any(|folder| {
             let has_answer = |input: &PathBuf| cases::answer_path(input).is_file();
-            cases::is_side_folder(&files::name_of(folder)) && files::children(folder).iter().any(has_answer)
+            cases::is_side_folder(&files::name_of(folder))
+                && files::children(folder).iter().any(has_answer)
         });
         !self.found
-            && (Format::of(&self.root).is_some() || cases::any_below(&self.root, 1) || grouped || sided)
+            && (Format::of(&self.root).is_some()
+                || cases::any_below(&self.root, 1)
+                || grouped
+                || sided)
     }
 
     /// The one problem that a name or a path means.
     pub fn open(&self, problem: &Path, scratch: &Scratch) -> Result<Package> {
-        self.read(problem, Locator::new(scratch, false))?.swap_remove(0)
+        self.read(problem, Locator::new(scratch, false))?
+            .swap_remove(0)
     }
 
     /// The same, but a contest stands for all its problems.
@@ -83,9 +107,17 @@ impl Workspace {
 
     fn read(&self, problem: &Path, mut locator: Locator) -> Result<Vec<Result<Package>>> {
         let word = problem.to_string_lossy();
-        let is_path = word.contains('/') || [".", ".."].contains(&&*word) || archive::is_zip(problem);
-        let name = if is_path { self.name_at(problem) } else { Some(word.to_string()) };
-        match name.filter(|name| !name.is_empty()).and_then(|name| self.named(&name)) {
+        let is_path =
+            word.contains('/') || [".", ".."].contains(&&*word) || archive::is_zip(problem);
+        let name = if is_path {
+            self.name_at(problem)
+        } else {
+            Some(word.to_string())
+        };
+        match name
+            .filter(|name| !name.is_empty())
+            .and_then(|name| self.named(&name))
+        {
             Some(package) => Ok(vec![Ok(package?)]),
             None if is_path || problem.is_dir() => locator.read(problem),
             None => Err(self.unknown(&word)),
@@ -94,9 +126,21 @@ impl Workspace {
 
     /// The name of this workspace's `problems/<name>` or `cases/<name>`, if the path is one.
     fn name_at(&self, path: &Path) -> Option<String> {
-        let path = if path.file_name().is_some() { path.to_owned() } else { path.canonicalize().ok()? };
-        let (name, parent) = (files::name_of(&path), files::folder_of(&path).canonicalize().ok()?);
-        let is = |top: &str| self.root.join(top).canonicalize().is_ok_and(|top| top == parent);
+        let path = if path.file_name().is_some() {
+            path.to_owned()
+        } else {
+            path.canonicalize().ok()?
+        };
+        let (name, parent) = (
+            files::name_of(&path),
+            files::folder_of(&path).canonicalize().ok()?,
+        );
+        let is = |top: &str| {
+            self.root
+                .join(top)
+                .canonicalize()
+                .is_ok_and(|top| top == parent)
+        };
         let foreign = Format::of(&path).is_some_and(|format| format != Format::Own);
         (path.is_dir() && !foreign && (is("problems") || is("cases"))).then_some(name)
     }
@@ -104,23 +148,38 @@ impl Workspace {
     fn named(&self, name: &str) -> Option<Result<Package>> {
         let (root, store) = (self.problem_folder(name), self.case_folder(name));
         if own::has_settings(&root) {
-            let store = if !store.exists() && cases::any_below(&root, 3) { &root } else { &store };
-            let suite =
-                if *store == root { own::cases_in(store) } else { cases::find(store, Scheme::Any, |_| true) };
+            let store = if !store.exists() && cases::any_below(&root, 3) {
+                &root
+            } else {
+                &store
+            };
+            let suite = if *store == root {
+                own::cases_in(store)
+            } else {
+                cases::find(store, Scheme::Any, |_| true)
+            };
             Some(suite.and_then(|suite| own::define(own::plain(name, store, suite), &root)))
         } else if let Some(problem) = builtin(name) {
             Some(own::built_in(problem, &store))
         } else if let Some(format) = Format::of(&store) {
             Some(format.read(&store))
         } else {
-            store.is_dir().then(|| Ok(own::plain(name, &store, cases::find(&store, Scheme::Any, |_| true)?)))
+            store.is_dir().then(|| {
+                Ok(own::plain(
+                    name,
+                    &store,
+                    cases::find(&store, Scheme::Any, |_| true)?,
+                ))
+            })
         }
     }
 
     fn unknown(&self, word: &str) -> Text {
         let names = self.names();
         let plain = |name: &str| unaccented(&clip(name, 100)).to_lowercase();
-        let likeness = names.iter().map(|name| (strsim::jaro_winkler(&plain(word), &plain(name)), name));
+        let likeness = names
+            .iter()
+            .map(|name| (strsim::jaro_winkler(&plain(word), &plain(name)), name));
         let hint = match likeness.max_by(|a, b| a.0.total_cmp(&b.0)) {
             Some((likeness, name)) if likeness > 0.75 => say::nearest_problem(name),
             _ => say::known_problems(clip(&names.join(", "), 300)),
@@ -131,8 +190,9 @@ impl Workspace {
     /// The problem of a solution that is given alone: the one named like it, else the cases by it.
     pub fn beside(&self, solution: &Path, scratch: &Scratch) -> Result<Package> {
         let stem = files::stem_of(solution);
-        let mut names =
-            [stem.clone(), stem.to_lowercase()].into_iter().filter(|name| !name.trim_matches('.').is_empty());
+        let mut names = [stem.clone(), stem.to_lowercase()]
+            .into_iter()
+            .filter(|name| !name.trim_matches('.').is_empty());
         if let Some(package) = names.find_map(|name| self.named(&name)) {
             return package;
         }

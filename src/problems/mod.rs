@@ -13,5 +13,8 @@ pub static BUILTINS: &[&dyn Problem] = &[&sudoku::Sudoku, &velha::Velha, &velha_
 
 /// The built-in problem of this name.
 pub fn builtin(name: &str) -> Option<&'static dyn Problem> {
-    BUILTINS.iter().copied().find(|problem| problem.name() == name)
+    BUILTINS
+        .iter()
+        .copied()
+        .find(|problem| problem.name() == name)
 }

@@ -20,15 +20,24 @@ pub struct Console {
 impl Console {
     pub fn new(locale: Locale) -> Self {
         let (bar, warned) = Default::default();
-        Self { locale, shows_progress: io::stderr().is_terminal(), bar, warned }
+        Self {
+            locale,
+            shows_progress: io::stderr().is_terminal(),
+            bar,
+            warned,
+        }
     }
 
     pub fn event(&self, event: Event) {
         match event {
             Event::Warning(text) => self.warn(&text),
             _ if !self.shows_progress => {}
-            Event::Planned(steps) => locked(&self.bar).get_or_insert_with(new_bar).inc_length(steps as u64),
-            Event::Advanced(steps) => locked(&self.bar).iter().for_each(|bar| bar.inc(steps as u64)),
+            Event::Planned(steps) => locked(&self.bar)
+                .get_or_insert_with(new_bar)
+                .inc_length(steps as u64),
+            Event::Advanced(steps) => locked(&self.bar)
+                .iter()
+                .for_each(|bar| bar.inc(steps as u64)),
         }
     }
 
@@ -65,12 +74,18 @@ impl Console {
         self.print_to(io::stdout().lock(), fill)
     }
 
-    fn print_to(&self, out: impl Write, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    fn print_to(
+        &self,
+        out: impl Write,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
         self.clear();
         let mut out = BufWriter::with_capacity(1 << 16, out);
         match fill(&mut out).and_then(|()| out.flush()) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-            Err(error) if error.raw_os_error().is_some() => Err(say::stdout_failed(Text::from(error))),
+            Err(error) if error.raw_os_error().is_some() => {
+                Err(say::stdout_failed(Text::from(error)))
+            }
             result => Ok(result?),
         }
     }
@@ -94,7 +109,9 @@ impl Console {
 fn new_bar() -> ProgressBar {
     let style = ProgressStyle::with_template("[{bar:30}] {pos}/{len}  {elapsed}");
     let style = style.expect("the template is valid").progress_chars("=> ");
-    ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear)
+    ProgressBar::new(0)
+        .with_style(style)
+        .with_finish(ProgressFinish::AndClear)
 }
 
 fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {

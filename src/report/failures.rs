@@ -22,11 +22,26 @@ pub struct Room {
 }
 
 impl Room {
-    pub const SCREEN: Self = Self { in_full: 3, lines: 45, in_brief: 8, names: 6, rerun: true };
-    pub const GLANCE: Self = Self { in_full: 1, in_brief: 3, ..Self::SCREEN };
+    pub const SCREEN: Self = Self {
+        in_full: 3,
+        lines: 45,
+        in_brief: 8,
+        names: 6,
+        rerun: true,
+    };
+    pub const GLANCE: Self = Self {
+        in_full: 1,
+        in_brief: 3,
+        ..Self::SCREEN
+    };
     /// For a reader who has a file to scroll through, and no cases to rerun.
-    pub const FILE: Self =
-        Self { in_full: usize::MAX, lines: usize::MAX, in_brief: 0, names: usize::MAX, rerun: false };
+    pub const FILE: Self = Self {
+        in_full: usize::MAX,
+        lines: usize::MAX,
+        in_brief: 0,
+        names: usize::MAX,
+        rerun: false,
+    };
 }
 
 const WIDEST: usize = 200;
@@ -54,9 +69,20 @@ pub fn show(sheet: &mut Sheet, run: &Run, room: Room) {
 /// These have room of their own, because nothing else in the report can be trusted until they are mended.
 pub fn judge_errors(sheet: &mut Sheet, run: &Run, room: Room) {
     let undecided = run.cases.iter().filter(|case| case.verdict == Verdict::Je);
-    let mut kinds = gathered(undecided, |case| case.message.0.as_ref().map(Text::to_string)).into_iter();
+    let mut kinds = gathered(undecided, |case| {
+        case.message.0.as_ref().map(Text::to_string)
+    })
+    .into_iter();
     for kind in kinds.by_ref().take(room.in_full.max(3) - 2) {
-        in_full(sheet, run, &kind, Room { rerun: false, ..room });
+        in_full(
+            sheet,
+            run,
+            &kind,
+            Room {
+                rerun: false,
+                ..room
+            },
+        );
     }
     in_brief(sheet, kinds, JUDGE_ERRORS, usize::MAX);
 }
@@ -69,7 +95,11 @@ fn in_full(sheet: &mut Sheet, run: &Run, kind: &[&CaseResult], room: Room) {
         rerun(sheet, run, kind[0]);
     }
     if kind.len() > 1 {
-        sheet.text(2, Tone::Plain, say::failing_alike(kind.len() - 1, names(&kind[1..], room.names)));
+        sheet.text(
+            2,
+            Tone::Plain,
+            say::failing_alike(kind.len() - 1, names(&kind[1..], room.names)),
+        );
     }
 }
 
@@ -84,21 +114,45 @@ fn in_brief<'a>(
     }
     for kind in kinds.by_ref().take(limit) {
         let reason = clip(&case_reason(kind[0], sheet.locale), widest);
-        let names = sheet.span(Tone::Strong, Text::join([names(&kind, 2), Text::default()], ":"));
-        sheet.phrase(0, [Span::verdict(kind[0].verdict), names, Span::new(Tone::Plain, &reason)]);
+        let names = sheet.span(
+            Tone::Strong,
+            Text::join([names(&kind, 2), Text::default()], ":"),
+        );
+        sheet.phrase(
+            0,
+            [
+                Span::verdict(kind[0].verdict),
+                names,
+                Span::new(Tone::Plain, &reason),
+            ],
+        );
     }
     if kinds.len() > 0 {
-        sheet.text(0, Tone::Dim, say::failures_left_out(kinds.map(|kind| kind.len()).sum::<usize>()));
+        sheet.text(
+            0,
+            Tone::Dim,
+            say::failures_left_out(kinds.map(|kind| kind.len()).sum::<usize>()),
+        );
     }
 }
 
 fn names(cases: &[&CaseResult], limit: usize) -> Text {
-    some_names(&cases.iter().map(|case| &case.name).collect::<Vec<_>>(), limit)
+    some_names(
+        &cases.iter().map(|case| &case.name).collect::<Vec<_>>(),
+        limit,
+    )
 }
 
 pub fn heading(sheet: &mut Sheet, case: &CaseResult) {
     let name = Span::new(Tone::Strong, &format!("{}:", case.name));
-    sheet.phrase(0, [Span::verdict(case.verdict), name, sheet.span(Tone::Plain, case.verdict.meaning())]);
+    sheet.phrase(
+        0,
+        [
+            Span::verdict(case.verdict),
+            name,
+            sheet.span(Tone::Plain, case.verdict.meaning()),
+        ],
+    );
 }
 
 pub fn rerun(sheet: &mut Sheet, run: &Run, case: &CaseResult) {
@@ -114,12 +168,25 @@ pub fn run_message(sheet: &mut Sheet, message: &Text) {
 }
 
 pub fn case_message(sheet: &mut Sheet, case: &CaseResult) {
-    let Some(message) = &case.message.0 else { return };
+    let Some(message) = &case.message.0 else {
+        return;
+    };
     let message = message.get(sheet.locale);
     // The difference has a heading that gives its place.
-    let difference = case.detail.as_ref().and_then(|detail| detail.difference.as_ref());
+    let difference = case
+        .detail
+        .as_ref()
+        .and_then(|detail| detail.difference.as_ref());
     let place = difference.map(|at| sheet.words(say::first_difference(at.got.line, at.got.column)));
-    prose(sheet, place.and_then(|place| message.strip_suffix(&place)).unwrap_or(message).trim_end(), 12, 600);
+    prose(
+        sheet,
+        place
+            .and_then(|place| message.strip_suffix(&place))
+            .unwrap_or(message)
+            .trim_end(),
+        12,
+        600,
+    );
 }
 
 fn prose(sheet: &mut Sheet, text: &str, limit: usize, widest: usize) {
@@ -153,7 +220,11 @@ pub fn evidence(sheet: &mut Sheet, case: &CaseResult) {
 /// The first lines of an input or an output, in which every space may count.
 pub fn beginning(sheet: &mut Sheet, label: Text, text: &str, limit: usize) {
     let empty = text.is_empty().then(say::text_is_empty);
-    sheet.text(2, Tone::Dim, Text::join([label, Text::default()], ":").then(empty));
+    sheet.text(
+        2,
+        Tone::Dim,
+        Text::join([label, Text::default()], ":").then(empty),
+    );
     let mut lines = text.split_inclusive('\n');
     for line in lines.by_ref().take(limit) {
         quote(sheet, &revealed(&clip(line, WIDEST)));
@@ -162,9 +233,14 @@ pub fn beginning(sheet: &mut Sheet, label: Text, text: &str, limit: usize) {
 }
 
 pub fn ending(sheet: &mut Sheet, label: Text, text: Option<&str>, limit: usize) {
-    let Some(text) = text.map(str::trim_end).filter(|text| !text.is_empty()) else { return };
+    let Some(text) = text.map(str::trim_end).filter(|text| !text.is_empty()) else {
+        return;
+    };
     sheet.text(2, Tone::Dim, Text::join([label, Text::default()], ":"));
-    for line in text.lines().skip(text.lines().count().saturating_sub(limit)) {
+    for line in text
+        .lines()
+        .skip(text.lines().count().saturating_sub(limit))
+    {
         quote(sheet, &clip(line, WIDEST).replace('\t', "    "));
     }
 }

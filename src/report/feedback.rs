@@ -18,7 +18,8 @@ pub fn feedback(report: &Report, folder: &Path, all: bool, locale: Locale) -> Re
     for runs in gathered(&report.runs, |run| author(run)) {
         let mut sheet = Sheet::new(locale);
         sheet.line(0, [Span::new(Tone::Strong, author(runs[0]))]);
-        runs.iter().for_each(|run| whole_run(&mut sheet, &disclosed(run, all), Room::FILE));
+        runs.iter()
+            .for_each(|run| whole_run(&mut sheet, &disclosed(run, all), Room::FILE));
         if !all
             && runs
                 .iter()
@@ -54,7 +55,13 @@ fn disclosed(run: &Run, all: bool) -> Run {
 
 /// A name that is safe on any system, and new even where letter case and accents do not count.
 fn file_name(student: &str, taken: &mut HashSet<String>) -> String {
-    let safe = |c: char| if c.is_alphanumeric() || " -_.'()".contains(c) { c } else { '_' };
+    let safe = |c: char| {
+        if c.is_alphanumeric() || " -_.'()".contains(c) {
+            c
+        } else {
+            '_'
+        }
+    };
     let stem: String = student.chars().map(safe).collect();
     let stem = stem[..stem.floor_char_boundary(200)].trim_matches([' ', '.', '-']);
     let stem = if stem.is_empty() { "_" } else { stem };

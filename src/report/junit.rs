@@ -26,11 +26,22 @@ pub fn write(report: &Report, locale: Locale, out: &mut dyn Write) -> io::Result
     if !remarks.is_empty() {
         document.add_test_suite(suite("juiz", &[], remarks, locale));
     }
-    document.set_time(document.test_suites.iter().filter_map(|suite| suite.time).sum());
+    document.set_time(
+        document
+            .test_suites
+            .iter()
+            .filter_map(|suite| suite.time)
+            .sum(),
+    );
     out.write_all(document.to_string().map_err(io::Error::other)?.as_bytes())
 }
 
-fn suite(name: &str, runs: &[&Run], tests: impl IntoIterator<Item = TestCase>, locale: Locale) -> TestSuite {
+fn suite(
+    name: &str,
+    runs: &[&Run],
+    tests: impl IntoIterator<Item = TestCase>,
+    locale: Locale,
+) -> TestSuite {
     let name = one_line(name);
     let mut suite = TestSuite::new(&name);
     for (label, value) in terms(runs) {
@@ -40,7 +51,12 @@ fn suite(name: &str, runs: &[&Run], tests: impl IntoIterator<Item = TestCase>, l
         test.set_classname(&name);
         suite.add_test_case(test);
     }
-    suite.set_time(runs.iter().flat_map(|run| &run.cases).map(|case| case.wall).sum());
+    suite.set_time(
+        runs.iter()
+            .flat_map(|run| &run.cases)
+            .map(|case| case.wall)
+            .sum(),
+    );
     suite
 }
 
@@ -49,7 +65,12 @@ fn run_suite(run: &Run, locale: Locale) -> TestSuite {
     let unexplained = run.verdict.is_failure() && run.deciding_case().is_none();
     let build = unexplained.then(|| whole_run(run, "build", locale));
     let cases = run.cases.iter().map(|case| one_case(run, case, locale));
-    suite(&format!("{}: {}", run.problem, author(run)), &[run], build.into_iter().chain(cases), locale)
+    suite(
+        &format!("{}: {}", run.problem, author(run)),
+        &[run],
+        build.into_iter().chain(cases),
+        locale,
+    )
 }
 
 fn one_case(run: &Run, case: &CaseResult, locale: Locale) -> TestCase {
@@ -58,7 +79,9 @@ fn one_case(run: &Run, case: &CaseResult, locale: Locale) -> TestCase {
         let mut sheet = Sheet::new(locale);
         failures::evidence(&mut sheet, case);
         failures::rerun(&mut sheet, run, case);
-        status.set_message(one_line(&case_reason(case, locale))).set_description(sheet.plain());
+        status
+            .set_message(one_line(&case_reason(case, locale)))
+            .set_description(sheet.plain());
     }
     let mut test = TestCase::new(one_line(&case.name), status);
     test.set_time(case.wall);
@@ -76,8 +99,8 @@ fn whole_run(run: &Run, name: &str, locale: Locale) -> TestCase {
         let mut sheet = Sheet::new(locale);
         human::notes(&mut sheet, 0, run);
         failures::show(&mut sheet, run, Room::SCREEN);
-        let message =
-            unmet_expectation(run).map_or_else(|| reason(run, locale), |text| localised(text, locale));
+        let message = unmet_expectation(run)
+            .map_or_else(|| reason(run, locale), |text| localised(text, locale));
         status
             .set_type(run.verdict.to_string())
             .set_message(one_line(&message))
@@ -107,10 +130,16 @@ fn remarks(report: &Report, locale: Locale) -> Vec<TestCase> {
         TestCase::new(words, status)
     };
     let failed = TestCaseStatus::non_success;
-    let invalid =
-        report.invalid.iter().map(|why| test(say::invalid_line(why), failed(NonSuccessKind::Failure)));
-    let skipped = report.skipped.iter().map(|why| test(say::skipped_line(why), TestCaseStatus::skipped()));
-    let interrupted =
-        report.interrupted.then(|| test(say::report_interrupted(), failed(NonSuccessKind::Error)));
+    let invalid = report
+        .invalid
+        .iter()
+        .map(|why| test(say::invalid_line(why), failed(NonSuccessKind::Failure)));
+    let skipped = report
+        .skipped
+        .iter()
+        .map(|why| test(say::skipped_line(why), TestCaseStatus::skipped()));
+    let interrupted = report
+        .interrupted
+        .then(|| test(say::report_interrupted(), failed(NonSuccessKind::Error)));
     invalid.chain(skipped).chain(interrupted).collect()
 }

@@ -7,7 +7,11 @@ use crate::model::{Case, Package, Size, seconds};
 use crate::words::{Locale, Result, Text, say, shown};
 
 /// A row per problem. Those that could not be read follow, each with its error.
-pub fn problems(packages: &[Result<Package>], locale: Locale, out: &mut dyn Write) -> io::Result<()> {
+pub fn problems(
+    packages: &[Result<Package>],
+    locale: Locale,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let mut sheet = Sheet::new(locale);
     let titles = [
         say::label_problem(),
@@ -23,7 +27,10 @@ pub fn problems(packages: &[Result<Package>], locale: Locale, out: &mut dyn Writ
             _ if !package.checkers.is_empty() => say::label_checker(),
             _ => package.comparison.describe(),
         };
-        let limits = [sheet.words(seconds(package.limits.time)), sheet.words(package.limits.memory)];
+        let limits = [
+            sheet.words(seconds(package.limits.time)),
+            sheet.words(package.limits.memory),
+        ];
         rows.push(vec![
             Span::new(Tone::Strong, &package.name),
             sheet.span(Tone::Plain, package.cases.len()),
@@ -45,10 +52,19 @@ pub fn cases(package: &Package, locale: Locale, out: &mut dyn Write) -> io::Resu
     let mut sheet = Sheet::new(locale);
     let titles = [say::label_case(), say::label_size(), say::label_origin()];
     let row = |case: &Case| {
-        let origin = case.input.path().map_or_else(say::label_embedded, |path| Text::verbatim(shown(path)));
+        let origin = case
+            .input
+            .path()
+            .map_or_else(say::label_embedded, |path| Text::verbatim(shown(path)));
         let unanswered = case.answer.is_none() && !package.is_interactive();
-        let fault = unanswered.then(say::label_no_answer).or_else(|| case.fault.clone());
-        let size = if case.size < 1024 { format!("{} B", case.size) } else { sheet.words(Size(case.size)) };
+        let fault = unanswered
+            .then(say::label_no_answer)
+            .or_else(|| case.fault.clone());
+        let size = if case.size < 1024 {
+            format!("{} B", case.size)
+        } else {
+            sheet.words(Size(case.size))
+        };
         vec![
             Span::new(Tone::Strong, &case.name),
             Span::new(Tone::Plain, &size),
@@ -57,7 +73,10 @@ pub fn cases(package: &Package, locale: Locale, out: &mut dyn Write) -> io::Resu
         ]
     };
     let titles = titles.map(|title| sheet.span(Tone::Dim, title)).to_vec();
-    let rows = [titles].into_iter().chain(package.cases.iter().map(row)).collect();
+    let rows = [titles]
+        .into_iter()
+        .chain(package.cases.iter().map(row))
+        .collect();
     sheet.table(0, 1..2, rows);
     sheet.write(out)
 }
@@ -68,7 +87,11 @@ pub fn statement(text: &str, out: &mut dyn Write) -> io::Result<()> {
     let mut in_code = false;
     for line in text.lines() {
         in_code ^= line.starts_with("```");
-        let tone = if line.starts_with('#') && !in_code { Tone::Strong } else { Tone::Plain };
+        let tone = if line.starts_with('#') && !in_code {
+            Tone::Strong
+        } else {
+            Tone::Plain
+        };
         sheet.line(0, [Span::new(tone, &line.replace('\t', "    "))]);
     }
     sheet.write(out)

@@ -57,7 +57,12 @@ impl Format {
 }
 
 /// The human format holds colour escapes, which the caller strips where they are not wanted.
-pub fn write(report: &Report, format: Format, locale: Locale, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(
+    report: &Report,
+    format: Format,
+    locale: Locale,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     match format {
         Format::Human => human::sheet(report, locale).write(out),
         Format::Json => json(report, out),
@@ -90,7 +95,11 @@ fn gathered<T, K: Eq + std::hash::Hash>(
 /// Each name once, in order of appearance.
 fn distinct<'a>(names: impl IntoIterator<Item = &'a String>) -> Vec<&'a str> {
     let mut seen = std::collections::HashSet::new();
-    names.into_iter().map(String::as_str).filter(|name| seen.insert(*name)).collect()
+    names
+        .into_iter()
+        .map(String::as_str)
+        .filter(|name| seen.insert(*name))
+        .collect()
 }
 
 fn by_problem(report: &Report) -> Vec<Vec<&Run>> {

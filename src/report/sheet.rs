@@ -93,11 +93,17 @@ pub struct Span {
 
 impl Span {
     pub fn new(tone: Tone, text: &str) -> Self {
-        Self { tone, text: one_line(text) }
+        Self {
+            tone,
+            text: one_line(text),
+        }
     }
 
     pub fn gap(width: usize) -> Self {
-        Self { tone: Tone::Plain, text: " ".repeat(width) }
+        Self {
+            tone: Tone::Plain,
+            text: " ".repeat(width),
+        }
     }
 
     pub fn verdict(verdict: Verdict) -> Self {
@@ -112,7 +118,10 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn new(locale: Locale) -> Self {
-        Self { locale, lines: Vec::new() }
+        Self {
+            locale,
+            lines: Vec::new(),
+        }
     }
 
     pub fn lines(&self) -> &[Vec<Span>] {
@@ -131,13 +140,19 @@ impl Sheet {
     pub fn line(&mut self, indent: usize, spans: impl IntoIterator<Item = Span>) {
         let mut line: Vec<_> = [Span::gap(indent)].into_iter().chain(spans).collect();
         line.retain(|span| !span.text.is_empty());
-        while line.pop_if(|span| span.text.bytes().all(|byte| byte == b' ')).is_some() {}
+        while line
+            .pop_if(|span| span.text.bytes().all(|byte| byte == b' '))
+            .is_some()
+        {}
         self.lines.push(line);
     }
 
     /// Adds a line of spans with a space between each two.
     pub fn phrase(&mut self, indent: usize, spans: impl IntoIterator<Item = Span>) {
-        self.line(indent, spans.into_iter().flat_map(|span| [span, Span::gap(1)]));
+        self.line(
+            indent,
+            spans.into_iter().flat_map(|span| [span, Span::gap(1)]),
+        );
     }
 
     pub fn text(&mut self, indent: usize, tone: Tone, words: impl Display) {
@@ -172,7 +187,9 @@ impl Sheet {
 
     pub fn plain(&self) -> String {
         let lines = self.lines.iter();
-        lines.flat_map(|line| line.iter().map(|span| span.text.as_str()).chain(["\n"])).collect()
+        lines
+            .flat_map(|line| line.iter().map(|span| span.text.as_str()).chain(["\n"]))
+            .collect()
     }
 }
 
@@ -186,7 +203,13 @@ pub fn aligned(figures: Range<usize>, rows: Vec<Vec<Span>>) -> Vec<Vec<Span>> {
     let pad = |(column, cell): (usize, Span)| {
         let padding = Span::gap(widths[column].saturating_sub(width(&cell.text)));
         let gutter = Span::gap(if widths[column] == 0 { 0 } else { 2 });
-        if figures.contains(&column) { [padding, cell, gutter] } else { [cell, padding, gutter] }
+        if figures.contains(&column) {
+            [padding, cell, gutter]
+        } else {
+            [cell, padding, gutter]
+        }
     };
-    rows.into_iter().map(|row| row.into_iter().enumerate().flat_map(pad).collect()).collect()
+    rows.into_iter()
+        .map(|row| row.into_iter().enumerate().flat_map(pad).collect())
+        .collect()
 }

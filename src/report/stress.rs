@@ -10,7 +10,12 @@ use super::{Format, difference, json};
 use crate::model::{Counterexample, Message, Report, Search, Verdict};
 use crate::words::{Locale, Text, say, shown};
 
-pub fn write(search: &Search, format: Format, locale: Locale, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(
+    search: &Search,
+    format: Format,
+    locale: Locale,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     match format {
         Format::Human => sheet(search, locale).write(out),
         Format::Json => json(&document(search), out),
@@ -39,35 +44,79 @@ struct Found<'a> {
 }
 
 fn document(search: &Search) -> Document<'_> {
-    let Search { seed, tried, exhausted, .. } = *search;
-    let counterexample =
-        search.counterexample.as_ref().map(|Counterexample { input, expected, got, result }| Found {
+    let Search {
+        seed,
+        tried,
+        exhausted,
+        ..
+    } = *search;
+    let counterexample = search.counterexample.as_ref().map(
+        |Counterexample {
+             input,
+             expected,
+             got,
+             result,
+         }| Found {
             input,
             expected,
             got,
             verdict: result.verdict,
             message: &result.message,
-        });
-    Document { version: Report::VERSION, seed, tried, exhausted, counterexample }
+        },
+    );
+    Document {
+        version: Report::VERSION,
+        seed,
+        tried,
+        exhausted,
+        counterexample,
+    }
 }
 
 fn sheet(search: &Search, locale: Locale) -> Sheet {
     let mut sheet = Sheet::new(locale);
     let title = Span::new(Tone::Strong, &format!("{}:", search.problem));
-    sheet.phrase(0, [title, sheet.span(Tone::Plain, say::search_header(search.seed, search.tried))]);
+    sheet.phrase(
+        0,
+        [
+            title,
+            sheet.span(Tone::Plain, say::search_header(search.seed, search.tried)),
+        ],
+    );
     let Some(found) = &search.counterexample else {
-        let outcome = if search.exhausted { say::search_exhausted() } else { say::search_found_nothing() };
+        let outcome = if search.exhausted {
+            say::search_exhausted()
+        } else {
+            say::search_found_nothing()
+        };
         sheet.text(0, Tone::Good, outcome);
         return sheet;
     };
     let verdict = found.result.verdict;
-    let which = if search.shrunk { say::search_shrunk() } else { say::search_not_shrunk() };
+    let which = if search.shrunk {
+        say::search_shrunk()
+    } else {
+        say::search_not_shrunk()
+    };
     sheet.blank();
-    sheet.phrase(0, [Span::verdict(verdict), sheet.span(Tone::Plain, verdict.meaning().then(which))]);
+    sheet.phrase(
+        0,
+        [
+            Span::verdict(verdict),
+            sheet.span(Tone::Plain, verdict.meaning().then(which)),
+        ],
+    );
     counterexample(&mut sheet, found);
     sheet.blank();
-    let saved: Option<Text> = search.saved.as_ref().map(|path| say::search_saved(shown(path)));
-    sheet.text(0, Tone::Plain, saved.unwrap_or_else(|| say::search_repeat(search.seed)));
+    let saved: Option<Text> = search
+        .saved
+        .as_ref()
+        .map(|path| say::search_saved(shown(path)));
+    sheet.text(
+        0,
+        Tone::Plain,
+        saved.unwrap_or_else(|| say::search_repeat(search.seed)),
+    );
     sheet
 }
 

@@ -38,10 +38,20 @@ impl Keeper {
         let (writer, reader) = os::nameless_file()?;
         let (socket, theirs) = UnixStream::pair()?;
         let mut command = Command::new(os::own_program()?);
-        command.arg(keeper::COMMAND).arg(folder.path()).args(confined.then_some("confined"));
-        command.env_clear().envs(std::env::vars_os().filter(|(name, _)| name == "JUIZ_LANDLOCK_ABI"));
-        command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
-        let process = command.spawn().map_err(|error| say::keeper_failed(Text::from(error)))?;
+        command
+            .arg(keeper::COMMAND)
+            .arg(folder.path())
+            .args(confined.then_some("confined"));
+        command
+            .env_clear()
+            .envs(std::env::vars_os().filter(|(name, _)| name == "JUIZ_LANDLOCK_ABI"));
+        command
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        let process = command
+            .spawn()
+            .map_err(|error| say::keeper_failed(Text::from(error)))?;
         Ok(Self {
             process,
             socket,
@@ -88,15 +98,22 @@ impl<'a> Cell<'a> {
     pub const GLANCE: Duration = Duration::from_millis(50);
 
     pub(super) fn new(sandbox: &'a Sandbox, keeper: Keeper) -> Self {
-        Self { sandbox, keeper: Some(keeper) }
+        Self {
+            sandbox,
+            keeper: Some(keeper),
+        }
     }
 
     fn keeper(&self) -> &Keeper {
-        self.keeper.as_ref().expect("a cell has its keeper until it is dropped")
+        self.keeper
+            .as_ref()
+            .expect("a cell has its keeper until it is dropped")
     }
 
     fn keeper_mut(&mut self) -> &mut Keeper {
-        self.keeper.as_mut().expect("a cell has its keeper until it is dropped")
+        self.keeper
+            .as_mut()
+            .expect("a cell has its keeper until it is dropped")
     }
 
     /// The program's working folder.
@@ -150,8 +167,8 @@ impl<'a> Cell<'a> {
 
     /// The outcome of a program that has ended.
     pub fn outcome(&mut self) -> Result<Outcome> {
-        let (reply, _) =
-            wire::receive::<Result<Outcome, String>>(&self.keeper().socket).map_err(|e| self.lost(e))?;
+        let (reply, _) = wire::receive::<Result<Outcome, String>>(&self.keeper().socket)
+            .map_err(|e| self.lost(e))?;
         self.keeper_mut().due = None;
         reply.map_err(say::cannot_start)
     }
@@ -201,7 +218,8 @@ impl<'a> Cell<'a> {
             if outcome.is_none() {
                 self.check()?;
                 let ended;
-                [printed, ended] = wait_for([pipe.readable(), Some(self.ended())], &[], Self::GLANCE);
+                [printed, ended] =
+                    wait_for([pipe.readable(), Some(self.ended())], &[], Self::GLANCE);
                 if ended {
                     (outcome, printed) = (Some(self.outcome()?), true);
                 }
@@ -211,7 +229,10 @@ impl<'a> Cell<'a> {
             sink.write_all(bytes)?;
             if pipe.total > limit.0 {
                 let outcome = outcome.map_or_else(|| self.stop(Stop::Output), Ok)?;
-                return Ok(Outcome { end: End::Stopped(Stop::Output), ..outcome });
+                return Ok(Outcome {
+                    end: End::Stopped(Stop::Output),
+                    ..outcome
+                });
             }
             if let Some(outcome) = outcome.take_if(|_| drained) {
                 self.keeper_mut().terse = pipe.total < 4096;
@@ -224,7 +245,11 @@ impl<'a> Cell<'a> {
 impl Drop for Cell<'_> {
     fn drop(&mut self) {
         let free = self.keeper().due.is_none() || self.stop(Stop::Asked).is_ok();
-        if let Some(keeper) = self.keeper.take().filter(|keeper| free && keeper.tidy().is_ok()) {
+        if let Some(keeper) = self
+            .keeper
+            .take()
+            .filter(|keeper| free && keeper.tidy().is_ok())
+        {
             self.sandbox.take_back(keeper);
         }
     }
@@ -249,7 +274,12 @@ impl Pipe {
 
     pub fn over(reader: OwnedFd) -> io::Result<Self> {
         rustix::io::ioctl_fionbio(&reader, true)?;
-        Ok(Self { reader, buffer: Vec::with_capacity(Self::CHUNK), closed: false, total: 0 })
+        Ok(Self {
+            reader,
+            buffer: Vec::with_capacity(Self::CHUNK),
+            closed: false,
+            total: 0,
+        })
     }
 
     /// What to wait on, until the other end has closed.
@@ -260,7 +290,10 @@ impl Pipe {
     /// What there is to read now.
     pub fn read(&mut self) -> &[u8] {
         self.buffer.clear();
-        match rustix::io::read(&self.reader, rustix::buffer::spare_capacity(&mut self.buffer)) {
+        match rustix::io::read(
+            &self.reader,
+            rustix::buffer::spare_capacity(&mut self.buffer),
+        ) {
             Err(rustix::io::Errno::AGAIN | rustix::io::Errno::INTR) => {}
             Ok(0) | Err(_) => self.closed = true,
             Ok(count) => {

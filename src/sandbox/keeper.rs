@@ -23,9 +23,17 @@ pub const COMMAND: &str = "__keeper";
 /// Serves the judge on stdin until it has gone. `arguments` are the working folder and, to
 /// confine, one more.
 pub fn serve(arguments: &[OsString]) {
-    let Some(folder) = arguments.first().map(PathBuf::from) else { return };
+    let Some(folder) = arguments.first().map(PathBuf::from) else {
+        return;
+    };
     os::close_inherited();
-    let Ok(socket) = io::stdin().as_fd().try_clone_to_owned().map(UnixStream::from) else { return };
+    let Ok(socket) = io::stdin()
+        .as_fd()
+        .try_clone_to_owned()
+        .map(UnixStream::from)
+    else {
+        return;
+    };
     if socket.local_addr().is_err() {
         return;
     }
@@ -38,7 +46,9 @@ pub fn serve(arguments: &[OsString]) {
             _ => continue,
         };
         let reply: Result<Outcome, String> = match &mut keeper {
-            Ok(keeper) => keeper.run(job, rlimits, stdio).map_err(|error| error.to_string()),
+            Ok(keeper) => keeper
+                .run(job, rlimits, stdio)
+                .map_err(|error| error.to_string()),
             Err(error) => Err(error.to_string()),
         };
         if wire::send(&socket, &reply, &[]).is_err() {
@@ -55,8 +65,13 @@ pub fn serve(arguments: &[OsString]) {
 
 fn at_home(mut job: Job, folder: &Path) -> Job {
     for name in ["HOME=", "TMPDIR="] {
-        if !job.environment.iter().any(|pair| pair.as_encoded_bytes().starts_with(name.as_bytes())) {
-            job.environment.push([name.as_ref(), folder.as_os_str()].into_iter().collect());
+        if !job
+            .environment
+            .iter()
+            .any(|pair| pair.as_encoded_bytes().starts_with(name.as_bytes()))
+        {
+            job.environment
+                .push([name.as_ref(), folder.as_os_str()].into_iter().collect());
         }
     }
     job
@@ -84,19 +99,38 @@ impl<'a> Keeper<'a> {
         for signal in [SIGHUP, SIGINT, SIGPIPE, SIGTERM] {
             signal_hook::flag::register(signal, std::sync::Arc::default())?;
         }
-        rustix::process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
+        rustix::process::setrlimit(
+            Resource::Core,
+            Rlimit {
+                current: Some(0),
+                maximum: Some(0),
+            },
+        )?;
         let stderr = io::pipe()?;
         rustix::io::ioctl_fionbio(&stderr.0, true)?;
-        Ok(Self { socket, folder, launcher: Launcher::new(confined, folder)?, child_ended, stderr })
+        Ok(Self {
+            socket,
+            folder,
+            launcher: Launcher::new(confined, folder)?,
+            child_ended,
+            stderr,
+        })
     }
 
     /// `stdio` is stdin, stdout and, unless the keeper is to read it, stderr.
-    fn run(&mut self, job: &Job, rlimits: &[(Resource, Rlimit)], stdio: Vec<OwnedFd>) -> io::Result<Outcome> {
+    fn run(
+        &mut self,
+        job: &Job,
+        rlimits: &[(Resource, Rlimit)],
+        stdio: Vec<OwnedFd>,
+    ) -> io::Result<Outcome> {
         // The last program may have changed the pipe's flags.
         rustix::fs::fcntl_setfl(&self.stderr.1, rustix::fs::OFlags::empty())?;
         let mut stderr = Ends::default();
-        let writable =
-            job.access.iter().flat_map(|access| access.write.iter().map(Path::new).chain([self.folder]));
+        let writable = job
+            .access
+            .iter()
+            .flat_map(|access| access.write.iter().map(Path::new).chain([self.folder]));
         let mut meter = Meter::start(job.bounds, writable.collect());
         let program = self.launch(job, rlimits, &stdio)?;
         drop(stdio);
@@ -106,16 +140,34 @@ impl<'a> Keeper<'a> {
         self.clear_away(program, &mut meter);
         while stderr.read(&self.stderr.0) {}
         let (cpu, queued, memory) = (meter.cpu(), meter.queued(), meter.peak());
-        Ok(Outcome { end, cpu, wall, queued, memory, stderr: stderr.finish() })
+        Ok(Outcome {
+            end,
+            cpu,
+            wall,
+            queued,
+            memory,
+            stderr: stderr.finish(),
+        })
     }
 
-    fn launch(&mut self, job: &Job, rlimits: &[(Resource, Rlimit)], stdio: &[OwnedFd]) -> io::Result<i32> {
-        let [stdin, stdout, stderr @ ..] = stdio else { return Err(io::ErrorKind::InvalidInput.into()) };
+    fn launch(
+        &mut self,
+        job: &Job,
+        rlimits: &[(Resource, Rlimit)],
+        stdio: &[OwnedFd],
+    ) -> io::Result<i32> {
+        let [stdin, stdout, stderr @ ..] = stdio else {
+            return Err(io::ErrorKind::InvalidInput.into());
+        };
         let launch = Launch {
             command: &job.command,
             environment: &job.environment,
             folder: job.folder.as_ref().map_or(self.folder, Path::new),
-            stdio: [stdin.as_fd(), stdout.as_fd(), stderr.first().map_or(self.stderr.1.as_fd(), AsFd::as_fd)],
+            stdio: [
+                stdin.as_fd(),
+                stdout.as_fd(),
+                stderr.first().map_or(self.stderr.1.as_fd(), AsFd::as_fd),
+            ],
             rlimits,
             access: job.access.as_deref(),
         };
@@ -135,7 +187,12 @@ impl<'a> Keeper<'a> {
         let reader = &self.stderr.0;
         let mut next_sample = Instant::now() + os::SAMPLE_PERIOD;
         loop {
-            let watched = [self.child_ended.as_fd(), reader.as_fd(), self.socket.as_fd()].map(Some);
+            let watched = [
+                self.child_ended.as_fd(),
+                reader.as_fd(),
+                self.socket.as_fd(),
+            ]
+            .map(Some);
             let timeout = next_sample.saturating_duration_since(Instant::now());
             let [ended, wrote, ordered] = wait_for(watched, &[], timeout);
             if wrote {
@@ -191,14 +248,31 @@ impl<'a> Keeper<'a> {
 /// Limits that the kernel holds even if the keeper dies. Verdicts never come from them, and none is
 /// on address space, which Java, Node and the sanitizers reserve by the gigabyte.
 fn backstops(job: &Job) -> Vec<(Resource, Rlimit)> {
-    let mut wanted =
-        vec![(Resource::Stack, job.bounds.stack.0), (Resource::Cpu, job.bounds.cpu.as_secs() + 3)];
+    let mut wanted = vec![
+        (Resource::Stack, job.bounds.stack.0),
+        (Resource::Cpu, job.bounds.cpu.as_secs() + 3),
+    ];
     if job.access.is_some() {
-        wanted.extend([(Resource::Fsize, job.bounds.disk.0), (Resource::Nofile, 1024)]);
+        wanted.extend([
+            (Resource::Fsize, job.bounds.disk.0),
+            (Resource::Nofile, 1024),
+        ]);
     }
     let within_ours = |(resource, value): (Resource, u64)| {
-        let value = Some(value.min(rustix::process::getrlimit(resource).maximum.unwrap_or(u64::MAX)));
-        (resource, Rlimit { current: value, maximum: value })
+        let value = Some(
+            value.min(
+                rustix::process::getrlimit(resource)
+                    .maximum
+                    .unwrap_or(u64::MAX),
+            ),
+        );
+        (
+            resource,
+            Rlimit {
+                current: value,
+                maximum: value,
+            },
+        )
     };
     wanted.into_iter().map(within_ours).collect()
 }

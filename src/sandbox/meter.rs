@@ -29,7 +29,18 @@ impl<'a> Meter<'a> {
     pub fn start(bounds: Bounds, folders: Vec<&'a Path>) -> Self {
         let (reaped, seen, living, queued, peak, last_together) = Default::default();
         let started = Instant::now();
-        Self { bounds, folders, started, samples: 0, reaped, seen, living, queued, peak, last_together }
+        Self {
+            bounds,
+            folders,
+            started,
+            samples: 0,
+            reaped,
+            seen,
+            living,
+            queued,
+            peak,
+            last_together,
+        }
     }
 
     pub fn add_reaped(&mut self, usage: Usage) {
@@ -56,27 +67,42 @@ impl<'a> Meter<'a> {
     /// Looks at the living processes, and says why they must be stopped, if they must.
     pub fn sample(&mut self) -> Option<Stop> {
         let processes = os::descendants(std::process::id() as i32, self.bounds.tasks);
-        if processes.iter().map(|process| process.threads).sum::<usize>() > self.bounds.tasks {
+        if processes
+            .iter()
+            .map(|process| process.threads)
+            .sum::<usize>()
+            > self.bounds.tasks
+        {
             return Some(Stop::Tasks);
         }
-        self.seen.extend(processes.iter().map(|process| (process.id, process.cpu)));
-        let living: Duration = processes.iter().map(|process| process.cpu + process.children_cpu).sum();
+        self.seen
+            .extend(processes.iter().map(|process| (process.id, process.cpu)));
+        let living: Duration = processes
+            .iter()
+            .map(|process| process.cpu + process.children_cpu)
+            .sum();
         self.living = self.reaped + living;
         self.weigh(&processes);
 
         self.samples += 1;
         let thorough = self.samples.is_multiple_of(5);
         if thorough || self.wall() > self.bounds.wall {
-            self.queued.extend(processes.iter().flat_map(os::queue_times));
+            self.queued
+                .extend(processes.iter().flat_map(os::queue_times));
         }
         let excused = match self.bounds.patient {
-            true => self.queued().min(self.bounds.wall.saturating_mul(Bounds::PATIENCE - 1)),
+            true => self
+                .queued()
+                .min(self.bounds.wall.saturating_mul(Bounds::PATIENCE - 1)),
             false => Duration::ZERO,
         };
         [
             (self.peak > self.bounds.memory, Stop::Memory),
             (self.cpu() > self.bounds.cpu, Stop::Cpu),
-            (self.wall().saturating_sub(excused) > self.bounds.wall, Stop::Wall),
+            (
+                self.wall().saturating_sub(excused) > self.bounds.wall,
+                Stop::Wall,
+            ),
             (thorough && self.fills_the_disk(), Stop::Disk),
         ]
         .into_iter()
@@ -87,7 +113,12 @@ impl<'a> Meter<'a> {
         let each = || processes.iter().map(|process| process.resident);
         self.peak = each().fold(self.peak, Size::max);
         let together = match each().map(|size| size.0).sum::<u64>() > self.peak.0 {
-            true => Size(processes.iter().map(|process| os::shared_resident(process).0).sum()),
+            true => Size(
+                processes
+                    .iter()
+                    .map(|process| os::shared_resident(process).0)
+                    .sum(),
+            ),
             false => Size(0),
         };
         // For an instant a `vfork` child shows all its parent's memory, so a sum must hold twice.
@@ -98,13 +129,21 @@ impl<'a> Meter<'a> {
     fn fills_the_disk(&self) -> bool {
         let mut bytes = 0;
         let entries = self.folders.iter().flat_map(walkdir::WalkDir::new);
-        entries.enumerate().any(|(count, entry)| match entry.and_then(|entry| entry.metadata()) {
-            Ok(metadata) => {
-                bytes += if metadata.is_file() { metadata.len() } else { 0 };
-                count > Bounds::FILES || bytes > self.bounds.disk.0
-            }
-            // A folder that cannot be measured could hold anything.
-            Err(error) => error.io_error().is_none_or(|error| error.kind() != std::io::ErrorKind::NotFound),
-        })
+        entries.enumerate().any(
+            |(count, entry)| match entry.and_then(|entry| entry.metadata()) {
+                Ok(metadata) => {
+                    bytes += if metadata.is_file() {
+                        metadata.len()
+                    } else {
+                        0
+                    };
+                    count > Bounds::FILES || bytes > self.bounds.disk.0
+                }
+                // A folder that cannot be measured could hold anything.
+                Err(error) => error
+                    .io_error()
+                    .is_none_or(|error| error.kind() != std::io::ErrorKind::NotFound),
+            },
+        )
     }
 }

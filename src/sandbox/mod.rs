@@ -34,7 +34,11 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub fn new(scratch: Arc<Scratch>, cancel: Cancel) -> Self {
-        Self { idle: Mutex::default(), scratch, cancel }
+        Self {
+            idle: Mutex::default(),
+            scratch,
+            cancel,
+        }
     }
 
     /// A keeper of the kind that `job` needs, with an empty working folder.
@@ -42,7 +46,10 @@ impl Sandbox {
         self.cancel.check()?;
         let confined = job.access.is_some();
         let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let found = idle.iter().rposition(|keeper| keeper.confined == confined).map(|at| idle.remove(at));
+        let found = idle
+            .iter()
+            .rposition(|keeper| keeper.confined == confined)
+            .map(|at| idle.remove(at));
         drop(idle);
         let keeper = found.map_or_else(|| cell::Keeper::start(&self.scratch, confined), Ok)?;
         Ok(Cell::new(self, keeper))
@@ -58,11 +65,17 @@ impl Sandbox {
 
     /// Drops the idle keepers: when one has been killed, others may have been too.
     fn forget_idle(&self) {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        self.idle
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clear();
     }
 
     fn take_back(&self, keeper: cell::Keeper) {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(keeper);
+        self.idle
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push(keeper);
     }
 }
 
@@ -73,8 +86,13 @@ pub fn wait_for<const N: usize>(
     writers: &[BorrowedFd],
     timeout: Duration,
 ) -> [bool; N] {
-    let reading = readers.iter().flatten().map(|fd| PollFd::new(fd, PollFlags::IN));
-    let mut all: Vec<_> = reading.chain(writers.iter().map(|fd| PollFd::new(fd, PollFlags::OUT))).collect();
+    let reading = readers
+        .iter()
+        .flatten()
+        .map(|fd| PollFd::new(fd, PollFlags::IN));
+    let mut all: Vec<_> = reading
+        .chain(writers.iter().map(|fd| PollFd::new(fd, PollFlags::OUT)))
+        .collect();
     // A signal ends the wait with nothing ready, which every caller takes in its stride.
     let _ = rustix::event::poll(&mut all, Timespec::try_from(timeout).ok().as_ref());
     let mut ready = all.iter().map(|fd| !fd.revents().is_empty());

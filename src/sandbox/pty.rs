@@ -25,16 +25,28 @@ impl Pty {
         pty::grantpt(&controller)?;
         pty::unlockpt(&controller)?;
         let path = pty::ptsname(&controller, Vec::new())?;
-        let terminal =
-            rustix::fs::open(&path, OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty())?;
+        let terminal = rustix::fs::open(
+            &path,
+            OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC,
+            Mode::empty(),
+        )?;
         let mut modes = termios::tcgetattr(&terminal)?;
         modes.local_modes -= LocalModes::ECHO | LocalModes::ECHONL;
         modes.output_modes -= OutputModes::OPOST;
         termios::tcsetattr(&terminal, OptionalActions::Now, &modes)?;
         termios::tcsetwinsize(
             &terminal,
-            termios::Winsize { ws_row: 50, ws_col: 120, ws_xpixel: 0, ws_ypixel: 0 },
+            termios::Winsize {
+                ws_row: 50,
+                ws_col: 120,
+                ws_xpixel: 0,
+                ws_ypixel: 0,
+            },
         )?;
-        Ok(Self { controller, terminal, path: OsString::from_vec(path.into_bytes()) })
+        Ok(Self {
+            controller,
+            terminal,
+            path: OsString::from_vec(path.into_bytes()),
+        })
     }
 }

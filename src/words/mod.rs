@@ -86,7 +86,10 @@ pub struct Text {
 impl Text {
     /// A sentence in English and in Portuguese.
     pub fn new(en: impl Into<String>, pt: impl Into<String>) -> Self {
-        Self { en: en.into().into(), pt: pt.into().into() }
+        Self {
+            en: en.into().into(),
+            pt: pt.into().into(),
+        }
     }
 
     /// Words that are not ours to translate, such as a compiler's.
@@ -160,14 +163,26 @@ static UNPACKED: Mutex<Vec<(PathBuf, PathBuf)>> = Mutex::new(Vec::new());
 /// From now on the files in `folder` are shown as if they lay in a folder called `zip`.
 pub fn show_as(folder: &Path, zip: &Path) {
     let entry = (folder.to_owned(), shown(zip).into());
-    UNPACKED.lock().unwrap_or_else(PoisonError::into_inner).push(entry);
+    UNPACKED
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .push(entry);
 }
 
 /// A path as the user would type it from the current folder.
 pub fn shown(path: &Path) -> String {
-    for (folder, zip) in UNPACKED.lock().unwrap_or_else(PoisonError::into_inner).iter() {
+    for (folder, zip) in UNPACKED
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .iter()
+    {
         if let Ok(inner) = path.strip_prefix(folder) {
-            return zip.iter().chain(inner).collect::<PathBuf>().display().to_string();
+            return zip
+                .iter()
+                .chain(inner)
+                .collect::<PathBuf>()
+                .display()
+                .to_string();
         }
     }
     let here = std::env::current_dir().unwrap_or_default();
@@ -194,7 +209,12 @@ pub fn clip(text: &str, limit: usize) -> String {
 
 /// The first `limit` names, and how many more there are.
 pub fn some_names(names: &[impl AsRef<str>], limit: usize) -> Text {
-    let listed = names.iter().take(limit).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    let listed = names
+        .iter()
+        .take(limit)
+        .map(AsRef::as_ref)
+        .collect::<Vec<_>>()
+        .join(", ");
     match names.len().saturating_sub(limit) {
         0 => Text::verbatim(listed),
         more => say::names_and_more(listed, more),

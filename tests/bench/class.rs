@@ -2,8 +2,12 @@
 
 use crate::measure::{Bench, Contender, REPOSITORY};
 
-const KINDS: [&str; 4] =
-    ["accepted/bits.c", "wrong_answer/sum_of_squares.c", "accepted/bits.c", "wrong_answer/diagonal_boxes.c"];
+const KINDS: [&str; 4] = [
+    "accepted/bits.c",
+    "wrong_answer/sum_of_squares.c",
+    "accepted/bits.c",
+    "wrong_answer/diagonal_boxes.c",
+];
 
 pub fn run() {
     let bench = Bench::new();
@@ -25,19 +29,40 @@ pub fn run() {
     let cases = std::fs::read_dir(bench.path("flat")).unwrap().count() / 2;
 
     let grade = |size: usize| {
-        let marks = Contender::new("juiz", format!("juiz grade sudoku class{size} -j 2 --output marks.csv"));
+        let marks = Contender::new(
+            "juiz",
+            format!("juiz grade sudoku class{size} -j 2 --output marks.csv"),
+        );
         marks.before("rm -rf cache").check(&format!(
             "test $(grep -c ,AC, marks.csv) = {0} && test $(grep -c ,WA, marks.csv) = {0}",
             size / 2
         ))
     };
-    let each = format!("cc -O2 -w -o $0/a $0/sudoku.c -lm && ./loop $0/a flat {cases} 1; echo $?; rm $0/a");
-    let alone =
-        Contender::new("baseline", format!("printf '%s\\n' class400/* | xargs -P 2 -n 1 sh -c '{each}'"));
-    let figures = bench.race(3, &[grade(400), alone.check("test $(grep -c 0 log) = 200"), grade(40)]);
+    let each = format!(
+        "cc -O2 -w -o $0/a $0/sudoku.c -lm && ./loop $0/a flat {cases} 1; echo $?; rm $0/a"
+    );
+    let alone = Contender::new(
+        "baseline",
+        format!("printf '%s\\n' class400/* | xargs -P 2 -n 1 sh -c '{each}'"),
+    );
+    let figures = bench.race(
+        3,
+        &[
+            grade(400),
+            alone.check("test $(grep -c 0 log) = 200"),
+            grade(40),
+        ],
+    );
     println!(
         "\n| 400 students | compiles and runs alone | ratio | 40 students | ratio |\n|---|---|---|---|---|"
     );
     let ratio = |other: usize| figures[0].seconds / figures[other].seconds;
-    println!("| {} | {} | {:.2} | {} | {:.1} |", figures[0], figures[1], ratio(1), figures[2], ratio(2));
+    println!(
+        "| {} | {} | {:.2} | {} | {:.1} |",
+        figures[0],
+        figures[1],
+        ratio(1),
+        figures[2],
+        ratio(2)
+    );
 }

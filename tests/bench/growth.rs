@@ -23,12 +23,36 @@ pub fn run() {
     bench.write("sum.c", SUM);
     bench.write("wrong.c", &SUM.replace("a + b", "a - b"));
     bench.shell("sync");
-    row("100,000 cases and 1,000", 1, 100.0, ["many sum.c", "few sum.c"], 0);
-    row("the same, all failing", 1, 100.0, ["many wrong.c", "few wrong.c"], 1);
+    row(
+        "100,000 cases and 1,000",
+        1,
+        100.0,
+        ["many sum.c", "few sum.c"],
+        0,
+    );
+    row(
+        "the same, all failing",
+        1,
+        100.0,
+        ["many wrong.c", "few wrong.c"],
+        1,
+    );
 
     for (folder, gap) in [("long", ' '), ("short", '\n')] {
-        bench.repeat(&format!("{folder}/1.in"), "", &format!("123456789{gap}"), 10_000_000, "1\n");
-        bench.repeat(&format!("{folder}/1.out"), "", &format!("123456789{gap}"), 10_000_000, "2\n");
+        bench.repeat(
+            &format!("{folder}/1.in"),
+            "",
+            &format!("123456789{gap}"),
+            10_000_000,
+            "1\n",
+        );
+        bench.repeat(
+            &format!("{folder}/1.out"),
+            "",
+            &format!("123456789{gap}"),
+            10_000_000,
+            "2\n",
+        );
     }
     bench.shell("sync");
     row(

@@ -14,8 +14,9 @@ const KINDS: [(char, &str, usize); 15] = [
 ];
 
 fn kind(number: usize) -> (char, &'static str) {
-    let mut all =
-        KINDS.iter().flat_map(|(letter, verdict, share)| std::iter::repeat_n((*letter, *verdict), *share));
+    let mut all = KINDS
+        .iter()
+        .flat_map(|(letter, verdict, share)| std::iter::repeat_n((*letter, *verdict), *share));
     all.nth(number * 617 % 1000).unwrap()
 }
 
@@ -25,30 +26,49 @@ pub fn run() {
         bench.write(&format!("soak/{number}.in"), &kind(number).0.to_string());
         bench.write(&format!("soak/{number}.out"), "ok\n");
     }
-    let flags = "-j 8 --compare exact --time-limit 0.5 --memory-limit 64 --output-limit 2 --format json";
-    let mut command =
-        bench.command(&format!("juiz submit soak '{REPOSITORY}/tests/bench/programs/misbehave.c' {flags}"));
+    let flags =
+        "-j 8 --compare exact --time-limit 0.5 --memory-limit 64 --output-limit 2 --format json";
+    let mut command = bench.command(&format!(
+        "juiz submit soak '{REPOSITORY}/tests/bench/programs/misbehave.c' {flags}"
+    ));
     let (started, mut samples) = (Instant::now(), Vec::new());
-    let mut judge = command.stdout(fs::File::create(bench.path("report")).unwrap()).spawn().unwrap();
+    let mut judge = command
+        .stdout(fs::File::create(bench.path("report")).unwrap())
+        .spawn()
+        .unwrap();
     while judge.try_wait().unwrap().is_none() {
         let status = fs::read_to_string(format!("/proc/{}/status", judge.id())).unwrap_or_default();
         let kib = status
             .split("VmRSS:")
             .nth(1)
             .and_then(|rest| rest.split_whitespace().next()?.parse::<usize>().ok());
-        samples.extend(kib.zip(fs::read_dir(format!("/proc/{}/fd", judge.id())).map(Iterator::count).ok()));
+        samples.extend(
+            kib.zip(
+                fs::read_dir(format!("/proc/{}/fd", judge.id()))
+                    .map(Iterator::count)
+                    .ok(),
+            ),
+        );
         std::thread::sleep(Duration::from_millis(250));
     }
 
-    let report: serde_json::Value = serde_json::from_slice(&fs::read(bench.path("report")).unwrap()).unwrap();
+    let report: serde_json::Value =
+        serde_json::from_slice(&fs::read(bench.path("report")).unwrap()).unwrap();
     let cases = report["runs"][0]["cases"].as_array().unwrap();
-    let wrong: Vec<_> =
-        cases.iter().enumerate().filter(|(number, case)| case["verdict"] != kind(*number).1).collect();
+    let wrong: Vec<_> = cases
+        .iter()
+        .enumerate()
+        .filter(|(number, case)| case["verdict"] != kind(*number).1)
+        .collect();
     let ours = |process: &fs::DirEntry| {
         let command = fs::read(process.path().join("cmdline")).unwrap_or_default();
         String::from_utf8_lossy(&command).contains(bench.path("tmp").to_str().unwrap())
     };
-    let processes = fs::read_dir("/proc").unwrap().flatten().filter(ours).count();
+    let processes = fs::read_dir("/proc")
+        .unwrap()
+        .flatten()
+        .filter(ours)
+        .count();
     let files = fs::read_dir(bench.path("tmp")).unwrap().count();
     println!(
         "\n{} cases in {:.0?}: {} wrong verdicts, {processes} processes and {files} files left",
@@ -57,9 +77,17 @@ pub fn run() {
         wrong.len()
     );
     for (quarter, samples) in (1..).zip(samples.chunks(samples.len().div_ceil(4))) {
-        let (kib, descriptors) =
-            samples.iter().fold((0, 0), |(a, b), (kib, count)| (a.max(*kib), b.max(*count)));
-        println!("quarter {quarter}: at most {} MiB and {descriptors} descriptors", kib / 1024);
+        let (kib, descriptors) = samples
+            .iter()
+            .fold((0, 0), |(a, b), (kib, count)| (a.max(*kib), b.max(*count)));
+        println!(
+            "quarter {quarter}: at most {} MiB and {descriptors} descriptors",
+            kib / 1024
+        );
     }
-    assert!(cases.len() == 100_000 && wrong.is_empty() && processes + files == 0, "{:?}", wrong.first());
+    assert!(
+        cases.len() == 100_000 && wrong.is_empty() && processes + files == 0,
+        "{:?}",
+        wrong.first()
+    );
 }

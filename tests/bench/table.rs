@@ -4,8 +4,7 @@ use std::path::Path;
 
 use crate::measure::{Bench, Contender, REPOSITORY, SUM};
 
-const IOSTREAM: &str =
-    "#include <iostream>\nint main() { int a, b; std::cin >> a >> b; std::cout << a + b << '\\n'; }\n";
+const IOSTREAM: &str = "#include <iostream>\nint main() { int a, b; std::cin >> a >> b; std::cout << a + b << '\\n'; }\n";
 const COPY: &str = "#include <unistd.h>\nchar b[1 << 17];\nint main(void) { for (long n; (n = read(0, b, sizeof b)) > 0;) write(1, b, n); }\n";
 
 struct Table {
@@ -15,7 +14,10 @@ struct Table {
 }
 
 pub fn run(with_peers: bool) {
-    let table = Table { bench: Bench::new(), peers: with_peers.then(install_peers) };
+    let table = Table {
+        bench: Bench::new(),
+        peers: with_peers.then(install_peers),
+    };
     println!(
         "| work | juiz | baseline | × baseline | oj | × oj | BAPCtools | × BAPCtools |\n|---|---|---|---|---|---|---|---|"
     );
@@ -29,8 +31,9 @@ fn install_peers() -> String {
     let folder = format!("{}/peers", env!("CARGO_TARGET_TMPDIR"));
     if !Path::new(&folder).join("bin/bt").exists() {
         let packages = "online-judge-tools==11.5.1 bapctools==2026.10.0 setuptools";
-        Bench::new()
-            .shell(&format!("python3 -m venv '{folder}' && '{folder}/bin/pip' install -q {packages} >&2"));
+        Bench::new().shell(&format!(
+            "python3 -m venv '{folder}' && '{folder}/bin/pip' install -q {packages} >&2"
+        ));
     }
     folder + "/bin"
 }
@@ -38,7 +41,9 @@ fn install_peers() -> String {
 impl Table {
     /// oj running `command` on the cases in a folder, and BAPCtools judging `source` on the same.
     fn peers(&self, cases: &str, command: &str, source: &str, status: i32) -> Vec<Contender> {
-        let Some(bin) = &self.peers else { return Vec::new() };
+        let Some(bin) = &self.peers else {
+            return Vec::new();
+        };
         let package = format!("{cases}{}", source.replace('.', ""));
         let unique = blake3::hash(package.as_bytes()).to_string();
         let limits = "limits: {time_limit: 10, output: 512}";
@@ -46,24 +51,35 @@ impl Table {
             "problem_format_version: 2025-09\nname: Bench\nuuid: 00000000-0000-4000-8000-{unique:.12}\n{limits}\n"
         );
         self.bench.write(&format!("{package}/problem.yaml"), &yaml);
-        self.bench.write(&format!("{package}/statement/problem.en.tex"), "\\problemname{}\n");
+        self.bench.write(
+            &format!("{package}/statement/problem.en.tex"),
+            "\\problemname{}\n",
+        );
         self.bench.shell(&format!(
             "cd {package} && mkdir -p data/secret submissions/accepted && ln ../{source} submissions/accepted && for f in ../{cases}/*.in; \
              do n=${{f##*/}}; ln $f data/secret/$n; ln ${{f%.in}}.out data/secret/${{n%.in}}.ans; done"
         ));
         // BAPCtools would want PyPy.
         let python = "{name: Python, priority: 850, files: '*.py', compile: 'python3 -m py_compile {files}', run: 'python3 {mainfile}'}";
-        self.bench.write("languages.yaml", &format!("python3: {python}\n"));
+        self.bench
+            .write("languages.yaml", &format!("python3: {python}\n"));
         // oj asks PyPI for a newer version unless it has done so lately.
         let checked = r#"{"online-judge-tools": {"time": 9999999999, "version": "0.0.1"}, "online-judge-api-client": {"time": 9999999999, "version": "0.0.1"}}"#;
-        self.bench.write("cache/online-judge-tools/pypi.json", checked);
+        self.bench
+            .write("cache/online-judge-tools/pypi.json", checked);
         vec![
-            Contender::new("oj", format!("'{bin}/oj' test -j 2 -d {cases} -c '{command}'"))
-                .exits(status)
-                .at_most(3),
-            Contender::new("BAPCtools", format!("'{bin}/bt' run -B -G -S -j 2 --problem {package}"))
-                .exits(status)
-                .at_most(3),
+            Contender::new(
+                "oj",
+                format!("'{bin}/oj' test -j 2 -d {cases} -c '{command}'"),
+            )
+            .exits(status)
+            .at_most(3),
+            Contender::new(
+                "BAPCtools",
+                format!("'{bin}/bt' run -B -G -S -j 2 --problem {package}"),
+            )
+            .exits(status)
+            .at_most(3),
         ]
     }
 
@@ -78,7 +94,10 @@ impl Table {
         let figures = self.bench.race(rounds, &contenders);
         print!("| {work} | {} |", figures[0]);
         for name in ["baseline", "oj", "BAPCtools"] {
-            let figure = contenders.iter().position(|contender| contender.name == name).map(|at| figures[at]);
+            let figure = contenders
+                .iter()
+                .position(|contender| contender.name == name)
+                .map(|at| figures[at]);
             match figure.map(|figure| (figure, figures[0].seconds / figure.seconds)) {
                 Some((figure, 0.0)) => print!(" {figure} | |"),
                 Some((figure, ratio @ 0.2..)) => print!(" {figure} | {ratio:.2} |"),
@@ -98,7 +117,10 @@ impl Table {
         let pair = |solution: &str, plain: &str| {
             let ours = Contender::new("juiz", format!("juiz submit tiny {solution} -j 2"))
                 .check("grep -q 'confinement *full' log");
-            [ours, Contender::new("baseline", format!("./loop ./{plain} tiny 1000 2"))]
+            [
+                ours,
+                Contender::new("baseline", format!("./loop ./{plain} tiny 1000 2")),
+            ]
         };
         self.row(
             "1,000 tiny cases of a compiled C program",
@@ -156,24 +178,47 @@ impl Table {
         ] {
             bench.repeat(name, "", line, 2_000_000, last);
         }
-        bench.repeat("spaced/1.in", "", &line.replace('\n', " \n"), 2_000_000, "1\n");
+        bench.repeat(
+            "spaced/1.in",
+            "",
+            &line.replace('\n', " \n"),
+            2_000_000,
+            "1\n",
+        );
         bench.write("copy.c", COPY);
         bench.shell("cc -O2 -w -o copy copy.c && sync");
         for (cases, status, work) in [
             ("right", 0, "100 MB of right output"),
             ("wrong", 1, "100 MB with the last token wrong"),
-            ("spaced", 0, "100 MB, right but for a space after every line"),
+            (
+                "spaced",
+                0,
+                "100 MB, right but for a space after every line",
+            ),
         ] {
-            for mode in ["exact", "lines", "tokens"].into_iter().skip(usize::from(cases == "spaced")) {
-                let ours = Contender::new("juiz", format!("juiz submit {cases} ./copy --compare {mode}"))
-                    .exits(status);
-                let ours =
-                    if status == 0 { ours } else { ours.check("grep -q 'line 2000001, column 1' log") };
+            for mode in ["exact", "lines", "tokens"]
+                .into_iter()
+                .skip(usize::from(cases == "spaced"))
+            {
+                let ours = Contender::new(
+                    "juiz",
+                    format!("juiz submit {cases} ./copy --compare {mode}"),
+                )
+                .exits(status);
+                let ours = if status == 0 {
+                    ours
+                } else {
+                    ours.check("grep -q 'line 2000001, column 1' log")
+                };
                 let same = if cases == "spaced" { "right" } else { cases };
                 let cmp =
-                    Contender::new("baseline", format!("cat {same}/1.in | cmp - {same}/1.out")).exits(status);
-                let peers =
-                    if mode == "exact" { self.peers(cases, "./copy", "copy.c", status) } else { Vec::new() };
+                    Contender::new("baseline", format!("cat {same}/1.in | cmp - {same}/1.out"))
+                        .exits(status);
+                let peers = if mode == "exact" {
+                    self.peers(cases, "./copy", "copy.c", status)
+                } else {
+                    Vec::new()
+                };
                 self.row(&format!("{work}, `{mode}`"), 11, [ours, cmp], peers);
             }
         }
@@ -181,17 +226,29 @@ impl Table {
 
     fn sudoku(&self) {
         let Self { bench, .. } = self;
-        let case = std::fs::read_to_string(format!("{REPOSITORY}/cases/sudoku/large/02-mixed.in")).unwrap();
+        let case = std::fs::read_to_string(format!("{REPOSITORY}/cases/sudoku/large/02-mixed.in"))
+            .unwrap();
         let lines: Vec<_> = case.split_inclusive('\n').skip(1).collect();
-        let grids: String =
-            lines.chunks(9).map(<[_]>::concat).filter(|grid| grid.len() == 162).take(1000).collect();
+        let grids: String = lines
+            .chunks(9)
+            .map(<[_]>::concat)
+            .filter(|grid| grid.len() == 162)
+            .take(1000)
+            .collect();
         bench.repeat("grids", "1000000\n", &grids, 1000, "");
         bench.shell(&format!("cc -O2 -w -o scanf '{REPOSITORY}/problems/sudoku/solutions/accepted/bits.c' && ./scanf < grids > answers && sync"));
         for (work, feed) in [("from a file", "< grids"), ("from a pipe", "cat grids |")] {
             bench.shell(&format!("{feed} juiz solve sudoku | cmp - answers"));
-            let pair = [("juiz", "juiz solve sudoku"), ("baseline", "wc -l")]
-                .map(|(name, command)| Contender::new(name, format!("{feed} {command} > /dev/null")));
-            self.row(&format!("`juiz solve sudoku`, 1,000,000 grids {work}"), 21, pair, Vec::new());
+            let pair =
+                [("juiz", "juiz solve sudoku"), ("baseline", "wc -l")].map(|(name, command)| {
+                    Contender::new(name, format!("{feed} {command} > /dev/null"))
+                });
+            self.row(
+                &format!("`juiz solve sudoku`, 1,000,000 grids {work}"),
+                21,
+                pair,
+                Vec::new(),
+            );
         }
     }
 }

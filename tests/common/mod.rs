@@ -1,6 +1,10 @@
 //! A folder of its own for each test, and the `juiz` binary run in it.
 
-#![allow(dead_code, unused_imports, reason = "each test binary uses a part of this")]
+#![allow(
+    dead_code,
+    unused_imports,
+    reason = "each test binary uses a part of this"
+)]
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -18,10 +22,16 @@ pub fn repository(path: &str) -> String {
 
 /// Says aloud that a test is skipped, which in CI is a failure.
 pub fn skip(why: &str) -> bool {
-    assert!(std::env::var_os("CI").is_none(), "{why}, and in CI no test may skip");
+    assert!(
+        std::env::var_os("CI").is_none(),
+        "{why}, and in CI no test may skip"
+    );
     // Straight to stderr, which the test harness does not capture.
-    let _ =
-        writeln!(std::io::stderr(), "SKIPPED {}: {why}", std::thread::current().name().unwrap_or("a test"));
+    let _ = writeln!(
+        std::io::stderr(),
+        "SKIPPED {}: {why}",
+        std::thread::current().name().unwrap_or("a test")
+    );
     false
 }
 
@@ -60,7 +70,8 @@ impl Lab {
     pub fn with_cases(cases: &[(&str, &str)]) -> Self {
         let lab = Self::new();
         for (number, (input, answer)) in (1..).zip(cases) {
-            lab.write(&format!("cases/p/{number}.in"), input).write(&format!("cases/p/{number}.out"), answer);
+            lab.write(&format!("cases/p/{number}.in"), input)
+                .write(&format!("cases/p/{number}.out"), answer);
         }
         lab
     }
@@ -85,15 +96,22 @@ impl Lab {
 
     /// What juiz has left among its temporary files.
     pub fn litter(&self) -> Vec<PathBuf> {
-        std::fs::read_dir(self.root().join("tmp")).unwrap().map(|entry| entry.unwrap().path()).collect()
+        std::fs::read_dir(self.root().join("tmp"))
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+            .collect()
     }
 
     /// Any program, in the lab's folder and environment. The compile cache is shared by all tests.
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.path("")).stdin(Stdio::null());
-        command.env("TMPDIR", self.root().join("tmp")).env("XDG_CONFIG_HOME", self.root().join("config"));
-        command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR")).env("LC_ALL", "C.UTF-8");
+        command
+            .env("TMPDIR", self.root().join("tmp"))
+            .env("XDG_CONFIG_HOME", self.root().join("config"));
+        command
+            .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"))
+            .env("LC_ALL", "C.UTF-8");
         command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
         command
     }
@@ -112,12 +130,18 @@ impl Lab {
     pub fn juiz_with(&self, arguments: &str, stdin: impl AsRef<[u8]>) -> Ran {
         let file = self.root().join("stdin");
         std::fs::write(&file, stdin).unwrap();
-        self.command(arguments).stdin(std::fs::File::open(file).unwrap()).output().unwrap().into()
+        self.command(arguments)
+            .stdin(std::fs::File::open(file).unwrap())
+            .output()
+            .unwrap()
+            .into()
     }
 
     /// Writes a solution, submits it to `p`, and returns its run.
     pub fn submit(&self, name: &str, source: impl AsRef<[u8]>, flags: &str) -> Value {
-        self.write(name, source).juiz(&format!("submit p '{name}' --format json {flags}")).run()
+        self.write(name, source)
+            .juiz(&format!("submit p '{name}' --format json {flags}"))
+            .run()
     }
 }
 
@@ -131,16 +155,24 @@ pub struct Ran {
 
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        Self { status: output.status.code().unwrap_or(-1), stdout, stderr }
+        let [stdout, stderr] = [output.stdout, output.stderr]
+            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        Self {
+            status: output.status.code().unwrap_or(-1),
+            stdout,
+            stderr,
+        }
     }
 }
 
 impl Ran {
     #[track_caller]
     pub fn exits(self, status: i32) -> Self {
-        assert_eq!(self.status, status, "\nstdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        assert_eq!(
+            self.status, status,
+            "\nstdout:\n{}\nstderr:\n{}",
+            self.stdout, self.stderr
+        );
         self
     }
 
@@ -181,7 +213,10 @@ pub fn verdicts(run: &Value) -> String {
 
 /// The message of a run's first case, or else its own.
 pub fn message(run: &Value) -> &str {
-    run["cases"][0]["message"].as_str().or(run["message"].as_str()).unwrap_or_default()
+    run["cases"][0]["message"]
+        .as_str()
+        .or(run["message"].as_str())
+        .unwrap_or_default()
 }
 
 /// Asserts a run's verdict, and shows the run if it is another.
@@ -194,6 +229,9 @@ pub fn assert_verdict(run: &Value, verdict: &str) {
 pub fn steady() -> insta::Settings {
     let mut settings = insta::Settings::clone_current();
     settings.add_filter(r"(?m)(slowest|mais lento)[^\n]*$", "[figures]");
-    settings.add_filter(r"(?m)^(\s*(?:confinement|confinamento):?\s+).*$", "$1[level]");
+    settings.add_filter(
+        r"(?m)^(\s*(?:confinement|confinamento):?\s+).*$",
+        "$1[level]",
+    );
     settings
 }

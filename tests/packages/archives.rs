@@ -20,17 +20,31 @@ fn contest() -> Lab {
 fn a_contest_is_verified_whole_and_submitted_to_by_problem() {
     let lab = contest();
     for contest in ["c", "c.zip"] {
-        assert_eq!(lab.runs(&format!("verify {contest}"), 0).as_array().unwrap().len(), 2);
+        assert_eq!(
+            lab.runs(&format!("verify {contest}"), 0)
+                .as_array()
+                .unwrap()
+                .len(),
+            2
+        );
         lab.refuses(
             &format!("submit {contest} s.py"),
             &format!("{contest}/final/b.zip, {contest}/final/problems/a"),
         );
     }
-    for (inner, case) in [("a", "a:AC"), ("final/problems/a", "a:AC"), ("b", "b:AC"), ("b.zip", "b:AC")] {
+    for (inner, case) in [
+        ("a", "a:AC"),
+        ("final/problems/a", "a:AC"),
+        ("b", "b:AC"),
+        ("b.zip", "b:AC"),
+    ] {
         assert_eq!(lab.cases(&format!("submit c.zip/{inner} s.py"), 0), case);
     }
     lab.refuses("submit c.zip/z s.py", "c.zip/z: no such");
-    assert!(lab.exits("list c.zip/b", 0).contains(" c.zip/final/b.zip/b.in"));
+    assert!(
+        lab.exits("list c.zip/b", 0)
+            .contains(" c.zip/final/b.zip/b.in")
+    );
     lab.juiz("add c.zip/a s.py --answer s.py").exits(2);
 }
 
@@ -40,7 +54,10 @@ fn a_fault_in_a_zip_is_told_by_the_zips_name_and_spares_the_other_problems() {
     lab.put(&[("b/problem.toml", "\ntime = 1")]);
     lab.pack("c/final/b.zip", "b");
     lab.pack("c.zip", "c");
-    lab.refuses("submit c.zip/b s.py", " c.zip/final/b.zip/problem.toml: line 2");
+    lab.refuses(
+        "submit c.zip/b s.py",
+        " c.zip/final/b.zip/problem.toml: line 2",
+    );
     assert!(lab.exits("verify c.zip", 2).contains("accepted/s.py"));
 }
 
@@ -67,7 +84,12 @@ fn zips_nest_three_deep() {
 #[test]
 fn a_link_that_leaves_a_package_refuses_it_whole() {
     for marker in ["p/problem.yaml", "p/problem.toml", "p/notes"] {
-        let lab = Lab::with(&[("s.py", DOUBLE), ("private", "2\n"), (marker, ""), ("p/.hidden/1.in", "1\n")]);
+        let lab = Lab::with(&[
+            ("s.py", DOUBLE),
+            ("private", "2\n"),
+            (marker, ""),
+            ("p/.hidden/1.in", "1\n"),
+        ]);
         lab.doubles("p/data/secret", "ans", &[("1", 1)]);
         lab.link("1.in", "p/data/secret/2.in");
         lab.link("1.ans", "p/data/secret/2.ans");

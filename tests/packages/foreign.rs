@@ -33,7 +33,8 @@ const PROBLEM_XML: &str = r#"<?xml version="1.0" encoding="utf-8"?>
 </problem>"#;
 
 fn polygon() -> Lab {
-    let checker = "import sys\nsys.exit(int(open(sys.argv[2]).read()) != int(open(sys.argv[3]).read()))";
+    let checker =
+        "import sys\nsys.exit(int(open(sys.argv[2]).read()) != int(open(sys.argv[3]).read()))";
     let lab = Lab::with(&[
         ("p/problem.xml", PROBLEM_XML),
         ("p/files/check.py", checker),
@@ -42,7 +43,10 @@ fn polygon() -> Lab {
     ]);
     for (test, n) in (1..).zip([0, 2, 2, 3, 0]) {
         let path = format!("p/tests/0{test}");
-        lab.put(&[(&path, &format!("{n}\r\n")), (&format!("{path}.a"), &format!("0{}\r\n", 2 * n))]);
+        lab.put(&[
+            (&path, &format!("{n}\r\n")),
+            (&format!("{path}.a"), &format!("0{}\r\n", 2 * n)),
+        ]);
     }
     lab
 }
@@ -53,11 +57,20 @@ fn polygon_keeps_its_order_points_and_tags() {
     lab.pack("dobro-1$linux.zip", "p");
     for problem in ["p", "dobro-1$linux.zip"] {
         let runs = lab.runs(&format!("verify {problem}"), 0);
-        assert_eq!([runs[0]["score"].as_f64(), runs[1]["score"].as_f64()], [Some(100.0), Some(35.0)]);
+        assert_eq!(
+            [runs[0]["score"].as_f64(), runs[1]["score"].as_f64()],
+            [Some(100.0), Some(35.0)]
+        );
         assert_eq!(runs[0]["problem"], "dobro");
     }
-    assert!(lab.cases("submit p p/solutions/w.py", 1).starts_with("z/01:AC z/02:AC a/03:AC a/04:WA"));
-    lab.put(&[("p/problem.xml", &PROBLEM_XML.replace("wrong-answer", "time-limit-exceeded"))]);
+    assert!(
+        lab.cases("submit p p/solutions/w.py", 1)
+            .starts_with("z/01:AC z/02:AC a/03:AC a/04:WA")
+    );
+    lab.put(&[(
+        "p/problem.xml",
+        &PROBLEM_XML.replace("wrong-answer", "time-limit-exceeded"),
+    )]);
     lab.exits("verify p", 1);
 }
 
@@ -83,27 +96,49 @@ fn a_polygon_package_that_cannot_be_judged_says_why() {
 #[test]
 fn boca_takes_limits_and_verdicts_from_its_scripts() {
     let lab = Lab::with(&[
-        ("p/description/problem.info", "basename=dobro\r\nfullname=\"O dobro\"\r\ndescfile=d.txt\r\n"),
+        (
+            "p/description/problem.info",
+            "basename=dobro\r\nfullname=\"O dobro\"\r\ndescfile=d.txt\r\n",
+        ),
         ("p/description/d.txt", "Dobre o número."),
         ("p/input/A_1", "3\n"),
         ("p/output/A_1", "6\n"),
         ("p/tests/1", "not a case"),
-        ("p/limits/c", "#!/bin/sh\necho 1; echo 1; echo 64; echo 1024\n"),
-        ("p/limits/py3", "#!/bin/sh\necho $((3 * 4)); echo 4; echo 200; echo 1024\n"),
+        (
+            "p/limits/c",
+            "#!/bin/sh\necho 1; echo 1; echo 64; echo 1024\n",
+        ),
+        (
+            "p/limits/py3",
+            "#!/bin/sh\necho $((3 * 4)); echo 4; echo 200; echo 1024\n",
+        ),
         ("double.py", DOUBLE),
         ("padded.py", "print(6, '')"),
         ("spaced.py", SPACED),
     ]);
     let report = lab.exits("submit p double.py", 0);
-    assert!(["dobro", "3 s", "200 MiB"].iter().all(|word| report.contains(word)), "{report}");
+    assert!(
+        ["dobro", "3 s", "200 MiB"]
+            .iter()
+            .all(|word| report.contains(word)),
+        "{report}"
+    );
     assert!(lab.exits("show p", 0).contains("Dobre o número."));
     assert_eq!(lab.cases("submit p padded.py", 1), "A_1:PE");
 
-    let compare = "#!/bin/sh\ncmp -s \"$1\" \"$2\" && exit 4\ndiff -b \"$1\" \"$2\" && exit 5\nexit 6\n";
+    let compare =
+        "#!/bin/sh\ncmp -s \"$1\" \"$2\" && exit 4\ndiff -b \"$1\" \"$2\" && exit 5\nexit 6\n";
     lab.put(&[("p/compare/c", compare)]);
     lab.pack("p.zip", "p");
-    for (solution, status, verdict) in [("double", 0, "AC"), ("padded", 1, "PE"), ("spaced", 1, "WA")] {
-        assert_eq!(lab.cases(&format!("submit p.zip {solution}.py"), status), format!("A_1:{verdict}"));
+    for (solution, status, verdict) in [
+        ("double", 0, "AC"),
+        ("padded", 1, "PE"),
+        ("spaced", 1, "WA"),
+    ] {
+        assert_eq!(
+            lab.cases(&format!("submit p.zip {solution}.py"), status),
+            format!("A_1:{verdict}")
+        );
     }
     lab.put(&[("p/run/c", "#!/bin/sh\n./interactor.exe\n")]);
     lab.refuses("submit p double.py", "interactor");
@@ -114,8 +149,16 @@ fn obi_subtasks_are_groups_and_its_problems_a_contest() {
     let lab = Lab::with(&[("s.py", "print(2 * int(input()), '')")]);
     lab.doubles("obi/dobro", "sol", &[("1/1", 1), ("2/1", 2), ("10/1", 3)]);
     lab.pack("dobro.zip", "obi");
-    assert_eq!(lab.cases("submit dobro.zip s.py", 0), "1/1:AC 2/1:AC 10/1:AC");
-    assert_eq!(lab.exits("submit obi/dobro s.py", 0).matches("beecrowd").count(), 1);
+    assert_eq!(
+        lab.cases("submit dobro.zip s.py", 0),
+        "1/1:AC 2/1:AC 10/1:AC"
+    );
+    assert_eq!(
+        lab.exits("submit obi/dobro s.py", 0)
+            .matches("beecrowd")
+            .count(),
+        1
+    );
     lab.doubles("obi/outro", "sol", &[("1/1", 1)]);
     lab.refuses("submit obi s.py", "obi/dobro, obi/outro");
 }

@@ -36,7 +36,10 @@ impl Lab {
     fn doubles(&self, folder: &str, extension: &str, cases: &[(&str, i32)]) {
         for (name, n) in cases {
             self.write(&format!("{folder}/{name}.in"), format!("{n}\n"));
-            self.write(&format!("{folder}/{name}.{extension}"), format!("{}\n", 2 * n));
+            self.write(
+                &format!("{folder}/{name}.{extension}"),
+                format!("{}\n", 2 * n),
+            );
         }
     }
 
@@ -47,11 +50,17 @@ impl Lab {
     /// Zips what a folder holds.
     fn pack(&self, zip: &str, folder: &str) {
         let mut writer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-        let walk = walkdir::WalkDir::new(self.path(folder)).into_iter().flatten();
+        let walk = walkdir::WalkDir::new(self.path(folder))
+            .into_iter()
+            .flatten();
         for file in walk.filter(|entry| entry.file_type().is_file()) {
             let name = file.relative_path().to_str().unwrap();
-            writer.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
-            writer.write_all(&std::fs::read(file.path()).unwrap()).unwrap();
+            writer
+                .start_file(name, zip::write::SimpleFileOptions::default())
+                .unwrap();
+            writer
+                .write_all(&std::fs::read(file.path()).unwrap())
+                .unwrap();
         }
         self.write(zip, writer.finish().unwrap().into_inner());
     }
@@ -71,7 +80,10 @@ impl Lab {
 
     #[track_caller]
     fn runs(&self, arguments: &str, status: i32) -> Value {
-        self.juiz(&format!("{arguments} --format json")).exits(status).json()["runs"].take()
+        self.juiz(&format!("{arguments} --format json"))
+            .exits(status)
+            .json()["runs"]
+            .take()
     }
 
     /// The first run's cases, as `name:verdict`.
@@ -79,7 +91,9 @@ impl Lab {
     fn cases(&self, arguments: &str, status: i32) -> String {
         let runs = self.runs(arguments, status);
         let cases = runs[0]["cases"].as_array().unwrap().iter();
-        let words: Vec<_> = cases.map(|case| format!("{}:{}", case["name"], case["verdict"])).collect();
+        let words: Vec<_> = cases
+            .map(|case| format!("{}:{}", case["name"], case["verdict"]))
+            .collect();
         words.join(" ").replace('"', "")
     }
 }

@@ -9,9 +9,16 @@ fn a_new_problem_passes_verify_and_is_never_overwritten() {
     lab.exits("new soma", 0);
     let runs = lab.runs("verify soma", 0);
     assert_eq!([&runs[0]["verdict"], &runs[1]["verdict"]], ["AC", "WA"]);
-    lab.exits("stress soma problems/soma/solutions/wrong_answer/overflow.c --seed 1", 1);
+    lab.exits(
+        "stress soma problems/soma/solutions/wrong_answer/overflow.c --seed 1",
+        1,
+    );
 
-    lab.put(&[("problems/soma/statement.en.md", "mine"), ("ok.txt", "20 22\n"), ("bad.txt", "1 -1\n")]);
+    lab.put(&[
+        ("problems/soma/statement.en.md", "mine"),
+        ("ok.txt", "20 22\n"),
+        ("bad.txt", "1 -1\n"),
+    ]);
     lab.refuses("new soma", "already exists");
     assert_eq!(lab.read("problems/soma/statement.en.md"), "mine");
     lab.refuses("new ../soma", "cannot name");
@@ -25,22 +32,35 @@ fn a_new_problem_passes_verify_and_is_never_overwritten() {
     lab.exits("add soma --missing", 0);
     assert_eq!(lab.read("cases/soma/out/x"), "2\n");
 
-    lab.put(&[("cases/soma/bad.in", "1  1\n"), ("cases/soma/bad.out", "2\n")]);
+    lab.put(&[
+        ("cases/soma/bad.in", "1  1\n"),
+        ("cases/soma/bad.out", "2\n"),
+    ]);
     lab.exits("verify soma", 1);
 }
 
 #[test]
 fn a_folder_gives_points_and_holds_its_solutions_to_their_verdicts() {
     let lab = Lab::with(&[
-        ("p/problem.toml", "\u{feff}[points]\r\nsmall = 30\r\nlarge = 70\r\n"),
+        (
+            "p/problem.toml",
+            "\u{feff}[points]\r\nsmall = 30\r\nlarge = 70\r\n",
+        ),
         ("p/solutions/accepted/a.py", DOUBLE),
         ("p/solutions/wrong_answer/w.py", SQUARE),
     ]);
-    lab.doubles("p", "out", &[("small/1", 2), ("large/1", 0), ("large/2", 5)]);
+    lab.doubles(
+        "p",
+        "out",
+        &[("small/1", 2), ("large/1", 0), ("large/2", 5)],
+    );
     lab.pack("p.zip", "p");
     for problem in ["p", "p.zip"] {
         let runs = lab.runs(&format!("verify {problem}"), 0);
-        assert_eq!([runs[0]["score"].as_f64(), runs[1]["score"].as_f64()], [Some(100.0), Some(30.0)]);
+        assert_eq!(
+            [runs[0]["score"].as_f64(), runs[1]["score"].as_f64()],
+            [Some(100.0), Some(30.0)]
+        );
     }
     lab.put(&[("p/solutions/wrong_answer/crash.py", CRASH)]);
     assert_eq!(lab.runs("verify p", 1)[1]["as_expected"], false);
@@ -48,8 +68,10 @@ fn a_folder_gives_points_and_holds_its_solutions_to_their_verdicts() {
 
 #[test]
 fn a_name_means_the_workspaces_problem_before_anything_else() {
-    let lab =
-        Lab::with(&[("problems/dobro/problem.toml", "compare = 'tokens'"), ("dobro.py", crate::SPACED)]);
+    let lab = Lab::with(&[
+        ("problems/dobro/problem.toml", "compare = 'tokens'"),
+        ("dobro.py", crate::SPACED),
+    ]);
     lab.doubles("cases/dobro", "out", &[("1", 1)]);
     lab.doubles("dobro", "out", &[("decoy", 1)]);
     for problem in ["dobro", "cases/dobro", "problems/dobro/", ""] {
@@ -62,7 +84,11 @@ fn a_name_means_the_workspaces_problem_before_anything_else() {
 #[test]
 fn a_lone_solution_gets_the_cases_beside_it() {
     let lab = Lab::with(&[("a/x.py", DOUBLE), ("b/x.py", DOUBLE)]);
-    lab.doubles("a", "out", &[("1", 1), ("test/sample-1", 2), ("other/1", 3)]);
+    lab.doubles(
+        "a",
+        "out",
+        &[("1", 1), ("test/sample-1", 2), ("other/1", 3)],
+    );
     assert_eq!(lab.cases("submit a/x.py", 0), "1:AC test/sample-1:AC");
     lab.refuses("submit b/x.py", "no cases beside");
 }
@@ -73,19 +99,35 @@ fn a_case_on_disk_replaces_a_built_in_one_whole() {
     let count = lab.runs("test velha", 0)[0]["total"].clone();
     lab.put(&[("cases/velha/sample/1.in", "XXX\nOO \n   \n")]);
     let run = &lab.runs("test velha", 2)[0];
-    assert_eq!((&run["total"], &run["cases"][0]["verdict"]), (&count, &json!("JE")));
+    assert_eq!(
+        (&run["total"], &run["cases"][0]["verdict"]),
+        (&count, &json!("JE"))
+    );
 }
 
 #[test]
 fn odd_files_cost_only_their_own_cases() {
-    let lab = Lab::with(&[("s.py", DOUBLE), ("cases/p/fifo.out", "2\n"), ("cases/p/lost.out", "")]);
+    let lab = Lab::with(&[
+        ("s.py", DOUBLE),
+        ("cases/p/fifo.out", "2\n"),
+        ("cases/p/lost.out", ""),
+    ]);
     lab.doubles("cases/p", "out", &[("ok", 1)]);
     lab.doubles("elsewhere", "out", &[("1", 1)]);
     lab.link("../../elsewhere", "cases/p/shared");
     lab.link("..", "cases/p/up");
     lab.link("nothing", "cases/p/gone.in");
     let fifo = lab.path("cases/p/fifo.in");
-    assert!(std::process::Command::new("mkfifo").arg(fifo).status().unwrap().success());
-    assert_eq!(lab.cases("submit p s.py", 2), "fifo:JE gone:JE ok:AC shared/1:AC");
+    assert!(
+        std::process::Command::new("mkfifo")
+            .arg(fifo)
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert_eq!(
+        lab.cases("submit p s.py", 2),
+        "fifo:JE gone:JE ok:AC shared/1:AC"
+    );
     lab.refuses("submit p s.py", "lost.out is an answer with no input");
 }

@@ -4,16 +4,25 @@ use crate::{CRASH, DOUBLE, Lab};
 
 fn with_checker(protocol: &str, checker: &str) -> Lab {
     let settings = format!("checker = {{ source = 'check.py', protocol = '{protocol}' }}");
-    Lab::with(&[("p/problem.toml", &settings), ("p/check.py", checker), ("s.py", DOUBLE)])
+    Lab::with(&[
+        ("p/problem.toml", &settings),
+        ("p/check.py", checker),
+        ("s.py", DOUBLE),
+    ])
 }
 
 #[test]
 fn each_protocol_has_its_arguments_and_its_exit_statuses() {
     let by_path = "given, printed, answer = (open(path).read() for path in sys.argv[1:4])";
     let for_boca = "printed, answer, given = (open(path).read() for path in sys.argv[1:4])";
-    let for_kattis = "given, answer, printed = open(sys.argv[1]).read(), open(sys.argv[2]).read(), input()";
+    let for_kattis =
+        "given, answer, printed = open(sys.argv[1]).read(), open(sys.argv[2]).read(), input()";
     for (protocol, reading, expected) in [
-        ("testlib", by_path, "0:AC 1:WA 2:PE 3:JE 4:PE 7:JE 8:PE 42:JE"),
+        (
+            "testlib",
+            by_path,
+            "0:AC 1:WA 2:PE 3:JE 4:PE 7:JE 8:PE 42:JE",
+        ),
         ("kattis", for_kattis, "0:JE 1:JE 42:AC 43:WA"),
         ("boca", for_boca, "0:JE 4:AC 5:PE 6:WA"),
         ("oj", by_path, "0:AC 1:WA 42:WA"),
@@ -25,16 +34,27 @@ fn each_protocol_has_its_arguments_and_its_exit_statuses() {
         );
         let lab = with_checker(protocol, &checker);
         for (status, _) in expected.split(' ').filter_map(|case| case.split_once(':')) {
-            lab.put(&[(&format!("p/{status}.in"), status), (&format!("p/{status}.out"), "key\r\n")]);
+            lab.put(&[
+                (&format!("p/{status}.in"), status),
+                (&format!("p/{status}.out"), "key\r\n"),
+            ]);
         }
-        assert_eq!(lab.cases("submit p s.py", if protocol == "oj" { 1 } else { 2 }), expected, "{protocol}");
+        assert_eq!(
+            lab.cases("submit p s.py", if protocol == "oj" { 1 } else { 2 }),
+            expected,
+            "{protocol}"
+        );
     }
 }
 
 #[test]
 fn a_checkers_words_are_the_cases_message() {
-    let to_file = "import sys\nopen(sys.argv[3] + 'judgemessage.txt', 'w').write('too odd')\nsys.exit(43)";
-    for (protocol, checker) in [("kattis", to_file), ("testlib", "raise SystemExit('too odd')")] {
+    let to_file =
+        "import sys\nopen(sys.argv[3] + 'judgemessage.txt', 'w').write('too odd')\nsys.exit(43)";
+    for (protocol, checker) in [
+        ("kattis", to_file),
+        ("testlib", "raise SystemExit('too odd')"),
+    ] {
         let lab = with_checker(protocol, checker);
         lab.doubles("p", "out", &[("1", 1)]);
         let message = lab.runs("submit p s.py", 1)[0]["cases"][0]["message"].to_string();
@@ -62,7 +82,11 @@ fn interactive(protocol: &str, accept: u8, reject: u8) -> Lab {
     );
     let settings =
         format!("time_limit = 0.5\ninteractor = {{ source = 'talk.py', protocol = '{protocol}' }}");
-    Lab::with(&[("p/problem.toml", &settings), ("p/talk.py", &interactor), ("p/1.in", "21\n")])
+    Lab::with(&[
+        ("p/problem.toml", &settings),
+        ("p/talk.py", &interactor),
+        ("p/1.in", "21\n"),
+    ])
 }
 
 #[test]
@@ -91,15 +115,26 @@ fn whichever_side_fails_first_decides() {
 #[test]
 fn a_missing_flush_is_named() {
     let lab = interactive("kattis", 42, 43);
-    lab.put(&[("s.py", "import os\ninput()\nout = open(1, 'w')\nout.write('42\\n')\nos.read(0, 1)")]);
+    lab.put(&[(
+        "s.py",
+        "import os\ninput()\nout = open(1, 'w')\nout.write('42\\n')\nos.read(0, 1)",
+    )]);
     let report = lab.exits("submit p s.py", 1);
-    assert!(["TLE", "flush", "21"].iter().all(|word| report.contains(word)), "{report}");
+    assert!(
+        ["TLE", "flush", "21"]
+            .iter()
+            .all(|word| report.contains(word)),
+        "{report}"
+    );
 }
 
 #[test]
 fn the_interactors_time_is_its_own_and_its_crash_is_the_judges_error() {
     let lab = interactive("kattis", 42, 43);
-    let slow = format!("import time\nwhile time.process_time() < 0.6: pass\n{}", lab.read("p/talk.py"));
+    let slow = format!(
+        "import time\nwhile time.process_time() < 0.6: pass\n{}",
+        lab.read("p/talk.py")
+    );
     lab.put(&[("p/talk.py", &slow), ("s.py", DOUBLE)]);
     assert_eq!(lab.cases("submit p s.py", 0), "1:AC");
     lab.put(&[("p/talk.py", CRASH)]);
@@ -109,8 +144,13 @@ fn the_interactors_time_is_its_own_and_its_crash_is_the_judges_error() {
 #[test]
 fn a_testlib_interactors_output_goes_to_the_checker() {
     let lab = interactive("testlib", 0, 1);
-    let settings = lab.read("p/problem.toml") + "\nchecker = { source = 'check.py', protocol = 'testlib' }";
+    let settings =
+        lab.read("p/problem.toml") + "\nchecker = { source = 'check.py', protocol = 'testlib' }";
     let checker = "import sys\nsys.exit(2 if open(sys.argv[2]).read() == 'done' else 3)";
-    lab.put(&[("p/problem.toml", &settings), ("p/check.py", checker), ("s.py", DOUBLE)]);
+    lab.put(&[
+        ("p/problem.toml", &settings),
+        ("p/check.py", checker),
+        ("s.py", DOUBLE),
+    ]);
     assert_eq!(lab.cases("submit p s.py", 1), "1:PE");
 }

@@ -16,19 +16,28 @@ pub struct Footprint {
 
 impl Footprint {
     pub fn new() -> Self {
-        let ranges = unchanged_file_pages(&std::fs::read_to_string("/proc/self/maps").unwrap_or_default());
+        let ranges =
+            unchanged_file_pages(&std::fs::read_to_string("/proc/self/maps").unwrap_or_default());
         for range in &ranges {
             // Neighbours whose flags differ cannot be one mapping, and a keeper dumps no core anyway.
             for start in range.clone().step_by(2 * PIECE) {
                 advise(start..range.end.min(start + PIECE), libc::MADV_DONTDUMP);
             }
         }
-        Self { ranges, peak: File::options().write(true).open("/proc/self/clear_refs").ok() }
+        Self {
+            ranges,
+            peak: File::options()
+                .write(true)
+                .open("/proc/self/clear_refs")
+                .ok(),
+        }
     }
 
     /// Gives up the pages of code and constants that have been used so far, and forgets the peak.
     pub fn shed(&self) {
-        self.ranges.iter().for_each(|range| advise(range.clone(), libc::MADV_DONTNEED));
+        self.ranges
+            .iter()
+            .for_each(|range| advise(range.clone(), libc::MADV_DONTNEED));
         if let Some(peak) = &self.peak {
             let _ = rustix::io::write(peak, b"5");
         }
@@ -50,7 +59,10 @@ fn unchanged_file_pages(maps: &str) -> Vec<Range<usize>> {
     let file = |line: &str| line.split_once('/').map(|(_, path)| path.to_owned());
     let lines: Vec<_> = maps.lines().collect();
     let mut ranges = Vec::new();
-    for pair in lines.windows(2).filter(|pair| pair[1].contains(" r-xp ") && file(pair[1]).is_some()) {
+    for pair in lines
+        .windows(2)
+        .filter(|pair| pair[1].contains(" r-xp ") && file(pair[1]).is_some())
+    {
         let constants = pair[0].contains(" r--p 00000000 ") && file(pair[0]) == file(pair[1]);
         ranges.extend(range(pair[0]).filter(|_| constants));
         ranges.extend(range(pair[1]));

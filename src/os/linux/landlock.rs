@@ -5,8 +5,8 @@ use std::os::fd::OwnedFd;
 use std::path::Path;
 
 use landlock::{
-    ABI, Access as _, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope,
-    make_bitflags, path_beneath_rules,
+    ABI, Access as _, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError,
+    Scope, make_bitflags, path_beneath_rules,
 };
 
 use crate::os::Access;
@@ -15,8 +15,11 @@ use crate::os::Access;
 pub fn abi() -> i32 {
     const VERSION: libc::c_uint = 1;
     // SAFETY: with a null pointer and this flag the call only returns the version.
-    let kernel = unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, VERSION) };
-    let ceiling = std::env::var("JUIZ_LANDLOCK_ABI").ok().and_then(|value| value.parse().ok());
+    let kernel =
+        unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, VERSION) };
+    let ceiling = std::env::var("JUIZ_LANDLOCK_ABI")
+        .ok()
+        .and_then(|value| value.parse().ok());
     (kernel as i32).min(ceiling.unwrap_or(6)).clamp(0, 6)
 }
 
@@ -26,7 +29,9 @@ pub fn ruleset(abi: i32, access: &Access, folder: &Path) -> io::Result<Option<Ow
         return Ok(None);
     }
     let rules = build(ABI::from(abi), access, folder).map_err(io::Error::other)?;
-    rules.map(Some).ok_or_else(|| io::Error::other("the kernel refused the Landlock rules"))
+    rules
+        .map(Some)
+        .ok_or_else(|| io::Error::other("the kernel refused the Landlock rules"))
 }
 
 fn build(abi: ABI, access: &Access, folder: &Path) -> Result<Option<OwnedFd>, RulesetError> {
@@ -43,6 +48,9 @@ fn build(abi: ABI, access: &Access, folder: &Path) -> Result<Option<OwnedFd>, Ru
     Ok(rules
         .create()?
         .add_rules(path_beneath_rules(&access.read, AccessFs::from_read(abi)))?
-        .add_rules(path_beneath_rules(writable, AccessFs::from_all(abi) & !traps))?
+        .add_rules(path_beneath_rules(
+            writable,
+            AccessFs::from_all(abi) & !traps,
+        ))?
         .into())
 }

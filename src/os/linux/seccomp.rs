@@ -43,7 +43,14 @@ const REFUSED: &[c_long] = {
 #[cfg(target_arch = "x86_64")]
 const REFUSED_HERE: &[c_long] = {
     use libc::*;
-    &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat]
+    &[
+        SYS_chmod,
+        SYS_chown,
+        SYS_lchown,
+        SYS_utime,
+        SYS_utimes,
+        SYS_futimesat,
+    ]
 };
 #[cfg(not(target_arch = "x86_64"))]
 const REFUSED_HERE: &[c_long] = &[];
@@ -71,7 +78,14 @@ const REFUSED_IOCTLS: [u32; 7] = [
 pub fn available() -> bool {
     let action = libc::SECCOMP_RET_ERRNO;
     // SAFETY: the call only reads `action`.
-    let known = unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_GET_ACTION_AVAIL, 0, &action) };
+    let known = unsafe {
+        libc::syscall(
+            libc::SYS_seccomp,
+            libc::SECCOMP_GET_ACTION_AVAIL,
+            0,
+            &action,
+        )
+    };
     ARCHITECTURE.is_some() && known == 0
 }
 
@@ -81,18 +95,32 @@ pub fn available() -> bool {
 /// argument that `setpgid` ignores; the password is gone once the child has become the program.
 pub fn install(password: u64) -> io::Result<()> {
     let mut filter = assemble(password);
-    let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_mut_ptr() };
+    let program = libc::sock_fprog {
+        len: filter.len() as u16,
+        filter: filter.as_mut_ptr(),
+    };
     // Without this flag some kernels slow a filtered process down with a Spectre mitigation.
     let flags = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
     // SAFETY: `program` points at `filter`, which outlives the call.
-    match unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program) } {
+    match unsafe {
+        libc::syscall(
+            libc::SYS_seccomp,
+            libc::SECCOMP_SET_MODE_FILTER,
+            flags,
+            &program,
+        )
+    } {
         0 => Ok(()),
         _ => Err(io::Error::last_os_error()),
     }
 }
 
 fn assemble(password: u64) -> Vec<sock_filter> {
-    let (allow, refuse, absent) = (give(libc::SECCOMP_RET_ALLOW), fail(libc::EPERM), fail(libc::ENOSYS));
+    let (allow, refuse, absent) = (
+        give(libc::SECCOMP_RET_ALLOW),
+        fail(libc::EPERM),
+        fail(libc::ENOSYS),
+    );
     let mut filter = vec![
         load(offset_of!(seccomp_data, arch)),
         jump(libc::BPF_JEQ, ARCHITECTURE.unwrap_or(0), 1, 0),
@@ -111,15 +139,47 @@ fn assemble(password: u64) -> Vec<sock_filter> {
     on(libc::SYS_clone3, &[absent]);
     on(libc::SYS_fallocate, &[fail(libc::EOPNOTSUPP)]);
     let escapes = (libc::CLONE_NEWUSER | libc::CLONE_PARENT) as u32;
-    on(libc::SYS_clone, &[argument(0), jump(libc::BPF_JSET, escapes, 0, 1), refuse, allow]);
+    on(
+        libc::SYS_clone,
+        &[
+            argument(0),
+            jump(libc::BPF_JSET, escapes, 0, 1),
+            refuse,
+            allow,
+        ],
+    );
     // Runtimes talk to their children over stream pairs. A datagram pair can send to any socket.
     let kind = instruction(libc::BPF_ALU | libc::BPF_AND | libc::BPF_K, 0xF, 0, 0);
     let (stream, packets) = (libc::SOCK_STREAM as u32, libc::SOCK_SEQPACKET as u32);
-    on(libc::SYS_socketpair, &[argument(1), kind, equal(stream, 2, 0), equal(packets, 1, 0), refuse, allow]);
+    on(
+        libc::SYS_socketpair,
+        &[
+            argument(1),
+            kind,
+            equal(stream, 2, 0),
+            equal(packets, 1, 0),
+            refuse,
+            allow,
+        ],
+    );
     let (low, high) = (password as u32, (password >> 32) as u32);
-    on(libc::SYS_setpgid, &[argument(2), equal(low, 0, 2), argument(3), equal(high, 1, 0), refuse, allow]);
+    on(
+        libc::SYS_setpgid,
+        &[
+            argument(2),
+            equal(low, 0, 2),
+            argument(3),
+            equal(high, 1, 0),
+            refuse,
+            allow,
+        ],
+    );
     let mut ioctl = vec![argument(1)];
-    ioctl.extend(REFUSED_IOCTLS.iter().flat_map(|request| [equal(*request, 0, 1), refuse]));
+    ioctl.extend(
+        REFUSED_IOCTLS
+            .iter()
+            .flat_map(|request| [equal(*request, 0, 1), refuse]),
+    );
     ioctl.push(allow);
     on(libc::SYS_ioctl, &ioctl);
     for call in SELF_ONLY {
@@ -133,11 +193,21 @@ fn assemble(password: u64) -> Vec<sock_filter> {
 }
 
 fn instruction(code: u32, k: u32, jt: u8, jf: u8) -> sock_filter {
-    sock_filter { code: code as u16, jt, jf, k }
+    sock_filter {
+        code: code as u16,
+        jt,
+        jf,
+        k,
+    }
 }
 
 fn load(offset: usize) -> sock_filter {
-    instruction(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, offset as u32, 0, 0)
+    instruction(
+        libc::BPF_LD | libc::BPF_W | libc::BPF_ABS,
+        offset as u32,
+        0,
+        0,
+    )
 }
 
 /// Loads the low half of an argument, which is all that the kernel reads of an `int`.

@@ -40,7 +40,11 @@ impl Launcher {
             // With no new privileges, even root does not get its capabilities back at `execve`.
             rustix::thread::set_no_new_privs(true)?;
             let none = CapabilitySet::empty();
-            let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
+            let sets = CapabilitySets {
+                effective: none,
+                permitted: none,
+                inheritable: none,
+            };
             rustix::thread::set_capabilities(None, sets)?;
             if seccomp::available() {
                 seccomp::install(password)?;
@@ -64,12 +68,17 @@ impl Launcher {
             None => None,
         };
         // After a job that was sampled, or new rules, more of the keeper's code is in memory.
-        let recent =
-            self.launched.replace(Instant::now()).is_some_and(|last| last.elapsed() < super::SAMPLE_PERIOD);
+        let recent = self
+            .launched
+            .replace(Instant::now())
+            .is_some_and(|last| last.elapsed() < super::SAMPLE_PERIOD);
         if !recent {
             self.footprint.shed();
         }
-        let (command, environment) = (Strings::new(launch.command)?, Strings::new(launch.environment)?);
+        let (command, environment) = (
+            Strings::new(launch.command)?,
+            Strings::new(launch.environment)?,
+        );
         let mut child = Child {
             launch,
             command: &command.pointers,
@@ -98,9 +107,16 @@ impl Launcher {
     fn ruleset(&mut self, access: &Access) -> io::Result<Option<c_int>> {
         if self.rules.as_ref().is_none_or(|(known, _)| known != access) {
             self.launched = None;
-            self.rules = Some((access.clone(), landlock::ruleset(self.abi, access, &self.folder)?));
+            self.rules = Some((
+                access.clone(),
+                landlock::ruleset(self.abi, access, &self.folder)?,
+            ));
         }
-        Ok(self.rules.as_ref().and_then(|(_, rules)| rules.as_ref()).map(AsRawFd::as_raw_fd))
+        Ok(self
+            .rules
+            .as_ref()
+            .and_then(|(_, rules)| rules.as_ref())
+            .map(AsRawFd::as_raw_fd))
     }
 }
 
@@ -112,10 +128,19 @@ struct Strings {
 
 impl Strings {
     fn new(words: &[OsString]) -> io::Result<Self> {
-        let owned: Vec<_> =
-            words.iter().map(|word| CString::new(word.as_bytes())).collect::<Result<_, _>>()?;
-        let pointers = owned.iter().map(|word| word.as_ptr()).chain([std::ptr::null()]).collect();
-        Ok(Self { pointers, _owned: owned })
+        let owned: Vec<_> = words
+            .iter()
+            .map(|word| CString::new(word.as_bytes()))
+            .collect::<Result<_, _>>()?;
+        let pointers = owned
+            .iter()
+            .map(|word| word.as_ptr())
+            .chain([std::ptr::null()])
+            .collect();
+        Ok(Self {
+            pointers,
+            _owned: owned,
+        })
     }
 }
 
@@ -147,7 +172,13 @@ impl Child<'_> {
         }
         self.confine()?;
         // SAFETY: both arrays are null-terminated, and their strings outlive the call.
-        unsafe { libc::execve(self.command[0], self.command.as_ptr(), self.environment.as_ptr()) };
+        unsafe {
+            libc::execve(
+                self.command[0],
+                self.command.as_ptr(),
+                self.environment.as_ptr(),
+            )
+        };
         Err(last_errno())
     }
 
@@ -166,14 +197,19 @@ impl Child<'_> {
 
     fn confine(&self) -> Result<(), Errno> {
         // SAFETY: the call takes no pointers.
-        let restrict =
-            |rules: c_int| check(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, rules, 0) });
+        let restrict = |rules: c_int| {
+            check(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, rules, 0) })
+        };
         self.ruleset.map_or(Ok(()), restrict)
     }
 }
 
 fn check(result: libc::c_long) -> Result<(), Errno> {
-    if result == 0 { Ok(()) } else { Err(last_errno()) }
+    if result == 0 {
+        Ok(())
+    } else {
+        Err(last_errno())
+    }
 }
 
 fn last_errno() -> Errno {

@@ -77,10 +77,16 @@ impl Settings {
         let mut validator_arguments = self.input_validator_args.clone().unwrap_or_default().0;
         if !arguments.is_empty() {
             validator_arguments.entry(String::new()).or_default();
-            validator_arguments.values_mut().for_each(|own| own.extend(arguments.clone()));
+            validator_arguments
+                .values_mut()
+                .for_each(|own| own.extend(arguments.clone()));
         }
         Ok(CaseOptions {
-            comparison: if custom { None } else { Some(flags::comparison(&flags)?) },
+            comparison: if custom {
+                None
+            } else {
+                Some(flags::comparison(&flags)?)
+            },
             checker_arguments: if custom { flags } else { Vec::new() },
             arguments,
             validator_arguments,
@@ -106,28 +112,44 @@ pub type Tree = BTreeMap<String, Folder>;
 pub fn read(root: &Path, common: &[String], package: &mut Package) -> Result<Tree> {
     let data = root.join("data");
     let judged = |inner: &Path| {
-        (inner.starts_with("sample") || inner.starts_with("secret")) && files::extension_of(inner) != "files"
+        (inner.starts_with("sample") || inner.starts_with("secret"))
+            && files::extension_of(inner) != "files"
     };
     let mut suite = cases::find(&data, Scheme::Kattis, judged)?;
-    suite.cases.retain(|case| case.name.contains('/') || case.fault.is_some());
+    suite
+        .cases
+        .retain(|case| case.name.contains('/') || case.fault.is_some());
     let custom = package.is_interactive() || !package.checkers.is_empty();
     let constants = &package.extras.constants;
-    let common_options = Settings::default().options(common, custom).at(&root.join("problem.yaml"))?;
+    let common_options = Settings::default()
+        .options(common, custom)
+        .at(&root.join("problem.yaml"))?;
 
     let mut tree = Tree::new();
     for case in &mut suite.cases {
         let group = group_of(&case.name);
-        let ends = [0].into_iter().chain(group.match_indices('/').map(|(end, _)| end)).chain([group.len()]);
+        let ends = [0]
+            .into_iter()
+            .chain(group.match_indices('/').map(|(end, _)| end))
+            .chain([group.len()]);
         for name in ends.map(|end| &group[..end]) {
             if tree.contains_key(name) {
                 continue;
             }
-            let candidates = ["test_group.yaml", "testdata.yaml"].map(|file| data.join(name).join(file));
-            let file = candidates.into_iter().find(|file| file.symlink_metadata().is_ok());
-            let own: Settings =
-                file.as_ref().map_or(Ok(Settings::default()), |file| yaml::read(file, constants))?;
+            let candidates =
+                ["test_group.yaml", "testdata.yaml"].map(|file| data.join(name).join(file));
+            let file = candidates
+                .into_iter()
+                .find(|file| file.symlink_metadata().is_ok());
+            let own: Settings = file
+                .as_ref()
+                .map_or(Ok(Settings::default()), |file| yaml::read(file, constants))?;
             let blamed = file.as_deref().unwrap_or(&data);
-            if own.grading.as_deref().is_some_and(|grading| grading != "default") {
+            if own
+                .grading
+                .as_deref()
+                .is_some_and(|grading| grading != "default")
+            {
                 return Err(say::unsupported_feature(say::custom_grader())).at(blamed);
             }
             let settings = match tree.get(group_of(name)) {
@@ -135,9 +157,19 @@ pub fn read(root: &Path, common: &[String], package: &mut Package) -> Result<Tre
                 None => own,
             };
             let options = Arc::new(settings.options(common, custom).at(blamed)?);
-            tree.insert(name.to_owned(), Folder { file, settings, cases: 0, options });
+            tree.insert(
+                name.to_owned(),
+                Folder {
+                    file,
+                    settings,
+                    cases: 0,
+                    options,
+                },
+            );
         }
-        let Some(folder) = tree.get_mut(group) else { continue };
+        let Some(folder) = tree.get_mut(group) else {
+            continue;
+        };
         folder.cases += 1;
         let mut options = folder.options.clone();
         if let Some(input) = case.input.path() {
@@ -154,7 +186,11 @@ pub fn read(root: &Path, common: &[String], package: &mut Package) -> Result<Tre
     }
 
     // A report's heading gives the package's comparison, so let that be the secret cases'.
-    let usual = suite.cases.last().and_then(|case| case.options().comparison).or(common_options.comparison);
+    let usual = suite
+        .cases
+        .last()
+        .and_then(|case| case.options().comparison)
+        .or(common_options.comparison);
     package.comparison = usual.map_or_else(|| flags::comparison(&[]), Ok)?;
     package.cases = suite.cases;
     package.warnings.extend(suite.warnings);

@@ -4,7 +4,10 @@ use crate::model::{Comparison, Folding, Mode};
 use crate::words::{Result, clip, say};
 
 pub fn comparison(flags: &[String]) -> Result<Comparison> {
-    let mut comparison = Comparison { folding: Folding::Ascii, ..Comparison::new(Mode::Tokens) };
+    let mut comparison = Comparison {
+        folding: Folding::Ascii,
+        ..Comparison::new(Mode::Tokens)
+    };
     let mut words = flags.iter().flat_map(|flag| flag.split_whitespace());
     while let Some(flag) = words.next() {
         let mut tolerance = || {

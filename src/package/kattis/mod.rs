@@ -69,7 +69,11 @@ impl Metadata {
 
     /// Whether `type` or `validation` has a word; early drafts write `validation: {word: true}`.
     fn says(&self, word: &str) -> bool {
-        let set = self.validation.0.get(word).is_some_and(|value| value == &["true"]);
+        let set = self
+            .validation
+            .0
+            .get(word)
+            .is_some_and(|value| value == &["true"]);
         set || self.kind.has(word) || self.validation.has(word)
     }
 
@@ -77,7 +81,12 @@ impl Metadata {
         let known = ["pass-fail", "scoring", "interactive"];
         let feature = if self.says("multi-pass") || self.says("multipass") {
             say::several_passes()
-        } else if let Some(other) = self.kind.list().iter().find(|kind| !known.contains(&kind.as_str())) {
+        } else if let Some(other) = self
+            .kind
+            .list()
+            .iter()
+            .find(|kind| !known.contains(&kind.as_str()))
+        {
             say::problem_type(clip(other, 40))
         } else if self.grading["objective"] == "min" {
             say::lowest_score_wins()
@@ -85,7 +94,12 @@ impl Metadata {
             say::static_validator()
         } else {
             let known = ["default", "custom", "interactive", "score", "true", "false"];
-            match self.validation.list().iter().find(|word| !known.contains(&word.as_str())) {
+            match self
+                .validation
+                .list()
+                .iter()
+                .find(|word| !known.contains(&word.as_str()))
+            {
                 Some(other) => return Err(say::unknown_value("validation", clip(other, 40))),
                 None => return Ok(()),
             }
@@ -94,8 +108,16 @@ impl Metadata {
     }
 
     fn title(&self) -> Option<String> {
-        let any = self.name.as_object().and_then(|names| names.values().next());
-        let name = self.name.get("en").or(self.name.get("pt")).or(any).unwrap_or(&self.name);
+        let any = self
+            .name
+            .as_object()
+            .and_then(|names| names.values().next());
+        let name = self
+            .name
+            .get("en")
+            .or(self.name.get("pt"))
+            .or(any)
+            .unwrap_or(&self.name);
         (!name.is_null()).then(|| plain(name))
     }
 
@@ -114,7 +136,9 @@ impl Metadata {
 }
 
 fn plain(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned)
 }
 
 /// juiz's name for a language of the format's table.
@@ -133,11 +157,20 @@ pub fn read(name: &str, root: &Path) -> Result<Package> {
     let version = metadata.version().at(&path)?;
     metadata.refuse_unsupported(root).at(&path)?;
 
-    let mut package =
-        Package { title: metadata.title(), scored: metadata.says("scoring"), ..Package::new(name, root) };
+    let mut package = Package {
+        title: metadata.title(),
+        scored: metadata.says("scoring"),
+        ..Package::new(name, root)
+    };
     package.extras.constants = metadata.constants();
-    for folder in files::children(&root.join("include")).into_iter().filter(|folder| folder.is_dir()) {
-        package.extras.includes.push((language(&files::name_of(&folder)), folder));
+    for folder in files::children(&root.join("include"))
+        .into_iter()
+        .filter(|folder| folder.is_dir())
+    {
+        package
+            .extras
+            .includes
+            .push((language(&files::name_of(&folder)), folder));
     }
     for folder in ["input_validators", "input_format_validators"] {
         package
@@ -150,9 +183,17 @@ pub fn read(name: &str, root: &Path) -> Result<Package> {
     let tree = data::read(root, &metadata.validator_flags.list(), &mut package)?;
     package.scoring = scoring::build(&tree, version, package.scored)?;
     package.examples = submissions::read(root, version, package.scored)?;
-    limits(root, metadata.limits.unwrap_or_default(), version, &mut package)?;
+    limits(
+        root,
+        metadata.limits.unwrap_or_default(),
+        version,
+        &mut package,
+    )?;
     if !metadata.languages.list().is_empty() && !metadata.languages.has("all") {
-        package.warnings.push(say::languages_restricted(shown(&path), metadata.languages.list().join(", ")));
+        package.warnings.push(say::languages_restricted(
+            shown(&path),
+            metadata.languages.list().join(", "),
+        ));
     }
     Ok(package)
 }
@@ -174,13 +215,22 @@ fn output_validators(
         [only] if only.is_dir() => vec![only.clone()],
         _ => vec![single],
     };
-    let mut tools: Vec<_> = found.iter().map(|path| tool(root, path, Protocol::Kattis)).collect();
+    let mut tools: Vec<_> = found
+        .iter()
+        .map(|path| tool(root, path, Protocol::Kattis))
+        .collect();
     match tools.len() {
         0 if required => {
-            let folder = if version == Version::Legacy { "output_validators" } else { "output_validator" };
+            let folder = if version == Version::Legacy {
+                "output_validators"
+            } else {
+                "output_validator"
+            };
             return Err(say::program_missing(shown(&root.join(folder))));
         }
-        2.. if interactive => return Err(say::unsupported_feature(say::several_interactors())).at(root),
+        2.. if interactive => {
+            return Err(say::unsupported_feature(say::several_interactors())).at(root);
+        }
         _ if interactive => package.interactor = tools.pop(),
         _ => package.checkers = tools,
     }
@@ -188,23 +238,40 @@ fn output_validators(
 }
 
 fn statements(root: &Path, package: &mut Package) {
-    let paths =
-        [files::children(&root.join("statement")), files::children(&root.join("problem_statement"))].concat();
+    let paths = [
+        files::children(&root.join("statement")),
+        files::children(&root.join("problem_statement")),
+    ]
+    .concat();
     for extension in ["md", "tex", "pdf"] {
-        for path in paths.iter().filter(|path| files::extension_of(path) == extension) {
+        for path in paths
+            .iter()
+            .filter(|path| files::extension_of(path) == extension)
+        {
             let code = match files::stem_of(path).as_str() {
                 "problem" => Some("en".to_owned()),
                 stem => stem.strip_prefix("problem.").map(str::to_owned),
             };
-            package.statements.extend(code.map(|code| (locale_of(&code), Content::File(path.clone()))));
+            package
+                .statements
+                .extend(code.map(|code| (locale_of(&code), Content::File(path.clone()))));
         }
     }
 }
 
-fn limits(root: &Path, stated: StatedLimits, version: Version, package: &mut Package) -> Result<()> {
+fn limits(
+    root: &Path,
+    stated: StatedLimits,
+    version: Version,
+    package: &mut Package,
+) -> Result<()> {
     let path = root.join("problem.yaml");
-    package.limits.memory =
-        stated.memory.map(Size::limit).transpose().at(&path)?.unwrap_or(package.limits.memory);
+    package.limits.memory = stated
+        .memory
+        .map(Size::limit)
+        .transpose()
+        .at(&path)?
+        .unwrap_or(package.limits.memory);
     package.limits.output = stated.output.map(Size::limit).transpose().at(&path)?;
     let time = match stated.time_limit {
         Some(seconds) => Some(Limits::time(seconds).at(&path)?),
@@ -214,8 +281,10 @@ fn limits(root: &Path, stated: StatedLimits, version: Version, package: &mut Pac
         package.limits.time = time;
     } else if package.examples.iter().any(|example| example.bounds_time) {
         let usual = if version == Version::Legacy { 5.0 } else { 2.0 };
-        let multiplier =
-            stated.time_multipliers.and_then(|all| all.ac_to_time_limit).or(stated.time_multiplier);
+        let multiplier = stated
+            .time_multipliers
+            .and_then(|all| all.ac_to_time_limit)
+            .or(stated.time_multiplier);
         let multiplier = multiplier.unwrap_or(usual);
         if !(1.0..=1000.0).contains(&multiplier) {
             return Err(say::bad_multiplier(multiplier)).at(&path);
@@ -223,16 +292,25 @@ fn limits(root: &Path, stated: StatedLimits, version: Version, package: &mut Pac
         let step = Limits::time(stated.time_resolution.unwrap_or(1.0)).at(&path)?;
         package.time_limit = TimeLimit::Derived { multiplier, step };
     } else {
-        package.warnings.push(say::no_time_limit_stated(shown(root)));
+        package
+            .warnings
+            .push(say::no_time_limit_stated(shown(root)));
     }
     Ok(())
 }
 
 /// The time limit that DOMjudge's own files add to a package.
 fn domjudge_time(root: &Path) -> Result<Option<std::time::Duration>> {
-    for (file, key) in [(".timelimit", None), ("domjudge-problem.ini", Some("timelimit"))] {
+    for (file, key) in [
+        (".timelimit", None),
+        ("domjudge-problem.ini", Some("timelimit")),
+    ] {
         let path = root.join(file);
-        let text = if path.exists() { decode::read_text(&path)? } else { continue };
+        let text = if path.exists() {
+            decode::read_text(&path)?
+        } else {
+            continue;
+        };
         if let Some(value) = key.map_or(Some(text.trim()), |key| ini_value(&text, key)) {
             let seconds = value.parse().map_err(|_| say::bad_seconds(clip(value, 40)));
             return seconds.and_then(Limits::time).map(Some).at(&path);

@@ -10,7 +10,8 @@ use crate::words::{At, Result, Text, clip, say};
 
 pub fn build(tree: &Tree, version: Version, scored: bool) -> Result<Option<Group>> {
     let any = |test: fn(&Settings) -> bool| tree.values().any(|folder| test(&folder.settings));
-    let graded = any(|own| own.grader_flags.is_some() || own.accept_score.is_some() || own.range.is_some());
+    let graded =
+        any(|own| own.grader_flags.is_some() || own.accept_score.is_some() || own.range.is_some());
     if tree.is_empty() || !scored && !any(|own| own.on_reject == Some(OnReject::Break)) {
         return Ok(None);
     }
@@ -19,7 +20,10 @@ pub fn build(tree: &Tree, version: Version, scored: bool) -> Result<Option<Group
     }
     let mut groups = Vec::new();
     if tree.contains_key("sample") {
-        groups.push(Group { ignored: true, ..Group::all_or_nothing("sample", 0.0) });
+        groups.push(Group {
+            ignored: true,
+            ..Group::all_or_nothing("sample", 0.0)
+        });
     }
     if tree.contains_key("secret") {
         groups.push(aggregated_group(tree, "secret", version, Some(100.0))?);
@@ -28,8 +32,11 @@ pub fn build(tree: &Tree, version: Version, scored: bool) -> Result<Option<Group
 }
 
 fn inner_names<'a>(tree: &'a Tree, outer: &str) -> Vec<&'a str> {
-    let mut names: Vec<_> =
-        tree.keys().map(String::as_str).filter(|name| !name.is_empty() && group_of(name) == outer).collect();
+    let mut names: Vec<_> = tree
+        .keys()
+        .map(String::as_str)
+        .filter(|name| !name.is_empty() && group_of(name) == outer)
+        .collect();
     names.sort_by(|a, b| case_order(a, b));
     names
 }
@@ -45,13 +52,24 @@ fn graded_group(tree: &Tree, name: &str, scored: bool) -> Result<Group> {
         name: name.to_owned(),
         case_points: settings.accept_score.unwrap_or(1.0),
         rejected_points: settings.reject_score.unwrap_or(0.0),
-        stops: settings.on_reject.map_or(scored, |policy| policy == OnReject::Break),
+        stops: settings
+            .on_reject
+            .map_or(scored, |policy| policy == OnReject::Break),
         ..Group::default()
     };
     if let Some(range) = settings.range.as_ref().map(Words::list) {
-        match range.iter().map(|end| end.parse::<f64>()).collect::<Vec<_>>()[..] {
+        match range
+            .iter()
+            .map(|end| end.parse::<f64>())
+            .collect::<Vec<_>>()[..]
+        {
             [Ok(low), Ok(high)] if low <= high => group.max = high.is_finite().then_some(high),
-            _ => return fault(folder, say::unknown_value("range", clip(&range.join(" "), 40))),
+            _ => {
+                return fault(
+                    folder,
+                    say::unknown_value("range", clip(&range.join(" "), 40)),
+                );
+            }
         }
     }
     let flags = settings.grader_flags.clone().unwrap_or_default();
@@ -72,18 +90,29 @@ fn graded_group(tree: &Tree, name: &str, scored: bool) -> Result<Group> {
     }
     for inner in inner_names(tree, name) {
         let ignored = inner == "sample" && flags.has("ignore_sample");
-        group.groups.push(Group { ignored, ..graded_group(tree, inner, scored)? });
+        group.groups.push(Group {
+            ignored,
+            ..graded_group(tree, inner, scored)?
+        });
     }
     Ok(group)
 }
 
 fn scoring_keys(folder: &Folder) -> &Settings {
-    folder.settings.scoring.as_deref().unwrap_or(&folder.settings)
+    folder
+        .settings
+        .scoring
+        .as_deref()
+        .unwrap_or(&folder.settings)
 }
 
 /// The best score that a folder states; `Some(None)` is `unbounded`.
 fn stated_max(folder: &Folder) -> Result<Option<Option<f64>>> {
-    let Some(word) = scoring_keys(folder).max_score.as_ref().map(|words| words.list().concat()) else {
+    let Some(word) = scoring_keys(folder)
+        .max_score
+        .as_ref()
+        .map(|words| words.list().concat())
+    else {
         return Ok(None);
     };
     match word.parse::<f64>() {
@@ -93,21 +122,38 @@ fn stated_max(folder: &Folder) -> Result<Option<Option<f64>>> {
     }
 }
 
-fn aggregated_group(tree: &Tree, name: &str, version: Version, usual_max: Option<f64>) -> Result<Group> {
+fn aggregated_group(
+    tree: &Tree,
+    name: &str,
+    version: Version,
+    usual_max: Option<f64>,
+) -> Result<Group> {
     let folder = &tree[name];
     let keys = scoring_keys(folder);
     let max = stated_max(folder)?.unwrap_or(usual_max);
-    let usual = if name == "secret" { Aggregation::Sum } else { Aggregation::PassFail };
+    let usual = if name == "secret" {
+        Aggregation::Sum
+    } else {
+        Aggregation::PassFail
+    };
     let aggregation = keys.score_aggregation.unwrap_or(usual);
 
     // Only a folder with settings is a group; the cases of any other belong to the group above.
     let mut inner = inner_names(tree, name);
     inner.retain(|inner| version == Version::Draft || tree[*inner].file.is_some());
-    let is_own = |other: &str| is_within(other, name) && !inner.iter().any(|inner| is_within(other, inner));
-    let cases: usize = tree.iter().filter(|(other, _)| is_own(other)).map(|(_, folder)| folder.cases).sum();
+    let is_own =
+        |other: &str| is_within(other, name) && !inner.iter().any(|inner| is_within(other, inner));
+    let cases: usize = tree
+        .iter()
+        .filter(|(other, _)| is_own(other))
+        .map(|(_, folder)| folder.cases)
+        .sum();
 
     // What no inner group claims is shared by the rest, and by the cases.
-    let claims = inner.iter().map(|inner| stated_max(&tree[*inner])).collect::<Result<Vec<_>>>()?;
+    let claims = inner
+        .iter()
+        .map(|inner| stated_max(&tree[*inner]))
+        .collect::<Result<Vec<_>>>()?;
     let claimed: f64 = claims.iter().filter_map(|claim| claim.flatten()).sum();
     let sharers = cases + claims.iter().filter(|claim| claim.is_none()).count();
     let share = match aggregation {
@@ -122,22 +168,38 @@ fn aggregated_group(tree: &Tree, name: &str, version: Version, usual_max: Option
         (Aggregation::PassFail, Some(max)) => Group::all_or_nothing(name, max),
         _ => Group {
             name: name.to_owned(),
-            fold: if aggregation == Aggregation::Min { Fold::Min } else { Fold::Sum },
+            fold: if aggregation == Aggregation::Min {
+                Fold::Min
+            } else {
+                Fold::Sum
+            },
             accept: Accept::Always,
             max,
             case_points: share.unwrap_or(0.0),
             ..Group::default()
         },
     };
-    group.requires = keys.require_pass.as_ref().map(Words::list).unwrap_or_default();
-    if let Some(unknown) =
-        group.requires.iter().find(|other| !tree.contains_key(*other) && *other != "sample")
+    group.requires = keys
+        .require_pass
+        .as_ref()
+        .map(Words::list)
+        .unwrap_or_default();
+    if let Some(unknown) = group
+        .requires
+        .iter()
+        .find(|other| !tree.contains_key(*other) && *other != "sample")
     {
-        return fault(folder, say::unknown_value("require_pass", clip(unknown, 60)));
+        return fault(
+            folder,
+            say::unknown_value("require_pass", clip(unknown, 60)),
+        );
     }
-    let inherited = share.filter(|_| version == Version::Draft || aggregation == Aggregation::PassFail);
+    let inherited =
+        share.filter(|_| version == Version::Draft || aggregation == Aggregation::PassFail);
     for inner in inner {
-        group.groups.push(aggregated_group(tree, inner, version, inherited)?);
+        group
+            .groups
+            .push(aggregated_group(tree, inner, version, inherited)?);
     }
     Ok(group)
 }

@@ -37,7 +37,10 @@ fn verdicts(codes: &[Code]) -> Vec<Verdict> {
 }
 
 #[derive(Clone, Copy, Deserialize)]
-#[serde(untagged, expecting = "a score, or a list of the lowest and the highest")]
+#[serde(
+    untagged,
+    expecting = "a score, or a list of the lowest and the highest"
+)]
 enum Score {
     Exactly(f64),
     Between(f64, f64),
@@ -72,33 +75,56 @@ impl Entry {
             _ => (&[], &[]),
         };
         let stated = |codes: &[Code]| (!codes.is_empty()).then(|| codes.to_vec());
-        Self { permitted: stated(permitted), required: stated(required), ..Self::default() }
+        Self {
+            permitted: stated(permitted),
+            required: stated(required),
+            ..Self::default()
+        }
     }
 
     fn bounds_time(&self) -> bool {
         match &self.use_for_time_limit {
             Some(stated) if *stated != true => stated == "lower",
-            _ => self.permitted.as_ref().is_some_and(|codes| !codes.contains(&Code::Tle)),
+            _ => self
+                .permitted
+                .as_ref()
+                .is_some_and(|codes| !codes.contains(&Code::Tle)),
         }
     }
 
     fn rules(&self, scope: Option<&str>) -> Vec<Rule> {
         let timing = match self.use_for_time_limit.as_ref().and_then(Value::as_str) {
-            Some("lower") => Some(Requirement::Permitted(verdicts(&[Code::Ac, Code::Wa, Code::Rte]))),
+            Some("lower") => Some(Requirement::Permitted(verdicts(&[
+                Code::Ac,
+                Code::Wa,
+                Code::Rte,
+            ]))),
             Some("upper") => Some(Requirement::Required(vec![Verdict::Tle])),
             _ => None,
         };
         let requirements = [
-            self.permitted.as_deref().map(verdicts).map(Requirement::Permitted),
-            self.required.as_deref().map(verdicts).map(Requirement::Required),
+            self.permitted
+                .as_deref()
+                .map(verdicts)
+                .map(Requirement::Permitted),
+            self.required
+                .as_deref()
+                .map(verdicts)
+                .map(Requirement::Required),
             self.score.map(|score| match score {
                 Score::Exactly(score) => Requirement::Score(score, score),
                 Score::Between(low, high) => Requirement::Score(low, high),
             }),
-            self.message.clone().filter(|message| !message.is_empty()).map(Requirement::Message),
+            self.message
+                .clone()
+                .filter(|message| !message.is_empty())
+                .map(Requirement::Message),
             timing,
         ];
-        let rule = |requirement| Rule { scope: scope.map(str::to_owned), requirement };
+        let rule = |requirement| Rule {
+            scope: scope.map(str::to_owned),
+            requirement,
+        };
         requirements.into_iter().flatten().map(rule).collect()
     }
 
@@ -108,7 +134,11 @@ impl Entry {
         for (scope, value) in &self.others {
             if value.is_object() && !["authors", "author"].contains(&scope.as_str()) {
                 matcher(scope)?;
-                rules.extend(Self::deserialize(value).map_err(say::bad_yaml)?.rules(Some(scope)));
+                rules.extend(
+                    Self::deserialize(value)
+                        .map_err(say::bad_yaml)?
+                        .rules(Some(scope)),
+                );
             }
         }
         Ok(rules)
@@ -116,7 +146,9 @@ impl Entry {
 }
 
 fn matcher(glob: &str) -> Result<GlobMatcher> {
-    let built = GlobBuilder::new(glob.trim_end_matches('/')).literal_separator(true).build();
+    let built = GlobBuilder::new(glob.trim_end_matches('/'))
+        .literal_separator(true)
+        .build();
     let set = built.and_then(|glob| globset::GlobSet::new([&glob]).map(|_| glob.compile_matcher()));
     set.map_err(|_| say::bad_package_glob(clip(glob, 60)))
 }
@@ -135,35 +167,58 @@ pub fn read(root: &Path, version: Version, scored: bool) -> Result<Vec<Example>>
     for folder in folders {
         let expected = files::name_of(&folder);
         // An entry that is just the folder's name replaces its defaults; any other adds to them.
-        let (exact, others): (Vec<_>, Vec<_>) =
-            entries.iter().partition(|(glob, _)| glob.glob().glob() == expected);
-        let (usual, mut base) =
-            (Entry::usual(&expected, version), exact.first().map(|e| e.1.clone()).unwrap_or_default());
+        let (exact, others): (Vec<_>, Vec<_>) = entries
+            .iter()
+            .partition(|(glob, _)| glob.glob().glob() == expected);
+        let (usual, mut base) = (
+            Entry::usual(&expected, version),
+            exact.first().map(|e| e.1.clone()).unwrap_or_default(),
+        );
         base.permitted = base.permitted.or(usual.permitted);
         base.required = base.required.or(usual.required);
         for program in programs(&folder) {
             let label = format!("{expected}/{}", files::name_of(&program));
-            let matching =
-                others.iter().filter(|(glob, _)| glob.is_match(&label) || glob.is_match(&expected));
-            let own: Vec<_> = [&base].into_iter().chain(matching.map(|(_, entry)| entry)).collect();
-            let mut rules =
-                own.iter().map(|entry| entry.all_rules()).collect::<Result<Vec<_>>>().at(&path)?.concat();
+            let matching = others
+                .iter()
+                .filter(|(glob, _)| glob.is_match(&label) || glob.is_match(&expected));
+            let own: Vec<_> = [&base]
+                .into_iter()
+                .chain(matching.map(|(_, entry)| entry))
+                .collect();
+            let mut rules = own
+                .iter()
+                .map(|entry| entry.all_rules())
+                .collect::<Result<Vec<_>>>()
+                .at(&path)?
+                .concat();
             if scored && expected == "partially_accepted" && rules.is_empty() {
                 rules.push(Requirement::Partial.into());
             }
             let source = Source {
                 label,
-                language: own.iter().rev().find_map(|entry| entry.language.as_deref()).map(super::language),
+                language: own
+                    .iter()
+                    .rev()
+                    .find_map(|entry| entry.language.as_deref())
+                    .map(super::language),
                 entry: own.iter().rev().find_map(|entry| entry.entrypoint.clone()),
                 ..Source::within(root, &program)
             };
             let accepted = expected == "accepted";
-            let opted_out = own.iter().any(|entry| entry.use_for_time_limit == Some(Value::Bool(false)));
+            let opted_out = own
+                .iter()
+                .any(|entry| entry.use_for_time_limit == Some(Value::Bool(false)));
             let bounds_time = match version {
                 Version::Legacy => accepted,
                 _ => !opted_out && own.iter().any(|entry| entry.bounds_time()),
             };
-            examples.push(Example { source, expected: expected.clone(), accepted, bounds_time, rules });
+            examples.push(Example {
+                source,
+                expected: expected.clone(),
+                accepted,
+                bounds_time,
+                rules,
+            });
         }
     }
     Ok(examples)

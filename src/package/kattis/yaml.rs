@@ -10,23 +10,35 @@ use crate::decode;
 use crate::words::{At, Result, clip, say};
 
 /// A file's settings with `constants` filled in. A missing or empty file has the defaults.
-pub fn read<T: DeserializeOwned + Default>(path: &Path, constants: &[(String, String)]) -> Result<T> {
+pub fn read<T: DeserializeOwned + Default>(
+    path: &Path,
+    constants: &[(String, String)],
+) -> Result<T> {
     if path.symlink_metadata().is_err() {
         return Ok(T::default());
     }
     let mut text = decode::read_text(path)?;
     for (name, value) in constants {
-        if text.matches(name).count().saturating_mul(value.len()).saturating_add(text.len()) > 16 << 20 {
+        if text
+            .matches(name)
+            .count()
+            .saturating_mul(value.len())
+            .saturating_add(text.len())
+            > 16 << 20
+        {
             return Err(say::too_large(crate::model::Size::mib(16))).at(path);
         }
         text = text.replace(name, value);
     }
     // Or an argument `n` would be read as false.
     let options = serde_saphyr::options! { strict_booleans: true };
-    let settings = serde_saphyr::from_str_with_options::<Option<T>>(&text, options).map_err(|error| {
-        let fault = say::bad_yaml(clip(&error.without_snippet().to_string(), 300));
-        error.location().map_or(fault.clone(), |place| say::at_line(place.line(), fault))
-    });
+    let settings =
+        serde_saphyr::from_str_with_options::<Option<T>>(&text, options).map_err(|error| {
+            let fault = say::bad_yaml(clip(&error.without_snippet().to_string(), 300));
+            error
+                .location()
+                .map_or(fault.clone(), |place| say::at_line(place.line(), fault))
+        });
     Ok(settings.at(path)?.unwrap_or_default())
 }
 
@@ -36,7 +48,13 @@ pub struct Words(pub BTreeMap<String, Vec<String>>);
 
 impl Words {
     fn of(words: impl IntoIterator<Item = impl ToString>) -> Self {
-        Self([(String::new(), words.into_iter().map(|word| word.to_string()).collect())].into())
+        Self(
+            [(
+                String::new(),
+                words.into_iter().map(|word| word.to_string()).collect(),
+            )]
+            .into(),
+        )
     }
 
     pub fn list(&self) -> Vec<String> {

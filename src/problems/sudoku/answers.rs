@@ -16,14 +16,22 @@ impl Default for Answers {
     fn default() -> Self {
         let mut heading = [b'0'; 32];
         heading[..WORD.len()].copy_from_slice(WORD);
-        Self { pending: Vec::new(), heading, heading_length: WORD.len(), last_digit: 1 }
+        Self {
+            pending: Vec::new(),
+            heading,
+            heading_length: WORD.len(),
+            last_digit: 1,
+        }
     }
 }
 
 impl Answers {
     #[inline(always)]
     pub fn push(&mut self, solved: bool) {
-        const ENDINGS: [u64; 2] = [u64::from_le_bytes(*b"0\nNAO\n\n_"), u64::from_le_bytes(*b"0\nSIM\n\n_")];
+        const ENDINGS: [u64; 2] = [
+            u64::from_le_bytes(*b"0\nNAO\n\n_"),
+            u64::from_le_bytes(*b"0\nSIM\n\n_"),
+        ];
         let ending = ENDINGS[usize::from(solved)] + u64::from(self.last_digit);
         // Copies of a fixed size, then cut to length, need no call to `memcpy`.
         let heading_end = self.pending.len() + self.heading_length;
@@ -39,7 +47,10 @@ impl Answers {
 
     fn carry(&mut self) {
         self.last_digit = 0;
-        for digit in self.heading[WORD.len()..self.heading_length].iter_mut().rev() {
+        for digit in self.heading[WORD.len()..self.heading_length]
+            .iter_mut()
+            .rev()
+        {
             if *digit < b'9' {
                 *digit += 1;
                 return;

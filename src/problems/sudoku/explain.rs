@@ -25,10 +25,18 @@ pub fn wrong_line(input: &mut dyn BufRead, line: u64, printed: &str) -> Option<E
     }
     let Fault { cause, why, cells } = match (line % 3, printed, fault(&grid)) {
         (2, "SIM", Some(fault)) => fault,
-        (2, "NAO", None) => Fault { cause: "sudoku-solved", why: say::sudoku_solved(), cells: Vec::new() },
+        (2, "NAO", None) => Fault {
+            cause: "sudoku-solved",
+            why: say::sudoku_solved(),
+            cells: Vec::new(),
+        },
         _ => return None,
     };
-    Some(Explanation::new(cause, say::sudoku_wrong(number, printed, why), picture(&grid, &cells)))
+    Some(Explanation::new(
+        cause,
+        say::sudoku_wrong(number, printed, why),
+        picture(&grid, &cells),
+    ))
 }
 
 fn grid_number(input: &mut dyn BufRead, number: u64) -> Option<Grid> {
@@ -53,13 +61,21 @@ fn grid_number(input: &mut dyn BufRead, number: u64) -> Option<Grid> {
 fn fault(grid: &Grid) -> Option<Fault> {
     if let Some(cell) = grid.iter().position(|value| !is_digit(*value)) {
         let why = say::sudoku_outside(cell / 9 + 1, cell % 9 + 1, grid[cell]);
-        return Some(Fault { cause: "sudoku-range", why, cells: vec![cell] });
+        return Some(Fault {
+            cause: "sudoku-range",
+            why,
+            cells: vec![cell],
+        });
     }
     Unit::all().find_map(|unit| (1..=9).find_map(|digit| repeat(grid, unit, digit)))
 }
 
 fn repeat(grid: &Grid, unit: Unit, digit: i64) -> Option<Fault> {
-    let cells: Vec<_> = unit.cells().into_iter().filter(|cell| grid[*cell] == digit).collect();
+    let cells: Vec<_> = unit
+        .cells()
+        .into_iter()
+        .filter(|cell| grid[*cell] == digit)
+        .collect();
     if cells.len() < 2 {
         return None;
     }
@@ -80,15 +96,34 @@ fn repeat(grid: &Grid, unit: Unit, digit: i64) -> Option<Fault> {
 
 /// The grid ruled into boxes, with the `marked` cells in brackets.
 fn picture(grid: &Grid, marked: &[usize]) -> String {
-    let width =
-        |column| Unit::Column(column).cells().map(|cell| grid[cell].to_string().len()).into_iter().max();
+    let width = |column| {
+        Unit::Column(column)
+            .cells()
+            .map(|cell| grid[cell].to_string().len())
+            .into_iter()
+            .max()
+    };
     let cell = |cell: usize| {
         let (value, width) = (grid[cell], width(cell % 9).unwrap_or(1));
-        if marked.contains(&cell) { format!("[{value:width$}]") } else { format!(" {value:width$} ") }
+        if marked.contains(&cell) {
+            format!("[{value:width$}]")
+        } else {
+            format!(" {value:width$} ")
+        }
     };
-    let row =
-        |first: usize| [0, 3, 6].map(|left| [0, 1, 2].map(|k| cell(first + left + k)).concat()).join("|");
-    let ruling: String = row(0).chars().map(|above| if above == '|' { '+' } else { '-' }).collect();
-    let band = |first: usize| [0, 9, 18].map(|k| row(first + k).trim_end().to_owned()).join("\n");
+    let row = |first: usize| {
+        [0, 3, 6]
+            .map(|left| [0, 1, 2].map(|k| cell(first + left + k)).concat())
+            .join("|")
+    };
+    let ruling: String = row(0)
+        .chars()
+        .map(|above| if above == '|' { '+' } else { '-' })
+        .collect();
+    let band = |first: usize| {
+        [0, 9, 18]
+            .map(|k| row(first + k).trim_end().to_owned())
+            .join("\n")
+    };
     [0, 27, 54].map(band).join(&format!("\n{ruling}\n"))
 }

@@ -77,9 +77,16 @@ pub fn short_cycles() -> impl Iterator<Item = &'static Cycle> {
 /// of squares, the product, the xor, and the least and greatest.
 pub static LOOKALIKES: LazyLock<Vec<Vec<Labels>>> = LazyLock::new(|| {
     let measures = |labels: &Labels| {
-        labels.iter().fold([0, 0, 1, 0], |[sum, squares, product, xor], digit| {
-            [sum + digit, squares + digit * digit, product * digit, xor ^ digit]
-        })
+        labels
+            .iter()
+            .fold([0, 0, 1, 0], |[sum, squares, product, xor], digit| {
+                [
+                    sum + digit,
+                    squares + digit * digit,
+                    product * digit,
+                    xor ^ digit,
+                ]
+            })
     };
     let next_in_order = |labels: &Labels| {
         let place = labels.iter().rposition(|digit| *digit < 9)?;
@@ -93,7 +100,10 @@ pub static LOOKALIKES: LazyLock<Vec<Vec<Labels>>> = LazyLock::new(|| {
         let measured = measures(&labels);
         let shared = [0, 1, 2, 3].map(|measure| measured[measure] == right[measure]);
         if labels != DIGITS && shared.contains(&true) {
-            classes.entry((shared, labels[0] == 1 && labels[8] == 9)).or_default().push(labels);
+            classes
+                .entry((shared, labels[0] == 1 && labels[8] == 9))
+                .or_default()
+                .push(labels);
         }
     }
     classes.into_values().collect()
@@ -104,10 +114,14 @@ pub type Trade = [i8; 9];
 
 /// From each class of lookalikes, the smallest trade that another unit can make in reverse.
 pub static TRADES: LazyLock<Vec<Trade>> = LazyLock::new(|| {
-    let trade =
-        |labels: &Labels| DIGITS.map(|digit| labels.iter().filter(|l| **l == digit).count() as i8 - 1);
+    let trade = |labels: &Labels| {
+        DIGITS.map(|digit| labels.iter().filter(|l| **l == digit).count() as i8 - 1)
+    };
     let smallest = |class: &Vec<Labels>| {
-        let reversible = class.iter().map(trade).filter(|trade| trade.iter().all(|more| *more <= 1));
+        let reversible = class
+            .iter()
+            .map(trade)
+            .filter(|trade| trade.iter().all(|more| *more <= 1));
         reversible.min_by_key(|trade| trade.iter().filter(|more| **more != 0).count())
     };
     LOOKALIKES.iter().filter_map(smallest).collect()
@@ -134,8 +148,15 @@ pub fn trading(rng: &mut ChaCha8Rng, cycle: &Cycle, trade: Trade, pins: &[(usize
 pub fn breaking(rng: &mut ChaCha8Rng, cycle: &Cycle, place: Option<usize>) -> Grid {
     let [gained, lost, ..] = shuffled_digits(rng);
     let trade = DIGITS.map(|digit| i8::from(digit == gained) - i8::from(digit == lost));
-    let pin = |&(unit, sign): &(Unit, i8)| Some((unit.cells()[place?], if sign > 0 { gained } else { lost }));
-    trading(rng, cycle, trade, &cycle.iter().filter_map(pin).collect::<Vec<_>>())
+    let pin = |&(unit, sign): &(Unit, i8)| {
+        Some((unit.cells()[place?], if sign > 0 { gained } else { lost }))
+    };
+    trading(
+        rng,
+        cycle,
+        trade,
+        &cycle.iter().filter_map(pin).collect::<Vec<_>>(),
+    )
 }
 
 /// Every unit holds `labels`.
@@ -144,7 +165,11 @@ pub fn relabelled(rng: &mut ChaCha8Rng, labels: Labels) -> Grid {
 }
 
 /// A solved grid with one cell changed.
-pub fn changed(rng: &mut ChaCha8Rng, cell: usize, change: impl FnOnce(&mut ChaCha8Rng, i64) -> i64) -> Grid {
+pub fn changed(
+    rng: &mut ChaCha8Rng,
+    cell: usize,
+    change: impl FnOnce(&mut ChaCha8Rng, i64) -> i64,
+) -> Grid {
     let mut grid = solved(rng);
     grid[cell] = change(rng, grid[cell]);
     grid
@@ -171,7 +196,24 @@ pub fn latin_square(rng: &mut ChaCha8Rng) -> Grid {
 pub fn outsiders(digit: i64) -> [i64; 16] {
     let (least, greatest) = (i64::from(i32::MIN), i64::from(i32::MAX));
     let [a, b, c, d, e, f, g] = [9, 10, 16, 32, 64, 256, 65536].map(|step| digit + step);
-    [0, 10, -digit, a, b, c, d, e, 10 * digit, 11 * digit, digit - 32, f, g, least + digit, greatest, least]
+    [
+        0,
+        10,
+        -digit,
+        a,
+        b,
+        c,
+        d,
+        e,
+        10 * digit,
+        11 * digit,
+        digit - 32,
+        f,
+        g,
+        least + digit,
+        greatest,
+        least,
+    ]
 }
 
 pub fn replacing(digit: i64, value: i64) -> Labels {

@@ -14,7 +14,9 @@ pub enum Unit {
 impl Unit {
     /// In the order of [`Self::index`].
     pub fn all() -> impl Iterator<Item = Self> {
-        [Self::Row, Self::Column, Self::Box].into_iter().flat_map(|kind| (0..9).map(kind))
+        [Self::Row, Self::Column, Self::Box]
+            .into_iter()
+            .flat_map(|kind| (0..9).map(kind))
     }
 
     pub fn index(self) -> usize {
@@ -45,7 +47,13 @@ pub fn is_digit(value: i64) -> bool {
 
 pub fn is_solved(grid: &Grid) -> bool {
     const ALL: u16 = 0x1FF;
-    let bits = grid.map(|value| if is_digit(value) { 1u16 << (value - 1) } else { 0 });
+    let bits = grid.map(|value| {
+        if is_digit(value) {
+            1u16 << (value - 1)
+        } else {
+            0
+        }
+    });
     let is_full = |unit: Unit| unit.cells().iter().fold(0, |seen, cell| seen | bits[*cell]) == ALL;
     (0..9).all(|k| is_full(Unit::Row(k)) && is_full(Unit::Column(k)) && is_full(Unit::Box(k)))
 }

@@ -22,7 +22,10 @@ pub fn parse(input: &[u8], mut take: impl FnMut(&Grid)) -> Result<(), InputError
     if input.is_empty() {
         return Err(InputError::new(1, say::sudoku_empty()));
     }
-    let mut lines = input.strip_suffix(b"\n").unwrap_or(input).split(|byte| *byte == b'\n');
+    let mut lines = input
+        .strip_suffix(b"\n")
+        .unwrap_or(input)
+        .split(|byte| *byte == b'\n');
     let Some(count @ 1..) = lines.next().and_then(integer) else {
         return Err(InputError::new(1, say::sudoku_strict_count()));
     };
@@ -46,19 +49,27 @@ pub fn parse(input: &[u8], mut take: impl FnMut(&Grid)) -> Result<(), InputError
 fn row(text: &[u8], cells: &mut [i64]) -> Result<()> {
     let mut words = text.split(|byte| *byte == b' ');
     for cell in cells {
-        let word = words.next().filter(|word| !word.is_empty()).ok_or_else(say::sudoku_strict_row)?;
-        let refusal = || say::sudoku_strict_number(clip(&decode::characters(word), 24).escape_debug());
+        let word = words
+            .next()
+            .filter(|word| !word.is_empty())
+            .ok_or_else(say::sudoku_strict_row)?;
+        let refusal =
+            || say::sudoku_strict_number(clip(&decode::characters(word), 24).escape_debug());
         *cell = integer(word).ok_or_else(refusal)?;
     }
-    words.next().map_or(Ok(()), |_| Err(say::sudoku_strict_row()))
+    words
+        .next()
+        .map_or(Ok(()), |_| Err(say::sudoku_strict_row()))
 }
 
 fn integer(word: &[u8]) -> Option<i64> {
     match word {
         [digit @ b'0'..=b'9'] => Some(i64::from(digit - b'0')),
-        [b'1'..=b'9', ..] | [b'-', b'1'..=b'9', ..] => {
-            std::str::from_utf8(word).ok()?.parse::<i32>().ok().map(i64::from)
-        }
+        [b'1'..=b'9', ..] | [b'-', b'1'..=b'9', ..] => std::str::from_utf8(word)
+            .ok()?
+            .parse::<i32>()
+            .ok()
+            .map(i64::from),
         _ => None,
     }
 }
@@ -66,7 +77,10 @@ fn integer(word: &[u8]) -> Option<i64> {
 /// Without trailing whitespace or blank lines at the end, and with the last newline.
 pub fn trimmed(input: &[u8]) -> Vec<u8> {
     let mut text = Vec::with_capacity(input.len() + 1);
-    for line in decode::clean(input).trim_ascii_end().split_inclusive(|byte| *byte == b'\n') {
+    for line in decode::clean(input)
+        .trim_ascii_end()
+        .split_inclusive(|byte| *byte == b'\n')
+    {
         text.extend(line.trim_ascii_end());
         text.push(b'\n');
     }

@@ -72,7 +72,11 @@ impl Problem for Sudoku {
 }
 
 /// Answers the grids that end in `chunk`: by the vector path where it can, else one by the scanner.
-fn answer(mut chunk: &[u8], scanner: &mut Scanner, answers: &mut Answers) -> Result<(), InputError> {
+fn answer(
+    mut chunk: &[u8],
+    scanner: &mut Scanner,
+    answers: &mut Answers,
+) -> Result<(), InputError> {
     while !chunk.is_empty() {
         if let Some(wanted) = scanner.seek_grid(&mut chunk) {
             scanner.pass_over(vector::judge(&mut chunk, wanted, answers));

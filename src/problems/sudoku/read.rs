@@ -71,7 +71,10 @@ impl Word {
         match byte {
             _ if is_separator(byte) => return true,
             b'0'..=b'9' => {
-                self.magnitude = self.magnitude.saturating_mul(10).saturating_add(i64::from(byte - b'0'));
+                self.magnitude = self
+                    .magnitude
+                    .saturating_mul(10)
+                    .saturating_add(i64::from(byte - b'0'));
                 self.has_digit = true;
             }
             b'+' | b'-' if self.start.is_empty() => {}
@@ -89,7 +92,9 @@ impl Word {
     }
 
     fn shown(&self) -> String {
-        clip(&decode::characters(&self.start), 24).escape_debug().to_string()
+        clip(&decode::characters(&self.start), 24)
+            .escape_debug()
+            .to_string()
     }
 
     fn clear(&mut self) {
@@ -139,7 +144,9 @@ impl Scanner {
                 self.finished += 1;
                 return Ok(Some(&self.grid));
             }
-            let Some(&byte) = chunk.split_off_first() else { return Ok(None) };
+            let Some(&byte) = chunk.split_off_first() else {
+                return Ok(None);
+            };
             let has_number = self.word.ends_at(byte) && self.take_word()?;
             self.count_lines(byte);
             if has_number && self.filled == 0 {

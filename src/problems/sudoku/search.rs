@@ -30,7 +30,14 @@ pub fn grid(rng: &mut ChaCha8Rng, quotas: &[Quota; 9], pins: &[(usize, i64)]) ->
                 cells.extend((9 * row..9 * row + 9).filter(|cell| grid[*cell] == 0));
                 cells.shuffle(rng);
             }
-            Placing { grid: &mut grid, free: &free, digit, quota, steps: STEPS_PER_DIGIT }.fill(0, 0)
+            Placing {
+                grid: &mut grid,
+                free: &free,
+                digit,
+                quota,
+                steps: STEPS_PER_DIGIT,
+            }
+            .fill(0, 0)
         });
         if placed {
             return grid;

@@ -15,7 +15,8 @@ const MOST_PIECES: usize = 64;
 pub fn generate(seed: u64, index: u64) -> Vec<Grid> {
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
     // The cycles are taken in turn, so that 78 inputs in a row hold them all.
-    let first = rng.random_range(0..CYCLES.len()) + (index % CYCLES.len() as u64) as usize * CYCLES_PER_INPUT;
+    let first = rng.random_range(0..CYCLES.len())
+        + (index % CYCLES.len() as u64) as usize * CYCLES_PER_INPUT;
     rng.set_stream(index);
     let mut grids: Vec<_> = (first..first + CYCLES_PER_INPUT)
         .map(|cycle| families::breaking(rng, &CYCLES[cycle % CYCLES.len()], None))

@@ -19,7 +19,10 @@ fn many(count: usize, make: impl FnMut(usize) -> Grid) -> Vec<Grid> {
 
 /// With a solved grid after every `gap`, so that always saying NAO, or losing one's place, fails.
 fn spaced(rng: &mut ChaCha8Rng, gap: usize, grids: &[Grid]) -> Vec<Grid> {
-    grids.chunks(gap).flat_map(|run| [run, &[families::solved(rng)]].concat()).collect()
+    grids
+        .chunks(gap)
+        .flat_map(|run| [run, &[families::solved(rng)]].concat())
+        .collect()
 }
 
 fn exactly(cycle: &Cycle, grid: Grid) -> Grid {
@@ -30,7 +33,10 @@ fn exactly(cycle: &Cycle, grid: Grid) -> Grid {
 }
 
 fn breaking<'a>(rng: &mut ChaCha8Rng, cycles: impl IntoIterator<Item = &'a Cycle>) -> Vec<Grid> {
-    cycles.into_iter().map(|cycle| exactly(cycle, families::breaking(rng, cycle, None))).collect()
+    cycles
+        .into_iter()
+        .map(|cycle| exactly(cycle, families::breaking(rng, cycle, None)))
+        .collect()
 }
 
 /// `S` is a solved grid, `N` one with a wrong first or last cell, `=` the one before again.
@@ -39,7 +45,11 @@ fn sequence(rng: &mut ChaCha8Rng, pattern: &str) -> Vec<Grid> {
     for (place, letter) in pattern.chars().enumerate() {
         grids.push(match letter {
             'S' => families::solved(rng),
-            'N' => families::changed(rng, if place % 4 < 2 { 0 } else { 80 }, families::another_digit),
+            'N' => families::changed(
+                rng,
+                if place % 4 < 2 { 0 } else { 80 },
+                families::another_digit,
+            ),
             _ => grids[place - 1],
         });
     }
@@ -47,8 +57,12 @@ fn sequence(rng: &mut ChaCha8Rng, pattern: &str) -> Vec<Grid> {
 }
 
 fn small(rng: &mut ChaCha8Rng) -> Cases {
-    let mut only =
-        |kind: fn(usize) -> Unit| breaking(rng, families::of_one_kind().find(|cycle| cycle[0].0 == kind(0)));
+    let mut only = |kind: fn(usize) -> Unit| {
+        breaking(
+            rng,
+            families::of_one_kind().find(|cycle| cycle[0].0 == kind(0)),
+        )
+    };
     vec![
         ("rows", only(Unit::Row)),
         ("columns", only(Unit::Column)),
@@ -60,24 +74,41 @@ fn small(rng: &mut ChaCha8Rng) -> Cases {
         ("past-ten", sequence(rng, "NNSSNSNSSSNN")),
         ("all-fives", vec![[5; 81]]),
         ("same-sums-and-squares", vec![same_sums_and_squares()]),
-        ("same-sums-and-products", vec![families::relabelled(rng, [1, 2, 4, 4, 4, 5, 7, 9, 9])]),
+        (
+            "same-sums-and-products",
+            vec![families::relabelled(rng, [1, 2, 4, 4, 4, 5, 7, 9, 9])],
+        ),
     ]
 }
 
 fn digits(rng: &mut ChaCha8Rng) -> Cases {
     let mut wrong = vec![("few-units", breaking(rng, families::short_cycles()))];
     wrong.push(("latin-squares", many(12, |_| families::latin_square(rng))));
-    wrong.push(("one-cell", many(81, |cell| families::changed(rng, cell, families::another_digit))));
+    wrong.push((
+        "one-cell",
+        many(81, |cell| {
+            families::changed(rng, cell, families::another_digit)
+        }),
+    ));
 
-    let pairs = (1..=9).flat_map(|from| (1..=9).map(move |to| (from, to))).filter(|(from, to)| from != to);
-    let one_for_another = pairs.map(|(from, to)| families::relabelled(rng, families::replacing(from, to)));
+    let pairs = (1..=9)
+        .flat_map(|from| (1..=9).map(move |to| (from, to)))
+        .filter(|(from, to)| from != to);
+    let one_for_another =
+        pairs.map(|(from, to)| families::relabelled(rng, families::replacing(from, to)));
     wrong.push(("one-digit-for-another", one_for_another.collect()));
 
     // Two cells of one box that share a column break two rows; those that share a row, two columns.
     let below = |cell: usize| cell / 27 * 27 + (cell + 9) % 27;
     let beside = |cell: usize| cell / 3 * 3 + (cell + 1) % 3;
-    wrong.push(("swaps-in-columns", many(81, |cell| families::swapped(rng, cell, below(cell)))));
-    wrong.push(("swaps-in-rows", many(81, |cell| families::swapped(rng, cell, beside(cell)))));
+    wrong.push((
+        "swaps-in-columns",
+        many(81, |cell| families::swapped(rng, cell, below(cell))),
+    ));
+    wrong.push((
+        "swaps-in-rows",
+        many(81, |cell| families::swapped(rng, cell, beside(cell))),
+    ));
 
     let places = families::of_one_kind().flat_map(|cycle| (0..9).map(move |place| (cycle, place)));
     let at_each_place =
@@ -101,15 +132,21 @@ fn digits(rng: &mut ChaCha8Rng) -> Cases {
     }
     wrong.push(("arithmetic-in-few-units", traded));
 
-    let longer: Vec<_> =
-        CYCLES.iter().filter(|cycle| !families::short_cycles().any(|c| c == *cycle)).collect();
+    let longer: Vec<_> = CYCLES
+        .iter()
+        .filter(|cycle| !families::short_cycles().any(|c| c == *cycle))
+        .collect();
     wrong.push(("skipped-units", breaking(rng, longer)));
 
     let mut cases = small(rng);
     cases.push(("many-solved", many(120, |_| families::solved(rng))));
     for (name, grids) in wrong {
         let parts = grids.len().div_ceil(360);
-        cases.extend(grids.chunks(grids.len().div_ceil(parts)).map(|part| (name, spaced(rng, 10, part))));
+        cases.extend(
+            grids
+                .chunks(grids.len().div_ceil(parts))
+                .map(|part| (name, spaced(rng, 10, part))),
+        );
     }
     cases
 }
@@ -117,7 +154,10 @@ fn digits(rng: &mut ChaCha8Rng) -> Cases {
 fn range(rng: &mut ChaCha8Rng) -> Cases {
     let mut cases = Vec::new();
     for (name, digit, value) in [("zero", 9, 0), ("ten", 1, 10), ("negative", 5, -5)] {
-        cases.push((name, vec![families::relabelled(rng, families::replacing(digit, value))]));
+        cases.push((
+            name,
+            vec![families::relabelled(rng, families::replacing(digit, value))],
+        ));
     }
     let first_cell = [families::changed(rng, 0, |_, _| 10)];
     cases.push(("outside-then-solved", spaced(rng, 1, &first_cell)));
@@ -125,18 +165,21 @@ fn range(rng: &mut ChaCha8Rng) -> Cases {
     cases.push(("other-sets", spaced(rng, 3, &sets)));
 
     for (name, kinds) in [("near", 0..5), ("far", 5..13), ("extreme", 13..16)] {
-        let pairs =
-            kinds.flat_map(|kind| (1..=9).map(move |digit| (digit, families::outsiders(digit)[kind])));
+        let pairs = kinds
+            .flat_map(|kind| (1..=9).map(move |digit| (digit, families::outsiders(digit)[kind])));
         let grids: Vec<_> = pairs
             .map(|(digit, value)| families::relabelled(rng, families::replacing(digit, value)))
             .collect();
         cases.push((name, spaced(rng, 5, &grids)));
     }
-    for (name, kinds) in
-        [("zero-at-each-cell", 0..1), ("ten-at-each-cell", 1..2), ("other-at-each-cell", 2..16)]
-    {
-        let outsider =
-            |rng: &mut ChaCha8Rng, digit| families::outsiders(digit)[rng.random_range(kinds.clone())];
+    for (name, kinds) in [
+        ("zero-at-each-cell", 0..1),
+        ("ten-at-each-cell", 1..2),
+        ("other-at-each-cell", 2..16),
+    ] {
+        let outsider = |rng: &mut ChaCha8Rng, digit| {
+            families::outsiders(digit)[rng.random_range(kinds.clone())]
+        };
         let grids = many(81, |cell| families::changed(rng, cell, outsider));
         cases.push((name, spaced(rng, 2, &grids)));
     }
@@ -152,7 +195,10 @@ fn large(rng: &mut ChaCha8Rng, digits: &Cases) -> Cases {
         grids.resize_with(size, || {
             let mut labels = families::DIGITS;
             labels.shuffle(rng);
-            solved.choose(rng).unwrap().map(|digit| labels[digit as usize - 1])
+            solved
+                .choose(rng)
+                .unwrap()
+                .map(|digit| labels[digit as usize - 1])
         });
         grids.shuffle(rng);
         grids
@@ -164,7 +210,12 @@ fn large(rng: &mut ChaCha8Rng, digits: &Cases) -> Cases {
 fn the_stored_cases_are_the_designed_ones() {
     let rng = &mut ChaCha8Rng::seed_from_u64(1383);
     let (digits, range) = (digits(rng), range(rng));
-    assert!(digits.iter().chain(&range).all(|(_, grids)| grids.len() <= 400));
+    assert!(
+        digits
+            .iter()
+            .chain(&range)
+            .all(|(_, grids)| grids.len() <= 400)
+    );
     let large = large(rng, &digits);
     let mut cases = Vec::new();
     for (group, designs) in [("digits", digits), ("range", range), ("large", large)] {

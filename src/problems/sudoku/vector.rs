@@ -11,7 +11,11 @@ pub fn judge(chunk: &mut &[u8], wanted: u64, answers: &mut Answers) -> u64 {
     if !is_x86_feature_detected!("avx2") {
         return 0;
     }
-    let run = if chunk.get(17) == Some(&b'\r') { avx2::run::<19> } else { avx2::run::<18> };
+    let run = if chunk.get(17) == Some(&b'\r') {
+        avx2::run::<19>
+    } else {
+        avx2::run::<18>
+    };
     // SAFETY: the processor has AVX2, which is all that `run` asks.
     unsafe { run(chunk, wanted, answers) }
 }
@@ -82,14 +86,20 @@ mod avx2 {
         for band in 0..3 {
             let (mut bits_seen, mut digits_added, mut sums) = (zero, zero, zero);
             for row in 3 * band..3 * band + 3 {
-                let digits = _mm256_and_si256(_mm256_sub_epi8(load(&text[row * STRIDE..]), template), inside);
+                let digits = _mm256_and_si256(
+                    _mm256_sub_epi8(load(&text[row * STRIDE..]), template),
+                    inside,
+                );
                 let bits = _mm256_shuffle_epi8(load(BITS), digits);
                 highest = _mm256_max_epu8(highest, digits);
                 digits_added = _mm256_add_epi8(digits_added, digits);
                 bits_seen = _mm256_or_si256(bits_seen, bits);
                 sums = _mm256_or_si256(_mm256_slli_epi64::<16>(sums), _mm256_sad_epu8(bits, zero));
             }
-            sums = _mm256_or_si256(sums, _mm256_slli_epi64::<48>(_mm256_sad_epu8(digits_added, zero)));
+            sums = _mm256_or_si256(
+                sums,
+                _mm256_slli_epi64::<48>(_mm256_sad_epu8(digits_added, zero)),
+            );
             wrong_sums |= total(sums) ^ BAND_SUMS;
             columns = _mm256_or_si256(columns, bits_seen);
             boxes = _mm_and_si128(boxes, by_threes(bits_seen));
@@ -113,7 +123,10 @@ mod avx2 {
     #[inline]
     #[target_feature(enable = "avx2")]
     fn total(lanes: __m256i) -> i64 {
-        let halves = _mm_add_epi64(_mm256_castsi256_si128(lanes), _mm256_extracti128_si256::<1>(lanes));
+        let halves = _mm_add_epi64(
+            _mm256_castsi256_si128(lanes),
+            _mm256_extracti128_si256::<1>(lanes),
+        );
         _mm_cvtsi128_si64(_mm_add_epi64(halves, _mm_unpackhi_epi64(halves, halves)))
     }
 
@@ -121,7 +134,16 @@ mod avx2 {
     #[inline]
     #[target_feature(enable = "avx2")]
     fn by_threes(cells: __m256i) -> __m128i {
-        let (low, high) = (_mm256_castsi256_si128(cells), _mm256_extracti128_si256::<1>(cells));
-        _mm_or_si128(low, _mm_or_si128(_mm_alignr_epi8::<2>(high, low), _mm_alignr_epi8::<4>(high, low)))
+        let (low, high) = (
+            _mm256_castsi256_si128(cells),
+            _mm256_extracti128_si256::<1>(cells),
+        );
+        _mm_or_si128(
+            low,
+            _mm_or_si128(
+                _mm_alignr_epi8::<2>(high, low),
+                _mm_alignr_epi8::<4>(high, low),
+            ),
+        )
     }
 }

@@ -37,8 +37,11 @@ impl Board {
     /// The lines that `mark` fills, as indices into [`LINES`].
     pub fn winning_lines(&self, mark: Mark) -> impl Iterator<Item = usize> + use<> {
         let cells = self.0;
-        (0..LINES.len())
-            .filter(move |&line| LINES[line].iter().all(|&(row, column)| cells[row][column] == Some(mark)))
+        (0..LINES.len()).filter(move |&line| {
+            LINES[line]
+                .iter()
+                .all(|&(row, column)| cells[row][column] == Some(mark))
+        })
     }
 
     pub fn has_won(&self, mark: Mark) -> bool {

@@ -14,11 +14,17 @@ pub fn wrong_letter(board: &Board, printed: &str) -> Option<Explanation> {
     let lines = |mark| board.winning_lines(mark).map(name).reduce(say::velha_and);
     let (cause, why) = match (lines(Mark::X), lines(Mark::O)) {
         (Some(x), Some(o)) => ("velha-two-winners", say::velha_two_winners(x, o)),
-        (Some(lines), None) | (None, Some(lines)) => ("velha-winner", say::velha_one_winner(answer, lines)),
+        (Some(lines), None) | (None, Some(lines)) => {
+            ("velha-winner", say::velha_one_winner(answer, lines))
+        }
         (None, None) if board.is_full() => ("velha-full", say::velha_full()),
         (None, None) => ("velha-open", say::velha_open()),
     };
-    Some(Explanation::new(cause, say::velha_wrong(printed, why, answer), picture(board)))
+    Some(Explanation::new(
+        cause,
+        say::velha_wrong(printed, why, answer),
+        picture(board),
+    ))
 }
 
 fn name(line: usize) -> Text {
@@ -32,12 +38,20 @@ fn name(line: usize) -> Text {
 
 /// The board, with the cells of its winning lines in brackets.
 fn picture(board: &Board) -> String {
-    let lines = board.winning_lines(Mark::X).chain(board.winning_lines(Mark::O));
+    let lines = board
+        .winning_lines(Mark::X)
+        .chain(board.winning_lines(Mark::O));
     let winning: Vec<_> = lines.flat_map(|line| LINES[line]).collect();
     let cell = |row: usize, column: usize| match symbol(board.0[row][column]) {
         symbol if winning.contains(&(row, column)) => format!("[{symbol}]"),
         symbol => format!(" {symbol} "),
     };
-    let row = |row| [0, 1, 2].map(|column| cell(row, column)).join("|").trim_end().to_owned();
+    let row = |row| {
+        [0, 1, 2]
+            .map(|column| cell(row, column))
+            .join("|")
+            .trim_end()
+            .to_owned()
+    };
     [0, 1, 2].map(row).join("\n---+---+---\n")
 }

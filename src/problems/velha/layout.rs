@@ -28,7 +28,11 @@ impl Layout {
 
     pub fn write(self, board: &Board) -> Vec<u8> {
         let gap = " ".repeat(self.step() - 1);
-        board.0.map(|row| row.map(symbol).join(&gap) + "\n").concat().into_bytes()
+        board
+            .0
+            .map(|row| row.map(symbol).join(&gap) + "\n")
+            .concat()
+            .into_bytes()
     }
 }
 
@@ -56,11 +60,18 @@ pub fn parse(input: &[u8]) -> Result<(Board, Layout), InputError> {
     }
     let text = decode::characters(input);
     let rows: Vec<_> = text.split_terminator('\n').take(4).collect();
-    let layout = if rows[0].len() > 3 { Layout::Spaced } else { Layout::Compact };
+    let layout = if rows[0].len() > 3 {
+        Layout::Spaced
+    } else {
+        Layout::Compact
+    };
     let mut board = Board::default();
     for ((line, row), cells) in (1..).zip(&rows).zip(&mut board.0) {
         if let Some(character) = row.chars().find(|character| !"XO ".contains(*character)) {
-            return Err(InputError::new(line, say::velha_strict_cell(character.escape_debug())));
+            return Err(InputError::new(
+                line,
+                say::velha_strict_cell(character.escape_debug()),
+            ));
         }
         if row.len() != layout.width() || (layout == Layout::Spaced && !has_gaps(row)) {
             return Err(InputError::new(line, say::velha_strict_row()));
@@ -86,7 +97,12 @@ pub fn padded(input: &[u8]) -> Option<Vec<u8>> {
     if text.lines().any(|row| row.len() > 3) {
         layouts.reverse();
     }
-    let pad = |width| rows.iter().map(move |row| format!("{:width$}\n", row.trim_end_matches(' ')));
+    let pad = |width| {
+        rows.iter()
+            .map(move |row| format!("{:width$}\n", row.trim_end_matches(' ')))
+    };
     let candidates = layouts.map(|layout| pad(layout.width()).collect::<String>().into_bytes());
-    candidates.into_iter().find(|candidate| parse(candidate).is_ok())
+    candidates
+        .into_iter()
+        .find(|candidate| parse(candidate).is_ok())
 }

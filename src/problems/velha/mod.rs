@@ -43,7 +43,9 @@ impl Problem for Velha {
 
     fn explain(&self, input: &mut dyn BufRead, line: u64, printed: &str) -> Option<Explanation> {
         // The tolerant reader moves empty rows, so it would name the wrong ones.
-        let text = decode::read_within(input, Size(1024)).ok().filter(|_| line == 1)?;
+        let text = decode::read_within(input, Size(1024))
+            .ok()
+            .filter(|_| line == 1)?;
         let (board, _) = layout::parse(&layout::padded(&text)?).ok()?;
         explain::wrong_letter(&board, printed.trim())
     }
@@ -53,7 +55,10 @@ impl Problem for Velha {
     }
 
     fn smaller(&self, input: &[u8]) -> Vec<Vec<u8>> {
-        layout::parse(input).map_or_else(|_| Vec::new(), |(board, layout)| stress::smaller(&board, layout))
+        layout::parse(input).map_or_else(
+            |_| Vec::new(),
+            |(board, layout)| stress::smaller(&board, layout),
+        )
     }
 }
 

@@ -106,12 +106,18 @@ fn row(text: &str) -> Result<Option<Row>> {
     } else if text.len() > 3 {
         Row::Settled(Layout::Spaced, read(Layout::Spaced)?)
     } else {
-        Row::Either { compact: read(Layout::Compact)?, spaced: read(Layout::Spaced)? }
+        Row::Either {
+            compact: read(Layout::Compact)?,
+            spaced: read(Layout::Spaced)?,
+        }
     }))
 }
 
 fn without_border(text: &str) -> Result<&str> {
-    match (text.trim_start().strip_prefix('|'), text.matches('|').count()) {
+    match (
+        text.trim_start().strip_prefix('|'),
+        text.matches('|').count(),
+    ) {
         (Some(_), 3) => Err(say::velha_three_bars()),
         (Some(inside), 4..) => Ok(inside),
         _ => Ok(text),
@@ -137,14 +143,25 @@ fn three(cells: Vec<Option<Mark>>) -> Result<Cells> {
 /// Gives the rows that could be either the layout of the rows that could not.
 fn settle(rows: &[(u64, Row)]) -> Result<Board, InputError> {
     let [compact, spaced] = Layout::BOTH.map(|layout| {
-        Board([0, 1, 2].map(|row| rows.get(row).map_or([None; 3], |(_, row)| row.cells(layout))))
+        Board([0, 1, 2].map(|row| {
+            rows.get(row)
+                .map_or([None; 3], |(_, row)| row.cells(layout))
+        }))
     });
-    let shown = |layout| rows.iter().any(|(_, row)| matches!(row, Row::Settled(seen, _) if *seen == layout));
-    let doubtful = rows.iter().find(|(_, row)| row.cells(Layout::Compact) != row.cells(Layout::Spaced));
+    let shown = |layout| {
+        rows.iter()
+            .any(|(_, row)| matches!(row, Row::Settled(seen, _) if *seen == layout))
+    };
+    let doubtful = rows
+        .iter()
+        .find(|(_, row)| row.cells(Layout::Compact) != row.cells(Layout::Spaced));
     match (Layout::BOTH.map(shown), doubtful) {
         ([false, true], _) => Ok(spaced),
         ([true, true] | [false, false], Some((line, _))) if answer(&compact) != answer(&spaced) => {
-            Err(InputError::new(*line, say::velha_ambiguous(answer(&compact), answer(&spaced))))
+            Err(InputError::new(
+                *line,
+                say::velha_ambiguous(answer(&compact), answer(&spaced)),
+            ))
         }
         _ => Ok(compact),
     }
@@ -155,11 +172,18 @@ fn settle(rows: &[(u64, Row)]) -> Result<Board, InputError> {
 pub fn is_complete(typed: &[u8]) -> bool {
     const PADDING: &str = "|       |       |       |";
     let text = decode::text(typed);
-    let lines: Vec<_> =
-        text.split_inclusive('\n').filter(|line| line.ends_with('\n')).map(str::trim).collect();
-    let is_ruling =
-        |line: &str| !has_mark(line) && (line.contains(['+', '=']) || line.matches('-').count() > 3);
-    let rows = lines.iter().filter(|line| !is_ruling(line) && **line != PADDING).count();
+    let lines: Vec<_> = text
+        .split_inclusive('\n')
+        .filter(|line| line.ends_with('\n'))
+        .map(str::trim)
+        .collect();
+    let is_ruling = |line: &str| {
+        !has_mark(line) && (line.contains(['+', '=']) || line.matches('-').count() > 3)
+    };
+    let rows = lines
+        .iter()
+        .filter(|line| !is_ruling(line) && **line != PADDING)
+        .count();
     let is_open = lines.contains(&PADDING) && !lines.last().is_some_and(|line| is_ruling(line));
     rows > 3 || (rows == 3 && !is_open)
 }

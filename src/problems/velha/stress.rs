@@ -11,7 +11,8 @@ const INPUTS: u64 = 2 * BOARDS;
 
 /// The cells are the digits of `number` in base 3.
 fn numbered(number: u64) -> Board {
-    let cell = |place| [None, Some(Mark::X), Some(Mark::O)][(number / 3u64.pow(place) % 3) as usize];
+    let cell =
+        |place| [None, Some(Mark::X), Some(Mark::O)][(number / 3u64.pow(place) % 3) as usize];
     Board([0, 3, 6].map(|row| [row, row + 1, row + 2].map(cell)))
 }
 

@@ -7,7 +7,13 @@ use super::Velha;
 use super::tests::{Cells, TRIPLES, every_board, rule, written};
 use crate::problems::stored::{Designed, assert_stored};
 
-const SAMPLES: [&Cells; 5] = [b"XXXOO    ", b"XXOXO O  ", b"XOXOX OXO", b"XOXOXOOXO", b"XXXOOO   "];
+const SAMPLES: [&Cells; 5] = [
+    b"XXXOO    ",
+    b"XXOXO O  ",
+    b"XOXOX OXO",
+    b"XOXOXOOXO",
+    b"XXXOOO   ",
+];
 
 /// A situation that some wrong program gets wrong. Lines index [`TRIPLES`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -74,7 +80,9 @@ fn count(cells: &Cells, symbol: u8) -> usize {
 }
 
 fn lines_of(cells: &Cells, symbol: u8) -> Vec<usize> {
-    (0..8).filter(|line| TRIPLES[*line].iter().all(|cell| cells[*cell] == symbol)).collect()
+    (0..8)
+        .filter(|line| TRIPLES[*line].iter().all(|cell| cells[*cell] == symbol))
+        .collect()
 }
 
 /// The boards of all games that `first` opens.
@@ -94,11 +102,19 @@ fn reachable(first: u8) -> HashSet<Cells> {
 
 /// The boards that common wrong ways of reading make of `text`.
 fn misreadings(text: &str) -> [Cells; 9] {
-    let pick = |row: &str, spaced: bool| row.bytes().step_by(1 + usize::from(spaced)).collect::<Vec<_>>();
+    let pick = |row: &str, spaced: bool| {
+        row.bytes()
+            .step_by(1 + usize::from(spaced))
+            .collect::<Vec<_>>()
+    };
     let by_length = |row: &str| pick(row, row.len() > 3);
     let rows = |read: &dyn Fn(&str) -> Option<Vec<u8>>| {
         let rows: Vec<_> = text.lines().filter_map(read).collect();
-        std::array::from_fn(|cell| rows.get(cell / 3).and_then(|row| row.get(cell % 3)).map_or(b' ', |c| *c))
+        std::array::from_fn(|cell| {
+            rows.get(cell / 3)
+                .and_then(|row| row.get(cell % 3))
+                .map_or(b' ', |c| *c)
+        })
     };
     let marks: Vec<_> = text.bytes().filter(u8::is_ascii_uppercase).collect();
     let (spaced, first_row) = (text.len() > 12, text.lines().next().unwrap().trim_end());
@@ -121,30 +137,61 @@ fn traps_of_play(cells: &Cells, spaced: bool) -> Vec<Trap> {
     let misread = misreadings(&written(cells, spaced)).into_iter().enumerate();
     let mut traps: Vec<_> = misread
         .filter(|(_, seen)| rule(seen) != answer)
-        .map(|(way, _)| Trap::Misread { way, answer, spaced })
+        .map(|(way, _)| Trap::Misread {
+            way,
+            answer,
+            spaced,
+        })
         .collect();
     traps.extend(
-        lines_of(cells, b' ').into_iter().map(|line| Trap::BlankLine { line, beside: wins.first().copied() }),
+        lines_of(cells, b' ')
+            .into_iter()
+            .map(|line| Trap::BlankLine {
+                line,
+                beside: wins.first().copied(),
+            }),
     );
     let player = answer as u8;
     match (&wins[..], blanks) {
         ([], 0) => traps.push(Trap::Tie { spaced }),
-        ([], 1) => {
-            traps.extend((0..9).filter(|cell| cells[*cell] == b' ').map(|cell| Trap::LoneBlank { cell }))
-        }
+        ([], 1) => traps.extend(
+            (0..9)
+                .filter(|cell| cells[*cell] == b' ')
+                .map(|cell| Trap::LoneBlank { cell }),
+        ),
         ([], 9) => traps.push(Trap::Empty { spaced }),
         ([], _) => {}
         (&[line], _) => {
-            traps.push(Trap::SoleWin { line, player, spaced });
-            traps.extend((blanks == 0).then_some(Trap::FullBoardWin { player, direction: line / 3, spaced }));
+            traps.push(Trap::SoleWin {
+                line,
+                player,
+                spaced,
+            });
+            traps.extend((blanks == 0).then_some(Trap::FullBoardWin {
+                player,
+                direction: line / 3,
+                spaced,
+            }));
             traps.extend((count(cells, player) == 3).then_some(Trap::WinInFewestMoves { player }));
         }
         _ => traps.push(Trap::DoubleWin { player, spaced }),
     }
-    for player in [b'X', b'O'].into_iter().filter(|player| *player != answer as u8) {
+    for player in [b'X', b'O']
+        .into_iter()
+        .filter(|player| *player != answer as u8)
+    {
         for (line, triple) in TRIPLES.iter().enumerate().filter(|_| wins.is_empty()) {
-            if let [&cell] = triple.iter().filter(|cell| cells[**cell] != player).collect::<Vec<_>>()[..] {
-                traps.push(Trap::NearMiss { line, player, cell, holds: cells[cell] });
+            if let [&cell] = triple
+                .iter()
+                .filter(|cell| cells[**cell] != player)
+                .collect::<Vec<_>>()[..]
+            {
+                traps.push(Trap::NearMiss {
+                    line,
+                    player,
+                    cell,
+                    holds: cells[cell],
+                });
             }
         }
         let own: Vec<_> = (0..9).filter(|cell| cells[*cell] == player).collect();
@@ -162,9 +209,19 @@ fn traps_beyond_play(cells: &Cells, spaced: bool) -> Vec<Trap> {
     let (answer, full) = (rule(cells), count(cells, b' ') == 0);
     let (player, mut traps) = (answer as u8, Vec::new());
     match (&lines_of(cells, b'X')[..], &lines_of(cells, b'O')[..]) {
-        (&[x], &[o]) => traps.extend([Trap::TwoWinners { x, o }, Trap::TwoWinnersShape { full, spaced }]),
-        ([], [line]) if full => traps.push(Trap::FullBoardWin { player, direction: line / 3, spaced }),
-        ([], [_, _]) => traps.push(Trap::DoubleWin { player, spaced: false }),
+        (&[x], &[o]) => traps.extend([
+            Trap::TwoWinners { x, o },
+            Trap::TwoWinnersShape { full, spaced },
+        ]),
+        ([], [line]) if full => traps.push(Trap::FullBoardWin {
+            player,
+            direction: line / 3,
+            spaced,
+        }),
+        ([], [_, _]) => traps.push(Trap::DoubleWin {
+            player,
+            spaced: false,
+        }),
         _ => {}
     }
     for (player, other) in [(b'X', b'O'), (b'O', b'X')] {
@@ -176,7 +233,10 @@ fn traps_beyond_play(cells: &Cells, spaced: bool) -> Vec<Trap> {
 }
 
 /// Greedy set cover. A board's worth only falls, so it is counted again only when it leads.
-fn cover(boards: impl Iterator<Item = Cells>, traps: fn(&Cells, bool) -> Vec<Trap>) -> Vec<(Cells, bool)> {
+fn cover(
+    boards: impl Iterator<Item = Cells>,
+    traps: fn(&Cells, bool) -> Vec<Trap>,
+) -> Vec<(Cells, bool)> {
     let mut queue: BinaryHeap<_> = boards
         .flat_map(|cells| {
             [false, true].map(|spaced| (usize::MAX, count(&cells, b' '), Reverse((cells, spaced))))
@@ -185,13 +245,24 @@ fn cover(boards: impl Iterator<Item = Cells>, traps: fn(&Cells, bool) -> Vec<Tra
     let (mut covered, mut chosen) = (HashSet::new(), Vec::new());
     // A board holds at most one of the heavy traps, so those decide how many boards it takes.
     let weight = |trap: &Trap| match trap {
-        Trap::SoleWin { .. } | Trap::LoneBlank { .. } | Trap::Tie { .. } | Trap::TwoWinners { .. } => 100,
-        Trap::BlankLine { beside: Some(_), .. } | Trap::FullBoardWin { .. } => 20,
+        Trap::SoleWin { .. }
+        | Trap::LoneBlank { .. }
+        | Trap::Tie { .. }
+        | Trap::TwoWinners { .. } => 100,
+        Trap::BlankLine {
+            beside: Some(_), ..
+        }
+        | Trap::FullBoardWin { .. } => 20,
         _ => 1,
     };
     while let Some((claimed, blanks, Reverse((cells, spaced)))) = queue.pop() {
         let traps = traps(&cells, spaced);
-        match traps.iter().filter(|trap| !covered.contains(*trap)).map(weight).sum() {
+        match traps
+            .iter()
+            .filter(|trap| !covered.contains(*trap))
+            .map(weight)
+            .sum()
+        {
             0 => {}
             worth if worth < claimed => queue.push((worth, blanks, Reverse((cells, spaced)))),
             _ => {
@@ -205,8 +276,20 @@ fn cover(boards: impl Iterator<Item = Cells>, traps: fn(&Cells, bool) -> Vec<Tra
 }
 
 fn title(cells: &Cells) -> String {
-    let names = ["row-1", "row-2", "row-3", "column-1", "column-2", "column-3", "diagonal", "antidiagonal"];
-    match (rule(cells), &[lines_of(cells, b'X'), lines_of(cells, b'O')].concat()[..]) {
+    let names = [
+        "row-1",
+        "row-2",
+        "row-3",
+        "column-1",
+        "column-2",
+        "column-3",
+        "diagonal",
+        "antidiagonal",
+    ];
+    match (
+        rule(cells),
+        &[lines_of(cells, b'X'), lines_of(cells, b'O')].concat()[..],
+    ) {
         ('I', _) if count(cells, b' ') == 9 => "empty".into(),
         ('I', _) => "unfinished".into(),
         ('E', []) => "tie".into(),
@@ -229,13 +312,21 @@ fn the_stored_cases_are_the_designed_ones() {
         input: written(cells, spaced).into_bytes(),
         answer: format!("{}\n", rule(cells)),
     };
-    let mut cases: Vec<_> =
-        (1..).zip(SAMPLES).map(|(n, cells)| case(format!("sample/{n}"), cells, false)).collect();
-    for (group, boards) in
-        [("compact", compact), ("spaced", spaced), ("impossible", cover(never, traps_beyond_play))]
-    {
+    let mut cases: Vec<_> = (1..)
+        .zip(SAMPLES)
+        .map(|(n, cells)| case(format!("sample/{n}"), cells, false))
+        .collect();
+    for (group, boards) in [
+        ("compact", compact),
+        ("spaced", spaced),
+        ("impossible", cover(never, traps_beyond_play)),
+    ] {
         for (number, (cells, spaced)) in (1..).zip(boards) {
-            cases.push(case(format!("{group}/{number:02}-{}", title(&cells)), &cells, spaced));
+            cases.push(case(
+                format!("{group}/{number:02}-{}", title(&cells)),
+                &cells,
+                spaced,
+            ));
         }
     }
     assert_stored(&Velha, &cases);

@@ -11,16 +11,29 @@ use crate::words::Locale;
 /// Row by row, each `X`, `O` or a space.
 pub type Cells = [u8; 9];
 
-pub const TRIPLES: [[usize; 3]; 8] =
-    [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6]];
+pub const TRIPLES: [[usize; 3]; 8] = [
+    [0, 1, 2],
+    [3, 4, 5],
+    [6, 7, 8],
+    [0, 3, 6],
+    [1, 4, 7],
+    [2, 5, 8],
+    [0, 4, 8],
+    [2, 4, 6],
+];
 
 pub fn every_board() -> impl Iterator<Item = Cells> {
-    (0..19_683).map(|number| std::array::from_fn(|cell| b" XO"[number / 3usize.pow(cell as u32) % 3]))
+    (0..19_683)
+        .map(|number| std::array::from_fn(|cell| b" XO"[number / 3usize.pow(cell as u32) % 3]))
 }
 
 /// The statement's rule, sharing no code with the reference.
 pub fn rule(cells: &Cells) -> char {
-    let won = |p| TRIPLES.iter().any(|&[a, b, c]| cells[a] == p && cells[b] == p && cells[c] == p);
+    let won = |p| {
+        TRIPLES
+            .iter()
+            .any(|&[a, b, c]| cells[a] == p && cells[b] == p && cells[c] == p)
+    };
     match (won(b'X'), won(b'O')) {
         (true, true) => 'E',
         (true, false) => 'X',
@@ -32,7 +45,12 @@ pub fn rule(cells: &Cells) -> char {
 
 pub fn written(cells: &Cells, spaced: bool) -> String {
     let gap = if spaced { " " } else { "" };
-    let row = |row: &[u8]| format!("{}{gap}{}{gap}{}\n", row[0] as char, row[1] as char, row[2] as char);
+    let row = |row: &[u8]| {
+        format!(
+            "{}{gap}{}{gap}{}\n",
+            row[0] as char, row[1] as char, row[2] as char
+        )
+    };
     cells.chunks(3).map(row).collect()
 }
 
@@ -42,7 +60,10 @@ fn solve(rows: &str) -> Result<String, String> {
 }
 
 fn marks(input: &[u8]) -> usize {
-    input.iter().filter(|byte| byte.is_ascii_uppercase()).count()
+    input
+        .iter()
+        .filter(|byte| byte.is_ascii_uppercase())
+        .count()
 }
 
 const PLAYED: &str = "\
@@ -68,7 +89,10 @@ fn every_board_is_answered_in_both_layouts_even_when_trimmed() {
             let answer = Ok(format!("{}\n", rule(&cells)));
             assert_eq!(solved(&Velha, text.as_bytes()), answer, "{text:?}");
             assert_eq!(Velha.validate(text.as_bytes()), Ok(()), "{text:?}");
-            let trimmed: String = text.lines().map(|row| row.trim_end().to_owned() + "\n").collect();
+            let trimmed: String = text
+                .lines()
+                .map(|row| row.trim_end().to_owned() + "\n")
+                .collect();
             assert_eq!(solved(&Velha, trimmed.as_bytes()), answer, "{trimmed:?}");
         }
     }
@@ -104,7 +128,10 @@ fn boards_read_as_people_type_them() {
     ] {
         assert_eq!(solve(rows).as_deref(), Ok(answer), "{rows:?}");
     }
-    let wide: Vec<_> = "\u{feff}O\r\nO\r\nO".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let wide: Vec<_> = "\u{feff}O\r\nO\r\nO"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     assert_eq!(solved(&Velha, &wide).as_deref(), Ok("O\n"));
 }
 
@@ -122,14 +149,22 @@ fn what_cannot_be_read_is_refused_with_its_line() {
         ("X+O", "line 1: '+'"),
         ("XO|X", "line 1: \"XO\" is more than one cell"),
         ("|X|O|X", "line 1: with three bars"),
-        ("OOX/X X/O O X", "line 2: this row could be compact (answer X) or spaced (answer I)"),
+        (
+            "OOX/X X/O O X",
+            "line 2: this row could be compact (answer X) or spaced (answer I)",
+        ),
         ("O|O|X/X X/O|O|X", "line 2: this row could be"),
     ] {
         let error = solve(rows).unwrap_err();
         assert!(error.starts_with(start), "{rows:?}: {error}");
     }
     let endless = Velha.solve(&mut BufReader::new(io::repeat(b' ')), &mut io::sink());
-    assert!(endless.unwrap_err().to_string().contains("longer than 4096"));
+    assert!(
+        endless
+            .unwrap_err()
+            .to_string()
+            .contains("longer than 4096")
+    );
 }
 
 #[test]
@@ -144,7 +179,14 @@ fn a_case_holds_only_what_the_statement_allows() {
         ("XXX/OO /   ", 3),
         ("XXX/OO /   //", 4),
     ] {
-        assert_eq!(Velha.validate(rows.replace('/', "\n").as_bytes()).unwrap_err().line, line, "{rows:?}");
+        assert_eq!(
+            Velha
+                .validate(rows.replace('/', "\n").as_bytes())
+                .unwrap_err()
+                .line,
+            line,
+            "{rows:?}"
+        );
     }
 }
 
@@ -172,17 +214,26 @@ fn tidying_pads_and_changes_nothing_else() {
 fn typing_is_over_after_the_third_row() {
     for text in ["XXX\n\nOO\n", "X|O|X\n-+-+-\n-|-|-\n-----\n---\n", PLAYED] {
         for end in 0..=text.len() {
-            assert_eq!(Velha.is_complete(&text.as_bytes()[..end]), end == text.len(), "{:?}", &text[..end]);
+            assert_eq!(
+                Velha.is_complete(&text.as_bytes()[..end]),
+                end == text.len(),
+                "{:?}",
+                &text[..end]
+            );
         }
     }
 }
 
 #[test]
 fn a_wrong_letter_is_explained_by_the_board() {
-    let explain =
-        |rows: &str, line, printed| Velha.explain(&mut rows.replace('/', "\n").as_bytes(), line, printed);
+    let explain = |rows: &str, line, printed| {
+        Velha.explain(&mut rows.replace('/', "\n").as_bytes(), line, printed)
+    };
     let diagonal = explain("XXO/XO /O  /", 1, "I").unwrap();
-    assert_eq!(diagonal.picture, " X | X |[O]\n---+---+---\n X |[O]|\n---+---+---\n[O]|   |");
+    assert_eq!(
+        diagonal.picture,
+        " X | X |[O]\n---+---+---\n X |[O]|\n---+---+---\n[O]|   |"
+    );
     assert_eq!(
         diagonal.sentence.get(Locale::Pt),
         "Você imprimiu I, mas só O fez três em linha (a diagonal secundária), então a resposta é O."
@@ -193,7 +244,14 @@ fn a_wrong_letter_is_explained_by_the_board() {
         ("XOX/OXO/OXO", "is full"),
         ("XOX/OX /OXO", "is not full"),
     ] {
-        assert!(explain(rows, 1, "O").unwrap().sentence.to_string().contains(why), "{rows}");
+        assert!(
+            explain(rows, 1, "O")
+                .unwrap()
+                .sentence
+                .to_string()
+                .contains(why),
+            "{rows}"
+        );
     }
     for (line, printed) in [(1, "X "), (1, "x"), (1, "Winner: O"), (2, "O")] {
         assert!(explain("XXX", line, printed).is_none(), "{printed}");
@@ -212,7 +270,11 @@ fn the_generator_gives_every_input_once() {
 #[test]
 fn smaller_boards_keep_the_layout_and_come_fewest_marks_first() {
     let smaller = Velha.smaller(b"X O X\nO X  \nO    \n");
-    assert!(smaller.iter().all(|input| input.len() == 18 && Velha.validate(input).is_ok()));
+    assert!(
+        smaller
+            .iter()
+            .all(|input| input.len() == 18 && Velha.validate(input).is_ok())
+    );
     assert!(smaller.is_sorted_by_key(|input| marks(input)));
     // Up to three marks anywhere, then four or five of these six.
     assert_eq!(smaller.len(), 1 + 9 * 2 + 36 * 4 + 84 * 8 + 15 + 6);

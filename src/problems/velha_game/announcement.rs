@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use super::position::Ending::{self, ComputerWins, Tie, UserWins};
 use crate::words::unaccented;
 
-const TIES: &str = "tie tied draw drawn stalemate empate empatou empatado empatada empatamos empataram";
+const TIES: &str =
+    "tie tied draw drawn stalemate empate empatou empatado empatada empatamos empataram";
 const WINS: &str = "won win wins beat beats victory ganhou ganha venceu vence vitoria derrotou";
 const LOSSES: &str = "lost lose loses loose beaten defeat perdeu perde derrota derrotado";
 const WINNERS: &str = "winner winners vencedor vencedora vencedores ganhador ganhadora campeao";
@@ -21,10 +22,15 @@ pub fn endings<'a>(lines: impl Iterator<Item = &'a str>) -> BTreeSet<Ending> {
     let (mut stated, mut implied) = (BTreeSet::new(), BTreeSet::new());
     for line in lines {
         let line = unaccented(line).to_lowercase().replace('’', "'");
-        let line = line.replace("won't", "not").replace("n't", " not").replace("...", " ");
+        let line = line
+            .replace("won't", "not")
+            .replace("n't", " not")
+            .replace("...", " ");
         for clause in line.split(['.', '!', '?', ',', ';']) {
-            let words: Vec<_> =
-                clause.split(|c: char| !c.is_alphanumeric()).filter(|w| !w.is_empty()).collect();
+            let words: Vec<_> = clause
+                .split(|c: char| !c.is_alphanumeric())
+                .filter(|w| !w.is_empty())
+                .collect();
             read_clause(&words, &mut stated, &mut implied);
         }
     }
@@ -52,7 +58,13 @@ fn read_clause(words: &[&str], stated: &mut BTreeSet<Ending>, implied: &mut BTre
                 winner => winner,
             },
             _ if among(WINS, word) || among(LOSSES, word) => {
-                let outcome = |winner| if among(WINS, word) { winner } else { opposite(winner) };
+                let outcome = |winner| {
+                    if among(WINS, word) {
+                        winner
+                    } else {
+                        opposite(winner)
+                    }
+                };
                 let subject = subject(before, after, true);
                 if subject.is_none() && !negated {
                     implied.insert(outcome(UserWins));
@@ -73,15 +85,21 @@ fn subject(before: &[&str], after: &[&str], of_verb: bool) -> Option<Ending> {
 
 /// Who is named last in some words. A final `o` is the player only if `final_o` says so.
 fn named(words: &[&str], final_o: bool) -> Option<Ending> {
-    if words.iter().any(|word| among(NOBODY, word)) || words.windows(2).any(|pair| pair == ["no", "one"]) {
+    if words.iter().any(|word| among(NOBODY, word))
+        || words.windows(2).any(|pair| pair == ["no", "one"])
+    {
         return Some(Tie);
     }
-    let plain = words.iter().enumerate().rev().find_map(|(at, &word)| match word {
-        "o" if words.get(at + 1).map_or(final_o, |next| among(LINKS, next)) => Some(UserWins),
-        _ if among(USERS, word) => Some(UserWins),
-        _ if among(COMPUTERS, word) => Some(ComputerWins),
-        _ => None,
-    });
+    let plain = words
+        .iter()
+        .enumerate()
+        .rev()
+        .find_map(|(at, &word)| match word {
+            "o" if words.get(at + 1).map_or(final_o, |next| among(LINKS, next)) => Some(UserWins),
+            _ if among(USERS, word) => Some(UserWins),
+            _ if among(COMPUTERS, word) => Some(ComputerWins),
+            _ => None,
+        });
     // These give way to the others: "player X", "você me venceu".
     let vague = words.iter().rev().find_map(|&word| match word {
         "player" | "jogador" | "jogadora" | "sua" => Some(UserWins),
@@ -109,7 +127,11 @@ mod tests {
 
     fn assert_all(wordings: &str, expected: &[Ending]) {
         for wording in wordings.split('|') {
-            assert_eq!(Vec::from_iter(endings(wording.lines())), expected, "{wording}");
+            assert_eq!(
+                Vec::from_iter(endings(wording.lines())),
+                expected,
+                "{wording}"
+            );
         }
     }
 

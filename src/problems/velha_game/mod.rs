@@ -47,7 +47,8 @@ impl Dialogue for VelhaGame {
         })?;
         let mut steering = Steering::new(script.target);
         while steering.wants_a_game() {
-            let moves = referee::hold_game(program, &script.bad_moves, |moves| steering.choose(moves))?;
+            let moves =
+                referee::hold_game(program, &script.bad_moves, |moves| steering.choose(moves))?;
             steering.learn(&moves);
         }
         Ok(())

@@ -12,7 +12,11 @@ static KNOWN: LazyLock<Mutex<HashMap<(Target, Position), f64>>> = LazyLock::new(
 
 /// The chance from a position that a game can reach, whoever is to move.
 pub fn of(target: Target, position: Position) -> f64 {
-    search(target, position, &mut KNOWN.lock().unwrap_or_else(PoisonError::into_inner))
+    search(
+        target,
+        position,
+        &mut KNOWN.lock().unwrap_or_else(PoisonError::into_inner),
+    )
 }
 
 fn search(target: Target, position: Position, known: &mut HashMap<(Target, Position), f64>) -> f64 {
@@ -24,9 +28,14 @@ fn search(target: Target, position: Position, known: &mut HashMap<(Target, Posit
     let chance = if position.ending().is_some() {
         f64::from(target.is_met_by(position))
     } else if free.len().is_multiple_of(2) {
-        free.iter().map(|square| after(*square, Mark::O)).fold(0.0, f64::max)
+        free.iter()
+            .map(|square| after(*square, Mark::O))
+            .fold(0.0, f64::max)
     } else {
-        free.iter().map(|square| after(*square, Mark::X)).sum::<f64>() / free.len() as f64
+        free.iter()
+            .map(|square| after(*square, Mark::X))
+            .sum::<f64>()
+            / free.len() as f64
     };
     known.insert((target, position), chance);
     chance

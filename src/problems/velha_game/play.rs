@@ -26,7 +26,9 @@ pub fn play(
     let mut random = ChaCha8Rng::seed_from_u64(seed.unwrap_or_else(rand::random));
     let mut position = Position::opening();
     let prompt = |output: &mut dyn Write| {
-        output.write_all(say::game_prompt().get(locale).as_bytes()).and_then(|()| output.flush())
+        output
+            .write_all(say::game_prompt().get(locale).as_bytes())
+            .and_then(|()| output.flush())
     };
     write!(output, "{position}")?;
     prompt(output)?;
@@ -87,7 +89,9 @@ fn chosen_square(line: &[u8], position: Position) -> Result<Square, Text> {
             Some(_) => Err(say::game_square_taken(number)),
         },
         Ok(_) if whole => Err(say::game_no_such_square()),
-        Err(error) if matches!(error.kind(), PosOverflow | NegOverflow) => Err(say::game_no_such_square()),
+        Err(error) if matches!(error.kind(), PosOverflow | NegOverflow) => {
+            Err(say::game_no_such_square())
+        }
         _ => Err(say::game_not_a_number()),
     }
 }

@@ -44,7 +44,9 @@ impl Position {
     /// The position that these moves, from the opening one on, lead to.
     pub fn after(moves: &[Square]) -> Self {
         let turns = moves.iter().zip([Mark::X, Mark::O].into_iter().cycle());
-        turns.fold(Self::EMPTY, |position, (square, mark)| position.with(*square, mark))
+        turns.fold(Self::EMPTY, |position, (square, mark)| {
+            position.with(*square, mark)
+        })
     }
 
     pub fn at(self, square: Square) -> Option<Mark> {
@@ -78,7 +80,10 @@ impl Position {
 
     /// The lines that a player has completed.
     pub fn lines(self, mark: Mark) -> Vec<[Square; 3]> {
-        self.0.winning_lines(mark).map(|index| squares_of(LINES[index])).collect()
+        self.0
+            .winning_lines(mark)
+            .map(|index| squares_of(LINES[index]))
+            .collect()
     }
 
     /// Line `index` of the drawing, from 0.
@@ -100,7 +105,10 @@ impl Position {
     /// This position with the marks that `line` shows, if it can be line `index` of a drawing.
     pub fn reading(mut self, index: usize, line: &str) -> Option<Self> {
         if index % 4 == 2 {
-            for (square, cell) in row_drawn_on(index).into_iter().zip(line.bytes().skip(4).step_by(8)) {
+            for (square, cell) in row_drawn_on(index)
+                .into_iter()
+                .zip(line.bytes().skip(4).step_by(8))
+            {
                 match cell {
                     b'X' => self = self.with(square, Mark::X),
                     b'O' => self = self.with(square, Mark::O),

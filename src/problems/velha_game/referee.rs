@@ -29,7 +29,15 @@ pub fn hold_game(
 ) -> Judged<Vec<Square>> {
     program.start();
     let (screen, moves, log, shown, typed) = Default::default();
-    let mut game = Game { program, screen, moves, log, shown, typed, stopped: None };
+    let mut game = Game {
+        program,
+        screen,
+        moves,
+        log,
+        shown,
+        typed,
+        stopped: None,
+    };
     game.opening()?;
     loop {
         if let Some(ending) = game.position().ending() {
@@ -75,8 +83,12 @@ impl Game<'_> {
                 Seen::Board(Position::EMPTY) => {}
                 Seen::Board(board) if board == Position::opening() => break,
                 Seen::Board(_) => return Err(self.fault("opening", say::referee_opening())),
-                _ if self.shown.is_some() => return Err(self.missing("opening", say::referee_opening())),
-                Seen::Waiting => return Err(self.missing("no board", say::referee_asks_before_board())),
+                _ if self.shown.is_some() => {
+                    return Err(self.missing("opening", say::referee_opening()));
+                }
+                Seen::Waiting => {
+                    return Err(self.missing("no board", say::referee_asks_before_board()));
+                }
                 Seen::Exited => return Err(self.missing("no board", say::referee_no_board())),
             }
         }
@@ -99,7 +111,10 @@ impl Game<'_> {
             }
             BadMove::Typed(line) => (line.clone(), say::referee_no_number()),
             BadMove::TakenBy(mark) => {
-                let latest = self.moves.iter().rfind(|square| self.position().at(**square) == Some(*mark));
+                let latest = self
+                    .moves
+                    .iter()
+                    .rfind(|square| self.position().at(**square) == Some(*mark));
                 let Some(square) = latest else { return Ok(()) };
                 (square.to_string(), say::referee_taken_by(mark))
             }
@@ -108,7 +123,9 @@ impl Game<'_> {
         self.send(&line);
         match self.next_change(SILENT, READY)? {
             Seen::Waiting => Ok(()),
-            Seen::Board(_) => Err(self.fault("bad move played", say::referee_bad_move_played(line, why))),
+            Seen::Board(_) => {
+                Err(self.fault("bad move played", say::referee_bad_move_played(line, why)))
+            }
             Seen::Exited => Err(self.fault("bad move ends", say::referee_bad_move_ends(line, why))),
         }
     }
@@ -128,20 +145,32 @@ impl Game<'_> {
         }
         match seen {
             Seen::Board(board) => self.reply(square, board),
-            _ if position.ending().is_some() => Err(self.missing("last board", say::referee_no_last_board())),
-            Seen::Waiting if appeared => Err(self.missing("no reply", say::referee_no_reply(square))),
+            _ if position.ending().is_some() => {
+                Err(self.missing("last board", say::referee_no_last_board()))
+            }
+            Seen::Waiting if appeared => {
+                Err(self.missing("no reply", say::referee_no_reply(square)))
+            }
             Seen::Waiting => Err(self.missing("move ignored", say::referee_move_ignored(square))),
-            Seen::Exited => Err(self.missing("stopped unseen", say::referee_stopped_unseen(square))),
+            Seen::Exited => {
+                Err(self.missing("stopped unseen", say::referee_stopped_unseen(square)))
+            }
         }
     }
 
     /// Checks that `board` has the judge's move on `square` and one new `X`.
     fn reply(&mut self, square: Square, board: Position) -> Judged<()> {
         let position = self.position();
-        let changed: Vec<_> = (1..=9).filter(|square| board.at(*square) != position.at(*square)).collect();
-        let erased = changed.iter().find(|square| position.at(**square).is_some());
+        let changed: Vec<_> = (1..=9)
+            .filter(|square| board.at(*square) != position.at(*square))
+            .collect();
+        let erased = changed
+            .iter()
+            .find(|square| position.at(**square).is_some());
         let (cause, sentence) = match (&changed[..], erased) {
-            _ if board.at(square) != Some(Mark::O) => ("move misplaced", say::referee_move_misplaced(square)),
+            _ if board.at(square) != Some(Mark::O) => {
+                ("move misplaced", say::referee_move_misplaced(square))
+            }
             _ if position.ending().is_some() => ("plays on", say::referee_plays_on(self.result())),
             (_, Some(erased)) => ("mark changed", say::referee_mark_changed(erased)),
             (&[reply], _) if board.at(reply) == Some(Mark::X) => {
@@ -159,10 +188,15 @@ impl Game<'_> {
         let (result, right) = (self.result(), ending.announcement());
         let (cause, sentence) = match (seen, announced.iter().find(|other| **other != ending)) {
             (Seen::Board(_), _) => ("plays on", say::referee_plays_on(result)),
-            (_, Some(wrong)) => ("wrong ending", say::referee_wrong_ending(result, meaning(*wrong), right)),
+            (_, Some(wrong)) => (
+                "wrong ending",
+                say::referee_wrong_ending(result, meaning(*wrong), right),
+            ),
             (Seen::Waiting, _) if announced.is_empty() => ("asks on", say::referee_asks_on(result)),
             (Seen::Waiting, _) => ("no exit", say::referee_no_exit()),
-            (Seen::Exited, _) if announced.is_empty() => ("no ending", say::referee_no_ending(result, right)),
+            (Seen::Exited, _) if announced.is_empty() => {
+                ("no ending", say::referee_no_ending(result, right))
+            }
             (Seen::Exited, _) => return Ok(()),
         };
         Err(self.fault(cause, sentence))
@@ -224,28 +258,51 @@ impl Game<'_> {
     }
 
     fn crash(&self) -> Explanation {
-        let when = self.typed.as_ref().map_or_else(say::referee_before_typing, say::referee_after_typing);
+        let when = self
+            .typed
+            .as_ref()
+            .map_or_else(say::referee_before_typing, say::referee_after_typing);
         self.fault("crash", when)
     }
 
     /// A board did not come. If something like one did, its flaw is the better explanation.
     fn missing(&self, cause: &'static str, sentence: Text) -> Explanation {
-        let Some(flaw) = &self.screen.flaw else { return self.fault(cause, sentence) };
-        let position = if self.moves.is_empty() { Position::opening() } else { self.position() };
+        let Some(flaw) = &self.screen.flaw else {
+            return self.fault(cause, sentence);
+        };
+        let position = if self.moves.is_empty() {
+            Position::opening()
+        } else {
+            self.position()
+        };
         let (expected, got) = (position.drawn_line(flaw.index), clip(&flaw.line, 60));
-        self.fault("board shape", say::referee_board_shape(flaw.index + 1, expected, format!("{got:?}")))
+        self.fault(
+            "board shape",
+            say::referee_board_shape(flaw.index + 1, expected, format!("{got:?}")),
+        )
     }
 
     /// The picture holds the moves, the last board and the last few other lines.
     fn fault(&self, cause: &'static str, sentence: Text) -> Explanation {
-        let mut remarks: Vec<_> = self.screen.remarks().rev().take(4).map(|line| clip(line, 100)).collect();
+        let mut remarks: Vec<_> = self
+            .screen
+            .remarks()
+            .rev()
+            .take(4)
+            .map(|line| clip(line, 100))
+            .collect();
         remarks.reverse();
-        let board = self.shown.map(|board| board.to_string().trim_end().to_owned());
+        let board = self
+            .shown
+            .map(|board| board.to_string().trim_end().to_owned());
         let parts = [self.log.join(" ")].into_iter().chain(board).chain(remarks);
         Explanation::new(
             cause,
             sentence,
-            parts.filter(|part| !part.is_empty()).map(|part| part + "\n").collect(),
+            parts
+                .filter(|part| !part.is_empty())
+                .map(|part| part + "\n")
+                .collect(),
         )
     }
 }

@@ -34,7 +34,8 @@ impl Screen {
     pub fn print(&mut self, bytes: &[u8]) {
         for piece in bytes.split_inclusive(|byte| *byte == b'\n') {
             self.unfinished.extend_from_slice(piece);
-            self.unfinished.drain(..self.unfinished.len().saturating_sub(LONGEST_LINE));
+            self.unfinished
+                .drain(..self.unfinished.len().saturating_sub(LONGEST_LINE));
             if piece.ends_with(b"\n") {
                 self.end_line();
             }
@@ -63,7 +64,8 @@ impl Screen {
 
     /// Leaves out what was said before too, such as rules that are printed above every board.
     pub fn new_remarks(&self) -> impl Iterator<Item = &str> {
-        self.remarks().filter(|line| !self.earlier_remarks.contains(*line))
+        self.remarks()
+            .filter(|line| !self.earlier_remarks.contains(*line))
     }
 
     fn end_line(&mut self) {
@@ -85,7 +87,10 @@ impl Screen {
         let before_board = line.strip_suffix(BORDER);
         if before_board.is_some() {
             self.drawing = Some((Position::EMPTY, 1));
-        } else if ["|", "+-", "│", "┌"].iter().any(|stroke| line.contains(stroke)) {
+        } else if ["|", "+-", "│", "┌"]
+            .iter()
+            .any(|stroke| line.contains(stroke))
+        {
             self.note_flaw(0, line);
         }
         self.note_remark(before_board.unwrap_or(line).trim_end());
@@ -93,14 +98,18 @@ impl Screen {
 
     fn note_flaw(&mut self, index: usize, line: &str) {
         if self.flaw.as_ref().is_none_or(|flaw| index > flaw.index) {
-            self.flaw = Some(Flaw { index, line: line.to_owned() });
+            self.flaw = Some(Flaw {
+                index,
+                line: line.to_owned(),
+            });
         }
     }
 
     fn note_remark(&mut self, line: &str) {
         if !line.is_empty() {
             self.remarks.push_back(line.to_owned());
-            self.remarks.drain(..self.remarks.len().saturating_sub(MOST_REMARKS));
+            self.remarks
+                .drain(..self.remarks.len().saturating_sub(MOST_REMARKS));
         }
     }
 }

@@ -35,9 +35,14 @@ impl Script {
         let (mut target, mut bad_moves) = (None, Vec::new());
         for (number, line) in (1..).zip(decode::text(bytes).lines().map(str::trim)) {
             let fault = |cause| InputError::new(number, cause);
-            match line.split_once(':').map(|(key, value)| (key.trim_end(), value.trim_start())) {
+            match line
+                .split_once(':')
+                .map(|(key, value)| (key.trim_end(), value.trim_start()))
+            {
                 _ if line.is_empty() || line.starts_with('#') => {}
-                Some(("ending", _)) if target.is_some() => return Err(fault(say::script_one_ending())),
+                Some(("ending", _)) if target.is_some() => {
+                    return Err(fault(say::script_one_ending()));
+                }
                 Some(("ending", value)) => target = Some(Target::read(value).map_err(fault)?),
                 Some(("bad move", _)) if bad_moves.len() == MOST_BAD_MOVES => {
                     return Err(fault(say::script_too_many_bad_moves(MOST_BAD_MOVES)));
@@ -46,28 +51,49 @@ impl Script {
                 _ => return Err(fault(say::script_unknown_line(cited(line)))),
             }
         }
-        Ok(Self { target: target.ok_or_else(|| InputError::new(1, say::script_one_ending()))?, bad_moves })
+        Ok(Self {
+            target: target.ok_or_else(|| InputError::new(1, say::script_one_ending()))?,
+            bad_moves,
+        })
     }
 }
 
 impl Target {
     /// Every ending that a game can have, by its name in a script.
     pub fn all() -> Vec<(String, Self)> {
-        let plain = [("any", Self::Any), ("tie", Self::Tie), ("X on the last square", Self::LastSquare)];
-        let mut all = plain.map(|(name, target)| (name.to_owned(), target)).to_vec();
+        let plain = [
+            ("any", Self::Any),
+            ("tie", Self::Tie),
+            ("X on the last square", Self::LastSquare),
+        ];
+        let mut all = plain
+            .map(|(name, target)| (name.to_owned(), target))
+            .to_vec();
         for mark in [Mark::X, Mark::O] {
             let lines = LINES.into_iter().map(squares_of);
             let possible = lines.filter(|line| mark == Mark::X || !line.contains(&CENTRE));
-            all.extend(possible.map(|line| (format!("{mark} {}", line_name(line)), Self::Line(mark, line))));
+            all.extend(possible.map(|line| {
+                (
+                    format!("{mark} {}", line_name(line)),
+                    Self::Line(mark, line),
+                )
+            }));
         }
         all
     }
 
     fn read(value: &str) -> Result<Self> {
         let all = Self::all();
-        let names = || all.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", ");
+        let names = || {
+            all.iter()
+                .map(|(name, _)| name.as_str())
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
         let found = all.iter().find(|(name, _)| name == value);
-        found.map(|(_, target)| *target).ok_or_else(|| say::script_unknown_ending(cited(value), names()))
+        found
+            .map(|(_, target)| *target)
+            .ok_or_else(|| say::script_unknown_ending(cited(value), names()))
     }
 
     pub fn is_met_by(self, end: Position) -> bool {
@@ -84,8 +110,11 @@ impl BadMove {
     /// Only what every right program refuses: C's `scanf("%d")` reads `2.5` as 2, waits on after
     /// an empty line and may wrap a huge number round.
     fn read(value: &str) -> Result<Self> {
-        let word = (1..=20).contains(&value.len()) && value.bytes().all(|byte| byte.is_ascii_alphabetic());
-        let off_the_board = value.parse::<i16>().is_ok_and(|number| !(1..=9).contains(&number));
+        let word =
+            (1..=20).contains(&value.len()) && value.bytes().all(|byte| byte.is_ascii_alphabetic());
+        let off_the_board = value
+            .parse::<i16>()
+            .is_ok_and(|number| !(1..=9).contains(&number));
         match value {
             "taken by X" => Ok(Self::TakenBy(Mark::X)),
             "taken by O" => Ok(Self::TakenBy(Mark::O)),
@@ -107,7 +136,10 @@ mod tests {
     fn a_script_reads_however_it_was_saved() {
         let text = "\u{feff}# note\r\n\r\nending : X 3-5-7\r\nbad move:-1\r\nbad move: taken by O";
         let bad_moves = vec![BadMove::Typed("-1".into()), BadMove::TakenBy(Mark::O)];
-        let script = Script { target: Target::Line(Mark::X, [3, 5, 7]), bad_moves };
+        let script = Script {
+            target: Target::Line(Mark::X, [3, 5, 7]),
+            bad_moves,
+        };
         assert_eq!(Script::read(text.as_bytes()), Ok(script));
     }
 
@@ -126,7 +158,10 @@ mod tests {
             (&long, 22, "20"),
         ] {
             let error = Script::read(text.as_bytes()).unwrap_err();
-            assert!(error.line == line && error.to_string().contains(words), "{text:?}: {error}");
+            assert!(
+                error.line == line && error.to_string().contains(words),
+                "{text:?}: {error}"
+            );
         }
     }
 }

@@ -56,8 +56,9 @@ impl Steering {
         if self.reached || self.missed < MISS_CHANCE {
             return false;
         }
-        self.exploring =
-            self.replies.is_some() && self.explored < EXPLORING_GAMES && self.chance(&[CENTRE]) > 0.0;
+        self.exploring = self.replies.is_some()
+            && self.explored < EXPLORING_GAMES
+            && self.chance(&[CENTRE]) > 0.0;
         if self.exploring {
             self.explored += 1;
         } else if self.replies.is_some() && self.luck < BEYOND_LUCK {
@@ -71,16 +72,24 @@ impl Steering {
     /// The judge's move after `moves`, in a game that is not over.
     pub fn choose(&mut self, moves: &[Square]) -> Square {
         let mut options = self.options(moves, self.exploring);
-        let best = options.iter().map(|(_, chance)| *chance).fold(0.0, f64::max);
+        let best = options
+            .iter()
+            .map(|(_, chance)| *chance)
+            .fold(0.0, f64::max);
         options.retain(|(_, chance)| *chance > best - 1e-9);
-        options.choose(&mut self.random).expect("a game that goes on has a free square").0
+        options
+            .choose(&mut self.random)
+            .expect("a game that goes on has a free square")
+            .0
     }
 
     /// Takes note of a finished game.
     pub fn learn(&mut self, moves: &[Square]) {
         self.reached = self.target.is_met_by(Position::after(moves));
         for turn in (2..moves.len()).step_by(2) {
-            let Some(replies) = &mut self.replies else { return };
+            let Some(replies) = &mut self.replies else {
+                return;
+            };
             match replies.insert(moves[..turn].to_vec(), moves[turn]) {
                 Some(earlier) if earlier == moves[turn] => self.luck /= (9 - turn) as f64,
                 Some(_) => self.replies = None,
@@ -97,7 +106,10 @@ impl Steering {
             let replies = self.replies.as_ref().filter(|_| expect_repeats);
             match replies.and_then(|replies| replies.get(&moves).copied()) {
                 Some(reply) => (square, self.chance(&[&moves[..], &[reply]].concat())),
-                None => (square, odds::of(self.target, position.with(square, Mark::O))),
+                None => (
+                    square,
+                    odds::of(self.target, position.with(square, Mark::O)),
+                ),
             }
         };
         position.holding(None).map(option).collect()
@@ -107,7 +119,11 @@ impl Steering {
     fn chance(&self, moves: &[Square]) -> f64 {
         match Position::after(moves) {
             end if end.ending().is_some() => odds::of(self.target, end),
-            _ => self.options(moves, true).into_iter().map(|(_, chance)| chance).fold(0.0, f64::max),
+            _ => self
+                .options(moves, true)
+                .into_iter()
+                .map(|(_, chance)| chance)
+                .fold(0.0, f64::max),
         }
     }
 }

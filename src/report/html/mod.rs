@@ -29,10 +29,22 @@ fn render(report: &Report, locale: Locale) -> Result<String, Error> {
     templates.add_template("page.html", include_str!("page.html"))?;
     templates.add_template("panel.html", include_str!("panel.html"))?;
     let template = templates.get_template("panel.html")?;
-    let mut page = Page { locale, template, panels: HashMap::new(), bytes: 0 };
-    let problems = by_problem(report).iter().map(|runs| page.problem(runs)).collect::<Result<Vec<_>, _>>()?;
+    let mut page = Page {
+        locale,
+        template,
+        panels: HashMap::new(),
+        bytes: 0,
+    };
+    let problems = by_problem(report)
+        .iter()
+        .map(|runs| page.problem(runs))
+        .collect::<Result<Vec<_>, _>>()?;
     let names = distinct(report.runs.iter().map(|run| &run.problem)).join(", ");
-    let who = if report.command == Kind::Grade { say::label_student() } else { say::label_solution() };
+    let who = if report.command == Kind::Grade {
+        say::label_student()
+    } else {
+        say::label_solution()
+    };
     let words = [
         ("title", say::page_title(names)),
         ("who", who),
@@ -45,12 +57,20 @@ fn render(report: &Report, locale: Locale) -> Result<String, Error> {
         ("hardest", say::page_hardest()),
         ("hint", say::page_hint()),
     ];
-    let words: HashMap<_, _> = words.into_iter().map(|(key, text)| (key, page.words(&text))).collect();
-    let remarks: Vec<_> =
-        human::remarks(report, usize::MAX).iter().map(|(_, text)| page.words(text)).collect();
+    let words: HashMap<_, _> = words
+        .into_iter()
+        .map(|(key, text)| (key, page.words(&text)))
+        .collect();
+    let remarks: Vec<_> = human::remarks(report, usize::MAX)
+        .iter()
+        .map(|(_, text)| page.words(text))
+        .collect();
     let mut panels: Vec<_> = page.panels.into_iter().collect();
     panels.sort_by_key(|(_, id)| *id);
-    let panels: Vec<_> = panels.into_iter().map(|(html, _)| Value::from_safe_string(html)).collect();
+    let panels: Vec<_> = panels
+        .into_iter()
+        .map(|(html, _)| Value::from_safe_string(html))
+        .collect();
     templates.get_template("page.html")?.render(context! {
         language => locale.code(),
         nonce => format!("{:032x}", rand::random::<u128>()),
@@ -83,11 +103,23 @@ impl Page<'_> {
     }
 
     fn problem(&mut self, runs: &[&Run]) -> Result<Value, Error> {
-        let cases = distinct(runs.iter().flat_map(|run| &run.cases).map(|case| &case.name));
-        let terms = terms(runs).into_iter().map(|(label, value)| [self.words(&label), self.words(&value)]);
+        let cases = distinct(
+            runs.iter()
+                .flat_map(|run| &run.cases)
+                .map(|case| &case.name),
+        );
+        let terms = terms(runs)
+            .into_iter()
+            .map(|(label, value)| [self.words(&label), self.words(&value)]);
         let terms: Vec<_> = terms.collect();
-        let totals = runs[0].marking.as_ref().map(|_| self.words(&grade::totals(runs)));
-        let rows = runs.iter().map(|run| self.row(run, &cases)).collect::<Result<Vec<_>, _>>()?;
+        let totals = runs[0]
+            .marking
+            .as_ref()
+            .map(|_| self.words(&grade::totals(runs)));
+        let rows = runs
+            .iter()
+            .map(|run| self.row(run, &cases))
+            .collect::<Result<Vec<_>, _>>()?;
         Ok(context! {
             name => one_line(&runs[0].problem),
             terms => Serde(terms),
@@ -100,18 +132,32 @@ impl Page<'_> {
     }
 
     fn row(&mut self, run: &Run, cases: &[&str]) -> Result<Value, Error> {
-        let results: HashMap<_, _> = run.cases.iter().map(|case| (case.name.as_str(), case)).collect();
+        let results: HashMap<_, _> = run
+            .cases
+            .iter()
+            .map(|case| (case.name.as_str(), case))
+            .collect();
         let mut kinds = HashSet::new();
         let mut cells = Vec::with_capacity(cases.len());
         for name in cases {
             let case = results.get(name);
             let panel = match case.filter(|case| case.verdict.is_failure()) {
-                Some(case) => Some(self.case_panel(case, kinds.insert((case.verdict, &case.cause)))?),
+                Some(case) => {
+                    Some(self.case_panel(case, kinds.insert((case.verdict, &case.cause)))?)
+                }
                 None => None,
             };
-            cells.push((case.map_or(Verdict::Skip, |case| case.verdict).to_string(), panel));
+            cells.push((
+                case.map_or(Verdict::Skip, |case| case.verdict).to_string(),
+                panel,
+            ));
         }
-        let flags: Vec<_> = run.marking.iter().flat_map(flags).chain(unmet_expectation(run)).collect();
+        let flags: Vec<_> = run
+            .marking
+            .iter()
+            .flat_map(flags)
+            .chain(unmet_expectation(run))
+            .collect();
         Ok(context! {
             who => one_line(author(run)),
             verdict => run.verdict.to_string(),
@@ -140,16 +186,27 @@ impl Page<'_> {
         let mut sheet = Sheet::new(self.locale);
         sheet.line(0, [Span::new(Tone::Strong, &run.solution)]);
         human::summary(&mut sheet, run);
-        flags.iter().for_each(|flag| sheet.text(0, Tone::Warn, say::check_line(flag)));
+        flags
+            .iter()
+            .for_each(|flag| sheet.text(0, Tone::Warn, say::check_line(flag)));
         human::notes(&mut sheet, 0, run);
         sheet.blank();
         human::groups(&mut sheet, run);
-        failures::show(&mut sheet, run, Room { rerun: false, ..Room::GLANCE });
+        failures::show(
+            &mut sheet,
+            run,
+            Room {
+                rerun: false,
+                ..Room::GLANCE
+            },
+        );
         self.keep(&sheet)
     }
 
     fn keep(&mut self, sheet: &Sheet) -> Result<usize, Error> {
-        let html = self.template.render(context!(lines => Serde(sheet.lines())))?;
+        let html = self
+            .template
+            .render(context!(lines => Serde(sheet.lines())))?;
         let next = self.panels.len();
         Ok(*self.panels.entry(html).or_insert_with_key(|html| {
             self.bytes += html.len();
@@ -161,7 +218,11 @@ impl Page<'_> {
 /// How many runs score in each tenth of the best score, with full marks apart.
 fn spread(runs: &[&Run], locale: Locale) -> Vec<Bar> {
     let scores: Vec<_> = runs.iter().filter_map(|run| run.score).collect();
-    let best = runs.iter().filter_map(|run| run.max_score).chain(scores.iter().copied()).fold(0.0, f64::max);
+    let best = runs
+        .iter()
+        .filter_map(|run| run.max_score)
+        .chain(scores.iter().copied())
+        .fold(0.0, f64::max);
     if scores.len() < 2 || best <= 0.0 {
         return Vec::new();
     }
@@ -169,18 +230,34 @@ fn spread(runs: &[&Run], locale: Locale) -> Vec<Bar> {
     let bar = |band| Bar {
         label: localised(number(best * band as f64 / BANDS as f64), locale)
             + if band < BANDS { "+" } else { "" },
-        count: scores.iter().filter(|score| band_of(**score) == band).count(),
+        count: scores
+            .iter()
+            .filter(|score| band_of(**score) == band)
+            .count(),
     };
     (0..=BANDS).rev().map(bar).collect()
 }
 
 fn hardest(runs: &[&Run], cases: &[&str]) -> Vec<Bar> {
     let mut failures = HashMap::<&str, usize>::new();
-    for case in runs.iter().flat_map(|run| &run.cases).filter(|case| case.verdict.is_rejection()) {
+    for case in runs
+        .iter()
+        .flat_map(|run| &run.cases)
+        .filter(|case| case.verdict.is_rejection())
+    {
         *failures.entry(&case.name).or_default() += 1;
     }
-    let bar = |name: &&str| Some(Bar { label: one_line(name), count: *failures.get(name)? });
-    let mut bars: Vec<_> = cases.iter().filter(|_| runs.len() > 1).filter_map(bar).collect();
+    let bar = |name: &&str| {
+        Some(Bar {
+            label: one_line(name),
+            count: *failures.get(name)?,
+        })
+    };
+    let mut bars: Vec<_> = cases
+        .iter()
+        .filter(|_| runs.len() > 1)
+        .filter_map(bar)
+        .collect();
     bars.sort_by_key(|bar| std::cmp::Reverse(bar.count));
     bars.truncate(HARDEST);
     bars

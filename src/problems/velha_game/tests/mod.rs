@@ -10,7 +10,8 @@ const LINES: [&str; 8] = ["123", "456", "789", "147", "258", "369", "159", "357"
 type Cells = [u8; 9];
 
 fn fills(cells: &Cells, line: &str, mark: u8) -> bool {
-    line.bytes().all(|square| cells[usize::from(square - b'1')] == mark)
+    line.bytes()
+        .all(|square| cells[usize::from(square - b'1')] == mark)
 }
 
 fn free(cells: &Cells) -> Vec<usize> {

@@ -15,8 +15,15 @@ fn game(input: impl Read, locale: Locale, seed: u64) -> (String, bool) {
 }
 
 fn boards(output: &str) -> Vec<Cells> {
-    let rows = output.lines().filter(|line| line.starts_with('|')).flat_map(str::bytes);
-    rows.filter(u8::is_ascii_alphanumeric).collect::<Vec<_>>().as_chunks().0.to_vec()
+    let rows = output
+        .lines()
+        .filter(|line| line.starts_with('|'))
+        .flat_map(str::bytes);
+    rows.filter(u8::is_ascii_alphanumeric)
+        .collect::<Vec<_>>()
+        .as_chunks()
+        .0
+        .to_vec()
 }
 
 #[test]
@@ -30,16 +37,29 @@ fn whole_games_read_as_the_statement_says() {
 fn each_bad_move_gets_its_message_a_prompt_and_no_board() {
     let huge = "9".repeat(100_000);
     let padded = format!("1{}x", " ".repeat(100_000));
-    let not_numbers: &[&[u8]] =
-        &[b"abc", b"2.5", b"", b"1 2", b"\xff\xfe", b"\xe9", b"\0", padded.as_bytes()];
+    let not_numbers: &[&[u8]] = &[
+        b"abc",
+        b"2.5",
+        b"",
+        b"1 2",
+        b"\xff\xfe",
+        b"\xe9",
+        b"\0",
+        padded.as_bytes(),
+    ];
     let no_squares: &[&[u8]] = &[b"0", b"10", b"-1", b"257", b"4294967297", huge.as_bytes()];
-    for (moves, words) in
-        [(not_numbers, "not a whole"), (no_squares, "no such square"), (&[b"5"], "5 is taken")]
-    {
+    for (moves, words) in [
+        (not_numbers, "not a whole"),
+        (no_squares, "no such square"),
+        (&[b"5"], "5 is taken"),
+    ] {
         for bad in moves {
             let (output, finished) = game(bad.chain(&b"\n"[..]), Locale::En, 0);
             assert!(!finished && boards(&output).len() == 1, "{output}");
-            assert!(output.contains(words) && output.matches("Enter your move: ").count() == 2, "{output}");
+            assert!(
+                output.contains(words) && output.matches("Enter your move: ").count() == 2,
+                "{output}"
+            );
         }
     }
 }
@@ -57,13 +77,22 @@ fn moves_read_however_they_were_saved() {
 #[test]
 fn input_that_ends_early_is_an_error() {
     let error = play(&mut &b"1\n"[..], &mut io::sink(), Locale::En, None).unwrap_err();
-    assert!(error.to_string().starts_with("line 2: the input ended"), "{error}");
+    assert!(
+        error.to_string().starts_with("line 2: the input ended"),
+        "{error}"
+    );
 }
 
 fn announcement(cells: &Cells) -> Option<&'static str> {
     let won = |mark| LINES.iter().any(|line| fills(cells, line, mark));
-    let endings = [(won(b'O'), "You won!"), (won(b'X'), "I won!"), (free(cells).is_empty(), "Tie!")];
-    endings.into_iter().find_map(|(holds, words)| holds.then_some(words))
+    let endings = [
+        (won(b'O'), "You won!"),
+        (won(b'X'), "I won!"),
+        (free(cells).is_empty(), "Tie!"),
+    ];
+    endings
+        .into_iter()
+        .find_map(|(holds, words)| holds.then_some(words))
 }
 
 /// Every position that the rules allow after the opening.
@@ -86,17 +115,28 @@ fn every_reachable_position_ends_the_game_or_not_as_it_should() {
         while let Some((typed, cells)) = pending.pop() {
             for at in free(&cells) {
                 // Only towards positions that are still to be seen.
-                let extends =
-                    |later: &Cells| (0..9).all(|i| cells[i].is_ascii_digit() || cells[i] == later[i]);
-                if !unseen.iter().any(|later| later[at] == b'O' && extends(later)) {
+                let extends = |later: &Cells| {
+                    (0..9).all(|i| cells[i].is_ascii_digit() || cells[i] == later[i])
+                };
+                if !unseen
+                    .iter()
+                    .any(|later| later[at] == b'O' && extends(later))
+                {
                     continue;
                 }
                 let typed = format!("{typed}{}\n", at + 1);
                 let (output, finished) = game(typed.as_bytes(), Locale::En, seed);
                 let boards = boards(&output);
                 let (last, earlier) = boards.split_last().unwrap();
-                assert!(earlier.iter().all(|board| announcement(board).is_none()), "{output}");
-                assert_eq!(output.lines().last().filter(|_| finished), announcement(last), "{output}");
+                assert!(
+                    earlier.iter().all(|board| announcement(board).is_none()),
+                    "{output}"
+                );
+                assert_eq!(
+                    output.lines().last().filter(|_| finished),
+                    announcement(last),
+                    "{output}"
+                );
                 for board in &boards {
                     unseen.remove(board);
                 }
@@ -116,7 +156,10 @@ fn the_computer_draws_uniformly() {
             *counts.entry((first, second)).or_default() += 1.0;
         }
     }
-    let chi_square: f64 = counts.values().map(|count| (count - 100.0).powi(2) / 100.0).sum();
+    let chi_square: f64 = counts
+        .values()
+        .map(|count| (count - 100.0).powi(2) / 100.0)
+        .sum();
     assert_eq!(counts.len(), 30);
     // The 0.1% point for 30 degrees of freedom.
     assert!(chi_square < 59.7, "{chi_square}");

@@ -53,12 +53,22 @@ pub struct Pupil {
 impl Pupil {
     pub fn new(quirk: Quirk, seed: u64) -> Self {
         let random = SmallRng::seed_from_u64(seed);
-        Self { games: 0, quirk, seed, random, cells: [0; 9], unread: Vec::new(), state: Heard::Exited }
+        Self {
+            games: 0,
+            quirk,
+            seed,
+            random,
+            cells: [0; 9],
+            unread: Vec::new(),
+            state: Heard::Exited,
+        }
     }
 
     fn print(&mut self, text: &str) {
         match self.quirk {
-            Latin1AndCrlf => self.unread.extend(text.replace('\n', " \r\n").chars().map(|c| c as u8)),
+            Latin1AndCrlf => self
+                .unread
+                .extend(text.replace('\n', " \r\n").chars().map(|c| c as u8)),
             Prints(right, wrong) => self.unread.extend(text.replace(right, wrong).bytes()),
             _ => self.unread.extend(text.bytes()),
         }
@@ -84,9 +94,16 @@ impl Pupil {
     }
 
     fn result(&self) -> Option<&'static str> {
-        let checks = |mark, line| ![Misses(mark, line), FixedSeedMisses(mark, line)].contains(&self.quirk);
-        let won = |mark| LINES.iter().any(|line| checks(mark, line) && fills(&self.cells, line, mark));
-        let ending = [won(b'O'), won(b'X'), free(&self.cells).is_empty()].iter().position(|holds| *holds)?;
+        let checks =
+            |mark, line| ![Misses(mark, line), FixedSeedMisses(mark, line)].contains(&self.quirk);
+        let won = |mark| {
+            LINES
+                .iter()
+                .any(|line| checks(mark, line) && fills(&self.cells, line, mark))
+        };
+        let ending = [won(b'O'), won(b'X'), free(&self.cells).is_empty()]
+            .iter()
+            .position(|holds| *holds)?;
         Some(["Você venceu", "I won!", "Tie!\n"][ending])
     }
 
@@ -95,7 +112,9 @@ impl Pupil {
         let at = match self.quirk {
             NeverReplies => return,
             FirstFreeSquare => free[0],
-            RepliesOnO if free.len() < 7 => (0..9).find(|at| *at != to && self.cells[*at] == b'O').unwrap(),
+            RepliesOnO if free.len() < 7 => (0..9)
+                .find(|at| *at != to && self.cells[*at] == b'O')
+                .unwrap(),
             _ => *free.choose(&mut self.random).unwrap(),
         };
         self.cells[at] = b'X';
@@ -131,13 +150,25 @@ impl Terminal for Pupil {
     }
 
     fn send(&mut self, line: &str) {
-        let open = |at: &usize| self.cells[*at].is_ascii_digit() || self.quirk == Overwrites(self.cells[*at]);
-        let square = line.parse::<usize>().ok().filter(|square| (1..=9).contains(square));
-        let Some(at) = square.map(|square| square - 1).filter(open).filter(|_| self.quirk != IgnoresMoves)
+        let open = |at: &usize| {
+            self.cells[*at].is_ascii_digit() || self.quirk == Overwrites(self.cells[*at])
+        };
+        let square = line
+            .parse::<usize>()
+            .ok()
+            .filter(|square| (1..=9).contains(square));
+        let Some(at) = square
+            .map(|square| square - 1)
+            .filter(open)
+            .filter(|_| self.quirk != IgnoresMoves)
         else {
             return self.refuse(line);
         };
-        self.cells[if self.quirk == CountsFromZero { (at + 1) % 9 } else { at }] = b'O';
+        self.cells[if self.quirk == CountsFromZero {
+            (at + 1) % 9
+        } else {
+            at
+        }] = b'O';
         if self.result().is_none() {
             if ![BoardPerRound, HidesLastBoard].contains(&self.quirk) {
                 self.show();
