@@ -3,21 +3,14 @@
 
 #![warn(missing_docs)]
 
-mod blob;
-mod cancel;
 mod cases;
 mod class;
 mod cli;
 mod compare;
-mod decode;
-mod embedded;
 mod explain;
-mod files;
-mod fingerprint;
 mod judge;
 mod language;
 mod listen;
-mod merge;
 mod model;
 mod os;
 mod package;
@@ -25,8 +18,7 @@ mod problem;
 mod problems;
 mod report;
 mod sandbox;
-#[cfg(test)]
-mod testing;
+mod support;
 mod words;
 
 pub use cli::main;

@@ -9,8 +9,8 @@ use walkdir::WalkDir;
 use super::naming::{self, Role, Scheme};
 use super::pair::{File, Suite, pair};
 use crate::model::{Case, Content};
+use crate::support::{cancel, files};
 use crate::words::{At, Result, say, shown};
-use crate::{cancel, files};
 
 /// How many files and folders one problem may hold.
 pub const MOST_FILES: usize = 1_000_000;
@@ -88,7 +88,7 @@ fn leads_above(root: &Path, link: &Path) -> bool {
 
 /// The cases that the binary carries for a built-in problem.
 pub fn embedded(problem: &str) -> Suite {
-    let bytes: HashMap<_, _> = crate::embedded::below(&format!("cases/{problem}"))
+    let bytes: HashMap<_, _> = crate::problems::embedded::below(&format!("cases/{problem}"))
         .map(|(path, bytes)| (Path::new(path), bytes))
         .collect();
     let files = bytes

@@ -7,8 +7,8 @@ use std::path::Path;
 
 use super::naming::{self, Role, Scheme};
 use crate::model::{Case, Content, Size, case_order};
+use crate::support::{decode, files};
 use crate::words::{At, Text, say, shown};
-use crate::{decode, files};
 
 const MOST_WARNINGS: usize = 10;
 

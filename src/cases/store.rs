@@ -5,8 +5,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use super::naming::{self, Scheme};
-use crate::files::{self, Draft};
 use crate::model::Case;
+use crate::support::files::{self, Draft};
 use crate::words::{At, Result, say, shown};
 
 /// Writes a case below `folder`, whole or not at all, and gives the path of its input.

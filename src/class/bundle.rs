@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use super::Recognise;
 use super::layout::Student;
 use super::names::{FileName, Problems, folded_words, readable, without_copy};
-use crate::decode;
-use crate::files::{Scratch, children, extension_of, folder_of};
 use crate::model::{Body, Size, Source};
 use crate::package::archive::{self, Budget};
+use crate::support::decode;
+use crate::support::files::{Scratch, children, extension_of, folder_of};
 use crate::words::{At, Locale, Result, Text, say, shown};
 
 const LARGEST_FILE: Size = Size::mib(8);

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::bundle::{Bundle, File};
 use super::names::Problems;
-use crate::files::extension_of;
+use crate::support::files::extension_of;
 use crate::words::{Result, Text, say, some_names};
 
 const MOST_NAMED: usize = 5;

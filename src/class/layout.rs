@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::Recognise;
 use super::names::{FileName, Moodle, Problems, folded, folded_words, is_generic, readable};
-use crate::files::{Folder, Scratch, children, extension_of};
 use crate::model::case_order;
 use crate::package::archive::{self, Budget};
+use crate::support::files::{Folder, Scratch, children, extension_of};
 use crate::words::{At, Result, Text, say, unaccented};
 
 /// What a teacher keeps beside the submissions, by first word and by extension.

@@ -11,9 +11,9 @@ mod tests;
 use std::collections::HashMap;
 use std::path::Path;
 
-use crate::cancel::Cancel;
-use crate::files::Scratch;
 use crate::model::{Body, Marking, Source};
+use crate::support::cancel::Cancel;
+use crate::support::files::Scratch;
 use crate::words::{Result, Text, say};
 use bundle::Bundle;
 use names::Problems;

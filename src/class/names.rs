@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::decode;
+use crate::support::decode;
 use crate::words::unaccented;
 
 /// Words by which people name their work rather than themselves.

@@ -2,7 +2,7 @@ use std::fs;
 use std::io::{Cursor, Write};
 
 use super::*;
-use crate::files::{descendants, extension_of};
+use crate::support::files::{descendants, extension_of};
 
 struct Languages;
 

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::solve::{INPUT_LIMIT, read_input};
 use super::{Session, Status, flags};
-use crate::files::Draft;
+use crate::cases;
 use crate::judge::{Judge, Validators};
 use crate::model::{Case, Content, Package};
+use crate::support::decode;
+use crate::support::files::Draft;
 use crate::words::{At, Result, quoted, say, shown};
-use crate::{cases, decode};
 
 #[derive(clap::Args)]
 #[group(skip)]

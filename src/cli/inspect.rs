@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::Session;
-use crate::blob::Blob;
 use crate::report::listing;
+use crate::support::blob::Blob;
 use crate::words::{Locale, Result, say, shown};
 
 pub fn list(problem: Option<&Path>, session: &Session) -> Result<()> {
@@ -46,5 +46,5 @@ pub fn show(problem: &Path, session: &Session) -> Result<()> {
     }
     session
         .console
-        .print(|out| listing::statement(&crate::decode::text(&bytes), out))
+        .print(|out| listing::statement(&crate::support::decode::text(&bytes), out))
 }

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use super::flags::{Output, Suite, globs};
 use super::{Session, Status, watch};
-use crate::files::Draft;
-use crate::fingerprint;
+use crate::judge::fingerprint;
 use crate::judge::{Entry, Judge, Prepared};
 use crate::model::{Kind, Report, Shard, Verdict};
 use crate::report::{self, Format};
+use crate::support::files::Draft;
 use crate::words::{At, Result, say};
 
 /// A report, and whether anything beside it could not be judged.
@@ -45,7 +45,7 @@ pub fn report_on(
         } = work?;
         report.interrupted = session.cancel.is_set();
         // A run that a change cut short is about to be replaced.
-        let superseded = report.interrupted && !crate::cancel::interrupted();
+        let superseded = report.interrupted && !crate::support::cancel::interrupted();
         let status = if superseded {
             Status::Interrupted
         } else {

@@ -117,12 +117,12 @@ pub fn main() -> ExitCode {
     let console = Console::new(locale);
     let status =
         dispatch(arguments.command, &Session::new(&console, locale)).unwrap_or_else(|error| {
-            if !crate::cancel::interrupted() {
+            if !crate::support::cancel::interrupted() {
                 console.error(&error);
             }
             Status::CouldNotJudge
         });
-    ExitCode::from(if crate::cancel::interrupted() {
+    ExitCode::from(if crate::support::cancel::interrupted() {
         Status::Interrupted
     } else {
         status
@@ -143,7 +143,7 @@ fn dispatch(command: Command, session: &Session) -> Result<Status> {
         Command::Grade(arguments) => return grade::run(&arguments, session),
         Command::Merge { reports, output } => {
             output.check()?;
-            return judging::deliver(&crate::merge::merge(&reports)?, &output, session);
+            return judging::deliver(&crate::judge::merge::merge(&reports)?, &output, session);
         }
         Command::Solve { problem } => solve::solve(&problem, session)?,
         Command::Play { seed } => solve::play(seed, locale)?,

@@ -81,7 +81,7 @@ impl Write for Relay {
                 Err(error) if error.error_len().is_none() => error.valid_up_to(),
                 _ => self.held.len(),
             };
-            let text = crate::decode::characters(self.held.drain(..whole).as_slice());
+            let text = crate::support::decode::characters(self.held.drain(..whole).as_slice());
             stdout.write_all(
                 text.split('\t')
                     .map(printable)

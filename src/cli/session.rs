@@ -5,12 +5,12 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::watch::Watcher;
-use crate::cancel::{self, Cancel};
-use crate::files::Scratch;
 use crate::judge::{Judge, Settings};
 use crate::model::{Package, Source};
 use crate::package::Workspace;
 use crate::report::{Console, printable};
+use crate::support::cancel::{self, Cancel};
+use crate::support::files::Scratch;
 use crate::words::{Locale, Result, Text};
 
 pub struct Session<'a> {

@@ -6,9 +6,9 @@ use std::os::fd::AsFd;
 use std::path::Path;
 
 use super::Session;
-use crate::decode;
 use crate::model::Size;
 use crate::problem::{Problem, SolveError};
+use crate::support::decode;
 use crate::words::{At, Locale, Result, say};
 
 /// The most that is read for a problem that is not built in, or stored as a case.

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use super::judging::{Work, begin, report_on};
 use super::{Session, Status, flags};
-use crate::files::extension_of;
 use crate::judge::{Entry, Judge};
 use crate::language::SOURCE_LIMIT;
 use crate::model::{Body, Kind, Source, Verdict};
+use crate::support::files::extension_of;
 use crate::words::{At, Result, Text, quoted, say};
 
 #[derive(clap::Args)]
@@ -71,7 +71,8 @@ pub fn source(path: &Path, language: Option<&str>, session: &Session) -> Result<
     if path != Path::new("-") {
         return session.source(path, language);
     }
-    let text = crate::decode::read_within(std::io::stdin(), SOURCE_LIMIT).at("stdin".as_ref())?;
+    let text =
+        crate::support::decode::read_within(std::io::stdin(), SOURCE_LIMIT).at("stdin".as_ref())?;
     Ok(Source {
         language: language.map(Into::into),
         ..Source::new("stdin", Body::Text(text))

@@ -11,10 +11,10 @@ use notify::event::{AccessKind, AccessMode, ModifyKind};
 use notify::{EventKind, RecursiveMode, Watcher as _};
 
 use super::{Session, Status};
-use crate::cancel::{self, Cancel};
-use crate::files::{folder_of, is_hidden};
 use crate::language::Languages;
 use crate::model::Report;
+use crate::support::cancel::{self, Cancel};
+use crate::support::files::{folder_of, is_hidden};
 use crate::words::{Result, Text, say};
 
 /// An editor's save is several events. This much quiet ends them.

@@ -10,8 +10,8 @@ use std::io::{self, BufRead, Write};
 
 pub use scan::is_space;
 
-use crate::blob::{Blob, Reader, Spool};
 use crate::model::{Comparison, Mode, Verdict};
+use crate::support::blob::{Blob, Reader, Spool};
 
 /// A place in a text. Lines and columns count from 1, and columns count characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,8 +3,8 @@
 
 use std::io::{self, BufRead};
 
-use crate::blob::{Blob, Reader};
 use crate::model::{Comparison, Folding, Mode};
+use crate::support::blob::{Blob, Reader};
 
 /// A longer token is neither a number nor a word whose case could be folded.
 const LONGEST_TOKEN: usize = 4096;

@@ -59,7 +59,7 @@ fn near_texts() -> impl Strategy<Value = (String, String)> {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded())]
+    #![proptest_config(crate::support::testing::seeded())]
 
     #[test]
     fn streaming_agrees_with_the_definitions((output, answer) in near_texts(), ignore_case: bool) {

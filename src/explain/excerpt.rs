@@ -2,10 +2,10 @@
 
 use std::io;
 
-use crate::blob::Blob;
 use crate::compare::Place;
-use crate::decode::characters;
 use crate::model::Excerpt;
+use crate::support::blob::Blob;
+use crate::support::decode::characters;
 
 const WINDOW: u64 = 4096;
 const WIDTH: usize = 80;

@@ -2,10 +2,10 @@
 
 use std::io;
 
-use crate::blob::Blob;
 use crate::compare::{Mismatch, Place, is_space};
-use crate::decode::characters;
 use crate::model::Verdict;
+use crate::support::blob::Blob;
+use crate::support::decode::characters;
 use crate::words::{Text, clip, say, unaccented};
 
 type Diagnosis = (&'static str, Text);
@@ -274,9 +274,9 @@ fn rounded_apart(got: &str, expected: &str) -> bool {
 mod tests {
     use proptest::prelude::*;
 
-    use crate::blob::Blob;
     use crate::compare::{Match, tests::compare};
     use crate::model::{CaseResult, Comparison, Mode, Verdict};
+    use crate::support::blob::Blob;
 
     fn cause(output: &[u8], answer: &[u8]) -> Option<String> {
         let Match::Different(mismatch) = compare(output, answer, Comparison::new(Mode::Exact))
@@ -284,7 +284,7 @@ mod tests {
             return None;
         };
         let mut result = CaseResult::new("1", Verdict::Ac);
-        crate::explain::mismatch(&mut result, &mismatch, None, &Blob::Static(b"")).unwrap();
+        crate::explain::mismatch::reject(&mut result, &mismatch, None, &Blob::Static(b"")).unwrap();
         Some(result.cause)
     }
 
@@ -324,7 +324,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded())]
+        #![proptest_config(crate::support::testing::seeded())]
 
         #[test]
         fn any_two_texts_get_a_cause(

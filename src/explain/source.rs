@@ -4,7 +4,7 @@ use crate::language::Listing;
 use crate::words::{Locale, Text, say};
 
 /// `compiler` is its text, if the source did not compile.
-pub fn source(listing: &Listing, compiler: Option<&Text>) -> Vec<Text> {
+pub fn notes(listing: &Listing, compiler: Option<&Text>) -> Vec<Text> {
     let complaint = compiler.map_or("", |words| words.get(Locale::En));
     let mut notes = Vec::new();
     for header in ["conio.h", "windows.h"] {

@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 use super::checker::{Helper, Papers, Ruling};
 use super::execute::{Input, may_be_unfair, verdict_of};
 use super::{Judge, Prepared};
-use crate::blob::Blob;
 use crate::compare::{Match, Matcher};
 use crate::language::Program;
 use crate::model::{Case, CaseResult, Comparison, Limits, Message, Mode, Verdict};
 use crate::problem::Problem;
 use crate::sandbox::{Job, Outcome};
+use crate::support::blob::Blob;
 use crate::words::{Result, Text, quoted, say, shown};
 use crate::{explain, os};
 
@@ -126,7 +126,7 @@ impl<'a> Trial<'a> {
             (Solver::Builtin(problem), ..) => self.solve(problem, &mut attempt)?,
         }
         if attempt.result.verdict.is_rejection() {
-            explain::show_input(&mut attempt.result, &attempt.input.blob)?;
+            explain::evidence::show_input(&mut attempt.result, &attempt.input.blob)?;
         }
         Ok((attempt.result, attempt.doubtful))
     }
@@ -211,7 +211,8 @@ impl<'a> Trial<'a> {
             output: Some(self.limits.output_for(attempt.answer.len())),
             ..self.limits
         };
-        let (cause, message) = explain::failure(verdict, outcome, &limits, &program.listing, right);
+        let (cause, message) =
+            explain::crash::failure(verdict, outcome, &limits, &program.listing, right);
         attempt.result.fail(verdict, &cause, message);
         attempt.doubtful = verdict == Verdict::Tle && may_be_unfair(outcome, &self.limits);
     }
@@ -221,7 +222,7 @@ impl<'a> Trial<'a> {
         let result = &mut attempt.result;
         (result.cpu, result.wall, result.memory) = (outcome.cpu, outcome.wall, outcome.memory);
         if result.verdict.is_rejection() {
-            explain::show_stderr(
+            explain::evidence::show_stderr(
                 result,
                 &program.listing,
                 &outcome.stderr,
@@ -274,7 +275,7 @@ impl<'a> Trial<'a> {
             }
             Match::Identical | Match::Equivalent => {}
             Match::Different(mismatch) => {
-                explain::mismatch(
+                explain::mismatch::reject(
                     &mut attempt.result,
                     &mismatch,
                     self.prepared.package.builtin,
@@ -297,7 +298,7 @@ impl<'a> Trial<'a> {
             let ruling = self.judge.check(checker, &self.limits, &papers, output)?;
             self.apply(ruling, attempt);
             if attempt.result.verdict.is_rejection() && self.prepared.interactor.is_none() {
-                explain::show_difference(&mut attempt.result, output, &answer)?;
+                explain::mismatch::show_difference(&mut attempt.result, output, &answer)?;
             }
             if attempt.result.verdict != Verdict::Ac {
                 break;

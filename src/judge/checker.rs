@@ -6,11 +6,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::Judge;
-use crate::blob::{Blob, Spool};
 use crate::explain;
 use crate::language::Program;
 use crate::model::{Limits, Protocol, Size, Tool, Verdict};
 use crate::sandbox::{End, Job, Outcome};
+use crate::support::blob::{Blob, Spool};
 use crate::words::{Result, Text, clip, say};
 
 /// A checker, interactor or validator that is built.
@@ -95,14 +95,14 @@ impl Helper {
         let feedback = |name: &str| {
             let path = Some(folder.join("feedback").join(name))
                 .filter(|_| self.protocol == Protocol::Kattis)?;
-            let (file, _) = crate::decode::open(&path)
+            let (file, _) = crate::support::decode::open(&path)
                 .ok()
                 .filter(|_| !path.is_symlink())?;
             let mut bytes = Vec::new();
             std::io::Read::read_to_end(&mut std::io::Read::take(file, 1 << 14), &mut bytes).ok()?;
-            Some(crate::decode::text(&bytes))
+            Some(crate::support::decode::text(&bytes))
         };
-        let printed = crate::decode::text(printed);
+        let printed = crate::support::decode::text(printed);
         // BOCA shows its judges the last line, which follows a whole diff.
         let printed = if self.protocol == Protocol::Boca {
             printed.lines().last().unwrap_or("")
@@ -137,13 +137,13 @@ impl Helper {
             }
             // An uncaught exception exits with 1 too, and is no word on the solution.
             (Protocol::Testlib, End::Exited(1))
-                if explain::exception(&self.program.listing, &stderr).is_some() =>
+                if explain::crash::exception(&self.program.listing, &stderr).is_some() =>
             {
-                return broken(explain::ending(outcome.end));
+                return broken(explain::crash::ending(outcome.end));
             }
             (Protocol::Testlib, End::Exited(1)) | (Protocol::Oj, End::Exited(_)) => Verdict::Wa,
             (Protocol::Kattis, End::Exited(43)) | (Protocol::Boca, End::Exited(6)) => Verdict::Wa,
-            (_, end) => return broken(explain::ending(end)),
+            (_, end) => return broken(explain::crash::ending(end)),
         };
         let number = |name| {
             feedback(name)

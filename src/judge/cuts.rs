@@ -6,7 +6,7 @@ type Lines = Vec<Vec<String>>;
 
 /// Larger cuts first: runs of lines, then runs of tokens, then numbers made smaller.
 pub fn of(input: &[u8]) -> impl Iterator<Item = Vec<u8>> + Send + use<> {
-    let text = crate::decode::characters(input);
+    let text = crate::support::decode::characters(input);
     let lines: Lines = text
         .lines()
         .map(|line| line.split(' ').map(str::to_owned).collect())

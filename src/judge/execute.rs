@@ -7,11 +7,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Judge;
-use crate::blob::{Blob, Spool};
-use crate::files::{descendants, folder_of};
 use crate::language::Program;
 use crate::model::{Content, Limits, Size, Verdict};
 use crate::sandbox::{Cell, End, Job, Outcome, Stop};
+use crate::support::blob::{Blob, Spool};
+use crate::support::files::{descendants, folder_of};
 use crate::words::{At, Result};
 
 /// A case's input, as the clean file would read.

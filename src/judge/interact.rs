@@ -11,10 +11,10 @@ use std::time::{Duration, Instant};
 use super::case::{Attempt, Trial};
 use super::checker::{Helper, Papers};
 use super::execute::{furnish, verdict_of};
-use crate::blob::Blob;
 use crate::language::Program;
 use crate::model::{Content, Protocol, Size, Verdict};
 use crate::sandbox::{Cell, End, Outcome, Pipe, Stop, wait_for};
+use crate::support::blob::Blob;
 use crate::words::{Result, clip, say};
 
 const TICK: Duration = Duration::from_millis(10);
@@ -123,7 +123,10 @@ impl Log {
         let line = |(mark, bytes): &(char, Vec<u8>)| {
             format!(
                 "{mark} {}\n",
-                clip(crate::decode::characters(bytes).trim_end_matches('\n'), 100)
+                clip(
+                    crate::support::decode::characters(bytes).trim_end_matches('\n'),
+                    100
+                )
             )
         };
         self.0.iter().map(line).collect()

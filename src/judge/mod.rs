@@ -6,8 +6,10 @@ mod checker;
 mod cuts;
 mod execute;
 mod expect;
+pub mod fingerprint;
 mod interact;
 mod ledger;
+pub mod merge;
 mod once;
 mod prepare;
 mod reference;
@@ -30,11 +32,11 @@ pub use score::conclude;
 pub use stress::Hunt;
 pub use validate::Validators;
 
-use crate::cancel::Cancel;
-use crate::files::Scratch;
 use crate::language::{Builder, Languages, Policy};
 use crate::model::{Event, Limits, Mode, Shard, Size};
 use crate::sandbox::Sandbox;
+use crate::support::cancel::Cancel;
+use crate::support::files::Scratch;
 use crate::words::{Result, Text};
 
 /// What the user asked for, which beats what a problem says.

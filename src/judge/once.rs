@@ -41,7 +41,7 @@ impl Judge<'_> {
             Built::Ready(program) => program,
             Built::Unavailable(why) => return Err(why),
             Built::Rejected(listing, words) => {
-                let notes = explain::source(&listing, Some(&words));
+                let notes = explain::source::notes(&listing, Some(&words));
                 let message = Text::join([words].into_iter().chain(notes), "\n");
                 return Ok(Ran {
                     failure: Some((Verdict::Ce, message)),
@@ -95,11 +95,12 @@ impl Judge<'_> {
         let stderr = program.listing.translate(&outcome.stderr);
         let failure = verdict_of(&outcome, &limits, &program).map(|verdict| {
             let (_, message) =
-                explain::failure(verdict, &outcome, &limits, &program.listing, false);
+                explain::crash::failure(verdict, &outcome, &limits, &program.listing, false);
             (
                 verdict,
                 message.then(
-                    explain::refusal(&program.listing, &stderr).filter(|_| program.is_confined()),
+                    explain::crash::refusal(&program.listing, &stderr)
+                        .filter(|_| program.is_confined()),
                 ),
             )
         });

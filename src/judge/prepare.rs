@@ -9,7 +9,6 @@ use rayon::prelude::*;
 use super::checker::{Helper, tool_limits};
 use super::execute::Input;
 use super::{Entry, Judge, Settings};
-use crate::blob::Blob;
 use crate::language::cache::Key;
 use crate::language::{Built, Flavour, Program, Recipe};
 use crate::model::{
@@ -17,6 +16,7 @@ use crate::model::{
     seconds,
 };
 use crate::sandbox::End;
+use crate::support::blob::Blob;
 use crate::words::{Result, Text, say};
 
 pub struct Prepared {
@@ -212,7 +212,7 @@ impl Judge<'_> {
         let nothing = Input::of(Blob::Static(b""));
         let (outcome, printed) =
             self.capture(&program, &tool_limits(&package.limits), &[], &nothing, None)?;
-        let printed = crate::decode::text(&printed.slice(0, 4096)?);
+        let printed = crate::support::decode::text(&printed.slice(0, 4096)?);
         let numbers: Vec<f64> = printed
             .split_whitespace()
             .map_while(|word| word.parse().ok())
@@ -258,10 +258,10 @@ impl Judge<'_> {
             .iter()
             .filter(|example| example.bounds_time)
             .collect();
-        let key = Key::new("time limit").and(crate::fingerprint::cases(package, false));
+        let key = Key::new("time limit").and(crate::judge::fingerprint::cases(package, false));
         let key = examples
             .iter()
-            .map(|example| crate::fingerprint::source(&example.source))
+            .map(|example| crate::judge::fingerprint::source(&example.source))
             .fold(key, Key::and);
         let kept = self.builder.cache.get(&key).and_then(|bytes| {
             Some(Duration::from_micros(u64::from_le_bytes(

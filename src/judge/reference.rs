@@ -3,12 +3,12 @@
 use super::Judge;
 use super::checker::tool_limits;
 use super::execute::Input;
-use crate::blob::Blob;
 use crate::explain;
 use crate::language::Program;
 use crate::model::{Body, Limits, Package, Source};
 use crate::problem::Problem;
 use crate::sandbox::{End, Outcome};
+use crate::support::blob::Blob;
 use crate::words::{Result, Text, clip, say};
 
 pub enum Reference {
@@ -25,7 +25,7 @@ pub fn must_succeed(label: &str, program: &Program, outcome: &Outcome) -> Result
         program.listing.translate(&outcome.stderr).trim(),
         2000,
     ));
-    Err(say::helper_failed(label, explain::ending(outcome.end)).then(stderr))
+    Err(say::helper_failed(label, explain::crash::ending(outcome.end)).then(stderr))
 }
 
 impl Judge<'_> {

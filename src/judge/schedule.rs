@@ -270,7 +270,7 @@ impl Judge<'_> {
         let crashed = run
             .cases
             .iter()
-            .position(|case| case.verdict == Verdict::Re && explain::is_crash(&case.cause));
+            .position(|case| case.verdict == Verdict::Re && explain::crash::is_crash(&case.cause));
         let Some(position) = crashed.filter(|_| sanitizes && !package.is_interactive()) else {
             return Ok(());
         };
@@ -306,7 +306,7 @@ impl Judge<'_> {
         let message = &mut run.cases[position].message.0;
         *message = message
             .take()
-            .map(|text| text.then(explain::sanitizer(&program.listing, &outcome.stderr)));
+            .map(|text| text.then(explain::crash::sanitizer(&program.listing, &outcome.stderr)));
         Ok(())
     }
 }
@@ -316,5 +316,5 @@ fn describe(run: &mut Run, listing: &Listing, compiler: Option<&Text>) {
         .language
         .as_ref()
         .map(|language| language.name.clone()));
-    run.notes = explain::source(listing, compiler);
+    run.notes = explain::source::notes(listing, compiler);
 }

@@ -11,10 +11,10 @@ use super::execute::Input;
 use super::reference::{Reference, must_succeed};
 use super::validate::Validators;
 use super::{Judge, Prepared};
-use crate::blob::Blob;
-use crate::decode;
 use crate::language::{Built, Flavour, Program};
 use crate::model::{Case, CaseResult, Content, Counterexample, Search, Source, Verdict};
+use crate::support::blob::Blob;
+use crate::support::decode;
 use crate::words::{Result, Text, say};
 
 /// Without a validator to vouch for cuts, so many more inputs are drawn in hope of a smaller one.

@@ -8,10 +8,10 @@ use super::Judge;
 use super::checker::{Helper, tool_limits};
 use super::execute::Input;
 use crate::explain;
-use crate::files::stem_of;
 use crate::language::{Built, Flavour};
 use crate::model::{Case, Package, Protocol};
 use crate::sandbox::End;
+use crate::support::files::stem_of;
 use crate::words::{Result, Text, clip, say, shown};
 
 pub struct Validators<'a> {
@@ -74,7 +74,11 @@ impl Judge<'_> {
         } in &validators.helpers
         {
             let path = Path::new(label);
-            let names = [stem_of(path), crate::files::name_of(path), String::new()];
+            let names = [
+                stem_of(path),
+                crate::support::files::name_of(path),
+                String::new(),
+            ];
             let own = names
                 .iter()
                 .find_map(|name| options.validator_arguments.get(name));
@@ -98,7 +102,7 @@ impl Judge<'_> {
                     .listing
                     .translate(&[outcome.stderr, printed.slice(0, 1000)?].concat());
                 return Ok(Some(
-                    say::refused_by(label, explain::ending(outcome.end))
+                    say::refused_by(label, explain::crash::ending(outcome.end))
                         .then(Text::verbatim(clip(words.trim(), 1000))),
                 ));
             }

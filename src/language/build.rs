@@ -17,9 +17,9 @@ use super::program::environment;
 use super::stage::{Refusal, Staged, Stager};
 use super::toolchain::Toolchain;
 use super::{Language, Languages, Listing, Program, java};
-use crate::files::{descendants, folder_of};
 use crate::model::{Body, Confinement, Extras, Source, seconds};
 use crate::sandbox::{End, Sandbox, Stop};
+use crate::support::files::{descendants, folder_of};
 use crate::words::{At, Result, Text, clip, say};
 
 type Files = Vec<(PathBuf, Vec<u8>)>;

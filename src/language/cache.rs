@@ -44,7 +44,7 @@ pub struct Cache {
 
 impl Cache {
     pub fn open() -> Self {
-        let folder = crate::files::user_folder("XDG_CACHE_HOME", ".cache")
+        let folder = crate::support::files::user_folder("XDG_CACHE_HOME", ".cache")
             .map(|folder| folder.join("entries"));
         let mib = std::env::var("JUIZ_CACHE_MIB")
             .ok()
@@ -61,7 +61,7 @@ impl Cache {
     }
 
     pub fn get(&self, key: &Key) -> Option<Vec<u8>> {
-        let (mut file, length) = crate::decode::open(&self.path(key)?).ok()?;
+        let (mut file, length) = crate::support::decode::open(&self.path(key)?).ok()?;
         let (mut digest, mut bytes) = ([0; 32], Vec::with_capacity(length as usize));
         file.read_exact(&mut digest)
             .and_then(|()| file.read_to_end(&mut bytes))
@@ -86,7 +86,7 @@ impl Cache {
             fs::DirBuilder::new()
                 .recursive(true)
                 .mode(0o700)
-                .create(crate::files::folder_of(path))?;
+                .create(crate::support::files::folder_of(path))?;
             let mut file = tempfile::NamedTempFile::new_in(folder)?;
             fill(file.as_file_mut())?;
             file.persist(path).map_err(|failure| failure.error)
@@ -108,7 +108,7 @@ impl Cache {
             .filter_map(|entry| {
                 let (metadata, path) = (entry.metadata().ok()?, entry.path());
                 let size = match metadata.is_dir() {
-                    true => crate::files::descendants(&path)
+                    true => crate::support::files::descendants(&path)
                         .flat_map(|file| file.metadata())
                         .map(|m| m.len())
                         .sum(),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::stage::read_source;
 use super::{Language, java};
-use crate::files::{folder_of, stem_of};
+use crate::support::files::{folder_of, stem_of};
 use crate::words::{Result, say};
 
 const MOST_FILES: usize = 1000;

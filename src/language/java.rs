@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use crate::files::{extension_of, stem_of};
+use crate::support::files::{extension_of, stem_of};
 
 /// The types that a source declares at its top level, each with whether it is public.
 pub fn declared_types(source: &str) -> Vec<(String, bool)> {

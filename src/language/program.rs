@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use super::Language;
 use super::toolchain::{self, Toolchain};
-use crate::files::Folder;
 use crate::model::{Confinement, Limits, Size};
 use crate::os::{self, Access};
 use crate::sandbox::{Bounds, Job};
+use crate::support::files::Folder;
 use crate::words::{Result, say};
 
 /// What explanations need to know of a program's source.
@@ -31,7 +31,7 @@ pub struct Listing {
 impl Listing {
     /// What a compiler or a program printed, with the user's own file names in it.
     pub fn translate(&self, bytes: &[u8]) -> String {
-        let mut text = crate::decode::characters(bytes);
+        let mut text = crate::support::decode::characters(bytes);
         if self.folder.is_absolute() {
             text = text.replace(&format!("{}/", self.folder.display()), "");
         }

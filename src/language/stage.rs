@@ -6,9 +6,9 @@ use std::sync::{Arc, LazyLock};
 use regex_lite::Regex;
 
 use super::{Language, Languages, Listing, Recipe, imports, java, toolchain};
-use crate::decode;
-use crate::files::{descendants, extension_of, folder_of, name_of, stem_of};
 use crate::model::{Body, Size, Source};
+use crate::support::decode;
+use crate::support::files::{descendants, extension_of, folder_of, name_of, stem_of};
 use crate::words::{At, Result, Text, say};
 
 pub const SOURCE_LIMIT: Size = Size::mib(16);

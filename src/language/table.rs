@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use regex_lite::Regex;
 use serde::Deserialize;
 
-use crate::files::{extension_of, user_folder};
+use crate::support::files::{extension_of, user_folder};
 use crate::words::{At, Result, Text, say};
 
 #[derive(Debug, Default, Deserialize)]
@@ -117,7 +117,7 @@ impl Languages {
         let file =
             user_folder("XDG_CONFIG_HOME", ".config").map(|folder| folder.join("languages.toml"));
         match file.filter(|file| file.exists()) {
-            Some(file) => Self::with(&crate::decode::read_text(&file)?).at(&file),
+            Some(file) => Self::with(&crate::support::decode::read_text(&file)?).at(&file),
             None => Self::with(""),
         }
     }

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use super::Language;
 use super::cache::{Cache, Key};
-use crate::files::{children, folder_of, name_of};
+use crate::support::files::{children, folder_of, name_of};
 use crate::words::{Result, say, shown};
 
 /// What every confined program may read: the system's programs and libraries.

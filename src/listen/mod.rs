@@ -14,8 +14,8 @@ use oxhttp::model::{Body, HeaderValue, Method, Request, Response, StatusCode};
 use oxhttp::{ListeningServer, Server};
 use posted::Posted;
 
-use crate::decode;
 use crate::model::Size;
+use crate::support::decode;
 use crate::words::{Result, Text, clip, say};
 
 const LARGEST_BODY: Size = Size::mib(16);

@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
-use crate::decode;
 use crate::model::{Limits, Size};
+use crate::support::decode;
 use crate::words::{Result, Text, clip, say, unaccented};
 
 /// Starts the comment by which a problem is known when it is posted again.
@@ -173,7 +173,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded())]
+        #![proptest_config(crate::support::testing::seeded())]
 
         #[test]
         fn no_text_escapes_its_place(name in "(?s)(.|[\n\"'\\\\/.]){0,90}", url in "(?s)(.|\n|x = 1){0,20}") {

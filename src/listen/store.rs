@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::posted::{Posted, SOURCE_COMMENT};
-use crate::decode;
-use crate::files::Draft;
 use crate::problems::builtin;
+use crate::support::decode;
+use crate::support::files::Draft;
 use crate::words::{At, Result, Text, say, shown};
 
 /// Stores whatever of the problem is missing, and says what to do next.

@@ -10,8 +10,8 @@ use zip::ZipArchive;
 
 use super::links;
 use crate::model::Size;
+use crate::support::{cancel, decode, files};
 use crate::words::{At, Result, Text, clip, say};
-use crate::{cancel, decode, files};
 
 const DEEPEST: usize = 64;
 

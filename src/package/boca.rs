@@ -5,8 +5,8 @@ use std::path::Path;
 use super::{ini_value, links, tool};
 use crate::cases::{self, Scheme};
 use crate::model::{Comparison, Content, Mode, Package, Protocol, Source, Variant};
+use crate::support::{decode, files};
 use crate::words::{At, Result, say};
-use crate::{decode, files};
 
 /// BOCA's file names and juiz's languages. The first that a package has stands in for the rest.
 const LANGUAGES: [(&str, &str); 9] = [

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 
 use crate::cases::MOST_FILES;
-use crate::files::is_hidden;
+use crate::support::files::is_hidden;
 use crate::words::{At, Result, say};
 
 /// Where a path ends up once its links are followed, even if nothing is there. `None` for a loop.

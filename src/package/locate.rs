@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::archive::{self, Budget};
 use super::{boca, kattis, links, own, polygon};
 use crate::cases::{self, Scheme};
-use crate::files::{self, Scratch};
 use crate::model::{Case, Package};
+use crate::support::files::{self, Scratch};
 use crate::words::{At, Result, quoted, say, show_as, shown};
 
 const MOST_NESTED: usize = 3;

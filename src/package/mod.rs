@@ -17,8 +17,8 @@ use std::path::{Path, PathBuf};
 pub use scaffold::scaffold;
 pub use workspace::Workspace;
 
-use crate::files;
 use crate::model::{Protocol, Source, Tool};
+use crate::support::files;
 use crate::words::{Locale, Result, say, shown};
 
 /// Whether a file in a folder of programs is there to be read or included, rather than run.

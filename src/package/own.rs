@@ -7,8 +7,9 @@ use super::{locale_of, programs, settings};
 use crate::cases::{self, Scheme, Suite};
 use crate::model::{Body, Content, Example, Package, Requirement, Source, Verdict, case_order};
 use crate::problem::Problem;
+use crate::problems::embedded;
+use crate::support::{decode, files};
 use crate::words::{At, Result, Text, say, shown};
-use crate::{decode, embedded, files};
 
 pub const SETTINGS: &str = "problem.toml";
 

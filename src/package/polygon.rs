@@ -6,12 +6,12 @@ use std::sync::Arc;
 use roxmltree::{Document, Node};
 
 use super::{links, locale_of};
-use crate::decode;
 use crate::model::Verdict::{Ac, Mle, Ole, Pe, Re, Tle, Wa};
 use crate::model::{
     Accept, Body, Case, CaseOptions, Comparison, Content, Example, Group, Limits, Mode, Package,
     Protocol, Requirement, Size, Source, Tool, group_of,
 };
+use crate::support::decode;
 use crate::words::{At, Result, Text, clip, say};
 
 pub fn read(name: &str, root: &Path) -> Result<Package> {

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::Workspace;
-use crate::files::{self, Draft};
 use crate::problems::builtin;
+use crate::support::files::{self, Draft};
 use crate::words::{Result, clip, say, shown};
 
 /// `problem.toml` is last: until it is there, the folder is no problem.

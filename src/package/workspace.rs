@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::locate::{Format, Locator};
 use super::{archive, own};
 use crate::cases::{self, Scheme};
-use crate::files::{self, Scratch};
 use crate::model::{Package, case_order};
 use crate::problems::{BUILTINS, builtin};
+use crate::support::files::{self, Scratch};
 use crate::words::{At, Result, Text, clip, say, shown, unaccented};
 
 pub struct Workspace {

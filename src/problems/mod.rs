@@ -1,5 +1,6 @@
 //! The built-in problems.
 
+pub mod embedded;
 #[cfg(test)]
 mod stored;
 mod sudoku;

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use crate::files::{self, name_of};
 use crate::model::group_of;
 use crate::problem::Problem;
+use crate::support::files::{self, name_of};
 
 pub struct Designed {
     pub name: String,

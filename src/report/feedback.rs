@@ -8,8 +8,8 @@ use super::gathered;
 use super::human::whole_run;
 use super::phrases::author;
 use super::sheet::{Sheet, Span, Tone};
-use crate::files::Draft;
 use crate::model::{CaseResult, Report, Run, is_within};
+use crate::support::files::Draft;
 use crate::words::{Locale, Result, say, unaccented};
 
 /// With `all`, every failing case may be shown, not only the samples.

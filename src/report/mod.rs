@@ -24,8 +24,8 @@ pub use console::Console;
 pub use feedback::feedback;
 pub use sheet::printable;
 
-use crate::files::extension_of;
 use crate::model::{Report, Run};
+use crate::support::files::extension_of;
 use crate::words::Locale;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]

@@ -12,10 +12,10 @@ use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use super::job::Order;
 use super::{Bounds, End, Job, Outcome, Sandbox, Stop, keeper, wait_for, wire};
-use crate::blob::Blob;
-use crate::files::{self, Folder, Scratch};
 use crate::model::Size;
 use crate::os;
+use crate::support::blob::Blob;
+use crate::support::files::{self, Folder, Scratch};
 use crate::words::{Result, Text, say};
 
 pub struct Keeper {

@@ -56,7 +56,7 @@ pub fn serve(arguments: &[OsString]) {
         }
     }
     // A judge that ends in good order kills its keepers first, so this one did not.
-    let is_scratch = |root: &&Path| crate::files::name_of(root).starts_with("juiz-");
+    let is_scratch = |root: &&Path| crate::support::files::name_of(root).starts_with("juiz-");
     if let Some(root) = folder.parent().filter(is_scratch) {
         // Other keepers are at the same work, and may take a file from under this one.
         (0..3).for_each(|_| drop(std::fs::remove_dir_all(root)));

@@ -22,8 +22,8 @@ use rustix::event::{PollFd, PollFlags, Timespec};
 pub use cell::{Cell, Pipe};
 pub use job::{Bounds, End, Job, Outcome, Stop};
 
-use crate::cancel::Cancel;
-use crate::files::Scratch;
+use crate::support::cancel::Cancel;
+use crate::support::files::Scratch;
 use crate::words::Result;
 
 pub struct Sandbox {

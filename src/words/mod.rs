@@ -27,6 +27,7 @@ mod class;
 mod errors;
 mod game;
 mod listen;
+mod outputs;
 mod packages;
 mod problems;
 mod reports;
@@ -38,6 +39,7 @@ pub mod say {
     pub use super::errors::*;
     pub use super::game::*;
     pub use super::listen::*;
+    pub use super::outputs::*;
     pub use super::packages::*;
     pub use super::problems::*;
     pub use super::reports::*;
@@ -244,6 +246,7 @@ mod tests {
             errors::ENTRIES,
             game::ENTRIES,
             listen::ENTRIES,
+            outputs::ENTRIES,
             packages::ENTRIES,
             problems::ENTRIES,
             reports::ENTRIES,

@@ -9,8 +9,8 @@ use serde::Deserialize;
 use super::flags;
 use super::yaml::{self, Words};
 use crate::cases::{self, Scheme};
-use crate::files;
 use crate::model::{CaseOptions, Package, group_of};
+use crate::support::files;
 use crate::words::{At, Result, say};
 
 /// `testdata.yaml`, `test_group.yaml` or a case's own `.yaml`.

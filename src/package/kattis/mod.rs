@@ -14,8 +14,8 @@ use serde_json::Value;
 
 use super::{ini_value, locale_of, programs, tool};
 use crate::model::{Content, Limits, Package, Protocol, Size, TimeLimit};
+use crate::support::{decode, files};
 use crate::words::{At, Result, clip, say, shown};
-use crate::{decode, files};
 use yaml::Words;
 
 /// The keys of `problem.yaml` that bear on judging.

@@ -8,9 +8,9 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Version, yaml};
-use crate::files;
 use crate::model::{Example, Requirement, Rule, Source, Verdict};
 use crate::package::programs;
+use crate::support::files;
 use crate::words::{At, Result, clip, say};
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]

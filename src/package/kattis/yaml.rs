@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::de::{self, Deserialize, DeserializeOwned, Deserializer};
 
-use crate::decode;
+use crate::support::decode;
 use crate::words::{At, Result, clip, say};
 
 /// A file's settings with `constants` filled in. A missing or empty file has the defaults.

@@ -1,8 +1,8 @@
 //! The one way in which the statement lets an input be written.
 
 use super::grid::Grid;
-use crate::decode;
 use crate::problem::InputError;
+use crate::support::decode;
 use crate::words::{Result, clip, say};
 
 pub fn write(grids: &[Grid]) -> Vec<u8> {

@@ -3,8 +3,8 @@
 use std::io::{BufRead, ErrorKind};
 
 use super::grid::Grid;
-use crate::decode;
 use crate::problem::{InputError, SolveError};
+use crate::support::decode;
 use crate::words::{Text, clip, say};
 
 /// Bounds the answers that wait to be written when the whole input is in memory.

@@ -442,7 +442,7 @@ fn smaller_inputs_start_with_single_grids() {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded())]
+    #![proptest_config(crate::support::testing::seeded())]
 
     #[test]
     fn the_vector_path_and_the_general_reader_agree(

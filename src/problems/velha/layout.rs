@@ -1,8 +1,8 @@
 //! The two ways in which the statement lets a board be written.
 
 use super::board::{Board, Mark};
-use crate::decode;
 use crate::problem::InputError;
+use crate::support::decode;
 use crate::words::say;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -12,9 +12,9 @@ mod tests;
 
 use std::io::{BufRead, Write};
 
-use crate::decode;
 use crate::model::Size;
 use crate::problem::{Explanation, InputError, Problem, SolveError};
+use crate::support::decode;
 use board::{Board, Mark};
 
 pub struct Velha;

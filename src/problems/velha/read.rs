@@ -5,8 +5,8 @@ use std::io::{BufRead, BufReader, Read};
 use super::answer;
 use super::board::{Board, Mark};
 use super::layout::{Layout, has_gaps, mark};
-use crate::decode;
 use crate::problem::{InputError, SolveError};
+use crate::support::decode;
 use crate::words::{Result, clip, say};
 
 const LONGEST_LINE: usize = 4096;

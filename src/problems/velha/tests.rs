@@ -282,7 +282,7 @@ fn smaller_boards_keep_the_layout_and_come_fewest_marks_first() {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded())]
+    #![proptest_config(crate::support::testing::seeded())]
 
     #[test]
     fn no_bytes_cause_a_panic(bytes in prop_oneof![any::<Vec<u8>>(), "[XO .|,\t\r\n+é]{0,20}".prop_map(Vec::from)]) {

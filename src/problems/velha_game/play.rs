@@ -8,9 +8,9 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 
 use super::position::{Position, Square};
-use crate::decode;
 use crate::problem::{InputError, SolveError};
 use crate::problems::velha::board::Mark;
+use crate::support::decode;
 use crate::words::{Locale, Text, say};
 
 /// Bytes of a line that are kept. A longer one is never a move.

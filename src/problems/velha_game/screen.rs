@@ -3,7 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 
 use super::position::{BORDER, HEIGHT, Position};
-use crate::decode;
+use crate::support::decode;
 
 /// Bytes kept of a line, from its end, where a board that follows a prompt is.
 const LONGEST_LINE: usize = 1024;

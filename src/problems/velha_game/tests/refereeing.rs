@@ -1,8 +1,8 @@
 use super::LINES;
 use super::pupil::Pupil;
 use super::pupil::Quirk::{self, *};
-use crate::embedded;
 use crate::problem::{Dialogue, Explanation, Problem};
+use crate::problems::embedded;
 use crate::problems::velha_game::VelhaGame;
 use crate::problems::velha_game::script::{Script, Target};
 

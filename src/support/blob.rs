@@ -5,8 +5,8 @@ use std::io::{self, BufRead, Read, Write};
 use std::os::unix::fs::FileExt;
 use std::sync::Arc;
 
-use crate::decode;
 use crate::model::Content;
+use crate::support::decode;
 use crate::words::{At, Result};
 
 /// Up to this many bytes are simply kept in memory.

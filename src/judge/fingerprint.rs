@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use crate::blob::Blob;
-use crate::files::descendants;
 use crate::model::{Body, Content, Package, Source};
+use crate::support::blob::Blob;
+use crate::support::files::descendants;
 
 fn add_content(hasher: &mut blake3::Hasher, content: &Content) {
     // A file that cannot be read is reported where it is judged.

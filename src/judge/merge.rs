@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use crate::judge;
 use crate::model::{Kind, Report, Run, Shard};
+use crate::support::decode;
 use crate::words::{At, Result, Text, clip, say, shown, some_names};
-use crate::{decode, judge};
 
 /// A lone report that is no shard comes back as it is.
 pub fn merge(paths: &[PathBuf]) -> Result<Report> {

@@ -113,7 +113,7 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
-        #![proptest_config(crate::testing::seeded())]
+        #![proptest_config(crate::support::testing::seeded())]
 
         #[test]
         fn every_way_of_saving_reads_alike(text in "[a-cã€ \n]{0,40}", form in 0..4, buffer in 1..9usize) {
