@@ -1,27 +1,88 @@
-//! A local online judge. This library exports the [`Problem`] trait, the built-in problems, and
-//! the command line as [`main`].
+//! A local online judge. Implement [`Problem`] for a problem of your own, then hand it to the
+//! command line with [`main_with`], or judge a program on it with [`judge`].
+//!
+//! ```
+//! use std::io::{self, BufRead, Write};
+//!
+//! use juiz::{InputError, Problem, SolveError, Text, Verdict};
+//!
+//! struct Double;
+//!
+//! fn read(input: &str) -> Result<i64, InputError> {
+//!     let advice = || Text::new("write one integer", "escreva um inteiro");
+//!     input.trim().parse().map_err(|_| InputError::new(1, advice()))
+//! }
+//!
+//! impl Problem for Double {
+//!     fn name(&self) -> &'static str {
+//!         "double"
+//!     }
+//!
+//!     fn solve(&self, input: &mut dyn BufRead, output: &mut dyn Write) -> Result<(), SolveError> {
+//!         let number = read(&io::read_to_string(input)?)?;
+//!         Ok(writeln!(output, "{}", 2 * number)?)
+//!     }
+//!
+//!     fn validate(&self, input: &[u8]) -> Result<(), InputError> {
+//!         read(&String::from_utf8_lossy(input)).map(drop)
+//!     }
+//! }
+//!
+//! // A program whose `main` is this has every juiz command, with `double` among its problems.
+//! fn command_line() -> std::process::ExitCode {
+//!     juiz::main_with(&[&Double])
+//! }
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # std::env::set_current_dir(&folder)?;
+//! # std::fs::create_dir_all("cases/double")?;
+//! for (file, text) in [("1.in", "2\n"), ("1.out", "4\n"), ("2.in", "3\n"), ("2.out", "6\n")] {
+//!     std::fs::write(format!("cases/double/{file}"), text)?;
+//! }
+//! std::fs::write("square.sh", "read n; echo $((n * n))")?;
+//!
+//! let report = juiz::judge(&Double, "cases/double", "square.sh")?;
+//! assert_eq!(report.verdict(), Verdict::Wa);
+//! assert!(report.cases().eq([("1", Verdict::Ac), ("2", Verdict::Wa)]));
+//! assert!(report.to_text(juiz::Locale::En).contains("passed 1/2"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 #![warn(missing_docs)]
 
-mod cases;
-mod class;
-mod cli;
-mod compare;
-mod explain;
-mod judge;
-mod language;
-mod listen;
+// What every stage uses.
 mod model;
 mod os;
-mod package;
 mod problem;
-mod problems;
-mod report;
-mod sandbox;
 mod support;
 mod words;
 
-pub use cli::main;
+// Reading a problem, and a class's work.
+mod cases;
+mod class;
+mod listen;
+mod package;
+mod problems;
+
+// Building and running programs.
+mod build;
+mod execution;
+mod language;
+mod sandbox;
+
+// From outputs to a report.
+mod compare;
+mod explain;
+mod judge;
+mod report;
+
+// The two ways in.
+mod cli;
+mod library;
+
+pub use cli::{main, main_with};
+pub use library::{Report, judge};
+pub use model::Verdict;
 pub use problem::{Dialogue, Explanation, Heard, InputError, Problem, SolveError, Terminal};
 pub use problems::builtin;
 pub use words::{Locale, Text};

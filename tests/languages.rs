@@ -48,6 +48,84 @@ fn every_language_runs_however_its_source_was_saved() {
 }
 
 #[test]
+fn a_source_is_compiled_with_the_bytes_that_were_saved() {
+    let printing = |comment: &[u8], word: &[u8]| {
+        [
+            b"// ",
+            comment,
+            b"\n#include <stdio.h>\nint main(void) { puts(\"",
+            word,
+            b"\"); }",
+        ]
+        .concat()
+    };
+    let lab = Lab::with_cases(&[("", "")]);
+    for (comment, word) in [(&b""[..], &b"N\xC3O"[..]), (b"fun\xE7ao", "NÃO".as_bytes())] {
+        lab.write("cases/p/1.out", [word, b"\n"].concat());
+        assert_verdict(&lab.submit("a.c", printing(comment, word), ""), "AC");
+    }
+    if needs(&["g++"]) {
+        let array =
+            latin1("#include <cstdio>\nchar word[4] = \"NÃO\";\nint main() { std::puts(\"3\"); }");
+        assert_verdict(
+            &lab.write("cases/p/1.out", "3\n").submit("a.cpp", array, ""),
+            "AC",
+        );
+    }
+}
+
+#[test]
+fn a_stray_byte_in_a_comment_leaves_the_rest_of_a_source_as_it_is() {
+    let lab = Lab::with_cases(&[("", "NÃO\n")]);
+    for (tool, name, comment, program) in [
+        ("rustc", "a.rs", "// ?", "fn main() { println!(\"NÃO\"); }"),
+        ("python3", "a.py", "# ?", "print('NÃO')"),
+        ("python3", "b.py", "# coding: utf-8 ?", "print('NÃO')"),
+        (
+            "javac",
+            "A.java",
+            "/* ?*/",
+            "class A { public static void main(String[] a) { System.out.println(\"NÃO\"); } }",
+        ),
+        ("node", "a.js", "// ?", "console.log('NÃO')"),
+        (
+            "go",
+            "a.go",
+            "// ?",
+            "package main\nimport \"fmt\"\nfunc main() { fmt.Println(\"NÃO\") }",
+        ),
+        ("ruby", "a.rb", "# ?", "puts 'NÃO'"),
+        ("ghc", "a.hs", "{- ?-}", "main = putStrLn \"NÃO\""),
+        ("fpc", "a.pas", "{ ?}", "begin writeln('NÃO') end."),
+        ("php", "a.php", "<?php //?", "echo \"NÃO\\n\";"),
+    ] {
+        if needs(&[tool]) {
+            let (before, after) = comment.rsplit_once('?').unwrap();
+            let source = [
+                before.as_bytes(),
+                b"\xE7",
+                after.as_bytes(),
+                b"\n",
+                program.as_bytes(),
+            ]
+            .concat();
+            assert_verdict(&lab.submit(name, source, "--time-limit 20"), "AC");
+        }
+    }
+}
+
+#[test]
+fn a_failure_says_when_bytes_had_to_be_replaced() {
+    if needs(&["python3"]) {
+        let lab = Lab::with_cases(&[("", "NÃO\n")]);
+        lab.write("a.py", latin1("\nprint('NÃO')"));
+        lab.juiz("submit p a.py --time-limit 20")
+            .exits(1)
+            .says("a.py is not UTF-8, first at line 2");
+    }
+}
+
+#[test]
 fn a_compile_error_names_the_users_own_file() {
     let lab = Lab::with_cases(&[("", "")]);
     for (tool, name, source) in [

@@ -4,7 +4,7 @@ mod common;
 
 use common::*;
 
-fn hunt(lab: &Lab, arguments: &str) -> Value {
+fn search(lab: &Lab, arguments: &str) -> Value {
     lab.juiz(&format!(
         "stress {arguments} --seconds 300 --time-limit 20 --format json"
     ))
@@ -31,7 +31,7 @@ fn a_sudoku_mistake_shrinks_to_the_grids_that_it_takes() {
         ("flag_not_reset.c", 2),
     ] {
         example(&lab, "sudoku", name);
-        let found = hunt(&lab, &format!("sudoku {name} --seed 7"));
+        let found = search(&lab, &format!("sudoku {name} --seed 7"));
         let counterexample = &found["counterexample"];
         assert_eq!(
             counterexample["input"].as_str().unwrap().lines().count(),
@@ -39,7 +39,7 @@ fn a_sudoku_mistake_shrinks_to_the_grids_that_it_takes() {
             "{name}"
         );
         assert_ne!(counterexample["got"], counterexample["expected"]);
-        assert_eq!(hunt(&lab, &format!("sudoku {name} --seed 7 -j 5")), found);
+        assert_eq!(search(&lab, &format!("sudoku {name} --seed 7 -j 5")), found);
     }
 }
 
@@ -47,7 +47,7 @@ fn a_sudoku_mistake_shrinks_to_the_grids_that_it_takes() {
 fn a_velha_mistake_shrinks_to_the_fewest_marks_and_is_saved() {
     let lab = Lab::new();
     example(&lab, "velha", "one_diagonal.c");
-    let found = hunt(&lab, "velha one_diagonal.c --save");
+    let found = search(&lab, "velha one_diagonal.c --save");
     let input = found["counterexample"]["input"].as_str().unwrap();
     assert_eq!(
         (
@@ -64,17 +64,17 @@ fn a_velha_mistake_shrinks_to_the_fewest_marks_and_is_saved() {
 #[test]
 fn a_right_solution_has_no_counterexample() {
     let solution = repository("problems/velha/solutions/accepted/lines.c");
-    let search = Lab::new()
+    let found = Lab::new()
         .juiz(&format!(
             "stress velha '{solution}' --seconds 0.3 --seed 3 --format json"
         ))
         .exits(0)
         .json();
     assert_eq!(
-        json!([search["version"], search["seed"], search["counterexample"]]),
+        json!([found["version"], found["seed"], found["counterexample"]]),
         json!([1, 3, null])
     );
-    assert!(search["tried"].as_u64() > Some(0));
+    assert!(found["tried"].as_u64() > Some(0));
 }
 
 /// The problem is the largest of n numbers, and `wrong.c` starts from 0.
@@ -109,7 +109,7 @@ fn other_inputs_are_cut_only_where_a_validator_vouches() {
         maximum(),
         "p wrong.c --generator gen.c --reference right.c --seed 1",
     );
-    let whole = hunt(&lab, arguments);
+    let whole = search(&lab, arguments);
     assert!(
         whole["counterexample"]["input"]
             .as_str()
@@ -121,7 +121,7 @@ fn other_inputs_are_cut_only_where_a_validator_vouches() {
         "problems/p/problem.toml",
         "validator = { source = 'valid.c', protocol = 'testlib' }",
     );
-    let cut = &hunt(&lab, arguments)["counterexample"];
+    let cut = &search(&lab, arguments)["counterexample"];
     assert_eq!(
         [
             &cut["input"],
@@ -145,6 +145,22 @@ fn a_broken_generator_or_reference_is_not_the_solutions_fault() {
     lab.juiz("stress p wrong.c --generator gen.c")
         .exits(2)
         .says("--reference");
+}
+
+#[test]
+fn a_saved_input_keeps_its_own_bytes() {
+    let lab = Lab::with_cases(&[("", "")]);
+    lab.write("gen.sh", r"printf 'n\343o\n'")
+        .write("right.sh", "cat")
+        .write("wrong.sh", "echo no");
+    search(
+        &lab,
+        "p wrong.sh --generator gen.sh --reference right.sh --save",
+    );
+    for file in ["1.in", "1.out"] {
+        let stored = std::fs::read(lab.path("cases/p/custom").join(file)).unwrap();
+        assert_eq!(stored, b"n\xE3o\n");
+    }
 }
 
 #[test]
@@ -172,12 +188,22 @@ fn watch_judges_again_and_cancels_a_run_in_progress() {
         eventually("the first report", || {
             lab.read("log").contains("passed 0/1")
         });
-        save_by_rename(printing("sleep(300);"));
-        eventually("the slow run starts", || !lab.litter().is_empty());
+        // The slow program would outlast every wait here, and leaves a file to show that it runs.
+        save_by_rename(printing("fclose(fopen(\"started\", \"w\")); sleep(300);"));
+        let is_running = || {
+            let mut files = walkdir::WalkDir::new(lab.root().join("tmp"))
+                .into_iter()
+                .flatten();
+            files.any(|file| file.file_name() == "started")
+        };
+        eventually("the slow program runs", is_running);
         save_by_rename(printing("puts(\"ok\");"));
         eventually("the mended source passes", || {
             lab.read("log").contains("passed 1/1")
         });
+        assert!(!is_running());
+        // The cancelled run is not reported, so there are only the first report and the last.
+        assert_eq!(lab.read("log").matches("passed ").count(), 2);
         lab.write("cases/p/2.out", "other\n")
             .write("cases/p/2.in", "");
         eventually("the new case is judged", || {

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::flags;
+use super::session::{Session, Status};
 use super::solve::{INPUT_LIMIT, read_input};
-use super::{Session, Status, flags};
 use crate::cases;
 use crate::judge::{Judge, Validators};
 use crate::model::{Case, Content, Package};
@@ -33,6 +34,7 @@ pub struct Arguments {
 
 pub fn store_of(package: &Package) -> Result<&Path> {
     package
+        .location
         .store
         .as_deref()
         .ok_or_else(|| say::cannot_add(&package.name))
@@ -54,7 +56,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
         .filter(|path| *path != Path::new("-"));
     let input = tidy(
         &package,
-        &file.map_or_else(|| read_input(package.builtin), read)?,
+        &file.map_or_else(|| read_input(package.tools.input_expert), read)?,
     );
     let given = arguments
         .answer
@@ -69,13 +71,13 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
         let source = package
             .reference()
             .ok_or_else(|| say::no_reference(&package.name).then(say::give_answer()))?;
-        judge.answer(&judge.reference(&package, &source)?, &input)
+        judge.answer(&judge.reference(&package, source)?, &input)
     };
     let answer = match given {
         None if package.is_interactive() => None,
         None => Some(by_reference()?),
         Some(given) => {
-            if package.builtin.is_some()
+            if package.tools.input_expert.is_some()
                 && by_reference().is_ok_and(|own| own.trim_ascii_end() != given.trim_ascii_end())
             {
                 session.console.warn(&say::answer_disagrees());
@@ -107,7 +109,7 @@ fn tidy(package: &Package, saved: &[u8]) -> Vec<u8> {
             .is_some_and(|last| *last != b'\n')
             .then_some(b'\n'),
     );
-    match package.builtin {
+    match package.tools.input_expert {
         Some(problem) => problem.tidy(input),
         None => input,
     }
@@ -131,22 +133,21 @@ fn answer_missing(package: &Package, judge: &Judge, session: &Session) -> Result
     let source = package
         .reference()
         .ok_or_else(|| say::no_reference(&package.name))?;
-    let (reference, validators) = (
-        judge.reference(package, &source)?,
-        judge.validators(package)?,
-    );
+    let reference = judge.reference(package, source)?;
+    let validators = judge.validators(package)?;
     let answer = |path: &Path| {
         let saved = decode::clean(&decode::read_file(path, INPUT_LIMIT)?);
-        let input = if package.builtin.is_some() {
+        let input = if package.tools.input_expert.is_some() {
             tidy(package, &saved)
         } else {
             saved.clone()
         };
         check(judge, &validators, &input).at(path)?;
         if input != saved {
-            session
-                .console
-                .warn(&say::untidy_input(shown(path), quoted(&package.argument)));
+            session.console.warn(&say::untidy_input(
+                shown(path),
+                quoted(&package.location.argument),
+            ));
         }
         let target = cases::answer_path(path);
         Draft::of(&target, &judge.answer(&reference, &input).at(path)?)?.create()?;

@@ -6,8 +6,8 @@ use std::time::Duration;
 use clap::Args;
 use globset::{Glob, GlobSet};
 
+use crate::build::Policy;
 use crate::judge::Settings;
-use crate::language::Policy;
 use crate::model::{Comparison, Limits, Mode, Shard, Size};
 use crate::report::Format;
 use crate::words::{At, Result, Text, quoted, say, shown};
@@ -69,6 +69,9 @@ pub struct Suite {
     /// Judge again whenever a source or a case changes
     #[arg(long)]
     pub watch: bool,
+    /// Keep the whole stdout and stderr of each failing case in this folder
+    #[arg(long, value_name = "FOLDER")]
+    pub save_output: Option<PathBuf>,
     #[command(flatten)]
     pub judging: Judging,
     #[command(flatten)]
@@ -121,7 +124,7 @@ impl Judging {
         })
     }
 
-    /// The flags that bear on a verdict, as they are typed, each after a space.
+    /// The flags that bear on a verdict, as they are typed. Each has a space before it.
     pub fn words(&self) -> String {
         let Self { running, .. } = self;
         let mib = |size: Size| size.0 as f64 / Size::mib(1).0 as f64;

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use super::flags;
 use super::judging::{Work, begin, report_on};
-use super::{Session, Status, flags};
+use super::session::{Session, Status};
 use crate::class::{self, Recognise};
-use crate::judge::{Entry, Judge};
+use crate::judge::{Judge, PreparedProblem, Submission};
 use crate::language::Languages;
-use crate::model::Kind;
-use crate::words::Result;
+use crate::model::{Kind, Report};
+use crate::words::{Result, say};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -37,78 +38,84 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
 }
 
 fn work(arguments: &Arguments, session: &Session, judge: &Judge) -> Result<Work> {
-    let Arguments {
-        problems,
-        submissions,
-        suite,
-        ..
-    } = arguments;
-    let mut prepared = Vec::new();
-    for problem in problems
-        .split(',')
-        .map(str::trim)
-        .filter(|problem| !problem.is_empty())
-    {
-        prepared.push(judge.prepare(session.open(problem.as_ref())?)?);
-    }
-    if prepared.is_empty() {
-        return Err(crate::words::say::no_problem_named());
-    }
-    session.follow_file(submissions);
-    let names: Vec<_> = prepared
+    let mut problems = prepare_problems(&arguments.problems, session, judge)?;
+    session.watch_path(&arguments.submissions);
+    let names: Vec<_> = problems
         .iter()
-        .map(|ready| ready.package.name.clone())
+        .map(|problem| problem.package.name.clone())
         .collect();
-    let roster = class::roster(submissions, &names, &session.scratch, judge.languages())?;
-    roster
-        .warnings
-        .iter()
-        .for_each(|warning| session.console.warn(warning));
-    for ready in &mut prepared {
-        ready.secrets.extend(
-            submissions
-                .canonicalize()
-                .into_iter()
-                .chain(session.scratch.root().map(Path::to_owned)),
-        );
+    let roster = class::roster(
+        &arguments.submissions,
+        &names,
+        &session.scratch,
+        judge.languages(),
+    )?;
+    for warning in &roster.warnings {
+        session.console.warn(warning);
+    }
+    // No student's program should be able to read another's work.
+    for problem in &mut problems {
+        problem.secrets.extend(arguments.submissions.canonicalize());
+        problem
+            .secrets
+            .extend(session.scratch.root().map(Path::to_owned));
     }
 
-    let entry = |hand_in: class::HandIn| Entry {
-        marking: Some(hand_in.marking),
-        ..Entry::new(&prepared[hand_in.problem], hand_in.source)
+    let mut submissions = Vec::new();
+    for hand_in in roster.hand_ins {
+        let mut submission = Submission::new(&problems[hand_in.problem], hand_in.source);
+        submission.marking = Some(hand_in.marking);
+        submissions.push(submission);
+    }
+    let suite = &arguments.suite;
+    let mut report = begin(Kind::Grade, suite, judge, &problems, &mut submissions)?;
+    // Each student has one submission for each problem, and they are in the order of the students.
+    let is_held = |position: usize| {
+        suite
+            .shard
+            .as_ref()
+            .is_none_or(|shard| shard.holds(position / problems.len()))
     };
-    let mut entries: Vec<_> = roster.hand_ins.into_iter().map(entry).collect();
-    let mut report = begin(Kind::Grade, suite, &prepared, &entries)?;
-    let mut student = (0..).map(|position| position / prepared.len());
-    entries.retain(|entry| {
-        let dealt = student.next().is_some_and(|student| {
-            suite
-                .shard
-                .as_ref()
-                .is_none_or(|shard| shard.holds(student))
-        });
-        dealt && entry.prepared.total > 0
-    });
+    let numbered = submissions.into_iter().enumerate();
+    let held = numbered.filter(|(position, one)| is_held(*position) && one.problem.total > 0);
+    let submissions: Vec<_> = held.map(|(_, one)| one).collect();
     report.runs = judge
-        .judge(&entries)
+        .judge(&submissions)
         .into_iter()
         .map(|judged| judged.run)
         .collect();
 
     // The marks are reported even if the feedback cannot be written.
-    let folder = arguments
-        .feedback
-        .as_ref()
-        .filter(|_| !session.cancel.is_set());
-    let written = folder.map_or(Ok(()), |folder| {
-        crate::report::feedback(&report, folder, arguments.feedback_all, session.locale)
-    });
+    let written =
+        write_feedback(arguments, &report, session).inspect_err(|why| session.console.error(why));
     Ok(Work {
         report,
-        incomplete: written
-            .inspect_err(|why| session.console.error(why))
-            .is_err(),
+        incomplete: written.is_err(),
     })
+}
+
+fn prepare_problems(list: &str, session: &Session, judge: &Judge) -> Result<Vec<PreparedProblem>> {
+    let mut problems = Vec::new();
+    for name in list
+        .split(',')
+        .map(str::trim)
+        .filter(|name| !name.is_empty())
+    {
+        problems.push(judge.prepare(session.open(name.as_ref())?)?);
+    }
+    if problems.is_empty() {
+        return Err(say::no_problem_named());
+    }
+    Ok(problems)
+}
+
+fn write_feedback(arguments: &Arguments, report: &Report, session: &Session) -> Result<()> {
+    match &arguments.feedback {
+        Some(folder) if !session.cancel.is_set() => {
+            crate::report::feedback(report, folder, arguments.feedback_all, session.locale)
+        }
+        _ => Ok(()),
+    }
 }
 
 impl Recognise for Languages {
@@ -123,7 +130,7 @@ impl Recognise for Languages {
 
     fn extension_for(&self, text: &str) -> Option<String> {
         self.of_text(text)
-            .map(|language| language.extensions[0].clone())
+            .map(|language| language.sources.extensions[0].clone())
     }
 
     fn is_program(&self, file_name: &str, text: &str) -> bool {

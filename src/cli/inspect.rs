@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Session;
+use super::session::Session;
 use crate::report::listing;
 use crate::support::blob::Blob;
 use crate::words::{Locale, Result, say, shown};
@@ -34,6 +34,7 @@ pub fn show(problem: &Path, session: &Session) -> Result<()> {
     let preference =
         |locale: &Option<Locale>| (*locale != Some(session.locale), *locale != Some(Locale::En));
     let chosen = package
+        .description
         .statements
         .iter()
         .min_by_key(|(locale, _)| preference(locale));

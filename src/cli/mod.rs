@@ -6,6 +6,7 @@ mod grade;
 mod help;
 mod inspect;
 mod judging;
+mod output;
 mod run;
 mod session;
 mod solve;
@@ -14,16 +15,19 @@ mod submit;
 mod test;
 mod verify;
 mod watch;
+mod watcher;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::package::Modules;
+use crate::problem::Problem;
 use crate::report::Console;
-use crate::sandbox::keeper;
-use crate::words::{Locale, Result, say, shown};
-use session::Session;
+use crate::support::cancel;
+use crate::words::{Locale, Result, Text, say, shown};
+use session::{Session, Status};
 
 #[derive(Parser)]
 #[command(name = "juiz", version, about, after_help = help::JUIZ, max_term_width = 100)]
@@ -95,82 +99,77 @@ enum Command {
     Man,
 }
 
-/// How a command ended, from best to worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Passed = 0,
-    Failed = 1,
-    CouldNotJudge = 2,
-    Interrupted = 130,
-}
-
 /// Runs the `juiz` command on this process's arguments.
 pub fn main() -> ExitCode {
-    let words: Vec<_> = std::env::args_os().collect();
-    if words.get(1).is_some_and(|word| word == keeper::COMMAND) {
-        keeper::serve(&words[2..]);
-        return ExitCode::SUCCESS;
-    }
+    main_with(&[])
+}
+
+/// Runs the `juiz` command with more problems beside the built-in ones. Each has its cases in the
+/// workspace's `cases/<name>/`, and may have statements and solutions in `problems/<name>/`.
+pub fn main_with(problems: &[&'static dyn Problem]) -> ExitCode {
     crate::os::survive_file_limit();
-    let arguments = Arguments::parse_from(words);
+    let arguments = Arguments::parse();
     let locale = arguments.locale.unwrap_or_else(Locale::from_environment);
     let console = Console::new(locale);
-    let status =
-        dispatch(arguments.command, &Session::new(&console, locale)).unwrap_or_else(|error| {
-            if !crate::support::cancel::interrupted() {
-                console.error(&error);
-            }
+    let modules = Modules::with(problems);
+    let status = match dispatch(arguments.command, &Session::new(&console, locale, &modules)) {
+        _ if cancel::interrupted() => Status::Interrupted,
+        Ok(status) => status,
+        Err(error) => {
+            console.error(&error);
             Status::CouldNotJudge
-        });
-    ExitCode::from(if crate::support::cancel::interrupted() {
-        Status::Interrupted
-    } else {
-        status
-    } as u8)
+        }
+    };
+    ExitCode::from(status as u8)
 }
 
 fn dispatch(command: Command, session: &Session) -> Result<Status> {
-    let Session {
-        console, locale, ..
-    } = *session;
+    let passed = |()| Status::Passed;
     match command {
-        Command::Test(arguments) => return test::run(&arguments, session),
-        Command::Submit(arguments) => return submit::run(&arguments, session),
-        Command::Run(arguments) => return run::run(&arguments, session),
-        Command::Add(arguments) => return add::run(&arguments, session),
-        Command::Verify(arguments) => return verify::run(&arguments, session),
-        Command::Stress(arguments) => return stress::run(&arguments, session),
-        Command::Grade(arguments) => return grade::run(&arguments, session),
-        Command::Merge { reports, output } => {
-            output.check()?;
-            return judging::deliver(&crate::judge::merge::merge(&reports)?, &output, session);
+        Command::Test(arguments) => test::run(&arguments, session),
+        Command::Submit(arguments) => submit::run(&arguments, session),
+        Command::Run(arguments) => run::run(&arguments, session),
+        Command::Add(arguments) => add::run(&arguments, session),
+        Command::Verify(arguments) => verify::run(&arguments, session),
+        Command::Stress(arguments) => stress::run(&arguments, session),
+        Command::Grade(arguments) => grade::run(&arguments, session),
+        Command::Merge { reports, output } => merge(&reports, &output, session),
+        Command::Solve { problem } => solve::solve(&problem, session).map(passed),
+        Command::Play { seed } => solve::play(seed, session.locale).map(passed),
+        Command::List { problem } => inspect::list(problem.as_deref(), session).map(passed),
+        Command::Show { problem } => inspect::show(&problem, session).map(passed),
+        Command::New { name } => new(&name, session).map(passed),
+        Command::Listen { port } => listen(port, session).map(passed),
+        Command::Completions { shell } => completions(shell, session).map(passed),
+        Command::Man => {
+            let page = |out: &mut dyn std::io::Write| help::manual(Arguments::command(), out);
+            session.console.print_raw(page).map(passed)
         }
-        Command::Solve { problem } => solve::solve(&problem, session)?,
-        Command::Play { seed } => solve::play(seed, locale)?,
-        Command::List { problem } => inspect::list(problem.as_deref(), session)?,
-        Command::Show { problem } => inspect::show(&problem, session)?,
-        Command::New { name } => {
-            let written = crate::package::scaffold(session.workspace()?, &name)?;
-            let lines: String = written.iter().map(|path| shown(path) + "\n").collect();
-            session.tell(&crate::Text::join(
-                [crate::Text::verbatim(lines), say::problem_started(&name)],
-                "",
-            ))?;
-        }
-        Command::Listen { port } => {
-            let console = Console::new(locale);
-            crate::listen::serve(port, &session.workspace()?.root, move |news| match news {
-                Ok(news) => console.status(&news),
-                Err(refusal) => console.warn(&refusal),
-            })?;
-        }
-        Command::Completions { shell } => {
-            // Into memory first, because the generator panics on a closed pipe.
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "juiz", &mut script);
-            console.print_raw(|out| out.write_all(&script))?;
-        }
-        Command::Man => console.print_raw(|out| help::manual(Arguments::command(), out))?,
     }
-    Ok(Status::Passed)
+}
+
+fn merge(reports: &[PathBuf], output: &flags::Output, session: &Session) -> Result<Status> {
+    output.check()?;
+    output::deliver(&crate::judge::merge::merge(reports)?, output, session)
+}
+
+fn new(name: &str, session: &Session) -> Result<()> {
+    let written = crate::package::scaffold(session.workspace()?, name)?;
+    let paths = written.iter().map(|path| Text::verbatim(shown(path)));
+    session.tell(&Text::join(paths.chain([say::problem_started(name)]), "\n"))
+}
+
+fn listen(port: u16, session: &Session) -> Result<()> {
+    let console = Console::new(session.locale);
+    crate::listen::serve(port, &session.workspace()?.root, move |news| match news {
+        Ok(news) => console.status(&news),
+        Err(refusal) => console.warn(&refusal),
+    })
+}
+
+fn completions(shell: clap_complete::Shell, session: &Session) -> Result<()> {
+    // The script goes into memory first, because the generator panics on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "juiz", &mut script);
+    session.console.print_raw(|out| out.write_all(&script))
 }

@@ -4,9 +4,10 @@ use std::io::{self, IsTerminal, Write};
 use std::os::fd::AsFd;
 use std::path::PathBuf;
 
-use super::{Session, Status, flags};
+use super::flags;
+use super::session::{Session, Status};
 use crate::judge::{Settings, Streams};
-use crate::model::Verdict;
+
 use crate::report::printable;
 use crate::words::{Result, Text};
 
@@ -23,25 +24,24 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
-    let source = super::submit::source(&arguments.solution, arguments.lang.as_deref(), session)?;
+    let source = session.source(&arguments.solution, arguments.lang.as_deref())?;
     let judge = session.judge(Settings {
         jobs: Some(1),
         ..arguments.running.settings()?
     })?;
-    let (stdin, on_terminal) = (io::stdin(), io::stdout().is_terminal());
-    let mut stdout = Relay {
+    let stdin = io::stdin();
+    let on_terminal = io::stdout().is_terminal();
+    let mut stdout = Passthrough {
         on_terminal,
         held: Vec::new(),
         closed: false,
     };
-    let ran = match judge.run_once(
-        &source,
-        Streams {
-            stdin: stdin.as_fd(),
-            stdout: &mut stdout,
-            on_terminal,
-        },
-    ) {
+    let streams = Streams {
+        stdin: stdin.as_fd(),
+        stdout: &mut stdout,
+        on_terminal,
+    };
+    let ran = match judge.run_once(&source, streams) {
         Err(_) if stdout.closed => return Ok(Status::Passed),
         ran => ran?,
     };
@@ -50,29 +50,20 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
             .console
             .status(&Text::verbatim(ran.stderr.trim_end_matches('\n')));
     }
-    ran.failure.map_or(Ok(Status::Passed), |(verdict, why)| {
-        fail(verdict, why, session)
-    })
-}
-
-/// Tells of a failure that has no report to go in.
-pub fn fail(verdict: Verdict, why: Text, session: &Session) -> Result<Status> {
-    session.console.status(&Text::join(
-        [Text::verbatim(verdict), verdict.meaning(), why],
-        ": ",
-    ));
-    Ok(Status::Failed)
+    Ok(ran
+        .failure
+        .map_or(Status::Passed, |(verdict, why)| session.fail(verdict, why)))
 }
 
 /// Passes a program's output on as it comes: byte for byte, but as plain text to a terminal.
-struct Relay {
+struct Passthrough {
     on_terminal: bool,
     /// The start of a character whose end has not come.
     held: Vec<u8>,
     closed: bool,
 }
 
-impl Write for Relay {
+impl Write for Passthrough {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let mut stdout = io::stdout().lock();
         let written = if self.on_terminal {
@@ -81,7 +72,7 @@ impl Write for Relay {
                 Err(error) if error.error_len().is_none() => error.valid_up_to(),
                 _ => self.held.len(),
             };
-            let text = crate::support::decode::characters(self.held.drain(..whole).as_slice());
+            let text = String::from_utf8_lossy(self.held.drain(..whole).as_slice()).into_owned();
             stdout.write_all(
                 text.split('\t')
                     .map(printable)

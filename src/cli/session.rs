@@ -4,101 +4,105 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::watch::Watcher;
+use super::watcher::Watcher;
+use crate::build::SOURCE_LIMIT;
 use crate::judge::{Judge, Settings};
-use crate::model::{Package, Source};
-use crate::package::Workspace;
+use crate::model::{Body, Package, Source, Verdict};
+use crate::package::{Modules, Workspace};
 use crate::report::{Console, printable};
 use crate::support::cancel::{self, Cancel};
+use crate::support::decode;
 use crate::support::files::Scratch;
-use crate::words::{Locale, Result, Text};
+use crate::words::{At, Locale, Result, Text};
+
+/// How a command ended, from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Passed = 0,
+    Failed = 1,
+    CouldNotJudge = 2,
+    Interrupted = 130,
+}
 
 pub struct Session<'a> {
     pub console: &'a Console,
     pub locale: Locale,
+    pub modules: &'a Modules,
     pub scratch: Arc<Scratch>,
     pub cancel: Cancel,
-    /// With `--watch`: who is told of the files in use, and the cases that failed last time.
+    /// With `--watch`, this is told of every file in use.
     pub watcher: Option<&'a Watcher>,
+    /// With `--watch`, these are the cases that failed last time.
     pub failed_before: HashSet<String>,
     workspace: OnceLock<Result<Workspace>>,
 }
 
 impl<'a> Session<'a> {
-    pub fn new(console: &'a Console, locale: Locale) -> Self {
-        let (scratch, cancel, watcher, failed_before, workspace) = Default::default();
+    pub fn new(console: &'a Console, locale: Locale, modules: &'a Modules) -> Self {
         Self {
             console,
             locale,
-            scratch,
-            cancel,
-            watcher,
-            failed_before,
-            workspace,
+            modules,
+            scratch: Arc::default(),
+            cancel: Cancel::default(),
+            watcher: None,
+            failed_before: HashSet::new(),
+            workspace: OnceLock::new(),
         }
     }
 
     pub fn workspace(&self) -> Result<&Workspace> {
-        self.workspace
-            .get_or_init(Workspace::find)
-            .as_ref()
-            .map_err(Clone::clone)
+        let workspace = self.workspace.get_or_init(|| Workspace::find(self.modules));
+        workspace.as_ref().map_err(Clone::clone)
     }
 
     pub fn open(&self, problem: &Path) -> Result<Package> {
-        self.follow_file(problem);
-        let package = self.workspace()?.open(problem, &self.scratch)?;
-        Ok(self.follow(Package {
-            argument: problem.to_string_lossy().into_owned(),
-            ..package
-        }))
+        self.watch_path(problem);
+        let mut package = self.workspace()?.open(problem, &self.scratch)?;
+        package.location.argument = problem.to_string_lossy().into_owned();
+        self.watch_package(&package);
+        Ok(package)
     }
 
-    /// Watches a problem's files, if anything is watched.
-    pub fn follow(&self, package: Package) -> Package {
-        if let Some(watcher) = self.watcher {
-            let temporary = |folder: &&std::path::PathBuf| {
-                self.scratch
-                    .root()
-                    .is_ok_and(|root| folder.starts_with(root))
-            };
-            package
-                .folders
-                .iter()
-                .chain(&package.store)
-                .filter(|folder| !temporary(folder))
-                .for_each(|folder| watcher.add(folder));
+    /// Watches a problem's folders, if anything is watched.
+    pub fn watch_package(&self, package: &Package) {
+        let Some(watcher) = self.watcher else { return };
+        let location = &package.location;
+        for folder in location.folders.iter().chain(&location.store) {
+            let is_temporary = self
+                .scratch
+                .root()
+                .is_ok_and(|root| folder.starts_with(root));
+            if !is_temporary {
+                watcher.add(folder);
+            }
         }
-        package
     }
 
-    pub fn follow_file(&self, path: &Path) {
-        self.watcher
-            .iter()
-            .filter(|_| path.exists())
-            .for_each(|watcher| watcher.add(path));
+    pub fn watch_path(&self, path: &Path) {
+        if let Some(watcher) = self.watcher {
+            watcher.add(path);
+        }
     }
 
-    /// A solution that the user names.
+    /// The program that the user names by `path`. For `-` its text is read from stdin.
     pub fn source(&self, path: &Path, language: Option<&str>) -> Result<Source> {
-        use crate::words::At;
-        self.follow_file(path);
-        path.metadata().at(path)?;
-        Ok(Source {
-            language: language.map(Into::into),
-            ..Source::at(path)
-        })
+        let mut source = if path == Path::new("-") {
+            let text = decode::read_within(std::io::stdin(), SOURCE_LIMIT).at("stdin".as_ref())?;
+            Source::new("stdin", Body::Text(text))
+        } else {
+            self.watch_path(path);
+            path.metadata().at(path)?;
+            Source::at(path)
+        };
+        source.language = language.map(Into::into);
+        Ok(source)
     }
 
-    pub fn judge(&self, settings: Settings) -> Result<Judge<'a>> {
+    pub fn judge(&self, mut settings: Settings) -> Result<Judge<'a>> {
         cancel::catch_interrupts();
-        let (console, settings) = (
-            self.console,
-            Settings {
-                first: self.failed_before.clone(),
-                ..settings
-            },
-        );
+        settings.first.clone_from(&self.failed_before);
+        let console = self.console;
         Judge::new(
             settings,
             self.scratch.clone(),
@@ -111,5 +115,14 @@ impl<'a> Session<'a> {
     pub fn tell(&self, text: &Text) -> Result<()> {
         self.console
             .print(|out| writeln!(out, "{}", printable(text.get(self.locale))))
+    }
+
+    /// Tells of a failure that has no report to go in.
+    pub fn fail(&self, verdict: Verdict, why: Text) -> Status {
+        self.console.status(&Text::join(
+            [Text::verbatim(verdict), verdict.meaning(), why],
+            ": ",
+        ));
+        Status::Failed
     }
 }

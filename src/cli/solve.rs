@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, IsTerminal};
 use std::os::fd::AsFd;
 use std::path::Path;
 
-use super::Session;
+use super::session::Session;
 use crate::model::Size;
 use crate::problem::{Problem, SolveError};
 use crate::support::decode;
@@ -16,7 +16,7 @@ pub const INPUT_LIMIT: Size = Size::mib(1024);
 
 pub fn solve(name: &Path, session: &Session) -> Result<()> {
     let package = session.open(name)?;
-    let Some(problem) = package.builtin else {
+    let Some(problem) = package.tools.input_expert else {
         let reference = package
             .reference()
             .ok_or_else(|| say::no_reference(&package.name))?;
@@ -25,21 +25,18 @@ pub fn solve(name: &Path, session: &Session) -> Result<()> {
         }
         let input = decode::clean(&read_input(None)?);
         let judge = session.judge(Default::default())?;
-        let answer = judge.answer(&judge.reference(&package, &reference)?, &input)?;
+        let answer = judge.answer(&judge.reference(&package, reference)?, &input)?;
         return session.console.print_raw(|out| out.write_all(&answer));
     };
     // Unbuffered, since a problem buffers for itself and Rust's stdout would flush at every line.
     let mut stdout = File::from(io::stdout().as_fd().try_clone_to_owned()?);
-    finish(
-        match io::stdin().is_terminal() && problem.dialogue().is_none() {
-            true => problem.solve(&mut &read_input(Some(problem))?[..], &mut stdout),
-            false => {
-                let stdin = File::from(io::stdin().as_fd().try_clone_to_owned()?);
-                crate::os::widen(stdin.as_fd());
-                problem.solve(&mut BufReader::with_capacity(1 << 18, stdin), &mut stdout)
-            }
-        },
-    )
+    if io::stdin().is_terminal() && problem.dialogue().is_none() {
+        let typed = read_input(Some(problem))?;
+        return finish(problem.solve(&mut &typed[..], &mut stdout));
+    }
+    let stdin = File::from(io::stdin().as_fd().try_clone_to_owned()?);
+    crate::os::widen(stdin.as_fd());
+    finish(problem.solve(&mut BufReader::with_capacity(1 << 18, stdin), &mut stdout))
 }
 
 pub fn play(seed: Option<u64>, locale: Locale) -> Result<()> {
@@ -61,7 +58,7 @@ fn finish(solved: Result<(), SolveError>) -> Result<()> {
 /// All of stdin; from a person at a terminal, only until the problem has what it needs.
 pub fn read_input(problem: Option<&dyn Problem>) -> Result<Vec<u8>> {
     let mut stdin = io::stdin().lock();
-    let Some(problem) = problem.filter(|_| stdin.is_terminal()) else {
+    let Some(problem) = (if stdin.is_terminal() { problem } else { None }) else {
         return decode::read_within(stdin, INPUT_LIMIT).at("stdin".as_ref());
     };
     let mut typed = Vec::new();

@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::judging::emit;
-use super::{Session, Status, flags};
-use crate::judge::Hunt;
+use super::flags;
+use super::output::emit;
+use super::session::{Session, Status};
+use crate::judge::{StressOutcome, StressSearch};
 use crate::model::Verdict;
+use crate::package::with_its_scripts;
 use crate::report::{self, Format};
 use crate::words::{Result, say};
 
@@ -47,48 +49,57 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
         return Err(say::stress_formats());
     }
     let judge = session.judge(arguments.judging.settings()?)?;
-    let prepared = judge.prepare_tools(session.open(&arguments.problem)?)?;
-    let package = &prepared.package;
+    let problem = judge.prepare_even_without_cases(session.open(&arguments.problem)?)?;
+    let package = &problem.package;
     let store = arguments
         .save
         .then(|| super::add::store_of(package))
         .transpose()?;
-    let program = |path: &Option<PathBuf>| {
-        path.as_ref()
-            .map(|path| session.source(path, None))
-            .transpose()
-    };
-    let hunt = Hunt {
-        solution: super::submit::source(&arguments.solution, arguments.lang.as_deref(), session)?,
-        generator: program(&arguments.generator)?,
-        reference: program(&arguments.reference)?,
-        // Small enough for any generator's `int`, with the count of inputs added.
-        seed: arguments
-            .seed
-            .unwrap_or_else(|| rand::random_range(1..1_000_000_000)),
-        time: arguments.seconds,
-    };
-    let searched = judge.stress(&prepared, &hunt);
+    let outcome = judge.stress(&problem, &arguments.search(session)?);
     session.console.clear();
-    let mut search = match searched? {
-        Ok(search) => search,
-        Err(compiler) => return super::run::fail(Verdict::Ce, compiler, session),
+    let (mut search, failing) = match outcome? {
+        StressOutcome::Searched(search, failing) => (search, failing),
+        StressOutcome::CompileError(why) => return Ok(session.fail(Verdict::Ce, why)),
     };
 
-    let saved = store
-        .zip(search.counterexample.as_ref())
-        .map(|(store, found)| {
-            let answer = (!package.is_interactive()).then_some(found.expected.as_bytes());
-            crate::cases::store(store, None, &package.cases, found.input.as_bytes(), answer)
-        });
+    // The input is reported even if it cannot be stored.
+    let saved = store.zip(failing.as_ref()).map(|(store, case)| {
+        crate::cases::store(
+            store,
+            None,
+            &package.cases,
+            &case.input,
+            case.answer.as_deref(),
+        )
+    });
     search.saved = saved.clone().and_then(Result::ok);
     emit(&arguments.output, session, |format, out| {
         report::stress::write(&search, format, session.locale, out)
     })?;
     saved.transpose()?;
-    Ok(if search.counterexample.is_some() {
+    Ok(if failing.is_some() {
         Status::Failed
     } else {
         Status::Passed
     })
+}
+
+impl Arguments {
+    fn search(&self, session: &Session) -> Result<StressSearch> {
+        let program = |path: &Option<PathBuf>| {
+            path.as_ref()
+                .map(|path| session.source(path, None))
+                .transpose()
+        };
+        Ok(StressSearch {
+            solution: session.source(&self.solution, self.lang.as_deref())?,
+            generator: program(&self.generator)?.map(with_its_scripts),
+            reference: program(&self.reference)?,
+            // The seed fits any generator's `int`, even with the count of inputs added.
+            seed: self
+                .seed
+                .unwrap_or_else(|| rand::random_range(1..1_000_000_000)),
+            time: self.seconds,
+        })
+    }
 }

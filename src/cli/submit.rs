@@ -1,16 +1,18 @@
 //! `juiz submit`
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
+use super::flags;
 use super::judging::{Work, begin, report_on};
-use super::{Session, Status, flags};
-use crate::judge::{Entry, Judge};
-use crate::language::SOURCE_LIMIT;
-use crate::model::{Body, Kind, Source, Verdict};
-use crate::support::files::extension_of;
-use crate::words::{At, Result, Text, quoted, say};
+use super::session::{Session, Status};
+use crate::judge::{Judge, Submission};
+use crate::language::Languages;
+use crate::model::{Body, Kind, Package, Source};
+use crate::package::archive;
+use crate::sandbox::KeeperKind;
+use crate::words::{Result, quoted, say};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -29,138 +31,121 @@ pub struct Arguments {
     suite: flags::Suite,
 }
 
+/// Where the solution comes from.
+enum Given<'a> {
+    /// The only argument is the solution, and its problem is found from it.
+    Alone(&'a Path),
+    Path(&'a Path),
+    /// A source that was read from stdin, or the user's own command.
+    Ready(Source),
+}
+
 pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
-    let Arguments {
-        problem,
-        solution,
-        command,
-        suite,
-        ..
-    } = arguments;
-    let lone = solution.is_none() && command.is_empty() && is_solution(problem)?;
-    let path = if lone {
-        Some(problem.as_path())
-    } else {
-        solution.as_deref().filter(|path| *path != Path::new("-"))
-    };
-    let piped = path.is_none() && command.is_empty();
-    if piped && suite.watch {
-        return Err(say::cannot_watch_stdin());
-    }
-    if piped && solution.is_none() && std::io::stdin().is_terminal() {
-        session.open(problem)?;
-        return Err(say::no_solution(quoted(&problem.to_string_lossy())));
-    }
     // Stdin is read before Ctrl-C is caught, so that Ctrl-C can end the reading.
-    let language = arguments.lang.as_deref();
-    let piped = piped
-        .then(|| source("-".as_ref(), language, session))
-        .transpose()?;
-    report_on(suite, session, |session, judge| {
-        let own_command = || Source::new(command_line(command), Body::Command(command.clone()));
-        let source = path.map_or_else(
-            || Ok(piped.clone().unwrap_or_else(own_command)),
-            |path| session.source(path, language),
-        );
-        work(arguments, lone, source, session, judge)
+    let given = arguments.given(session)?;
+    report_on(&arguments.suite, session, |session, judge| {
+        work(arguments, &given, session, judge)
     })
 }
 
-/// The solution at `path`, or on stdin for `-`.
-pub fn source(path: &Path, language: Option<&str>, session: &Session) -> Result<Source> {
-    if path != Path::new("-") {
-        return session.source(path, language);
+fn work(arguments: &Arguments, given: &Given, session: &Session, judge: &Judge) -> Result<Work> {
+    let is_confined = arguments.command.is_empty() && !judge.settings.policy.unconfined;
+    judge.warm_up(if is_confined {
+        KeeperKind::Confined
+    } else {
+        KeeperKind::Unconfined
+    });
+    let (package, source) = arguments.open(given, session)?;
+    let problems = [judge.prepare(package)?];
+    let mut submission = Submission::new(&problems[0], source);
+    submission.rerun = Some(arguments.rerun(&submission.source));
+    let mut submissions = [submission];
+    let mut report = begin(
+        Kind::Submit,
+        &arguments.suite,
+        judge,
+        &problems,
+        &mut submissions,
+    )?;
+    for judged in judge.judge(&submissions) {
+        report.runs.push(judged.into_run()?);
     }
-    let text =
-        crate::support::decode::read_within(std::io::stdin(), SOURCE_LIMIT).at("stdin".as_ref())?;
-    Ok(Source {
-        language: language.map(Into::into),
-        ..Source::new("stdin", Body::Text(text))
+    Ok(Work {
+        report,
+        incomplete: false,
     })
+}
+
+impl Arguments {
+    fn given(&self, session: &Session) -> Result<Given<'_>> {
+        if !self.command.is_empty() {
+            let body = Body::Command(self.command.clone());
+            return Ok(Given::Ready(Source::new(command_line(&self.command), body)));
+        }
+        let stdin = Path::new("-");
+        match self.solution.as_deref() {
+            Some(path) if path != stdin => Ok(Given::Path(path)),
+            None if is_solution(&self.problem)? => Ok(Given::Alone(&self.problem)),
+            _ if self.suite.watch => Err(say::cannot_watch_stdin()),
+            None if std::io::stdin().is_terminal() => {
+                session.open(&self.problem)?;
+                Err(say::no_solution(quoted(&self.problem.to_string_lossy())))
+            }
+            _ => session
+                .source(stdin, self.lang.as_deref())
+                .map(Given::Ready),
+        }
+    }
+
+    fn open(&self, given: &Given, session: &Session) -> Result<(Package, Source)> {
+        let language = self.lang.as_deref();
+        match given {
+            Given::Alone(path) => {
+                let source = session.source(path, language)?;
+                let package = session.workspace()?.beside(path, &session.scratch)?;
+                session.watch_package(&package);
+                Ok((package, source))
+            }
+            Given::Path(path) => {
+                // The solution is watched even while the problem cannot be opened.
+                let source = session.source(path, language);
+                Ok((session.open(&self.problem)?, source?))
+            }
+            Given::Ready(source) => Ok((session.open(&self.problem)?, source.clone())),
+        }
+    }
+
+    /// The words before and after `--case NAME` in the command that judges `source` again.
+    fn rerun(&self, source: &Source) -> (String, String) {
+        let named = [&self.problem].into_iter().chain(&self.solution);
+        let mut before = format!("juiz submit {}", command_line(named));
+        if let Some(language) = &self.lang {
+            before += &format!(" --lang {}", quoted(language));
+        }
+        let after = match source.body {
+            Body::Command(_) => format!(" -- {}", command_line(&self.command)),
+            Body::Text(_) => " < SOURCE".into(),
+            _ => String::new(),
+        };
+        (before + &self.suite.judging.words(), after)
+    }
 }
 
 /// Whether a lone argument is the solution. One that looks like a source is, even if it is
 /// missing, so that the error is about the file.
 fn is_solution(path: &Path) -> Result<bool> {
-    let has_slash = path.as_os_str().as_encoded_bytes().contains(&b'/');
-    let is_zip = ["zip", "kpp"].contains(&extension_of(path).as_str());
-    let is_source = || {
-        Ok::<_, Text>(
-            crate::language::Languages::load()?
-                .by_extension(path)
-                .is_some(),
-        )
-    };
-    Ok(!is_zip
-        && !path.is_dir()
-        && ((has_slash && path.is_file()) || (path.extension().is_some() && is_source()?)))
-}
-
-fn command_line(words: &[OsString]) -> String {
-    words
-        .iter()
-        .map(|word| quoted(&word.to_string_lossy()))
-        .collect::<Vec<_>>()
-        .join(" ")
-}
-
-fn work(
-    arguments: &Arguments,
-    lone: bool,
-    source: Result<Source>,
-    session: &Session,
-    judge: &Judge,
-) -> Result<Work> {
-    let Arguments {
-        problem,
-        solution,
-        command,
-        lang,
-        suite,
-    } = arguments;
-    judge.warm_up(command.is_empty());
-    let package = match lone {
-        true => source
-            .clone()
-            .and_then(|_| session.workspace()?.beside(problem, &session.scratch))
-            .map(|package| session.follow(package))?,
-        false => session.open(problem)?,
-    };
-    let source = source?;
-    let prepared = [judge.prepare(package)?];
-
-    let named: Vec<_> = [problem]
-        .into_iter()
-        .chain(solution)
-        .map(OsString::from)
-        .collect();
-    let language = lang
-        .as_ref()
-        .map_or(String::new(), |name| format!(" --lang {}", quoted(name)));
-    let before = format!(
-        "juiz submit {}{language}{}",
-        command_line(&named),
-        suite.judging.words()
-    );
-    let after = match source.body {
-        Body::Command(_) => format!(" -- {}", command_line(command)),
-        Body::Text(_) => " < SOURCE".into(),
-        _ => String::new(),
-    };
-    let entries = [Entry {
-        rerun: Some((before, after)),
-        ..Entry::new(&prepared[0], source)
-    }];
-    let mut report = begin(Kind::Submit, suite, &prepared, &entries)?;
-    report.runs = judge
-        .judge(&entries)
-        .into_iter()
-        .map(|judged| judged.run)
-        .collect();
-    match &report.runs[0] {
-        run if run.verdict == Verdict::Je && run.cases.is_empty() => {
-            Err(run.message.0.clone().unwrap_or_default())
-        }
-        _ => Ok(report.into()),
+    if path.is_dir() || archive::is_zip(path) {
+        return Ok(false);
     }
+    if path.as_os_str().as_encoded_bytes().contains(&b'/') && path.is_file() {
+        return Ok(true);
+    }
+    Ok(path.extension().is_some() && Languages::load()?.by_extension(path).is_some())
+}
+
+fn command_line(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {
+    let words = words
+        .into_iter()
+        .map(|word| quoted(&word.as_ref().to_string_lossy()));
+    words.collect::<Vec<_>>().join(" ")
 }

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use super::flags;
 use super::judging::{Work, begin, report_on};
-use super::{Session, Status, flags};
-use crate::judge::{Entry, Judge, Judged, Prepared};
-use crate::model::{Kind, Package};
+use super::session::{Session, Status};
+use crate::judge::{Judge, Judged, PreparedProblem, Submission};
+use crate::model::{Kind, Package, Report};
 use crate::words::{Result, Text, say};
 
 #[derive(clap::Args)]
@@ -25,100 +26,149 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
     })
 }
 
-fn work(
-    Arguments { problems, suite }: &Arguments,
-    session: &Session,
-    judge: &Judge,
-) -> Result<Work> {
+fn work(arguments: &Arguments, session: &Session, judge: &Judge) -> Result<Work> {
     let mut packages = Vec::new();
-    for problem in problems {
-        session.follow_file(problem);
+    for problem in &arguments.problems {
+        session.watch_path(problem);
         packages.extend(session.workspace()?.open_all(problem, &session.scratch)?);
     }
-    let several = packages.len() > 1;
-    let (mut prepared, mut invalid, mut skipped, mut incomplete) =
-        (Vec::new(), Vec::new(), Vec::new(), false);
+    let mut findings = Findings {
+        session,
+        has_several_problems: packages.len() > 1,
+        invalid: Vec::new(),
+        skipped: Vec::new(),
+        incomplete: false,
+    };
+    let mut problems = Vec::new();
     for package in packages {
-        let checked = package.and_then(|package| {
-            let ready = judge.prepare(session.follow(package))?;
-            let validators = judge.validators(&ready.package)?;
-            let about = |text: Text| about(&ready.package, text, several);
-            invalid.extend(judge.invalid_inputs(&validators).into_iter().map(about));
-            skipped.extend(validators.skipped.into_iter().map(about));
-            Ok(ready)
-        });
-        match checked {
-            Ok(ready) => prepared.push(ready),
-            Err(why) if several && !session.cancel.is_set() => {
-                session.console.error(&why);
-                incomplete = true;
+        match package.and_then(|package| findings.prepare_and_validate(package, judge)) {
+            Ok(problem) => problems.push(problem),
+            Err(why) if findings.has_several_problems && !session.cancel.is_set() => {
+                findings.error(&why)
             }
             Err(why) => return Err(why),
         }
     }
 
-    let mut entries = Vec::new();
-    for ready in prepared.iter().filter(|ready| ready.total > 0) {
-        for example in &ready.package.examples {
-            match example.rules.is_empty() {
-                true => skipped.push(about(
-                    &ready.package,
-                    say::nothing_expected(&example.source.label),
-                    several,
-                )),
-                false => entries.push(Entry {
-                    example: Some(example),
-                    ..Entry::new(ready, example.source.clone())
-                }),
+    let mut submissions = findings.examples(&problems);
+    let mut report = begin(
+        Kind::Verify,
+        &arguments.suite,
+        judge,
+        &problems,
+        &mut submissions,
+    )?;
+    for (submission, judged) in submissions.iter().zip(judge.judge(&submissions)) {
+        findings.add_run(&submission.problem.package, judged, &mut report);
+    }
+    for problem in problems.iter().filter(|problem| problem.total > 0) {
+        if report
+            .runs
+            .iter()
+            .all(|run| run.problem != problem.package.name)
+        {
+            findings.check_without_examples(&problem.package);
+        }
+    }
+    report.invalid = findings.invalid;
+    report.skipped = findings.skipped;
+    Ok(Work {
+        report,
+        incomplete: findings.incomplete,
+    })
+}
+
+/// What `verify` finds besides the runs.
+struct Findings<'a> {
+    session: &'a Session<'a>,
+    has_several_problems: bool,
+    invalid: Vec<Text>,
+    skipped: Vec<Text>,
+    incomplete: bool,
+}
+
+impl Findings<'_> {
+    /// Says which problem a sentence is about, where that is not plain.
+    fn about(&self, package: &Package, text: Text) -> Text {
+        if self.has_several_problems {
+            return Text::join([Text::verbatim(&package.name), text], ": ");
+        }
+        text
+    }
+
+    fn skip(&mut self, package: &Package, why: Text) {
+        self.skipped.push(self.about(package, why));
+    }
+
+    fn error(&mut self, why: &Text) {
+        self.session.console.error(why);
+        self.incomplete = true;
+    }
+
+    fn prepare_and_validate(&mut self, package: Package, judge: &Judge) -> Result<PreparedProblem> {
+        self.session.watch_package(&package);
+        let problem = judge.prepare(package)?;
+        let validators = judge.validators(&problem.package)?;
+        for objection in judge.invalid_inputs(&validators) {
+            self.invalid.push(self.about(&problem.package, objection));
+        }
+        for why in validators.skipped {
+            self.skip(&problem.package, why);
+        }
+        Ok(problem)
+    }
+
+    /// The example solutions of which something is expected.
+    fn examples<'p>(&mut self, problems: &'p [PreparedProblem]) -> Vec<Submission<'p>> {
+        let mut submissions = Vec::new();
+        for problem in problems.iter().filter(|problem| problem.total > 0) {
+            for example in &problem.package.examples {
+                if example.rules.is_empty() {
+                    self.skip(
+                        &problem.package,
+                        say::nothing_expected(&example.source.label),
+                    );
+                    continue;
+                }
+                let mut submission = Submission::new(problem, example.source.clone());
+                submission.example = Some(example);
+                submissions.push(submission);
             }
         }
+        submissions
     }
-    let mut report = begin(Kind::Verify, suite, &prepared, &entries)?;
-    for (entry, Judged { run, unavailable }) in entries.iter().zip(judge.judge(&entries)) {
-        match run.message.0.as_ref().filter(|_| unavailable) {
-            Some(why) => skipped.push(about(
-                &entry.prepared.package,
-                say::example_skipped(&run.solution, why),
-                several,
-            )),
-            None => report.runs.push(run),
+
+    fn add_run(
+        &mut self,
+        package: &Package,
+        Judged {
+            run,
+            lacks_language,
+        }: Judged,
+        report: &mut Report,
+    ) {
+        match &run.message.0 {
+            Some(why) if lacks_language => {
+                self.skip(package, say::example_skipped(&run.solution, why))
+            }
+            _ => report.runs.push(run),
         }
     }
-    // With no solution to run, nothing else would notice a case that cannot be judged.
-    for Prepared { package, .. } in prepared.iter().filter(|ready| {
-        ready.total > 0
-            && report
-                .runs
-                .iter()
-                .all(|run| run.problem != ready.package.name)
-    }) {
-        skipped.push(say::no_examples(&package.name));
+
+    /// With no solution to run, nothing else would notice a case that cannot be judged.
+    fn check_without_examples(&mut self, package: &Package) {
+        self.skipped.push(say::no_examples(&package.name));
         // Having examples and being able to run none of them is not a pass.
-        incomplete |= package
+        self.incomplete |= package
             .examples
             .iter()
             .any(|example| !example.rules.is_empty());
         for case in &package.cases {
-            let unanswered = || {
-                (case.answer.is_none() && !package.is_interactive())
-                    .then(|| say::no_answer(&case.name))
-            };
-            if let Some(why) = case.fault.clone().or_else(unanswered) {
-                session.console.error(&why);
-                incomplete = true;
+            if let Some(fault) = &case.fault {
+                self.error(fault);
+            } else if case.answer.is_none() && !package.is_interactive() {
+                self.error(&say::no_answer(&case.name));
             }
         }
     }
-    (report.invalid, report.skipped) = (invalid, skipped);
-    Ok(Work { report, incomplete })
-}
-
-fn about(package: &Package, text: Text, several: bool) -> Text {
-    Text::join(
-        several
-            .then(|| Text::verbatim(&package.name))
-            .into_iter()
-            .chain([text]),
-        ": ",
-    )
 }

@@ -3,8 +3,9 @@
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
+use signal_hook::consts::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP, SIGXFSZ};
 
-use crate::language::{Listing, Program};
+use crate::build::{Program, SourceInfo};
 use crate::model::{Limits, Verdict, seconds};
 use crate::sandbox::{Bounds, End, Outcome, Stop};
 use crate::words::{Text, clip, say};
@@ -16,72 +17,86 @@ pub fn is_crash(cause: &str) -> bool {
     cause.starts_with(SIGNAL)
 }
 
-/// The cause and the sentence for a verdict that an outcome got by itself. `right` says that the
-/// output would have passed.
+/// What is known of the output of a program that did not end well.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Output {
+    WouldHavePassed,
+    NotKnownToPass,
+}
+
+/// The cause and the sentence for a verdict that a program got for how it ended.
 pub fn failure(
     verdict: Verdict,
     outcome: &Outcome,
     limits: &Limits,
-    listing: &Listing,
-    right: bool,
+    info: &SourceInfo,
+    output: Output,
 ) -> (String, Text) {
-    let stderr = listing.translate(&outcome.stderr);
-    let thrown = exception(listing, &stderr).filter(|_| verdict == Verdict::Re);
-    let (cause, sentence) = match (verdict, outcome.end) {
+    match (verdict, outcome.end) {
         (Verdict::Mle, _) => ("memory".into(), say::too_much_memory(limits.memory)),
         (Verdict::Ole, _) => ("output".into(), say::too_much_output(limits.output_for(0))),
         (Verdict::Tle, End::Stopped(Stop::Wall)) if outcome.cpu <= limits.time => {
             ("wall".into(), say::waited_too_long(seconds(limits.wall())))
         }
         (Verdict::Tle, _) => ("cpu".into(), say::too_slow(seconds(limits.time))),
-        (_, End::Signalled(signal)) => (
-            format!("{SIGNAL} {signal}"),
-            say::it_ended(ending(outcome.end)).then(signal_hint(signal)),
+        _ => run_time_error(outcome, info, output),
+    }
+}
+
+fn run_time_error(outcome: &Outcome, info: &SourceInfo, output: Output) -> (String, Text) {
+    let stderr = info.with_original_names(&outcome.stderr);
+    let ended = || say::it_ended(ending(outcome.end));
+    match (outcome.end, exception(info, &stderr)) {
+        (End::Signalled(signal), thrown) => {
+            let sentence = match thrown {
+                Some(thrown) => uncaught(&thrown, info, &stderr),
+                None => ended().then(signal_hint(signal)),
+            };
+            (format!("{SIGNAL} {signal}"), sentence)
+        }
+        (_, Some(thrown)) => (
+            format!("exception {}", kind_of(&thrown)),
+            uncaught(&thrown, info, &stderr),
         ),
-        (_, End::Exited(status)) if right && thrown.is_none() => (
+        (End::Exited(status), None) if output == Output::WouldHavePassed => (
             "exit".into(),
-            say::right_but_status(status).then(exit_hint(listing)),
+            say::right_but_status(status).then(exit_hint(info)),
         ),
-        (_, end) => (
-            format!("{end:?}").to_lowercase(),
-            say::it_ended(ending(end)),
-        ),
-    };
-    let Some(thrown) = thrown else {
-        return (cause, sentence);
-    };
-    let kind = thrown
-        .split([':', ' '])
+        (end, None) => (format!("{end:?}").to_lowercase(), ended()),
+    }
+}
+
+/// The type of an exception, without its message.
+fn kind_of(thrown: &str) -> &str {
+    let mut words = thrown.split([':', ' ']);
+    words
         .find(|word| *word != "std" && !word.is_empty())
-        .unwrap_or_default();
-    let sentence = match location(listing, &stderr) {
-        Some((file, line)) => say::exception_at(&thrown, file, line),
-        None => say::exception(&thrown),
+        .unwrap_or_default()
+}
+
+fn uncaught(thrown: &str, info: &SourceInfo, stderr: &str) -> Text {
+    let sentence = match location(info, stderr) {
+        Some((file, line)) => say::exception_at(thrown, file, line),
+        None => say::exception(thrown),
     };
-    let old_python = ["'raw_input'", "'xrange'"]
-        .iter()
-        .any(|name| kind == "NameError" && thrown.contains(name));
-    let hint = old_python.then(say::python_2).or((kind == "EOFError"
-        || kind.ends_with("NoSuchElementException"))
-    .then(say::read_past_end));
-    (
-        if is_crash(&cause) {
-            cause
-        } else {
-            format!("exception {kind}")
-        },
-        sentence.then(hint),
-    )
+    let kind = kind_of(thrown);
+    if kind == "NameError" && (thrown.contains("'raw_input'") || thrown.contains("'xrange'")) {
+        sentence.then(say::python_2())
+    } else if kind == "EOFError" || kind.ends_with("NoSuchElementException") {
+        sentence.then(say::read_past_end())
+    } else {
+        sentence
+    }
 }
 
 /// How a program ended, as the end of a sentence about it.
 pub fn ending(end: End) -> Text {
     match end {
         End::Exited(status) => say::exited_with(status),
-        End::Signalled(libc::SIGSEGV) => say::segmentation_fault(),
-        End::Signalled(libc::SIGFPE) => say::arithmetic_fault(),
-        End::Signalled(libc::SIGABRT) => say::aborted(),
-        End::Signalled(libc::SIGXFSZ) | End::Stopped(Stop::Disk) => {
+        End::Signalled(SIGSEGV) => say::segmentation_fault(),
+        End::Signalled(SIGFPE) => say::arithmetic_fault(),
+        End::Signalled(SIGABRT) => say::aborted(),
+        End::Signalled(SIGXFSZ) | End::Stopped(Stop::Disk) => {
             say::wrote_too_much(Program::DISK, Bounds::FILES)
         }
         End::Signalled(signal) => say::killed_by(
@@ -96,19 +111,19 @@ pub fn ending(end: End) -> Text {
 
 fn signal_hint(signal: i32) -> Option<Text> {
     match signal {
-        libc::SIGSEGV | libc::SIGBUS => Some(say::segmentation_hint()),
-        libc::SIGILL | libc::SIGTRAP => Some(say::trap_hint()),
+        SIGSEGV | SIGBUS => Some(say::segmentation_hint()),
+        SIGILL | SIGTRAP => Some(say::trap_hint()),
         _ => None,
     }
 }
 
-fn exit_hint(listing: &Listing) -> Option<Text> {
-    let is_c = listing
+fn exit_hint(info: &SourceInfo) -> Option<Text> {
+    let is_c = info
         .language
         .as_ref()
         .is_some_and(|language| language.name == "c");
     (is_c
-        && listing
+        && info
             .text
             .split_whitespace()
             .collect::<String>()
@@ -117,10 +132,11 @@ fn exit_hint(listing: &Listing) -> Option<Text> {
 }
 
 /// The uncaught exception that `stderr` tells of.
-pub fn exception(listing: &Listing, stderr: &str) -> Option<String> {
-    let captures = listing
+pub fn exception(info: &SourceInfo, stderr: &str) -> Option<String> {
+    let captures = info
         .language
         .as_ref()?
+        .errors
         .exception
         .get()?
         .captures(stderr)?;
@@ -128,10 +144,10 @@ pub fn exception(listing: &Listing, stderr: &str) -> Option<String> {
 }
 
 /// The innermost line of the user's own files in a stack trace.
-fn location(listing: &Listing, stderr: &str) -> Option<(String, String)> {
-    let language = listing.language.as_ref()?;
-    let mut places = own_places(listing, language.location.get()?, stderr);
-    if language.innermost_last {
+fn location(info: &SourceInfo, stderr: &str) -> Option<(String, String)> {
+    let language = info.language.as_ref()?;
+    let mut places = own_places(info, language.errors.location.get()?, stderr);
+    if language.errors.innermost_last {
         places.last()
     } else {
         places.next()
@@ -139,7 +155,7 @@ fn location(listing: &Listing, stderr: &str) -> Option<(String, String)> {
 }
 
 fn own_places(
-    listing: &Listing,
+    info: &SourceInfo,
     pattern: &Regex,
     text: &str,
 ) -> impl Iterator<Item = (String, String)> {
@@ -149,16 +165,16 @@ fn own_places(
             file.strip_suffix(name)
                 .is_some_and(|before| before.is_empty() || before.ends_with(['/', ' ']))
         };
-        let own = listing
+        let own = info
             .names
             .iter()
-            .find(|(_, name)| is_it(name) && !file.starts_with('/'))?;
-        Some((own.1.clone(), captures.get(2)?.as_str().to_owned()))
+            .find(|name| is_it(&name.original) && !file.starts_with('/'))?;
+        Some((own.original.clone(), captures.get(2)?.as_str().to_owned()))
     })
 }
 
 /// What the sanitizers found, and on which line.
-pub fn sanitizer(listing: &Listing, stderr: &[u8]) -> Option<Text> {
+pub fn sanitizer(info: &SourceInfo, stderr: &[u8]) -> Option<Text> {
     static FOUND: LazyLock<[Regex; 2]> = LazyLock::new(|| {
         [
             r"runtime error: ([^\n]+)|AddressSanitizer: (?:attempting )?([\w-]+)",
@@ -166,10 +182,10 @@ pub fn sanitizer(listing: &Listing, stderr: &[u8]) -> Option<Text> {
         ]
         .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
     });
-    let stderr = listing.translate(stderr);
+    let stderr = info.with_original_names(stderr);
     let captures = FOUND[0].captures(&stderr)?;
     let found = captures.get(1).or(captures.get(2))?.as_str();
-    let (file, line) = own_places(listing, &FOUND[1], &stderr).next()?;
+    let (file, line) = own_places(info, &FOUND[1], &stderr).next()?;
     let what = match found {
         "stack-overflow" => say::stack_overflow(),
         "ABRT" => say::abort_call(),
@@ -180,47 +196,4 @@ pub fn sanitizer(listing: &Listing, stderr: &[u8]) -> Option<Text> {
         _ => Text::verbatim(clip(found, 160)),
     };
     Some(say::sanitizer_found(file, line, what))
-}
-
-/// A note for a failure that confinement may have caused.
-pub fn refusal(listing: &Listing, stderr: &str) -> Option<Text> {
-    static OPENS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?:\bf(?:re)?open|\bopen|ifstream(?:\s+\w+)?|\bFile|FileReader|readFileSync)\s*\(\s*["']([^"'\n]+)["']|\bsocket\s*\("#).expect("the pattern is valid")
-    });
-    let refused = [
-        "Permission denied",
-        "PermissionDenied",
-        "Operation not permitted",
-        "AccessDenied",
-        "EACCES",
-        "EPERM",
-    ];
-    if refused.iter().any(|words| stderr.contains(words)) {
-        return Some(say::refused_by_confinement());
-    }
-    // A C program that cannot open its file says nothing, so its source has to.
-    let missing = ["No such file", "ENOENT"]
-        .iter()
-        .any(|words| stderr.contains(words));
-    // Under an `#if`, the call may never have been compiled.
-    let silent = stderr.trim().is_empty()
-        && !listing.text.contains("#if")
-        && listing
-            .language
-            .as_ref()
-            .is_some_and(|language| !language.companions.is_empty());
-    let lines = listing.text.lines().filter(|line| {
-        (missing || silent)
-            && (line.contains('"') || line.contains('\'') || line.contains("socket"))
-    });
-    let code = lines.filter(|line| !line.trim_start().starts_with(['/', '#']));
-    let mut named = code
-        .filter_map(|line| OPENS.captures(line))
-        .map(|captures| captures.get(1).map(|name| name.as_str()));
-    named
-        .find(|name| !name.is_some_and(|name| name.starts_with("/dev/")))
-        .map(|name| match name {
-            Some(name) => say::opens_a_file(clip(name, 60)),
-            None => say::refused_by_confinement(),
-        })
 }

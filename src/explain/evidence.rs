@@ -2,8 +2,8 @@
 
 use std::io;
 
-use super::crash::refusal;
-use crate::language::Listing;
+use super::refusal;
+use crate::build::Program;
 use crate::model::CaseResult;
 use crate::support::blob::Blob;
 use crate::words::clip;
@@ -11,15 +11,15 @@ use crate::words::clip;
 /// Shows the input if it is short, and nothing better is shown.
 pub fn show_input(result: &mut CaseResult, input: &Blob) -> io::Result<()> {
     if (1..=600).contains(&input.len()) && result.detail().input.is_none() {
-        let text = crate::support::decode::characters(&input.slice(0, input.len())?);
+        let text = String::from_utf8_lossy(&input.to_vec()?).into_owned();
         result.detail().input = (text.lines().count() <= 20).then_some(text);
     }
     Ok(())
 }
 
 /// Shows the end of stderr, and says so if confinement is the likely cause.
-pub fn show_stderr(result: &mut CaseResult, listing: &Listing, stderr: &[u8], confined: bool) {
-    let stderr = listing.translate(stderr);
+pub fn show_stderr(result: &mut CaseResult, program: &Program, stderr: &[u8]) {
+    let stderr = program.info.with_original_names(stderr);
     let mut last: Vec<_> = stderr
         .trim_end()
         .lines()
@@ -31,11 +31,9 @@ pub fn show_stderr(result: &mut CaseResult, listing: &Listing, stderr: &[u8], co
     if !last.is_empty() {
         result.detail().stderr = Some(last.join("\n"));
     }
-    if confined {
-        result.message.0 = result
-            .message
-            .0
-            .take()
-            .map(|message| message.then(refusal(listing, &stderr)));
-    }
+    result.message.0 = result
+        .message
+        .0
+        .take()
+        .map(|message| message.then(refusal::note(program, &stderr)));
 }

@@ -5,4 +5,5 @@ pub mod evidence;
 mod excerpt;
 pub mod mismatch;
 mod output;
+pub mod refusal;
 pub mod source;

@@ -1,83 +1,115 @@
-//! The results of a run as they come in.
+//! The results of a run as they come in, in any order.
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::model::{Accept, CaseResult, Group, Verdict, is_within};
+use crate::model::{Accept, CaseResult, Group, Setup, Verdict, is_within};
+
+/// Evidence is kept for this many failures of one cause: the first ones in case order.
+const MOST_WITH_EVIDENCE: usize = 100;
 
 pub struct Ledger<'a> {
-    pub results: Vec<CaseResult>,
+    results: Vec<CaseResult>,
     fail_fast: bool,
-    stops: Option<&'a Group>,
-    /// The first failure that stops a group, by that group and the inner one that goes on.
-    cuts: HashMap<(&'a str, Option<&'a str>), usize>,
-    /// The failures that keep their evidence, by cause.
-    detailed: HashMap<String, BTreeSet<usize>>,
+    /// The scoring groups, if a failure may stop one.
+    groups: Option<&'a Group>,
+    /// The position of the first failure that stops each scope.
+    stops: HashMap<Scope<'a>, usize>,
+    /// The positions of the failures that keep their evidence, by cause.
+    with_evidence: HashMap<String, BTreeSet<usize>>,
+}
+
+/// The cases of a group, but for those of one inner group, which has its own rule for stopping.
+#[derive(PartialEq, Eq, Hash)]
+struct Scope<'a> {
+    group: &'a str,
+    except: Option<&'a str>,
+}
+
+impl Scope<'_> {
+    fn holds(&self, case: &str) -> bool {
+        is_within(case, self.group) && !self.except.is_some_and(|inner| is_within(case, inner))
+    }
 }
 
 impl<'a> Ledger<'a> {
-    /// Evidence is kept for this many failures of a kind, the first in case order.
-    const DETAILED: usize = 100;
-
-    pub fn new<'n>(
-        names: impl Iterator<Item = &'n str>,
-        fail_fast: bool,
-        stops: Option<&'a Group>,
-    ) -> Self {
-        let results = names
-            .map(|name| CaseResult::new(name, Verdict::Skip))
-            .collect();
+    /// Every case is a `SKIP` until its result is entered.
+    pub fn new<'n>(names: impl Iterator<Item = &'n str>, setup: &'a Setup) -> Self {
         Self {
-            results,
-            fail_fast,
-            stops,
-            cuts: HashMap::new(),
-            detailed: HashMap::new(),
+            results: names
+                .map(|name| CaseResult::new(name, Verdict::Skip))
+                .collect(),
+            fail_fast: setup.fail_fast,
+            groups: if setup.exhaustive {
+                None
+            } else {
+                setup.scoring.as_ref()
+            },
+            stops: HashMap::new(),
+            with_evidence: HashMap::new(),
         }
     }
 
-    /// Whether a failure so far makes a case needless. `conclude` has the last word.
-    pub fn is_cut(&self, position: usize) -> bool {
+    /// Whether a failure so far makes a case needless. This only saves work: `conclude` decides
+    /// which cases count.
+    pub fn can_skip(&self, position: usize) -> bool {
         let name = &self.results[position].name;
-        let within = |(group, spared): &(&str, Option<&str>)| {
-            is_within(name, group) && !spared.is_some_and(|inner| is_within(name, inner))
-        };
-        self.cuts
+        self.stops
             .iter()
-            .any(|(scope, failure)| *failure < position && within(scope))
+            .any(|(scope, failure)| *failure < position && scope.holds(name))
     }
 
     pub fn enter(&mut self, position: usize, result: CaseResult) {
         self.results[position] = result;
-        let result = &self.results[position];
-        if !result.verdict.is_failure() {
+        if !self.results[position].verdict.is_failure() {
             return;
         }
-        let mut scopes = if self.fail_fast {
-            vec![("", None)]
-        } else {
-            Vec::new()
-        };
+        for scope in self.scopes_stopped_by(position) {
+            let first = self.stops.entry(scope).or_insert(position);
+            *first = position.min(*first);
+        }
+        self.bound_evidence(position);
+    }
+
+    pub fn take_results(&mut self) -> Vec<CaseResult> {
+        std::mem::take(&mut self.results)
+    }
+
+    /// A failure fails its own group, and each enclosing one for as long as all parts must pass.
+    fn scopes_stopped_by(&self, position: usize) -> Vec<Scope<'a>> {
+        let mut scopes = Vec::new();
+        if self.fail_fast {
+            scopes.push(Scope {
+                group: "",
+                except: None,
+            });
+        }
+        let name = &self.results[position].name;
         let path: Vec<_> = self
-            .stops
+            .groups
             .iter()
-            .flat_map(|root| root.path_to(&result.name))
+            .flat_map(|root| root.path_to(name))
             .collect();
         let mut inner = None;
         for group in path.into_iter().rev() {
-            scopes.extend(group.stops.then_some((group.name.as_str(), inner)));
+            if group.stops {
+                scopes.push(Scope {
+                    group: &group.name,
+                    except: inner,
+                });
+            }
             if group.accept != Accept::All || group.ignored {
                 break;
             }
             inner = Some(group.name.as_str());
         }
-        for scope in scopes {
-            let first = self.cuts.entry(scope).or_insert(position);
-            *first = position.min(*first);
-        }
+        scopes
+    }
 
-        let kept = self.detailed.entry(result.cause.clone()).or_default();
+    fn bound_evidence(&mut self, position: usize) {
+        let cause = self.results[position].cause.clone();
+        let kept = self.with_evidence.entry(cause).or_default();
         kept.insert(position);
-        if kept.len() > Self::DETAILED
+        if kept.len() > MOST_WITH_EVIDENCE
             && let Some(last) = kept.pop_last()
         {
             self.results[last].detail = None;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::judge;
+use super::conclude::{Extent, conclude};
 use crate::model::{Kind, Report, Run, Shard};
 use crate::support::decode;
 use crate::words::{At, Result, Text, clip, say, shown, some_names};
@@ -100,16 +100,24 @@ fn join(shards: Vec<Report>) -> Report {
     whole.interrupted = shards.iter().any(|shard| shard.interrupted);
     whole.skipped = union(shards.iter().map(|shard| &shard.skipped));
     whole.invalid = union(shards.iter().map(|shard| &shard.invalid));
-    let hands = shards.into_iter().map(|shard| shard.runs);
+    let lists = shards.into_iter().map(|shard| shard.runs);
     whole.runs = if whole.command == Kind::Grade {
-        rounds(hands.map(by_student)).flatten().flatten().collect()
+        rounds(lists.map(by_student)).flatten().flatten().collect()
     } else {
-        rounds(hands).map(join_run).collect()
+        rounds(lists).map(join_run).collect()
     };
     for run in &mut whole.runs {
         // A student was judged whole by one shard, so another's interruption takes nothing away.
         let cut_short = whole.command != Kind::Grade || !run.complete;
-        judge::conclude(run, run.setup.filtered || (whole.interrupted && cut_short));
+        let is_partial = run.setup.filtered || (whole.interrupted && cut_short);
+        conclude(
+            run,
+            if is_partial {
+                Extent::Partial
+            } else {
+                Extent::Whole
+            },
+        );
     }
     whole
 }
@@ -147,11 +155,11 @@ fn join_run(mut parts: Vec<Run>) -> Run {
     }
 }
 
-/// Takes one item from each hand in turn, which undoes the dealing of [`Shard::holds`].
-fn rounds<T>(hands: impl Iterator<Item = Vec<T>>) -> impl Iterator<Item = Vec<T>> {
-    let mut hands: Vec<_> = hands.map(Vec::into_iter).collect();
+/// Takes one item from each list in turn, which undoes the dealing of [`Shard::holds`].
+fn rounds<T>(lists: impl Iterator<Item = Vec<T>>) -> impl Iterator<Item = Vec<T>> {
+    let mut lists: Vec<_> = lists.map(Vec::into_iter).collect();
     std::iter::repeat_with(move || {
-        hands
+        lists
             .iter_mut()
             .filter_map(Iterator::next)
             .collect::<Vec<_>>()

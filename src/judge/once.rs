@@ -4,16 +4,16 @@ use std::io::Write;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::time::Duration;
 
-use rustix::fs::{Mode, OFlags};
-
 use super::Judge;
-use super::execute::verdict_of;
-use crate::explain;
-use crate::language::{Built, Flavour, Recipe};
+use crate::build::{Built, Flavour, Program, Purpose, Recipe};
+use crate::execution::fault::Fault;
+use crate::execution::{Stderr, Stdin, Stdout};
+use crate::explain::crash::{self, Output};
+use crate::explain::{refusal, source};
 use crate::model::{Extras, Limits, Source, Verdict};
-use crate::sandbox::Pipe;
-use crate::sandbox::pty::Pty;
-use crate::words::{Result, Text};
+use crate::os;
+use crate::sandbox::{Outcome, Queueing};
+use crate::words::{Result, Text, say};
 
 pub struct Streams<'a> {
     pub stdin: BorrowedFd<'a>,
@@ -22,88 +22,75 @@ pub struct Streams<'a> {
     pub on_terminal: bool,
 }
 
-/// How a run went.
-pub struct Ran {
+/// How a single run went.
+pub struct SingleRun {
     pub failure: Option<(Verdict, Text)>,
     /// What it wrote to stderr, unless that went to the terminal with its stdout.
     pub stderr: String,
 }
 
 impl Judge<'_> {
-    pub fn run_once(&self, source: &Source, streams: Streams) -> Result<Ran> {
+    pub fn run_once(&self, source: &Source, streams: Streams) -> Result<SingleRun> {
         let recipe = Recipe {
             extras: &Extras::default(),
-            own: false,
-            tool: false,
+            purpose: Purpose::Solution,
             flavour: Flavour::Faster,
         };
-        let program = match self.builder.build(source, recipe)? {
+        let program = match self.build(source, recipe)? {
             Built::Ready(program) => program,
             Built::Unavailable(why) => return Err(why),
-            Built::Rejected(listing, words) => {
-                let notes = explain::source::notes(&listing, Some(&words));
-                let message = Text::join([words].into_iter().chain(notes), "\n");
-                return Ok(Ran {
-                    failure: Some((Verdict::Ce, message)),
+            Built::Rejected(info, reason) => {
+                let failure = Some((Verdict::Ce, source::with_notes(&info, reason)));
+                return Ok(SingleRun {
+                    failure,
                     stderr: String::new(),
                 });
             }
         };
         self.confinement_of(&program, &[]);
         let limits = self.settings.limits(Limits::default());
-        let mut job = program.job(&limits);
-        job.bounds.patient = true;
-        let mut keyboard = None;
-        if let Ok(name) = rustix::termios::ttyname(streams.stdin, Vec::new()) {
-            // A person's typing is not the program's time.
-            job.bounds.wall = Duration::from_secs(86_400);
-            // A terminal's stdin can be written to as well, which would go round the judge.
-            keyboard = rustix::fs::open(
-                name,
-                OFlags::RDONLY | OFlags::NOCTTY | OFlags::CLOEXEC,
-                Mode::empty(),
-            )
-            .ok();
-        }
-        if let Some(stdin) = std::fs::canonicalize("/dev/stdin")
-            .ok()
-            .filter(|stdin| !stdin.is_dir())
-        {
-            job.allow_reading(stdin);
-        }
-
-        let mut cell = self.sandbox.cell(&job)?;
-        let (pipe, writer) = match streams.on_terminal {
-            true => {
-                let Pty {
-                    controller,
-                    terminal,
-                    path,
-                } = Pty::open()?;
-                job.allow_writing(path);
-                (Pipe::over(controller)?, terminal)
+        let outcome = self.run_on_streams(&program, &limits, streams)?;
+        let stderr = program.info.with_original_names(&outcome.stderr);
+        let failure = match program.fault(&outcome, &limits, Queueing::Excused) {
+            None => None,
+            Some(Fault::Solution(verdict)) => {
+                let (_, message) = crash::failure(
+                    verdict,
+                    &outcome,
+                    &limits,
+                    &program.info,
+                    Output::NotKnownToPass,
+                );
+                Some((verdict, message.then(refusal::note(&program, &stderr))))
             }
-            false => Pipe::new()?,
+            Some(_) => return Err(say::machine_interfered()),
         };
-        let stdio = [
-            keyboard.as_ref().map_or(streams.stdin, AsFd::as_fd),
-            writer.as_fd(),
-            writer.as_fd(),
-        ];
-        cell.start(&job, &stdio[..if streams.on_terminal { 3 } else { 2 }])?;
-        let outcome = cell.follow(pipe, limits.output_for(0), streams.stdout)?;
-        let stderr = program.listing.translate(&outcome.stderr);
-        let failure = verdict_of(&outcome, &limits, &program).map(|verdict| {
-            let (_, message) =
-                explain::crash::failure(verdict, &outcome, &limits, &program.listing, false);
-            (
-                verdict,
-                message.then(
-                    explain::crash::refusal(&program.listing, &stderr)
-                        .filter(|_| program.is_confined()),
-                ),
-            )
-        });
-        Ok(Ran { failure, stderr })
+        Ok(SingleRun { failure, stderr })
+    }
+
+    fn run_on_streams(
+        &self,
+        program: &Program,
+        limits: &Limits,
+        streams: Streams,
+    ) -> Result<Outcome> {
+        // A terminal's stdin can be written to as well, which would go round the judge.
+        let keyboard = os::reopen_terminal_to_read(streams.stdin);
+        let mut execution = program.execution(limits, Queueing::Excused);
+        execution.stdin = Stdin::Inherited(keyboard.as_ref().map_or(streams.stdin, AsFd::as_fd));
+        if std::io::IsTerminal::is_terminal(&streams.stdin) {
+            // A person's typing is not the program's time.
+            execution.limits.wall = Duration::from_secs(86_400);
+        }
+        if let Ok(stdin) = std::fs::canonicalize("/dev/stdin")
+            && !stdin.is_dir()
+        {
+            execution.program.allow_reading(stdin);
+        }
+        if streams.on_terminal {
+            execution.stdout = Stdout::Terminal;
+            execution.stderr = Stderr::WithStdout;
+        }
+        Ok(execution.run(&self.sandbox, streams.stdout)?.outcome)
     }
 }

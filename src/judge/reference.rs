@@ -1,59 +1,40 @@
-//! The solution whose word is taken as the answer.
+//! The solution whose output is taken as the answer.
 
 use super::Judge;
-use super::checker::tool_limits;
-use super::execute::Input;
-use crate::explain;
-use crate::language::Program;
+use super::prepare::solution_recipe;
+use crate::build::{Flavour, Program};
 use crate::model::{Body, Limits, Package, Source};
 use crate::problem::Problem;
-use crate::sandbox::{End, Outcome};
 use crate::support::blob::Blob;
-use crate::words::{Result, Text, clip, say};
+use crate::words::Result;
 
 pub enum Reference {
-    Builtin(&'static dyn Problem),
-    Program(Box<Program>, String, Limits),
-}
-
-/// The error for a program that had to succeed.
-pub fn must_succeed(label: &str, program: &Program, outcome: &Outcome) -> Result<()> {
-    if outcome.end == End::Exited(0) {
-        return Ok(());
-    }
-    let stderr = Text::verbatim(clip(
-        program.listing.translate(&outcome.stderr).trim(),
-        2000,
-    ));
-    Err(say::helper_failed(label, explain::crash::ending(outcome.end)).then(stderr))
+    Module(&'static dyn Problem),
+    Program(Box<Program>, Limits),
 }
 
 impl Judge<'_> {
     pub fn reference(&self, package: &Package, source: &Source) -> Result<Reference> {
-        if let Body::Builtin(problem) = source.body {
-            return Ok(Reference::Builtin(problem));
+        if let Body::Module(module) = source.body {
+            return Ok(Reference::Module(module));
         }
-        let limits = tool_limits(&self.settings.limits(package.limits));
+        let program =
+            self.build_required(source, solution_recipe(package, source, Flavour::Faster))?;
         Ok(Reference::Program(
-            self.require(package, source, false)?.into(),
-            source.label.clone(),
-            limits,
+            program.into(),
+            self.settings.limits(package.terms.limits),
         ))
     }
 
-    pub fn answer(&self, reference: &Reference, input: &[u8]) -> Result<Vec<u8>> {
+    pub fn answer(&self, reference: &Reference, mut input: &[u8]) -> Result<Vec<u8>> {
         match reference {
-            Reference::Builtin(problem) => {
+            Reference::Module(module) => {
                 let mut answer = Vec::new();
-                problem.solve(&mut &*input, &mut answer)?;
+                module.solve(&mut input, &mut answer)?;
                 Ok(answer)
             }
-            Reference::Program(program, label, limits) => {
-                let input = Input::of(Blob::Memory(input.into()));
-                let (outcome, answer) =
-                    self.shared(|| self.capture(program, limits, &[], &input, None))?;
-                must_succeed(label, program, &outcome)?;
-                Ok(answer.slice(0, u64::MAX)?)
+            Reference::Program(program, limits) => {
+                self.output_of(program, limits, &[], Blob::Memory(input.into()))
             }
         }
     }

@@ -5,24 +5,29 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::case::{Solver, Trial};
-use super::checker::tool_limits;
-use super::execute::Input;
-use super::reference::{Reference, must_succeed};
+use super::prepare::{PreparedProblem, solution_recipe};
+use super::reference::Reference;
+use super::solution::{Solution, Solver};
+use super::tool::tool_recipe;
 use super::validate::Validators;
-use super::{Judge, Prepared};
-use crate::language::{Built, Flavour, Program};
-use crate::model::{Case, CaseResult, Content, Counterexample, Search, Source, Verdict};
+use super::{Judge, shrink};
+use crate::build::{Built, Flavour, Program};
+use crate::explain::source;
+use crate::model::{
+    Body, Case, CaseResult, Content, Counterexample, Package, Search, Source, Verdict,
+};
+use crate::problem::Problem;
 use crate::support::blob::Blob;
 use crate::support::decode;
 use crate::words::{Result, Text, say};
 
-/// Without a validator to vouch for cuts, so many more inputs are drawn in hope of a smaller one.
+/// Without a validator to vouch for cuts, this many more inputs are drawn in hope of a smaller one.
 const FURTHER_DRAWS: u64 = 300;
 /// The most cuts of lines and tokens that are tried.
 const MOST_CUTS: usize = 2000;
 
-pub struct Hunt {
+/// What to search with. A generator or a reference that is not given is the problem's own.
+pub struct StressSearch {
     pub solution: Source,
     pub generator: Option<Source>,
     pub reference: Option<Source>,
@@ -30,239 +35,253 @@ pub struct Hunt {
     pub time: Duration,
 }
 
-struct Failure {
-    input: Vec<u8>,
-    answer: Vec<u8>,
-    result: CaseResult,
+pub enum StressOutcome {
+    CompileError(Text),
+    Searched(Box<Search>, Option<FailingCase>),
 }
 
-struct Hunter<'a> {
-    trial: Trial<'a>,
-    hunt: &'a Hunt,
-    generator: Option<(Program, &'a str)>,
+/// An input that the solution fails, and its answer, byte for byte.
+pub struct FailingCase {
+    pub input: Vec<u8>,
+    /// An interactive problem has none.
+    pub answer: Option<Vec<u8>>,
+}
+
+struct Failure {
+    case: FailingCase,
+    result: CaseResult,
+    output: Blob,
+}
+
+enum Generator {
+    Module(&'static dyn Problem),
+    Program(Box<Program>),
+}
+
+struct Searcher<'a> {
+    judge: &'a Judge<'a>,
+    solution: Solution<'a>,
+    seed: u64,
+    generator: Generator,
     reference: Option<Reference>,
     validators: Validators<'a>,
 }
 
 impl Judge<'_> {
-    /// The inner error is the compiler's, where the solution does not compile.
-    pub fn stress(&self, prepared: &Prepared, hunt: &Hunt) -> Result<Result<Search>> {
-        let package = &prepared.package;
-        let generator = hunt.generator.as_ref().or(package.generator.as_ref());
-        if generator.is_none()
-            && package
-                .builtin
-                .and_then(|problem| problem.generate(hunt.seed, 0))
-                .is_none()
-        {
-            return Err(say::no_generator(&package.name));
-        }
-        let reference = match hunt.reference.clone().or_else(|| package.reference()) {
+    pub fn stress(
+        &self,
+        problem: &PreparedProblem,
+        search: &StressSearch,
+    ) -> Result<StressOutcome> {
+        let package = &problem.package;
+        let generator = self.generator(package, search)?;
+        let reference = match search.reference.as_ref().or(package.reference()) {
             _ if package.is_interactive() => None,
-            Some(source) => Some(self.reference(package, &source)?),
+            Some(source) => Some(self.reference(package, source)?),
             None => return Err(say::no_reference(&package.name).then(say::give_reference())),
         };
-        let program = match self.build(package, &hunt.solution, false, Flavour::Faster)? {
+        let recipe = solution_recipe(package, &search.solution, Flavour::Faster);
+        let program = match self.build(&search.solution, recipe)? {
             Built::Ready(program) => program,
-            Built::Rejected(_, words) => return Ok(Err(words)),
+            Built::Rejected(info, reason) => {
+                return Ok(StressOutcome::CompileError(source::with_notes(
+                    &info, reason,
+                )));
+            }
             Built::Unavailable(why) => return Err(why),
         };
-        self.confinement_of(&program, &prepared.secrets);
-        let build =
-            |source| Ok::<_, Text>((self.require(package, source, true)?, source.label.as_str()));
-        let hunter = Hunter {
-            trial: Trial::new(self, prepared, Solver::Program(&program))?,
-            hunt,
-            generator: generator.map(build).transpose()?,
+        self.confinement_of(&program, &problem.secrets);
+        let mut solution = Solution::new(self, problem, Solver::Program(&program))?;
+        solution.records = reference.is_some();
+        let searcher = Searcher {
+            judge: self,
+            solution,
+            seed: search.seed,
+            generator,
             reference,
             validators: self.validators(package)?,
         };
-        self.pool.install(|| hunter.search(&program)).map(Ok)
+        self.pool.install(|| searcher.search(search.time))
+    }
+
+    fn generator(&self, package: &Package, search: &StressSearch) -> Result<Generator> {
+        let missing = || say::no_generator(&package.name);
+        let source = search
+            .generator
+            .as_ref()
+            .or(package.tools.generator.as_ref())
+            .ok_or_else(missing)?;
+        match source.body {
+            Body::Module(module) if module.generate(search.seed, 0).is_none() => Err(missing()),
+            Body::Module(module) => Ok(Generator::Module(module)),
+            _ => Ok(Generator::Program(
+                self.build_required(source, tool_recipe(package))?.into(),
+            )),
+        }
     }
 }
 
-impl Hunter<'_> {
-    fn search(&self, program: &Program) -> Result<Search> {
-        let deadline = Instant::now() + self.hunt.time;
-        let (tried, last) = (AtomicU64::new(0), AtomicU64::new(u64::MAX));
+impl Searcher<'_> {
+    fn search(&self, time: Duration) -> Result<StressOutcome> {
+        let mut search = Search {
+            problem: self.solution.problem.package.name.clone(),
+            seed: self.seed,
+            tried: 0,
+            exhausted: false,
+            shrunk: !self.validators.is_empty(),
+            counterexample: None,
+            saved: None,
+        };
+        let Some((index, failure)) = self.first_failure(time, &mut search)? else {
+            return Ok(StressOutcome::Searched(search.into(), None));
+        };
+        let Failure {
+            case,
+            result,
+            output,
+        } = if search.shrunk {
+            self.shrink(failure)
+        } else {
+            self.draw_smaller(index, failure)
+        };
+        let answer = case.answer.as_deref().unwrap_or_default();
+        let shown_output = output.slice(0, 2 * answer.len() as u64 + (1 << 16))?;
+        search.counterexample = Some(Counterexample {
+            input: String::from_utf8_lossy(&case.input).into_owned(),
+            expected: String::from_utf8_lossy(answer).into_owned(),
+            got: String::from_utf8_lossy(&shown_output).into_owned(),
+            result,
+        });
+        Ok(StressOutcome::Searched(search.into(), Some(case)))
+    }
+
+    /// Draws inputs until one fails, and notes in `search` how many that took.
+    fn first_failure(&self, time: Duration, search: &mut Search) -> Result<Option<(u64, Failure)>> {
+        let deadline = Instant::now() + time;
+        let tried = AtomicU64::new(0);
+        let input_count = AtomicU64::new(u64::MAX);
         let goes_on = |index: &u64| {
             let in_time = *index == 0 || Instant::now() < deadline;
-            in_time
-                && *index < last.load(Ordering::Relaxed)
-                && !self.trial.judge.sandbox.cancel.is_set()
+            in_time && *index < input_count.load(Ordering::Relaxed) && !self.judge.is_cancelled()
         };
         let found = earliest((0..).take_while(goes_on), |index| {
             let Some(input) = self.draw(index)? else {
-                last.fetch_min(index, Ordering::Relaxed);
+                input_count.fetch_min(index, Ordering::Relaxed);
                 return Ok(None);
             };
             let failure = self.try_input(input)?;
             tried.fetch_add(1, Ordering::Relaxed);
             Ok(failure.map(|failure| (index, failure)))
         });
-        let found = found.or_else(|why| {
-            if self.trial.judge.sandbox.cancel.is_set() {
-                Ok(None)
-            } else {
-                Err(why)
-            }
-        })?;
-
-        let mut search = Search {
-            problem: self.trial.prepared.package.name.clone(),
-            seed: self.hunt.seed,
-            tried: tried.into_inner(),
-            exhausted: false,
-            shrunk: self.validators.any(),
-            counterexample: None,
-            saved: None,
+        let found = match found {
+            Err(_) if self.judge.is_cancelled() => None,
+            found => found?,
         };
-        let Some((index, failure)) = found else {
-            search.exhausted = search.tried == last.into_inner();
-            return Ok(search);
-        };
-        search.tried = index + 1;
-        let Failure {
-            input,
-            answer,
-            result,
-        } = if search.shrunk {
-            self.shrink(failure)
-        } else {
-            self.draw_smaller(index, failure)
-        };
-        let got = match self.reference {
-            Some(_) => self.trial.judge.capture(
-                program,
-                &self.trial.limits,
-                &[],
-                &Input::of(Blob::Memory(input[..].into())),
-                None,
-            ),
-            None => Err(Text::default()),
-        };
-        let got = got
-            .ok()
-            .and_then(|(_, got)| got.slice(0, 2 * answer.len() as u64 + (1 << 16)).ok())
-            .unwrap_or_default();
-        let [input, expected, got] = [input, answer, got].map(|bytes| decode::characters(&bytes));
-        search.counterexample = Some(Counterexample {
-            input,
-            expected,
-            got,
-            result,
-        });
-        Ok(search)
+        search.tried = found
+            .as_ref()
+            .map_or(tried.into_inner(), |(index, _)| index + 1);
+        search.exhausted = found.is_none() && search.tried == input_count.into_inner();
+        Ok(found)
     }
 
     /// Input number `index`, or `None` after the last that there is.
     fn draw(&self, index: u64) -> Result<Option<Vec<u8>>> {
-        let (judge, package) = (self.trial.judge, &self.trial.prepared.package);
-        let Some((generator, label)) = &self.generator else {
-            return Ok(package
-                .builtin
-                .and_then(|problem| problem.generate(self.hunt.seed, index)));
+        let program = match &self.generator {
+            Generator::Module(module) => return Ok(module.generate(self.seed, index)),
+            Generator::Program(program) => program,
         };
-        let (seed, nothing) = (
-            [self.hunt.seed.wrapping_add(index).to_string()],
-            Input::of(Blob::Static(b"")),
-        );
-        let (outcome, input) = judge.shared(|| {
-            judge.capture(
-                generator,
-                &tool_limits(&self.trial.limits),
-                &seed,
-                &nothing,
-                None,
-            )
-        })?;
-        must_succeed(label, generator, &outcome)?;
-        let input = decode::clean(&input.slice(0, u64::MAX)?);
-        match judge.objection(&self.validators, &case(&input, None))? {
-            Some(objection) => Err(say::generated_invalid(label, &seed[0], objection)),
+        let seed = [self.seed.wrapping_add(index).to_string()];
+        let input = decode::clean(&self.judge.output_of(
+            program,
+            &self.solution.limits,
+            &seed,
+            Blob::EMPTY,
+        )?);
+        match self
+            .judge
+            .objection(&self.validators, &case(&input, None))?
+        {
+            Some(objection) => Err(say::generated_invalid(&program.label, &seed[0], objection)),
             None => Ok(Some(input)),
         }
     }
 
     fn try_input(&self, input: Vec<u8>) -> Result<Option<Failure>> {
-        let answer = self
-            .reference
-            .as_ref()
-            .map(|reference| self.trial.judge.answer(reference, &input))
-            .transpose()?;
-        let result = self.trial.judge(&case(&input, answer.as_deref()));
-        match result.verdict {
+        let answer = match &self.reference {
+            Some(reference) => Some(self.judge.answer(reference, &input)?),
+            None => None,
+        };
+        let judged = self.solution.judge_case(&case(&input, answer.as_deref()));
+        match judged.result.verdict {
             Verdict::Ac => Ok(None),
-            Verdict::Je | Verdict::Skip => Err(result.message.0.unwrap_or_else(say::interrupted)),
+            Verdict::Je | Verdict::Skip => {
+                Err(judged.result.message.0.unwrap_or_else(say::interrupted))
+            }
             _ => Ok(Some(Failure {
-                input,
-                answer: answer.unwrap_or_default(),
-                result,
+                case: FailingCase { input, answer },
+                result: judged.result,
+                output: judged
+                    .recording
+                    .map_or(Blob::EMPTY, |recording| recording.stdout),
             })),
         }
     }
 
-    /// Takes the first smaller input that still fails, until none does. An input on which the
-    /// reference fails, or an interruption, only ends the shrinking sooner.
+    /// Takes the first smaller input that still fails, until none does.
     fn shrink(&self, mut failure: Failure) -> Failure {
-        let (judge, builtin) = (self.trial.judge, self.trial.prepared.package.builtin);
-        let fails = |input: Vec<u8>| {
-            let valid = matches!(
-                judge.objection(&self.validators, &case(&input, None)),
-                Ok(None)
-            );
-            Ok(valid
-                .then(|| self.try_input(input).ok().flatten())
-                .flatten())
-        };
         let mut cuts_left = MOST_CUTS;
         loop {
-            let smaller = match builtin {
-                Some(problem) => earliest(problem.smaller(&failure.input).into_iter(), fails),
-                None => {
-                    let numbered = super::cuts::of(&failure.input).take(cuts_left).enumerate();
-                    let found = earliest(numbered, |(count, input)| {
-                        Ok(fails(input)?.map(|failure| (count, failure)))
-                    });
-                    found.map(|found| {
-                        found
-                            .inspect(|(count, _)| cuts_left -= count + 1)
-                            .map(|(_, failure)| failure)
-                    })
-                }
+            let input = &failure.case.input;
+            let smaller = match self.solution.problem.package.tools.input_expert {
+                Some(expert) => self.first_failing(expert.smaller(input).into_iter()),
+                None => self.first_failing(shrink::smaller_inputs(input).take(cuts_left)),
             };
-            match smaller {
-                Ok(Some(smaller)) => failure = smaller,
-                _ => return failure,
-            }
+            let Some((position, smaller)) = smaller else {
+                return failure;
+            };
+            cuts_left = cuts_left.saturating_sub(position + 1);
+            failure = smaller;
         }
     }
 
-    fn draw_smaller(&self, index: u64, mut failure: Failure) -> Failure {
-        let draw = |index| {
-            self.draw(index)
+    /// The first valid input that fails, with its position. An input on which the reference fails,
+    /// or an interruption, only ends the shrinking sooner.
+    fn first_failing(
+        &self,
+        inputs: impl Iterator<Item = Vec<u8>> + Send,
+    ) -> Option<(usize, Failure)> {
+        let fails = |(position, input): (usize, Vec<u8>)| {
+            if !matches!(
+                self.judge.objection(&self.validators, &case(&input, None)),
+                Ok(None)
+            ) {
+                return Ok(None);
+            }
+            Ok(self
+                .try_input(input)
                 .ok()
                 .flatten()
-                .filter(|input| input.len() < failure.input.len())
+                .map(|failure| (position, failure)))
         };
-        let mut inputs: Vec<_> = (index + 1..index + FURTHER_DRAWS)
+        earliest(inputs.enumerate(), fails).ok().flatten()
+    }
+
+    fn draw_smaller(&self, index: u64, failure: Failure) -> Failure {
+        let drawn = (index + 1..index + FURTHER_DRAWS)
             .into_par_iter()
-            .filter_map(draw)
+            .filter_map(|index| self.draw(index).ok().flatten());
+        let mut inputs: Vec<_> = drawn
+            .filter(|input| input.len() < failure.case.input.len())
             .collect();
         inputs.sort_by_key(Vec::len);
-        if let Ok(Some(smaller)) = earliest(inputs.into_iter(), |input| self.try_input(input)) {
-            failure = smaller;
-        }
-        failure
+        self.first_failing(inputs.into_iter())
+            .map_or(failure, |(_, smaller)| smaller)
     }
 }
 
 fn case(input: &[u8], answer: Option<&[u8]>) -> Case {
-    Case::new(
-        "stress".into(),
-        Content::Memory(input.into()),
-        answer.map(|answer| Content::Memory(answer.into())),
-    )
+    let content = |bytes: &[u8]| Content::Memory(bytes.into());
+    Case::new("stress".into(), content(input), answer.map(content))
 }
 
 /// What `test` finds in the earliest item that it finds anything in, whichever worker is quicker.

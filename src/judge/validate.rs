@@ -5,26 +5,30 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::Judge;
-use super::checker::{Helper, tool_limits};
-use super::execute::Input;
-use crate::explain;
-use crate::language::{Built, Flavour};
-use crate::model::{Case, Package, Protocol};
-use crate::sandbox::End;
-use crate::support::files::stem_of;
+use super::solution::execution_on;
+use super::tool::{BuiltTool, tool_limits, tool_recipe};
+use crate::build::Built;
+use crate::execution::Input;
+use crate::explain::crash;
+use crate::model::{Case, Package, Tool, Validator};
+use crate::problem::Problem;
+use crate::sandbox::{End, Queueing};
+use crate::support::files::{name_of, stem_of};
 use crate::words::{Result, Text, clip, say, shown};
 
+/// A package's validators, ready to run.
 pub struct Validators<'a> {
     package: &'a Package,
-    helpers: Vec<Helper>,
-    /// The ones in a language that juiz does not have.
+    modules: Vec<&'static dyn Problem>,
+    programs: Vec<BuiltTool>,
+    /// A sentence for each one in a language that juiz does not have.
     pub skipped: Vec<Text>,
 }
 
 impl Validators<'_> {
-    /// Whether anything can vouch for an input.
-    pub fn any(&self) -> bool {
-        self.package.builtin.is_some() || !self.helpers.is_empty()
+    /// Whether there is nothing that can vouch for an input.
+    pub fn is_empty(&self) -> bool {
+        self.modules.is_empty() && self.programs.is_empty()
     }
 }
 
@@ -32,27 +36,37 @@ impl Judge<'_> {
     pub fn validators<'p>(&self, package: &'p Package) -> Result<Validators<'p>> {
         let mut validators = Validators {
             package,
-            helpers: Vec::new(),
+            modules: Vec::new(),
+            programs: Vec::new(),
             skipped: Vec::new(),
         };
-        let build =
-            |tool: &crate::model::Tool| self.build(package, &tool.source, true, Flavour::Faster);
-        let built: Vec<_> = self.pool.install(|| {
-            package
-                .validators
-                .par_iter()
-                .map(build)
-                .collect::<Result<_>>()
-        })?;
-        for (tool, built) in package.validators.iter().zip(built) {
+        let mut tools = Vec::new();
+        for validator in &package.tools.validators {
+            match validator {
+                Validator::Module(module) => validators.modules.push(*module),
+                Validator::Program(tool) => tools.push(tool),
+            }
+        }
+        let build = |tool: &&Tool| self.build(&tool.source, tool_recipe(package));
+        let built: Vec<_> = self
+            .pool
+            .install(|| tools.par_iter().map(build).collect::<Result<_>>())?;
+        for (
+            &Tool {
+                ref source,
+                protocol,
+            },
+            built,
+        ) in tools.into_iter().zip(built)
+        {
             match built {
-                Built::Ready(program) => validators.helpers.push(Helper::new(tool, program)),
+                Built::Ready(program) => validators.programs.push(BuiltTool { program, protocol }),
                 Built::Rejected(_, words) => {
-                    return Err(say::does_not_compile(&tool.source.label, words));
+                    return Err(say::does_not_compile(&source.label, words));
                 }
                 Built::Unavailable(_) => validators
                     .skipped
-                    .push(say::validator_skipped(&tool.source.label)),
+                    .push(say::validator_skipped(&source.label)),
             }
         }
         Ok(validators)
@@ -61,76 +75,70 @@ impl Judge<'_> {
     /// Why a case's input is not allowed, if it is not.
     pub fn objection(&self, validators: &Validators, case: &Case) -> Result<Option<Text>> {
         let input = Input::open(&case.input)?;
-        if let Some(problem) = validators.package.builtin
-            && let Err(error) = problem.validate(&input.blob.slice(0, u64::MAX)?)
-        {
-            return Ok(Some(error.into()));
+        for module in &validators.modules {
+            if let Err(error) = module.validate(&input.blob.to_vec()?) {
+                return Ok(Some(error.into()));
+            }
         }
-        let (options, limits) = (case.options(), tool_limits(&validators.package.limits));
-        for Helper {
-            program,
-            protocol,
-            label,
-        } in &validators.helpers
-        {
-            let path = Path::new(label);
-            let names = [
-                stem_of(path),
-                crate::support::files::name_of(path),
-                String::new(),
-            ];
-            let own = names
-                .iter()
-                .find_map(|name| options.validator_arguments.get(name));
-            let arguments: Vec<_> = own
-                .into_iter()
-                .flatten()
-                .chain(&options.arguments)
-                .cloned()
-                .collect();
-            let (outcome, printed) = self.shared(|| {
-                self.capture(
-                    program,
-                    &limits,
-                    &arguments,
-                    &input,
-                    options.files.as_deref(),
-                )
-            })?;
-            if outcome.end != End::Exited(if *protocol == Protocol::Kattis { 42 } else { 0 }) {
-                let words = program
-                    .listing
-                    .translate(&[outcome.stderr, printed.slice(0, 1000)?].concat());
-                return Ok(Some(
-                    say::refused_by(label, explain::crash::ending(outcome.end))
-                        .then(Text::verbatim(clip(words.trim(), 1000))),
-                ));
+        for validator in &validators.programs {
+            if let Some(objection) =
+                self.run_validator(validator, validators.package, case, &input)?
+            {
+                return Ok(Some(objection));
             }
         }
         Ok(None)
     }
 
+    fn run_validator(
+        &self,
+        validator: &BuiltTool,
+        package: &Package,
+        case: &Case,
+        input: &Input,
+    ) -> Result<Option<Text>> {
+        let program = &validator.program;
+        let limits = tool_limits(&package.terms.limits);
+        let mut execution = execution_on(program, case, input, &limits, Queueing::Excused)?;
+        let own_arguments = arguments_for(&program.label, case).iter().map(Into::into);
+        execution.arguments.splice(..0, own_arguments);
+        let (finished, stdout) = self.beside_others(|| execution.capture(&self.sandbox))?;
+        let outcome = finished.outcome;
+        if outcome.end == End::Exited(validator.protocol.valid_status()) {
+            return Ok(None);
+        }
+        let words = program
+            .info
+            .with_original_names(&[outcome.stderr, stdout.slice(0, 1000)?].concat());
+        let refusal = say::refused_by(&program.label, crash::ending(outcome.end));
+        Ok(Some(refusal.then(Text::verbatim(clip(words.trim(), 1000)))))
+    }
+
     /// A sentence for each input of the problem that is not allowed. One that cannot be read is
     /// left for judging to report.
     pub fn invalid_inputs(&self, validators: &Validators) -> Vec<Text> {
+        let package = validators.package;
         let describe = |case: &Case| {
-            let name = case
-                .input
-                .path()
-                .filter(|_| validators.package.store.is_some())
-                .map_or_else(|| case.name.clone(), shown);
-            Some(say::invalid_input(
-                name,
-                self.objection(validators, case).ok()??,
-            ))
+            let objection = self.objection(validators, case).ok()??;
+            // A file is named where it is the user's own to mend.
+            let name = match case.input.path() {
+                Some(path) if package.location.store.is_some() => shown(path),
+                _ => case.name.clone(),
+            };
+            Some(say::invalid_input(name, objection))
         };
-        self.pool.install(|| {
-            validators
-                .package
-                .cases
-                .par_iter()
-                .filter_map(describe)
-                .collect()
-        })
+        self.pool
+            .install(|| package.cases.par_iter().filter_map(describe).collect())
     }
+}
+
+/// The arguments that a case gives to the validator called `label`, or else to all validators.
+fn arguments_for<'a>(label: &str, case: &'a Case) -> &'a [String] {
+    let path = Path::new(label);
+    let by_name = &case.options().validator_arguments;
+    let names = [stem_of(path), name_of(path), String::new()];
+    names
+        .iter()
+        .find_map(|name| by_name.get(name))
+        .map_or(&[], Vec::as_slice)
 }

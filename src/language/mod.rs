@@ -1,19 +1,9 @@
-//! From a source to a program that can be run: one table of languages, staging, compiling and
-//! the cache.
+//! The table of languages, and the toolchain that this machine has for each.
 
-mod build;
-pub mod cache;
-mod compiler;
-mod header;
-mod imports;
-mod java;
-mod program;
-mod stage;
+mod row;
 mod table;
-mod toolchain;
+pub mod toolchain;
 
-pub use build::{Builder, Built, Flavour, Recipe};
-pub use compiler::Policy;
-pub use program::{Listing, Program};
-pub use stage::SOURCE_LIMIT;
-pub use table::{Language, Languages};
+pub use row::{Language, Precompile};
+pub use table::Languages;
+pub use toolchain::Toolchain;

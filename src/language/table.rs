@@ -1,131 +1,30 @@
 //! The table of languages, with the user's own rows over it.
 
+use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use regex_lite::Regex;
-use serde::Deserialize;
+use toml::Spanned;
 
-use crate::support::files::{extension_of, user_folder};
-use crate::words::{At, Result, Text, say};
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Language {
-    #[serde(skip)]
-    pub name: String,
-    pub title: String,
-    pub extensions: Vec<String>,
-    pub companions: Vec<String>,
-    pub shebang: Option<String>,
-    pub programs: Vec<String>,
-    pub runtime: Option<String>,
-    pub install: Option<String>,
-    pub locate: Vec<String>,
-    pub version: Vec<String>,
-    pub compile: Vec<String>,
-    pub compile_seconds: Option<u16>,
-    pub faster: Vec<String>,
-    pub sanitize: Vec<String>,
-    pub precompile: Option<Precompile>,
-    pub run: Vec<String>,
-    pub environment: Vec<String>,
-    pub reads: Vec<String>,
-    pub script: bool,
-    pub class_files: bool,
-    pub imports: Pattern,
-    pub import_paths: Vec<String>,
-    pub entry: Pattern,
-    pub recognise: Pattern,
-    pub out_of_memory: Pattern,
-    pub exception: Pattern,
-    pub location: Pattern,
-    pub innermost_last: bool,
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Precompile {
-    pub header: String,
-    pub command: Vec<String>,
-}
-
-/// A regular expression that is compiled only if it is used. An absent one matches nothing.
-#[derive(Debug, Default, Deserialize)]
-#[serde(from = "String")]
-pub struct Pattern(String, OnceLock<Option<Regex>>);
-
-impl From<String> for Pattern {
-    fn from(pattern: String) -> Self {
-        Self(pattern, OnceLock::new())
-    }
-}
-
-impl Pattern {
-    pub fn get(&self) -> Option<&Regex> {
-        self.1
-            .get_or_init(|| Regex::new(&self.0).ok().filter(|_| !self.0.is_empty()))
-            .as_ref()
-    }
-
-    pub fn is_match(&self, text: &str) -> bool {
-        self.get().is_some_and(|regex| regex.is_match(text))
-    }
-}
-
-impl Language {
-    pub fn is_source(&self, path: &Path) -> bool {
-        self.extensions.contains(&extension_of(path))
-    }
-
-    pub fn is_companion(&self, path: &Path) -> bool {
-        self.companions.contains(&extension_of(path))
-    }
-
-    /// Whether a text can be run by itself, which in a compiled language takes a `main`.
-    pub fn is_program(&self, text: &str) -> bool {
-        self.script || self.entry.get().is_none_or(|entry| entry.is_match(text))
-    }
-
-    fn check(&self) -> Result<()> {
-        if self.extensions.is_empty() || self.programs.is_empty() || self.run.is_empty() {
-            return Err(say::incomplete_language(&self.name));
-        }
-        let patterns = [
-            &self.imports,
-            &self.entry,
-            &self.recognise,
-            &self.out_of_memory,
-            &self.exception,
-            &self.location,
-        ];
-        match patterns
-            .iter()
-            .find_map(|pattern| Regex::new(&pattern.0).err())
-        {
-            Some(error) => Err(Text::verbatim(format!("[{}]: {error}", self.name))),
-            None => Ok(()),
-        }
-    }
-}
+use super::row::Language;
+use crate::support::decode;
+use crate::support::files::user_folder;
+use crate::words::{At, Result, Text, clip, say};
 
 pub struct Languages(Vec<Arc<Language>>);
 
 impl Languages {
     /// The table, changed key by key by the user's `languages.toml`.
     pub fn load() -> Result<Self> {
-        let file =
-            user_folder("XDG_CONFIG_HOME", ".config").map(|folder| folder.join("languages.toml"));
-        match file.filter(|file| file.exists()) {
-            Some(file) => Self::with(&crate::support::decode::read_text(&file)?).at(&file),
-            None => Self::with(""),
+        let folder = user_folder("XDG_CONFIG_HOME", ".config");
+        match folder.map(|folder| folder.join("languages.toml")) {
+            Some(file) if file.exists() => Self::with(&decode::read_text(&file)?).at(&file),
+            _ => Self::with(""),
         }
     }
 
     fn with(changes: &str) -> Result<Self> {
-        // Read as rows first, for an error that names its line.
-        toml::from_str::<std::collections::BTreeMap<String, Language>>(changes)
-            .map_err(Text::verbatim)?;
+        check_keys(changes)?;
         let changes: toml::Table = changes.parse().map_err(Text::verbatim)?;
         let mut rows: toml::Table = include_str!("languages.toml")
             .parse()
@@ -133,112 +32,110 @@ impl Languages {
         for (name, keys) in changes.clone() {
             match (rows.get_mut(&name), keys) {
                 (Some(toml::Value::Table(row)), toml::Value::Table(keys)) => row.extend(keys),
-                (_, keys) => drop(rows.insert(name, keys)),
+                (_, keys) => {
+                    rows.insert(name, keys);
+                }
             }
         }
         let mut languages = Vec::new();
         for (name, row) in rows {
-            let language: Language = row.try_into().map_err(Text::verbatim)?;
-            let title = if language.title.is_empty() {
-                name.clone()
-            } else {
-                language.title.clone()
-            };
-            let language = Language {
-                name,
-                title,
-                ..language
-            };
+            let mut language: Language = row.try_into().map_err(Text::verbatim)?;
+            if language.title.is_empty() {
+                language.title.clone_from(&name);
+            }
+            language.name = name;
             if changes.contains_key(&language.name) {
                 language.check()?;
             }
             languages.push(Arc::new(language));
         }
-        // The user's rows win an extension that two share.
+        // The user's rows win an extension that two rows share.
         languages.sort_by_key(|language| !changes.contains_key(&language.name));
         Ok(Self(languages))
     }
 
-    /// By its name or by one of its extensions.
+    fn find(&self, fits: impl Fn(&Language) -> bool) -> Option<&Arc<Language>> {
+        self.0.iter().find(|language| fits(language))
+    }
+
+    /// Finds a language by its name, one of its extensions or one of its programs.
     pub fn named(&self, name: &str) -> Result<&Arc<Language>> {
         let lower = name.to_lowercase();
-        let by_name = self
-            .0
-            .iter()
-            .find(|language| language.name.eq_ignore_ascii_case(name));
-        let by_alias = || {
-            self.0
-                .iter()
-                .find(|l| l.extensions.contains(&lower) || l.programs.contains(&lower))
+        let has_alias = |language: &Language| {
+            language.sources.extensions.contains(&lower) || language.tools.programs.contains(&lower)
         };
-        by_name
-            .or_else(by_alias)
+        self.find(|language| language.name.eq_ignore_ascii_case(name))
+            .or_else(|| self.find(has_alias))
             .ok_or_else(|| say::unknown_language(name, self.names()))
     }
 
     pub fn names(&self) -> String {
-        self.0
-            .iter()
-            .map(|language| language.name.as_str())
-            .collect::<Vec<_>>()
-            .join(", ")
+        let names: Vec<_> = self.0.iter().map(|language| &*language.name).collect();
+        names.join(", ")
     }
 
     pub fn by_extension(&self, path: &Path) -> Option<&Arc<Language>> {
-        self.0.iter().find(|language| language.is_source(path))
+        self.find(|language| language.is_source(path))
     }
 
     pub fn is_companion(&self, path: &Path) -> bool {
-        self.0.iter().any(|language| language.is_companion(path))
+        self.find(|language| language.is_companion(path)).is_some()
     }
 
-    /// The language of a file, by its extension unless its text knows better.
+    /// The language of a file: by its `#!` line if that names one, else by its extension.
     pub fn of_file(&self, path: &Path, text: &str) -> Option<&Arc<Language>> {
-        let first_line = text
-            .lines()
-            .next()
-            .filter(|line| line.starts_with("#!"))
-            .unwrap_or("");
-        let by_shebang = |l: &&Arc<Language>| {
-            l.shebang
-                .as_ref()
-                .is_some_and(|word| first_line.contains(word))
+        let first_line = text.lines().next().unwrap_or("");
+        let is_in_shebang = |language: &Language| {
+            let word = language.sources.shebang.as_ref();
+            first_line.starts_with("#!") && word.is_some_and(|word| first_line.contains(word))
         };
+        if let Some(language) = self.find(is_in_shebang) {
+            return Some(language);
+        }
         // `.C` is C++ by tradition, and C from whoever types in capitals.
-        let ambiguous = path.extension().is_some_and(|extension| extension == "C");
-        let by_text = || self.of_text(text).filter(|_| ambiguous);
-        self.0
-            .iter()
-            .find(by_shebang)
-            .or_else(by_text)
-            .or_else(|| self.by_extension(path))
+        if path.extension().is_some_and(|extension| extension == "C")
+            && let Some(language) = self.of_text(text)
+        {
+            return Some(language);
+        }
+        self.by_extension(path)
     }
 
     /// The language that a text is plainly in.
     pub fn of_text(&self, text: &str) -> Option<&Arc<Language>> {
-        let mut matching: Vec<_> = self
-            .0
-            .iter()
-            .filter(|language| language.recognise.is_match(text))
-            .collect();
-        // An opening such as `#!` decides. Then a `main` is firmer evidence than a call to `print`,
-        // and C++ includes C.
-        let opening = text
-            .lines()
-            .next()
-            .filter(|line| line.starts_with("#!") || line.starts_with("<?"));
-        let opens =
-            |language: &Language| opening.is_some_and(|line| language.recognise.is_match(line));
-        matching.retain(|language| opening.is_none() || opens(language));
-        let firmness = |language: &&Arc<Language>| (!language.script, language.name != "c");
+        let mut matching: Vec<_> = self.0.iter().collect();
+        matching.retain(|language| language.sources.recognise.is_match(text));
+        // An opening such as `#!` decides.
+        let first_line = text.lines().next().unwrap_or("");
+        if first_line.starts_with("#!") || first_line.starts_with("<?") {
+            matching.retain(|language| language.sources.recognise.is_match(first_line));
+        }
+        // A `main` is firmer evidence than a call to `print`, and C++ includes C.
+        let firmness = |language: &&Arc<Language>| (!language.sources.script, language.name != "c");
         let firmest = matching.iter().map(firmness).max();
         matching.retain(|language| Some(firmness(language)) == firmest);
-        if let [only] = matching[..] {
-            Some(only)
-        } else {
-            None
+        match matching[..] {
+            [only] => Some(only),
+            _ => None,
         }
     }
+}
+
+/// Tries each of the user's keys by itself, so that an error can name its line.
+fn check_keys(text: &str) -> Result<()> {
+    type Rows = BTreeMap<String, BTreeMap<Spanned<String>, toml::Value>>;
+    let rows: Rows = toml::from_str(text).map_err(Text::verbatim)?;
+    for (key, value) in rows.into_values().flatten() {
+        let line = 1 + text[..key.span().start].matches('\n').count();
+        let name = clip(key.get_ref(), 60);
+        let alone = toml::Table::from_iter([(key.into_inner(), value)]);
+        match alone.try_into::<Language>() {
+            Ok(row) if row.unknown.is_empty() => {}
+            Ok(_) => return Err(say::at_line(line, say::unknown_language_key(name))),
+            Err(error) => return Err(say::at_line(line, say::bad_setting(name, error.message()))),
+        }
+    }
+    Ok(())
 }
 
 #[cfg(test)]
@@ -247,11 +144,10 @@ mod tests {
 
     #[test]
     fn every_row_is_whole() {
-        Languages::with("")
-            .unwrap()
-            .0
-            .iter()
-            .for_each(|language| language.check().unwrap());
+        Languages::with("").unwrap().0.iter().for_each(|language| {
+            language.check().unwrap();
+            assert!(language.unknown.is_empty(), "{language:?}");
+        });
     }
 
     #[test]
@@ -299,7 +195,7 @@ mod tests {
         let languages = Languages::with("[python]\nprograms = ['pypy3']").unwrap();
         let python = languages.named("py").unwrap();
         assert_eq!(
-            (&python.programs[..], python.script),
+            (&python.tools.programs[..], python.sources.script),
             (&["pypy3".to_owned()][..], true)
         );
         let typo = Languages::with("[c]\n\ncompiler = []")

@@ -5,8 +5,9 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::Language;
-use super::cache::{Cache, Key};
+use super::row::Language;
+use crate::support::cache::Cache;
+use crate::support::digest::Digest;
 use crate::support::files::{children, folder_of, name_of};
 use crate::words::{Result, say, shown};
 
@@ -48,7 +49,7 @@ const SELECTING_FILES: &[&str] = &[
     ".config/mise/config.toml",
 ];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Toolchain {
     pub tool: PathBuf,
     /// The folder of the tool's real file.
@@ -64,23 +65,23 @@ pub struct Toolchain {
 impl Toolchain {
     /// For a program that needs no tool.
     pub fn system() -> Self {
-        let (tool, bin, prefix, runtime, identity) = Default::default();
         Self {
-            tool,
-            bin,
-            prefix,
-            runtime,
-            identity,
             reads: SYSTEM.iter().map(PathBuf::from).collect(),
+            ..Self::default()
         }
     }
 
     pub fn find(language: &Language, runtime: Option<&Self>, cache: &Cache) -> Result<Self> {
         let missing = || {
-            let package = language.install.as_deref().unwrap_or(&language.programs[0]);
-            say::no_compiler(&language.title, &language.programs[0], package)
+            let package = language
+                .tools
+                .install
+                .as_deref()
+                .unwrap_or(&language.tools.programs[0]);
+            say::no_compiler(&language.title, &language.tools.programs[0], package)
         };
         let mut found = language
+            .tools
             .programs
             .iter()
             .filter_map(|name| on_path(name.as_ref()));
@@ -106,6 +107,7 @@ impl Toolchain {
             );
         }
         for (read, prefix) in language
+            .tools
             .reads
             .iter()
             .flat_map(|read| prefixes.iter().map(move |prefix| (read, prefix)))
@@ -121,8 +123,8 @@ impl Toolchain {
 
         let mut identity = stamp(&real);
         // A wrapper script stays the same when the compiler behind it changes.
-        if !language.version.is_empty() && is_script(&real) {
-            identity += &ask(&tool, &language.version).unwrap_or_default();
+        if !language.tools.version.is_empty() && is_script(&real) {
+            identity += &ask(&tool, &language.tools.version).unwrap_or_default();
         }
         let runtime = runtime
             .map(|runtime| runtime.bin.clone())
@@ -175,7 +177,7 @@ fn behind_shim(
     language: &Language,
     cache: &Cache,
 ) -> Option<(PathBuf, Vec<PathBuf>)> {
-    if language.locate.is_empty() {
+    if language.tools.locate.is_empty() {
         return Some((found.to_owned(), Vec::new()));
     }
     let read = |answer: &str| {
@@ -192,19 +194,18 @@ fn behind_shim(
         .chain(&["PATH"])
         .map(|name| std::env::var(name).unwrap_or_default());
     let files = SELECTING_FILES.iter().map(|file| stamp(&home.join(file)));
-    let key = variables.chain(files).fold(
-        Key::new("tool")
-            .and(stamp(found))
-            .and(language.locate.concat()),
-        Key::and,
-    );
-    cache
-        .get(&key)
+    let key = Digest::of("tool")
+        .value((stamp(found), &language.tools.locate))
+        .value(variables.chain(files).collect::<Vec<_>>())
+        .finish();
+    if let Some(kept) = cache
+        .get(key)
         .and_then(|answer| read(&String::from_utf8_lossy(&answer)))
-        .or_else(|| {
-            let answer = ask(found, &language.locate)?;
-            read(&answer).inspect(|_| cache.put(&key, answer.as_bytes()))
-        })
+    {
+        return Some(kept);
+    }
+    let answer = ask(found, &language.tools.locate)?;
+    read(&answer).inspect(|_| cache.put(key, answer.as_bytes()))
 }
 
 /// What a tool prints. It runs unconfined, so never in a folder where a stranger's files could steer it.

@@ -1,22 +1,28 @@
 //! Plain data that the other modules hand to one another.
 
 mod case;
+mod event;
+mod example;
 mod limits;
 mod outcome;
 mod package;
 mod scoring;
 mod search;
+mod source;
+mod tool;
 mod verdict;
 
 pub use case::{Case, CaseOptions, Content, case_order, group_of, is_within};
+pub use event::Event;
+pub use example::{Example, Requirement, Rule};
 pub use limits::{Comparison, Folding, Limits, Mode, Size, seconds};
 pub use outcome::{
-    CaseResult, Confinement, Difference, Event, Excerpt, GroupResult, Kind, Marking, Message,
-    Report, Run, Setup, Shard,
+    CaseResult, Confinement, Difference, Excerpt, GroupResult, Kind, Marking, Message, Report, Run,
+    Setup, Shard,
 };
-pub use package::{
-    Body, Example, Extras, Package, Protocol, Requirement, Rule, Source, TimeLimit, Tool, Variant,
-};
+pub use package::{Extras, LimitsScript, Package, Terms, TimeLimit, Variant};
 pub use scoring::{Accept, Fold, Group};
 pub use search::{Counterexample, Search};
+pub use source::{Body, Scripted, Source};
+pub use tool::{BadReply, Call, Interactor, Protocol, Reply, Ruling, Tool, Validator};
 pub use verdict::Verdict;

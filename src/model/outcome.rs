@@ -8,15 +8,6 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::{Group, Rule, Size, Verdict};
 use crate::words::{Locale, Text};
 
-/// What happens while the judge works.
-#[derive(Debug)]
-pub enum Event {
-    /// This many more steps lie ahead.
-    Planned(usize),
-    Advanced(usize),
-    Warning(Text),
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
     pub version: u32,

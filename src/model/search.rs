@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::CaseResult;
+use super::outcome::CaseResult;
 
 /// A search for an input on which a solution fails.
 #[derive(Clone, Debug)]
@@ -17,6 +17,7 @@ pub struct Search {
     pub saved: Option<PathBuf>,
 }
 
+/// A failing input as a report shows it.
 #[derive(Clone, Debug)]
 pub struct Counterexample {
     pub input: String,

@@ -2,32 +2,44 @@ use serde::{Deserialize, Serialize};
 
 use crate::words::{Text, say};
 
+/// What a solution got, on one case or on a whole problem. It displays as its code, such as `WA`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
+#[non_exhaustive]
 pub enum Verdict {
+    /// Accepted.
     Ac,
+    /// Wrong answer.
     Wa,
+    /// Presentation error: the right tokens in the wrong whitespace.
     Pe,
+    /// Time limit exceeded.
     Tle,
+    /// Memory limit exceeded.
     Mle,
+    /// Output limit exceeded.
     Ole,
+    /// Run-time error.
     Re,
+    /// Compile error.
     Ce,
+    /// Judge error, which is never the solution's fault.
     Je,
+    /// Not judged.
     Skip,
 }
 
 impl Verdict {
-    pub fn is_failure(self) -> bool {
+    pub(crate) fn is_failure(self) -> bool {
         !matches!(self, Self::Ac | Self::Skip)
     }
 
     /// Whether this counts against the solution, which a `JE` never does.
-    pub fn is_rejection(self) -> bool {
+    pub(crate) fn is_rejection(self) -> bool {
         self.is_failure() && self != Self::Je
     }
 
-    pub fn meaning(self) -> Text {
+    pub(crate) fn meaning(self) -> Text {
         match self {
             Self::Ac => say::accepted(),
             Self::Wa => say::wrong_answer(),

@@ -1,4 +1,5 @@
-//! The seam between juiz and the operating system: all that only Linux has is under `linux`.
+//! The one seam between juiz and the operating system: no other module calls `rustix` or `libc`.
+//! All that only Linux has is under `linux`.
 //! `--cfg portable` builds the other side on Linux, so that it can be tested there.
 
 #![allow(unsafe_code)]
@@ -13,6 +14,14 @@ mod portable;
 #[cfg(any(not(target_os = "linux"), portable))]
 pub use portable::*;
 
+mod io;
+mod rlimits;
+mod terminal;
+
+pub use io::*;
+pub use rlimits::Rlimits;
+pub use terminal::{Pty, reopen_terminal_to_read};
+
 use std::ffi::OsString;
 use std::os::fd::BorrowedFd;
 use std::os::unix::process::ExitStatusExt;
@@ -20,7 +29,6 @@ use std::path::Path;
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use rustix::process::{Resource, Rlimit};
 use serde::{Deserialize, Serialize};
 
 use crate::model::Size;
@@ -35,11 +43,11 @@ pub struct Access {
 /// How to start a program, in a process group of its own.
 pub struct Launch<'a> {
     pub command: &'a [OsString],
-    /// `NAME=value` each.
+    /// Each is `NAME=value`.
     pub environment: &'a [OsString],
     pub folder: &'a Path,
     pub stdio: [BorrowedFd<'a>; 3],
-    pub rlimits: &'a [(Resource, Rlimit)],
+    pub rlimits: &'a Rlimits,
     pub access: Option<&'a Access>,
 }
 
@@ -49,7 +57,7 @@ pub struct Process {
     pub id: i32,
     pub threads: usize,
     pub cpu: Duration,
-    /// Of the children that it has waited for.
+    /// The CPU time of the children that it has waited for.
     pub children_cpu: Duration,
     pub resident: Size,
 }
@@ -120,8 +128,15 @@ fn clock(id: libc::clockid_t) -> Option<Duration> {
     known.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
 
-/// Undoes the signal settings that were inherited, which programs would inherit in turn.
-pub fn reset_signals() {
+/// Starts a session with no terminal, so that neither this process nor its programs get the user's
+/// Ctrl-C or keys. It also undoes inherited settings that programs would inherit in turn.
+pub fn detach() -> std::io::Result<()> {
+    rustix::process::setsid()?;
+    reset_signals();
+    Ok(Rlimits::default().no_core_dumps().apply()?)
+}
+
+fn reset_signals() {
     // SAFETY: no handler is installed yet, and the set is initialised before it is used.
     unsafe {
         for signal in 1..32 {

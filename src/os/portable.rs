@@ -19,8 +19,12 @@ pub(super) const EVERY_CHILD: i32 = 0;
 pub struct Launcher;
 
 impl Launcher {
-    pub fn new(_confined: bool, _folder: &Path) -> io::Result<Self> {
+    pub fn new(_folder: &Path) -> io::Result<Self> {
         Ok(Self)
+    }
+
+    pub fn confine(&self) -> io::Result<()> {
+        Ok(())
     }
 
     pub fn launch(&mut self, launch: &Launch) -> io::Result<i32> {
@@ -46,14 +50,9 @@ impl Launcher {
             .stdout(stdout?)
             .stderr(stderr?)
             .process_group(0);
-        let rlimits = launch.rlimits.to_vec();
+        let rlimits = launch.rlimits.clone();
         // Rlimits are only backstops, and systems differ in which they take.
-        let limit = move || {
-            for (resource, limit) in &rlimits {
-                let _ = rustix::process::setrlimit(*resource, *limit);
-            }
-            Ok(())
-        };
+        let limit = move || rlimits.apply().or(Ok(()));
         // SAFETY: the closure makes system calls and nothing else.
         unsafe { command.pre_exec(limit) };
         Ok(command.spawn()?.id() as i32)

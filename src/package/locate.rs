@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::archive::{self, Budget};
+use super::modules::Modules;
 use super::{boca, kattis, links, own, polygon};
 use crate::cases::{self, Scheme};
 use crate::model::{Case, Package};
 use crate::support::files::{self, Scratch};
-use crate::words::{At, Result, quoted, say, show_as, shown};
+use crate::words::{At, Result, UNPACKED_FOLDER, ZIP_LINK, quoted, say, shown};
 
 const MOST_NESTED: usize = 3;
 
@@ -45,7 +46,7 @@ impl Format {
         }
     }
 
-    pub fn read(self, root: &Path) -> Result<Package> {
+    pub fn read(self, root: &Path, modules: &Modules) -> Result<Package> {
         links::check(root, false)?;
         let name = name_of(root);
         match self {
@@ -68,7 +69,7 @@ impl Format {
                     package =
                         own::plain(&name, &store, cases::find(&store, Scheme::Any, |_| true)?);
                 }
-                own::define(package, root)
+                own::define(package, root, modules)
             }
         }
     }
@@ -78,22 +79,30 @@ fn name_of(folder: &Path) -> String {
     files::name_of(&folder.canonicalize().unwrap_or_else(|_| folder.to_owned()))
 }
 
-/// Never empty.
+/// The list is never empty.
 type Packages = Result<Vec<Result<Package>>>;
+
+/// What a folder or zip with several problems stands for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Contests {
+    Expanded,
+    Refused,
+}
 
 pub struct Locator<'a> {
     scratch: &'a Scratch,
-    /// Whether a contest stands for its problems, rather than being an error.
-    expands: bool,
+    modules: &'a Modules,
+    contests: Contests,
     budget: Budget,
     nesting: usize,
 }
 
 impl<'a> Locator<'a> {
-    pub fn new(scratch: &'a Scratch, expands: bool) -> Self {
+    pub fn new(scratch: &'a Scratch, modules: &'a Modules, contests: Contests) -> Self {
         Self {
             scratch,
-            expands,
+            modules,
+            contests,
             budget: Budget::default(),
             nesting: 0,
         }
@@ -115,7 +124,7 @@ impl<'a> Locator<'a> {
 
     fn folder(&mut self, root: &Path) -> Packages {
         if let Some(format) = Format::of(root) {
-            return Ok(vec![Ok(format.read(root)?)]);
+            return Ok(vec![Ok(format.read(root, self.modules)?)]);
         }
         links::check(root, true)?;
         let mut members = members(root, CONTEST_DEPTH);
@@ -138,9 +147,10 @@ impl<'a> Locator<'a> {
             [] => Ok(vec![Ok(own::define(
                 own::plain(&name_of(root), root, suite),
                 root,
+                self.modules,
             )?)]),
             [only] => self.read(only),
-            _ if self.expands => {
+            _ if self.contests == Contests::Expanded => {
                 let each = members
                     .iter()
                     .map(|member| self.read(member).unwrap_or_else(|error| vec![Err(error)]));
@@ -156,23 +166,20 @@ impl<'a> Locator<'a> {
             return Err(say::zips_too_nested(MOST_NESTED)).at(zip);
         }
         let stem = files::stem_of(zip);
-        let root = self
-            .scratch
-            .lasting_folder()?
-            .join(if stem.starts_with('.') { "zip" } else { &stem });
+        let name = if stem.starts_with('.') { "zip" } else { &stem };
+        let folder = self.scratch.lasting_folder()?;
+        let root = folder.join(UNPACKED_FOLDER).join(name);
+        std::os::unix::fs::symlink(shown(zip), folder.join(ZIP_LINK)).at(&folder)?;
         archive::unpack(zip, &root, &mut self.budget)?;
-        show_as(&root, zip);
         self.nesting += 1;
         let packages = within(&root, inner).and_then(|path| self.read(&path));
         self.nesting -= 1;
-        let read_only = |package| Package {
-            store: None,
-            ..package
-        };
-        Ok(packages?
-            .into_iter()
-            .map(|package| package.map(read_only))
-            .collect())
+        let mut packages = packages?;
+        // A case that was added to the unpacked copy would be lost with it.
+        for package in packages.iter_mut().flatten() {
+            package.location.store = None;
+        }
+        Ok(packages)
     }
 }
 
@@ -234,15 +241,19 @@ fn members(folder: &Path, depth: usize) -> Vec<PathBuf> {
         .map(|e| e.path())
         .collect();
     paths.sort_by(|a, b| crate::model::case_order(&files::name_of(a), &files::name_of(b)));
-    let found = paths
-        .into_iter()
-        .flat_map(|path| match archive::is_zip(&path) {
-            true if Format::of(&path.with_extension("")).is_some() => Vec::new(),
-            false if Format::of(&path).is_none() && depth > 1 => members(&path, depth - 1),
-            false if Format::of(&path).is_none() => Vec::new(),
-            _ => vec![path],
-        });
-    found.collect()
+    let mut found = Vec::new();
+    for path in paths {
+        if archive::is_zip(&path) {
+            if Format::of(&path.with_extension("")).is_none() {
+                found.push(path);
+            }
+        } else if Format::of(&path).is_some() {
+            found.push(path);
+        } else if depth > 1 {
+            found.extend(members(&path, depth - 1));
+        }
+    }
+    found
 }
 
 /// The problems of an OBI contest, which nothing marks but its shape: `problem/subtask/case`.

@@ -3,13 +3,15 @@
 
 use std::path::Path;
 
-use super::{locale_of, programs, settings};
+use super::modules::{self, Modules};
+use super::programs::{is_companion, programs};
+use super::{locale_of, settings};
 use crate::cases::{self, Scheme, Suite};
 use crate::model::{Body, Content, Example, Package, Requirement, Source, Verdict, case_order};
 use crate::problem::Problem;
-use crate::problems::embedded;
+use crate::problems::{builtin, embedded};
 use crate::support::{decode, files};
-use crate::words::{At, Result, Text, say, shown};
+use crate::words::{At, Result, say, shown};
 
 pub const SETTINGS: &str = "problem.toml";
 
@@ -42,29 +44,28 @@ pub fn cases_in(folder: &Path) -> Result<Suite> {
 
 /// A package of nothing but cases, to which more can be added in `store`.
 pub fn plain(name: &str, store: &Path, suite: Suite) -> Package {
-    let Suite { cases, warnings } = suite;
-    Package {
-        cases,
-        warnings,
-        store: Some(store.to_owned()),
-        ..Package::new(name, store)
-    }
+    let mut package = Package::new(name, store);
+    package.cases = suite.cases;
+    package.warnings = suite.warnings;
+    package.location.store = Some(store.to_owned());
+    package
 }
 
 /// Adds what the problem folder `root` says to a package of cases.
-pub fn define(mut package: Package, root: &Path) -> Result<Package> {
-    if !package.folders.iter().any(|folder| folder == root) {
-        package.folders.push(root.to_owned());
+pub fn define(mut package: Package, root: &Path, modules: &Modules) -> Result<Package> {
+    if !package.location.folders.iter().any(|folder| folder == root) {
+        package.location.folders.push(root.to_owned());
     }
     if has_settings(root) {
         let path = root.join(SETTINGS);
-        settings::apply(&decode::read_text(&path)?, root, &mut package).at(&path)?;
+        settings::apply(&decode::read_text(&path)?, root, modules, &mut package).at(&path)?;
     }
     for (file, language) in STATEMENTS
         .into_iter()
         .filter(|(file, _)| root.join(file).is_file())
     {
         package
+            .description
             .statements
             .push((locale_of(language), Content::File(root.join(file))));
     }
@@ -94,24 +95,32 @@ pub fn define(mut package: Package, root: &Path) -> Result<Package> {
     Ok(package)
 }
 
-/// A built-in problem as the binary carries it, with the cases in `store` laid over its own.
-pub fn built_in(problem: &'static dyn Problem, store: &Path) -> Result<Package> {
+/// The problem of a module, with the cases in `store` laid over any that the binary carries.
+pub fn of_module(problem: &'static dyn Problem, store: &Path) -> Result<Package> {
     let name = problem.name();
     let mut suite = cases::find(store, Scheme::Any, |_| true)?;
-    let origin = if suite.cases.is_empty() {
-        say::cases_built_in()
-    } else {
-        say::cases_built_in_and(shown(store))
-    };
-    suite.fill_from(cases::embedded(name));
-    let mut package = Package {
-        origin,
-        builtin: Some(problem),
-        ..plain(name, store, suite)
-    };
-    package.folders.retain(|folder| folder.is_dir());
+    let has_stored_cases = !suite.cases.is_empty();
+    let is_built_in = builtin(name).is_some();
+    if is_built_in {
+        suite.fill_from(cases::embedded(name));
+    }
+    let mut package = plain(name, store, suite);
+    package.location.folders.retain(|folder| folder.is_dir());
+    modules::attach(problem, &mut package);
+    if is_built_in {
+        package.location.origin = if has_stored_cases {
+            say::cases_built_in_and(shown(store))
+        } else {
+            say::cases_built_in()
+        };
+        add_embedded_files(&mut package)?;
+    }
+    Ok(package)
+}
 
-    let root = format!("problems/{name}");
+/// Adds the settings, statements and solutions that the binary carries for a built-in problem.
+fn add_embedded_files(package: &mut Package) -> Result<()> {
+    let root = format!("problems/{}", package.name);
     let mut carried: Vec<_> = embedded::below(&root).collect();
     carried.sort_by(|a, b| case_order(a.0, b.0));
     let file = |wanted: &str| {
@@ -121,29 +130,22 @@ pub fn built_in(problem: &'static dyn Problem, store: &Path) -> Result<Package> 
             .map(|(_, bytes)| *bytes)
     };
     let text = decode::text(file(SETTINGS).unwrap_or_default());
-    settings::apply(&text, Path::new(&root), &mut package)
-        .map_err(|e| Text::join([Text::verbatim(name), e], ": "))?;
+    settings::apply(&text, root.as_ref(), &Modules::with(&[]), package).at(root.as_ref())?;
     for (name, language) in STATEMENTS {
-        package
-            .statements
-            .extend(file(name).map(|bytes| (locale_of(language), Content::Embedded(bytes))));
+        let statement = file(name).map(|bytes| (locale_of(language), Content::Embedded(bytes)));
+        package.description.statements.extend(statement);
     }
     for (expected, verdict) in EXPECTATIONS {
         let folder = Path::new("solutions").join(expected);
-        for (path, bytes) in carried
-            .iter()
-            .filter(|(path, _)| Path::new(path).parent() == Some(&folder))
-        {
-            if !super::is_companion(Path::new(path)) {
-                package.examples.push(example(
-                    Source::new(*path, Body::Text(bytes.to_vec())),
-                    expected,
-                    verdict,
-                ));
+        for (name, bytes) in &carried {
+            let path = Path::new(name);
+            if path.parent() == Some(&folder) && !is_companion(path) {
+                let source = Source::new(*name, Body::Text(bytes.to_vec()));
+                package.examples.push(example(source, expected, verdict));
             }
         }
     }
-    Ok(package)
+    Ok(())
 }
 
 fn example(source: Source, expected: &str, verdict: Verdict) -> Example {

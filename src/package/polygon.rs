@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use roxmltree::{Document, Node};
 
+use super::protocols::Testlib;
 use super::{links, locale_of};
 use crate::model::Verdict::{Ac, Mle, Ole, Pe, Re, Tle, Wa};
 use crate::model::{
-    Accept, Body, Case, CaseOptions, Comparison, Content, Example, Group, Limits, Mode, Package,
-    Protocol, Requirement, Size, Source, Tool, group_of,
+    Accept, Body, Case, CaseOptions, Comparison, Content, Example, Group, Interactor, Limits, Mode,
+    Package, Requirement, Size, Source, Tool, Validator, group_of,
 };
 use crate::support::decode;
 use crate::words::{At, Result, Text, clip, say};
@@ -73,10 +74,10 @@ fn figure<T>(testset: Node, tag: &str, check: impl Fn(f64) -> Result<T>) -> Resu
 
 fn describe(name: &str, root: &Path, problem: Node) -> Result<Package> {
     let mut package = Package::new(problem.attribute("short-name").unwrap_or(name), root);
-    package.comparison = Comparison::new(Mode::Tokens);
+    package.terms.comparison = Comparison::new(Mode::Tokens);
     let mut names = all(problem, "names/name");
     names.sort_by_key(|name| name.attribute("language").and_then(locale_of).is_none());
-    package.title = names
+    package.description.title = names
         .first()
         .and_then(|name| name.attribute("value"))
         .map(str::to_owned);
@@ -86,6 +87,7 @@ fn describe(name: &str, root: &Path, problem: Node) -> Result<Package> {
         let path = links::stated(root, statement.attribute("path").unwrap_or_default())?;
         let locale = statement.attribute("language").and_then(locale_of);
         package
+            .description
             .statements
             .extend(path.is_file().then_some((locale, Content::File(path))));
     }
@@ -98,7 +100,7 @@ fn describe(name: &str, root: &Path, problem: Node) -> Result<Package> {
     let testset =
         *testset.ok_or_else(|| fault(problem, say::element_missing("judging/testset")))?;
     refuse_unsupported(testset.parent().unwrap_or(problem))?;
-    let limits = &mut package.limits;
+    let limits = &mut package.terms.limits;
     limits.time =
         figure(testset, "time-limit", |ms| Limits::time(ms / 1000.0))?.unwrap_or(limits.time);
     limits.memory = figure(testset, "memory-limit", |bytes| {
@@ -108,7 +110,7 @@ fn describe(name: &str, root: &Path, problem: Node) -> Result<Package> {
 
     let tool = |source| Tool {
         source,
-        protocol: Protocol::Testlib,
+        protocol: &Testlib,
     };
     let required = |node: Node| {
         let source = program(root, node)?;
@@ -118,18 +120,23 @@ fn describe(name: &str, root: &Path, problem: Node) -> Result<Package> {
         }
     };
     package
+        .tools
         .checkers
         .extend(first(problem, "assets/checker").map(required).transpose()?);
-    package.interactor = first(problem, "assets/interactor")
+    package.tools.interactor = first(problem, "assets/interactor")
         .map(required)
-        .transpose()?;
+        .transpose()?
+        .map(Interactor::Program);
     for validator in [
         all(problem, "assets/validators/validator"),
         all(problem, "assets/validator"),
     ]
     .concat()
     {
-        package.validators.push(tool(program(root, validator)?));
+        package
+            .tools
+            .validators
+            .push(Validator::Program(tool(program(root, validator)?)));
     }
     let mut solutions = all(problem, "assets/solutions/solution");
     solutions.sort_by_key(|solution| solution.attribute("tag") != Some("main"));
@@ -140,7 +147,7 @@ fn describe(name: &str, root: &Path, problem: Node) -> Result<Package> {
         ));
     }
     package.cases = tests(root, testset, package.is_interactive())?;
-    package.scoring = scoring(testset, &package.cases)?;
+    package.terms.scoring = scoring(testset, &package.cases)?;
     Ok(package)
 }
 

@@ -1,9 +1,9 @@
 //! A new problem that already passes `juiz verify`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::Workspace;
-use crate::problems::builtin;
+use super::workspace::Workspace;
+
 use crate::support::files::{self, Draft};
 use crate::words::{Result, clip, say, shown};
 
@@ -36,7 +36,7 @@ pub fn scaffold(workspace: &Workspace, name: &str) -> Result<Vec<PathBuf>> {
     if !name.starts_with(char::is_alphanumeric) || !name.chars().all(allowed) || name.len() > 100 {
         return Err(say::bad_problem_name(clip(name, 100).escape_debug()));
     }
-    if builtin(name).is_some() {
+    if workspace.modules.named(name).is_some() {
         return Err(say::name_is_built_in(name));
     }
     let folders = [
@@ -53,22 +53,28 @@ pub fn scaffold(workspace: &Workspace, name: &str) -> Result<Vec<PathBuf>> {
     for (folder, templates) in &folders {
         for (file, template) in *templates {
             let path = folder.join(file);
-            match Draft::of(&path, template.replace("{name}", name).as_bytes())
-                .and_then(Draft::create)
-            {
-                Ok(()) => written.push(path),
-                Err(error) => {
-                    for path in written.iter().chain([&path]) {
-                        let _ = written.contains(path).then(|| std::fs::remove_file(path));
-                        let made = files::folder_of(path)
-                            .ancestors()
-                            .take_while(|above| *above != workspace.root);
-                        made.for_each(|folder| drop(std::fs::remove_dir(folder)));
-                    }
-                    return Err(error);
-                }
+            let text = template.replace("{name}", name);
+            if let Err(error) = Draft::of(&path, text.as_bytes()).and_then(Draft::create) {
+                undo(&written, &path, &workspace.root);
+                return Err(error);
             }
+            written.push(path);
         }
     }
     Ok(written)
+}
+
+/// Removes the files that were written, and the folders below `root` that this leaves empty.
+fn undo(written: &[PathBuf], failed: &Path, root: &Path) {
+    for path in written {
+        let _ = std::fs::remove_file(path);
+    }
+    for path in written.iter().map(PathBuf::as_path).chain([failed]) {
+        for folder in files::folder_of(path)
+            .ancestors()
+            .take_while(|above| *above != root)
+        {
+            let _ = std::fs::remove_dir(folder);
+        }
+    }
 }

@@ -7,10 +7,14 @@ use std::path::Path;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::modules::{self, Modules};
+use super::programs::required;
+use super::protocols::ProtocolName;
 use crate::model::{
-    Comparison, Group, Limits, Mode, Package, Protocol, Size, Tool, case_order, group_of, is_within,
+    Comparison, Group, Interactor, Limits, Mode, Package, Size, Tool, Validator, case_order,
+    group_of, is_within,
 };
-use crate::problems::{BUILTINS, builtin};
+
 use crate::words::{Result, Text, clip, say};
 
 #[derive(Deserialize)]
@@ -40,7 +44,7 @@ struct Settings {
 )]
 struct Program {
     source: Spanned<String>,
-    protocol: Spanned<Protocol>,
+    protocol: Spanned<ProtocolName>,
 }
 
 #[derive(Deserialize)]
@@ -49,10 +53,10 @@ struct Generator {
     source: Spanned<String>,
 }
 
-struct Lines<'a>(&'a str);
+struct SettingsText<'a>(&'a str);
 
-impl Lines<'_> {
-    fn number(&self, span: &Range<usize>) -> usize {
+impl SettingsText<'_> {
+    fn line_of(&self, span: &Range<usize>) -> usize {
         1 + self
             .0
             .bytes()
@@ -62,22 +66,23 @@ impl Lines<'_> {
     }
 
     fn check<T, U>(&self, value: &Spanned<T>, check: impl FnOnce(&T) -> Result<U>) -> Result<U> {
-        check(value.get_ref()).map_err(|fault| say::at_line(self.number(&value.span()), fault))
+        check(value.get_ref()).map_err(|fault| say::at_line(self.line_of(&value.span()), fault))
     }
 
     fn figure<U>(
         &self,
-        value: Option<Spanned<f64>>,
+        value: &Option<Spanned<f64>>,
         check: fn(f64) -> Result<U>,
     ) -> Result<Option<U>> {
         value
-            .map(|value| self.check(&value, |value| check(*value)))
+            .as_ref()
+            .map(|value| self.check(value, |value| check(*value)))
             .transpose()
     }
 
     /// The parser's complaint, or a better one for the slips that people make most.
     fn explain(&self, error: &toml::de::Error) -> Text {
-        let number = self.number(&error.span().unwrap_or_default());
+        let number = self.line_of(&error.span().unwrap_or_default());
         let line = self.0.lines().nth(number - 1).unwrap_or_default();
         let value = line.split_once('=').map_or("", |(_, value)| {
             value.split('#').next().unwrap_or("").trim()
@@ -111,89 +116,89 @@ impl Lines<'_> {
 }
 
 /// Applies the text of a `problem.toml` in the folder `root` to a package that has its cases.
-pub fn apply(text: &str, root: &Path, package: &mut Package) -> Result<()> {
-    let lines = Lines(text);
-    let settings: Settings = toml::from_str(text).map_err(|error| lines.explain(&error))?;
-    package.title = settings.title;
+pub fn apply(text: &str, root: &Path, modules: &Modules, package: &mut Package) -> Result<()> {
+    let file = SettingsText(text);
+    let settings: Settings = toml::from_str(text).map_err(|error| file.explain(&error))?;
+    package.description.title.clone_from(&settings.title);
     if let Some(name) = &settings.builtin {
-        let known = || {
-            BUILTINS
-                .iter()
-                .map(|problem| problem.name())
-                .collect::<Vec<_>>()
-                .join(", ")
-        };
-        let find = |name: &String| builtin(name).ok_or_else(|| say::unknown_builtin(name, known()));
-        package.builtin = Some(lines.check(name, find)?);
-    }
-    if package.builtin.is_some() {
-        package.limits = Limits {
-            time: Limits::time(1.0)?,
-            memory: Size::mib(256),
-            output: None,
-        };
-        package.comparison = Comparison::new(Mode::Exact);
-    }
-
-    let limits = &mut package.limits;
-    limits.time = lines
-        .figure(settings.time_limit, Limits::time)?
-        .unwrap_or(limits.time);
-    limits.memory = lines
-        .figure(settings.memory_limit, Size::limit)?
-        .unwrap_or(limits.memory);
-    limits.output = lines.figure(settings.output_limit, Size::limit)?;
-    let tolerance = lines.figure(settings.float_tolerance, Comparison::tolerance)?;
-    package.comparison = package
-        .comparison
-        .with(settings.compare, settings.ignore_case, tolerance);
-
-    let source = |stated: &Spanned<String>| lines.check(stated, |path| super::required(root, path));
-    let tool = |program: Program, checks_output: bool| {
-        let protocol = lines.check(&program.protocol, |protocol| match protocol {
-            Protocol::Boca | Protocol::Oj if !checks_output => Err(say::protocol_for_checkers()),
-            _ => Ok(*protocol),
+        let unknown = |name: &str| say::unknown_builtin(name, modules.names().join(", "));
+        let problem = file.check(name, |name| {
+            modules.named(name).ok_or_else(|| unknown(name))
         })?;
-        Result::<_>::Ok(Tool {
-            source: source(&program.source)?,
-            protocol,
-        })
-    };
-    package.checkers.extend(
-        settings
-            .checker
-            .map(|program| tool(program, true))
-            .transpose()?,
-    );
-    package.interactor = settings
-        .interactor
-        .map(|program| tool(program, false))
-        .transpose()?;
-    package.validators.extend(
-        settings
-            .validator
-            .map(|program| tool(program, false))
-            .transpose()?,
-    );
-    package.generator = settings
-        .generator
-        .map(|generator| source(&generator.source))
-        .transpose()?;
-
-    let mut groups = Vec::new();
-    for (name, points) in &settings.points {
-        let outer = settings
-            .points
-            .keys()
-            .find(|outer| *outer != name && is_within(name, outer));
-        groups.push(lines.check(points, |points| match outer {
-            Some(outer) => Err(say::nested_points(name, outer)),
-            None => scored_group(name, *points, package),
-        })?);
+        modules::attach(problem, package);
     }
-    groups.sort_by(|a, b| case_order(&a.name, &b.name));
-    package.scoring = (!groups.is_empty()).then(|| Group::sum_of(groups));
-    Ok(())
+    settings.apply_limits(&file, package)?;
+    settings.apply_tools(&file, root, package)?;
+    settings.apply_points(&file, package)
+}
+
+impl Settings {
+    fn apply_limits(&self, file: &SettingsText, package: &mut Package) -> Result<()> {
+        let terms = &mut package.terms;
+        if let Some(time) = file.figure(&self.time_limit, Limits::time)? {
+            terms.limits.time = time;
+        }
+        if let Some(memory) = file.figure(&self.memory_limit, Size::limit)? {
+            terms.limits.memory = memory;
+        }
+        terms.limits.output = file.figure(&self.output_limit, Size::limit)?;
+        let tolerance = file.figure(&self.float_tolerance, Comparison::tolerance)?;
+        terms.comparison = terms
+            .comparison
+            .with(self.compare, self.ignore_case, tolerance);
+        Ok(())
+    }
+
+    fn apply_tools(&self, file: &SettingsText, root: &Path, package: &mut Package) -> Result<()> {
+        let source = |stated: &Spanned<String>| file.check(stated, |path| required(root, path));
+        let checker = |program: &Program| -> Result<Tool> {
+            let protocol = program.protocol.get_ref().protocol();
+            Ok(Tool {
+                source: source(&program.source)?,
+                protocol,
+            })
+        };
+        let other_tool = |program: &Program| {
+            file.check(&program.protocol, |protocol| match protocol {
+                ProtocolName::Boca | ProtocolName::Oj => Err(say::protocol_for_checkers()),
+                ProtocolName::Testlib | ProtocolName::Kattis => Ok(()),
+            })?;
+            checker(program)
+        };
+        let tools = &mut package.tools;
+        if let Some(program) = &self.checker {
+            tools.checkers.push(checker(program)?);
+        }
+        if let Some(program) = &self.interactor {
+            tools.interactor = Some(Interactor::Program(other_tool(program)?));
+        }
+        if let Some(program) = &self.validator {
+            tools
+                .validators
+                .push(Validator::Program(other_tool(program)?));
+        }
+        if let Some(generator) = &self.generator {
+            tools.generator = Some(source(&generator.source)?);
+        }
+        Ok(())
+    }
+
+    fn apply_points(&self, file: &SettingsText, package: &mut Package) -> Result<()> {
+        let mut groups = Vec::new();
+        for (name, points) in &self.points {
+            let outer = self
+                .points
+                .keys()
+                .find(|outer| *outer != name && is_within(name, outer));
+            groups.push(file.check(points, |points| match outer {
+                Some(outer) => Err(say::nested_points(name, outer)),
+                None => scored_group(name, *points, package),
+            })?);
+        }
+        groups.sort_by(|a, b| case_order(&a.name, &b.name));
+        package.terms.scoring = (!groups.is_empty()).then(|| Group::sum_of(groups));
+        Ok(())
+    }
 }
 
 fn scored_group(name: &str, points: f64, package: &Package) -> Result<Group> {
@@ -230,7 +235,7 @@ mod tests {
                 .cases
                 .push(Case::new(name.into(), Content::Embedded(b""), None));
         }
-        apply(text, folder.path(), &mut package).map(|()| package)
+        apply(text, folder.path(), &Modules::with(&[]), &mut package).map(|()| package)
     }
 
     #[test]
@@ -238,14 +243,20 @@ mod tests {
         let text = "time_limit = 3\nmemory_limit = 64\nfloat_tolerance = 1e-6\n[points]\n10 = 70\n2 = 30.5";
         let package = read(text).unwrap();
         assert_eq!(
-            (package.limits.time.as_millis(), package.limits.memory),
+            (
+                package.terms.limits.time.as_millis(),
+                package.terms.limits.memory
+            ),
             (3000, Size::mib(64))
         );
         assert_eq!(
-            (package.comparison.mode, package.comparison.absolute),
+            (
+                package.terms.comparison.mode,
+                package.terms.comparison.absolute
+            ),
             (Mode::Tokens, Some(1e-6))
         );
-        let scoring = package.scoring.unwrap();
+        let scoring = package.terms.scoring.unwrap();
         assert_eq!(
             (scoring.max, scoring.groups[0].name.as_str()),
             (Some(100.5), "2")

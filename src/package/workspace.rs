@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::locate::{Format, Locator};
+use super::locate::{Contests, Format, Locator};
+use super::modules::Modules;
 use super::{archive, own};
 use crate::cases::{self, Scheme};
 use crate::model::{Package, case_order};
-use crate::problems::{BUILTINS, builtin};
+
+use crate::problems::builtin;
 use crate::support::files::{self, Scratch};
 use crate::words::{At, Result, Text, clip, say, shown, unaccented};
 
@@ -14,16 +16,18 @@ pub struct Workspace {
     pub root: PathBuf,
     /// Whether `root` holds problems or cases, rather than being only the current folder.
     pub found: bool,
+    pub(super) modules: Modules,
 }
 
 impl Workspace {
-    pub fn find() -> Result<Self> {
+    pub fn find(modules: &Modules) -> Result<Self> {
         let here = std::env::current_dir().at(Path::new("."))?;
         let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
         for folder in here.ancestors() {
             let candidate = Self {
                 root: folder.to_owned(),
                 found: true,
+                modules: modules.clone(),
             };
             if candidate.defined().next().is_some()
                 || candidate.case_folders().any(|f| cases::any_below(&f, 6))
@@ -37,6 +41,7 @@ impl Workspace {
         Ok(Self {
             root: here,
             found: false,
+            modules: modules.clone(),
         })
     }
 
@@ -66,9 +71,11 @@ impl Workspace {
             .defined()
             .chain(self.case_folders())
             .map(|folder| files::name_of(&folder));
-        let mut names: Vec<_> = BUILTINS
-            .iter()
-            .map(|problem| problem.name().to_owned())
+        let mut names: Vec<_> = self
+            .modules
+            .names()
+            .into_iter()
+            .map(str::to_owned)
             .chain(own)
             .collect();
         names.sort_by(|a, b| case_order(a, b));
@@ -96,13 +103,19 @@ impl Workspace {
 
     /// The one problem that a name or a path means.
     pub fn open(&self, problem: &Path, scratch: &Scratch) -> Result<Package> {
-        self.read(problem, Locator::new(scratch, false))?
-            .swap_remove(0)
+        self.read(
+            problem,
+            Locator::new(scratch, &self.modules, Contests::Refused),
+        )?
+        .swap_remove(0)
     }
 
     /// The same, but a contest stands for all its problems.
     pub fn open_all(&self, problem: &Path, scratch: &Scratch) -> Result<Vec<Result<Package>>> {
-        self.read(problem, Locator::new(scratch, true))
+        self.read(
+            problem,
+            Locator::new(scratch, &self.modules, Contests::Expanded),
+        )
     }
 
     fn read(&self, problem: &Path, mut locator: Locator) -> Result<Vec<Result<Package>>> {
@@ -146,32 +159,37 @@ impl Workspace {
     }
 
     fn named(&self, name: &str) -> Option<Result<Package>> {
-        let (root, store) = (self.problem_folder(name), self.case_folder(name));
+        let root = self.problem_folder(name);
+        let store = self.case_folder(name);
         if own::has_settings(&root) {
-            let store = if !store.exists() && cases::any_below(&root, 3) {
-                &root
-            } else {
-                &store
-            };
-            let suite = if *store == root {
-                own::cases_in(store)
-            } else {
-                cases::find(store, Scheme::Any, |_| true)
-            };
-            Some(suite.and_then(|suite| own::define(own::plain(name, store, suite), &root)))
-        } else if let Some(problem) = builtin(name) {
-            Some(own::built_in(problem, &store))
+            Some(self.defined_in(name, &root, &store))
+        } else if let Some(problem) = self.modules.named(name) {
+            let package = own::of_module(problem, &store);
+            // Another crate's problem keeps its statements and example solutions on disk.
+            if builtin(name).is_none() && root.is_dir() {
+                return Some(
+                    package.and_then(|package| own::define(package, &root, &self.modules)),
+                );
+            }
+            Some(package)
         } else if let Some(format) = Format::of(&store) {
-            Some(format.read(&store))
+            Some(format.read(&store, &self.modules))
+        } else if store.is_dir() {
+            let suite = cases::find(&store, Scheme::Any, |_| true);
+            Some(suite.map(|suite| own::plain(name, &store, suite)))
         } else {
-            store.is_dir().then(|| {
-                Ok(own::plain(
-                    name,
-                    &store,
-                    cases::find(&store, Scheme::Any, |_| true)?,
-                ))
-            })
+            None
         }
+    }
+
+    /// The problem that the settings in `root` define. Its cases are in `store`, or else in `root`.
+    fn defined_in(&self, name: &str, root: &Path, store: &Path) -> Result<Package> {
+        let package = if !store.exists() && cases::any_below(root, 3) {
+            own::plain(name, root, own::cases_in(root)?)
+        } else {
+            own::plain(name, store, cases::find(store, Scheme::Any, |_| true)?)
+        };
+        own::define(package, root, &self.modules)
     }
 
     fn unknown(&self, word: &str) -> Text {

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::sheet::{Sheet, Tone};
+use super::sheet::{Sheet, Tone, printable};
 use crate::model::Event;
+use crate::support::lock;
 use crate::words::{Locale, Result, Text, say};
 
 pub struct Console {
@@ -19,12 +20,11 @@ pub struct Console {
 
 impl Console {
     pub fn new(locale: Locale) -> Self {
-        let (bar, warned) = Default::default();
         Self {
             locale,
             shows_progress: io::stderr().is_terminal(),
-            bar,
-            warned,
+            bar: Mutex::default(),
+            warned: Mutex::default(),
         }
     }
 
@@ -32,25 +32,31 @@ impl Console {
         match event {
             Event::Warning(text) => self.warn(&text),
             _ if !self.shows_progress => {}
-            Event::Planned(steps) => locked(&self.bar)
+            Event::Planned { cases } => lock(&self.bar)
                 .get_or_insert_with(new_bar)
-                .inc_length(steps as u64),
-            Event::Advanced(steps) => locked(&self.bar)
-                .iter()
-                .for_each(|bar| bar.inc(steps as u64)),
+                .inc_length(cases as u64),
+            Event::CaseDone { run, case } => self.advance(1, &format!("{run} {case}")),
+            Event::RunAbandoned { run, cases } => self.advance(cases, run),
+        }
+    }
+
+    fn advance(&self, cases: usize, latest: &str) {
+        if let Some(bar) = &*lock(&self.bar) {
+            bar.set_message(printable(latest).replace('\n', " "));
+            bar.inc(cases as u64);
         }
     }
 
     /// Takes the progress bar away. The next work starts a new one.
     pub fn clear(&self) {
-        if let Some(bar) = locked(&self.bar).take() {
+        if let Some(bar) = lock(&self.bar).take() {
             bar.finish_and_clear();
         }
     }
 
     /// Gives a warning, unless it was given before.
     pub fn warn(&self, text: &Text) {
-        if locked(&self.warned).insert(text.to_string()) {
+        if lock(&self.warned).insert(text.to_string()) {
             self.tell(Tone::Warn, &say::warning_line(text));
         }
     }
@@ -99,7 +105,7 @@ impl Console {
         sheet.text(0, Tone::Plain, rest);
         // With stderr closed there is nowhere left to complain.
         let write = || drop(sheet.write(&mut BufWriter::new(anstream::stderr().lock())));
-        match &*locked(&self.bar) {
+        match &*lock(&self.bar) {
             Some(bar) => bar.suspend(write),
             None => write(),
         }
@@ -107,13 +113,9 @@ impl Console {
 }
 
 fn new_bar() -> ProgressBar {
-    let style = ProgressStyle::with_template("[{bar:30}] {pos}/{len}  {elapsed}");
+    let style = ProgressStyle::with_template("[{bar:30}] {pos}/{len}  {elapsed}  {wide_msg}");
     let style = style.expect("the template is valid").progress_chars("=> ");
     ProgressBar::new(0)
         .with_style(style)
         .with_finish(ProgressFinish::AndClear)
-}
-
-fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

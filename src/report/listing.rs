@@ -24,20 +24,23 @@ pub fn problems(
     for package in packages.iter().flatten() {
         let comparison = match package {
             _ if package.is_interactive() => say::label_interactive(),
-            _ if !package.checkers.is_empty() => say::label_checker(),
-            _ => package.comparison.describe(),
+            _ if !package.tools.checkers.is_empty() => say::label_checker(),
+            _ => package.terms.comparison.describe(),
         };
         let limits = [
-            sheet.words(seconds(package.limits.time)),
-            sheet.words(package.limits.memory),
+            sheet.words(seconds(package.terms.limits.time)),
+            sheet.words(package.terms.limits.memory),
         ];
         rows.push(vec![
             Span::new(Tone::Strong, &package.name),
             sheet.span(Tone::Plain, package.cases.len()),
             sheet.span(Tone::Plain, limits.join(", ")),
             sheet.span(Tone::Plain, comparison),
-            sheet.span(Tone::Plain, &package.origin),
-            Span::new(Tone::Dim, package.title.as_deref().unwrap_or("")),
+            sheet.span(Tone::Plain, &package.location.origin),
+            Span::new(
+                Tone::Dim,
+                package.description.title.as_deref().unwrap_or(""),
+            ),
         ]);
     }
     sheet.table(0, 1..2, rows);

@@ -10,11 +10,11 @@ use crate::model::Size;
 use crate::os::Access;
 
 #[derive(Serialize, Deserialize)]
-pub enum Order<J> {
+pub enum Request<J> {
     Run(J),
-    /// The last job once more, which is what case after case asks for.
-    Again,
-    /// One that comes after its job has ended is spent.
+    /// Run the last job once more, which is what case after case asks for.
+    RunAgain,
+    /// Ignored if the job has already ended.
     Stop,
 }
 
@@ -22,56 +22,52 @@ pub enum Order<J> {
 pub struct Job {
     /// The program's path, then its arguments.
     pub command: Vec<OsString>,
-    /// `NAME=value` each. `HOME` and `TMPDIR` default to the keeper's folder.
+    /// Each is `NAME=value`. `HOME` and `TMPDIR` default to the keeper's folder.
     pub environment: Vec<OsString>,
-    /// Where it runs, if not in the keeper's folder.
+    /// The working folder, if it is not the keeper's folder.
     pub folder: Option<OsString>,
-    /// `None` runs it unconfined.
+    /// With `None` the program runs unconfined.
     pub access: Option<Arc<Access>>,
     pub bounds: Bounds,
+    /// If set, the job's third descriptor is a file that gets a copy of its stderr, up to the
+    /// output bound. Otherwise a third descriptor is the program's stderr itself.
+    pub copies_stderr: bool,
 }
 
-impl Job {
-    pub fn allow_reading(&mut self, path: impl Into<OsString>) {
-        if let Some(access) = &mut self.access {
-            Arc::make_mut(access).read.push(path.into());
-        }
-    }
-
-    pub fn allow_writing(&mut self, path: impl Into<OsString>) {
-        if let Some(access) = &mut self.access {
-            Arc::make_mut(access).write.push(path.into());
-        }
-    }
-}
-
-/// Where a program is stopped.
+/// The points at which a program is stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bounds {
     pub cpu: Duration,
     pub wall: Duration,
-    /// Whether time spent waiting for a core is left out of `wall`.
-    pub patient: bool,
+    pub queueing: Queueing,
     pub memory: Size,
     pub stack: Size,
-    /// Processes and threads at once.
+    pub output: Size,
+    /// The most processes and threads at once.
     pub tasks: usize,
-    /// What its files may hold together, if it is confined.
+    /// The most that a confined program's files may hold together.
     pub disk: Size,
 }
 
 impl Bounds {
-    /// However busy the machine is, a patient job ends after this many times its wall limit.
-    pub const PATIENCE: u32 = 20;
+    /// However busy the machine is, a job ends after this many times its wall limit.
+    pub const WALL_CEILING: u32 = 20;
 
-    /// Files and folders that a confined program may have at once.
+    /// The most files and folders that a confined program may have at once.
     pub const FILES: usize = 4096;
+}
+
+/// Whether the time that a program spends waiting for a core counts toward its wall limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Queueing {
+    Counted,
+    Excused,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outcome {
     pub end: End,
-    /// Over all its threads and children.
+    /// The CPU time of all its threads and children.
     pub cpu: Duration,
     pub wall: Duration,
     /// How long it waited for a core.
@@ -96,6 +92,6 @@ pub enum Stop {
     Output,
     Tasks,
     Disk,
-    /// The judge no longer needed it.
+    /// The judge no longer needed the program.
     Asked,
 }

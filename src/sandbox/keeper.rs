@@ -1,6 +1,6 @@
 //! The keeper's own process.
 
-use std::ffi::OsString;
+use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -9,45 +9,52 @@ use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
-use rustix::process::{Resource, Rlimit};
-use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGXFSZ};
 
-use super::job::Order;
+use super::job::{End, Job, Outcome, Request, Stop};
 use super::meter::Meter;
-use super::{End, Job, Outcome, Stop, wait_for, wire};
-use crate::os::{self, Launch, Launcher, Reaped};
+use super::stderr::StderrLog;
+use super::wire;
+use crate::os::{self, Launch, Launcher, Reaped, Rlimits};
+use crate::support::files;
 
-/// The hidden first argument that makes this binary a keeper.
-pub const COMMAND: &str = "__keeper";
+/// A process that has this variable is a keeper, and the value is its working folder.
+pub const FOLDER_VARIABLE: &str = "JUIZ_KEEPER_FOLDER";
+/// A keeper that has this variable confines its programs.
+pub const CONFINED_VARIABLE: &str = "JUIZ_KEEPER_CONFINED";
 
-/// Serves the judge on stdin until it has gone. `arguments` are the working folder and, to
-/// confine, one more.
-pub fn serve(arguments: &[OsString]) {
-    let Some(folder) = arguments.first().map(PathBuf::from) else {
-        return;
-    };
-    os::close_inherited();
-    let Ok(socket) = io::stdin()
-        .as_fd()
-        .try_clone_to_owned()
-        .map(UnixStream::from)
-    else {
-        return;
-    };
-    if socket.local_addr().is_err() {
-        return;
+// A keeper is the running program started again. It takes over before `main`, so that any program
+// that links this library, even a test harness, can judge without calling anything first.
+ctor::declarative::ctor! {
+    #[ctor(unsafe)]
+    fn serve_if_keeper() {
+        if let Some(folder) = std::env::var_os(FOLDER_VARIABLE) {
+            serve(&PathBuf::from(folder));
+            std::process::exit(0);
+        }
     }
-    let mut keeper = Keeper::new(&socket, &folder, arguments.len() > 1);
+}
+
+/// Serves the judge on stdin until the judge has gone.
+fn serve(folder: &Path) {
+    os::close_inherited();
+    let Some(socket) = socket_on_stdin() else {
+        return;
+    };
+    let mut keeper = Keeper::new(&socket, folder);
     let mut last_job = None;
-    while let Ok((order, stdio)) = wire::receive::<Order<Job>>(&socket) {
-        let (rlimits, job) = match (order, &mut last_job) {
-            (Order::Run(job), last) => last.insert((backstops(&job), at_home(job, &folder))),
-            (Order::Again, Some(job)) => job,
-            _ => continue,
+    while let Ok((request, descriptors)) = wire::receive::<Request<Job>>(&socket) {
+        match request {
+            Request::Run(job) => last_job = Some((backstops(&job), with_home(job, folder))),
+            Request::RunAgain => {}
+            Request::Stop => continue,
+        }
+        let Some((rlimits, job)) = &last_job else {
+            continue;
         };
         let reply: Result<Outcome, String> = match &mut keeper {
             Ok(keeper) => keeper
-                .run(job, rlimits, stdio)
+                .run(job, rlimits, descriptors)
                 .map_err(|error| error.to_string()),
             Err(error) => Err(error.to_string()),
         };
@@ -55,119 +62,141 @@ pub fn serve(arguments: &[OsString]) {
             break;
         }
     }
-    // A judge that ends in good order kills its keepers first, so this one did not.
-    let is_scratch = |root: &&Path| crate::support::files::name_of(root).starts_with("juiz-");
-    if let Some(root) = folder.parent().filter(is_scratch) {
-        // Other keepers are at the same work, and may take a file from under this one.
-        (0..3).for_each(|_| drop(std::fs::remove_dir_all(root)));
+    // A judge that ends in good order kills its keepers first, so this judge was killed.
+    remove_temporary_files(folder);
+}
+
+fn socket_on_stdin() -> Option<UnixStream> {
+    let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned().ok()?);
+    socket.local_addr().is_ok().then_some(socket)
+}
+
+fn remove_temporary_files(folder: &Path) {
+    let root = files::folder_of(folder);
+    if files::name_of(root).starts_with("juiz-") {
+        // The other keepers do the same, and may remove a file from under this one.
+        for _ in 0..3 {
+            let _ = std::fs::remove_dir_all(root);
+        }
     }
 }
 
-fn at_home(mut job: Job, folder: &Path) -> Job {
+fn with_home(mut job: Job, folder: &Path) -> Job {
     for name in ["HOME=", "TMPDIR="] {
-        if !job
-            .environment
-            .iter()
-            .any(|pair| pair.as_encoded_bytes().starts_with(name.as_bytes()))
-        {
-            job.environment
-                .push([name.as_ref(), folder.as_os_str()].into_iter().collect());
+        let mut pairs = job.environment.iter();
+        if !pairs.any(|pair| pair.as_encoded_bytes().starts_with(name.as_bytes())) {
+            let pair = [name.as_ref(), folder.as_os_str()];
+            job.environment.push(pair.into_iter().collect());
         }
     }
     job
+}
+
+/// Limits that the kernel holds even if the keeper dies. Verdicts never come from them, and none is
+/// on address space, which Java, Node and the sanitizers reserve by the gigabyte.
+fn backstops(job: &Job) -> Rlimits {
+    let rlimits = Rlimits::default()
+        .stack(job.bounds.stack)
+        .cpu(job.bounds.cpu + Duration::from_secs(3));
+    match job.access {
+        Some(_) => rlimits.file_size(job.bounds.disk).open_files(1024),
+        None => rlimits,
+    }
 }
 
 struct Keeper<'a> {
     socket: &'a UnixStream,
     folder: &'a Path,
     launcher: Launcher,
-    /// Readable when a child has ended.
+    /// This becomes readable when a child has ended.
     child_ended: UnixStream,
-    /// One pipe serves every job, since nothing of a job outlives it.
-    stderr: (PipeReader, PipeWriter),
+    /// One stderr pipe serves every job, since nothing of a job outlives it.
+    stderr_reader: PipeReader,
+    stderr_writer: PipeWriter,
 }
 
 impl<'a> Keeper<'a> {
-    fn new(socket: &'a UnixStream, folder: &'a Path, confined: bool) -> io::Result<Self> {
-        // With no terminal of its own, neither it nor its programs get the user's Ctrl-C or keys.
-        rustix::process::setsid()?;
-        os::reset_signals();
-        let (child_ended, bell) = UnixStream::pair()?;
+    fn new(socket: &'a UnixStream, folder: &'a Path) -> io::Result<Self> {
+        os::detach()?;
+        let (child_ended, signal_writer) = UnixStream::pair()?;
         child_ended.set_nonblocking(true)?;
-        signal_hook::low_level::pipe::register(SIGCHLD, bell)?;
-        // Caught rather than ignored, because programs would inherit the ignoring.
-        for signal in [SIGHUP, SIGINT, SIGPIPE, SIGTERM] {
+        signal_hook::low_level::pipe::register(SIGCHLD, signal_writer)?;
+        // These are caught rather than ignored, because programs would inherit the ignoring.
+        for signal in [SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGXFSZ] {
             signal_hook::flag::register(signal, std::sync::Arc::default())?;
         }
-        rustix::process::setrlimit(
-            Resource::Core,
-            Rlimit {
-                current: Some(0),
-                maximum: Some(0),
-            },
-        )?;
-        let stderr = io::pipe()?;
-        rustix::io::ioctl_fionbio(&stderr.0, true)?;
+        let (stderr_reader, stderr_writer) = io::pipe()?;
+        os::set_nonblocking(&stderr_reader)?;
+        let launcher = Launcher::new(folder)?;
+        if std::env::var_os(CONFINED_VARIABLE).is_some() {
+            launcher.confine()?;
+        }
         Ok(Self {
             socket,
             folder,
-            launcher: Launcher::new(confined, folder)?,
+            launcher,
             child_ended,
-            stderr,
+            stderr_reader,
+            stderr_writer,
         })
     }
 
-    /// `stdio` is stdin, stdout and, unless the keeper is to read it, stderr.
     fn run(
         &mut self,
         job: &Job,
-        rlimits: &[(Resource, Rlimit)],
-        stdio: Vec<OwnedFd>,
+        rlimits: &Rlimits,
+        mut descriptors: Vec<OwnedFd>,
     ) -> io::Result<Outcome> {
         // The last program may have changed the pipe's flags.
-        rustix::fs::fcntl_setfl(&self.stderr.1, rustix::fs::OFlags::empty())?;
-        let mut stderr = Ends::default();
-        let writable = job
-            .access
-            .iter()
-            .flat_map(|access| access.write.iter().map(Path::new).chain([self.folder]));
-        let mut meter = Meter::start(job.bounds, writable.collect());
-        let program = self.launch(job, rlimits, &stdio)?;
-        drop(stdio);
+        os::clear_status_flags(&self.stderr_writer)?;
+        let mut stderr = StderrLog::default();
+        if job.copies_stderr
+            && let Some(copy) = descriptors.pop()
+        {
+            stderr = StderrLog::copying_to(File::from(copy), job.bounds.output);
+        }
+        let mut meter = Meter::start(job.bounds, self.writable_folders(job));
+        let program = self.launch(job, rlimits, &descriptors)?;
+        drop(descriptors);
 
         let end = self.watch(program, &mut meter, &mut stderr);
         let wall = meter.wall();
-        self.clear_away(program, &mut meter);
-        while stderr.read(&self.stderr.0) {}
-        let (cpu, queued, memory) = (meter.cpu(), meter.queued(), meter.peak());
+        self.kill_all(program, &mut meter);
+        while stderr.read(&self.stderr_reader) {}
         Ok(Outcome {
             end,
-            cpu,
+            cpu: meter.cpu(),
             wall,
-            queued,
-            memory,
+            queued: meter.queued(),
+            memory: meter.peak(),
             stderr: stderr.finish(),
         })
     }
 
-    fn launch(
-        &mut self,
-        job: &Job,
-        rlimits: &[(Resource, Rlimit)],
-        stdio: &[OwnedFd],
-    ) -> io::Result<i32> {
+    /// The folders whose size is bounded, which is none for an unconfined program.
+    fn writable_folders<'j>(&self, job: &'j Job) -> Vec<&'j Path>
+    where
+        'a: 'j,
+    {
+        let Some(access) = &job.access else {
+            return Vec::new();
+        };
+        let granted = access.write.iter().map(Path::new);
+        granted.chain([self.folder]).collect()
+    }
+
+    fn launch(&mut self, job: &Job, rlimits: &Rlimits, stdio: &[OwnedFd]) -> io::Result<i32> {
         let [stdin, stdout, stderr @ ..] = stdio else {
             return Err(io::ErrorKind::InvalidInput.into());
         };
+        let stderr = stderr
+            .first()
+            .map_or(self.stderr_writer.as_fd(), AsFd::as_fd);
         let launch = Launch {
             command: &job.command,
             environment: &job.environment,
             folder: job.folder.as_ref().map_or(self.folder, Path::new),
-            stdio: [
-                stdin.as_fd(),
-                stdout.as_fd(),
-                stderr.first().map_or(self.stderr.1.as_fd(), AsFd::as_fd),
-            ],
+            stdio: [stdin.as_fd(), stdout.as_fd(), stderr],
             rlimits,
             access: job.access.as_deref(),
         };
@@ -183,28 +212,28 @@ impl<'a> Keeper<'a> {
         self.launcher.launch(&launch)
     }
 
-    fn watch(&self, program: i32, meter: &mut Meter, stderr: &mut Ends) -> End {
-        let reader = &self.stderr.0;
+    /// Waits until the program ends, passes a bound, or is no longer wanted.
+    fn watch(&self, program: i32, meter: &mut Meter, stderr: &mut StderrLog) -> End {
         let mut next_sample = Instant::now() + os::SAMPLE_PERIOD;
         loop {
             let watched = [
                 self.child_ended.as_fd(),
-                reader.as_fd(),
+                self.stderr_reader.as_fd(),
                 self.socket.as_fd(),
-            ]
-            .map(Some);
+            ];
             let timeout = next_sample.saturating_duration_since(Instant::now());
-            let [ended, wrote, ordered] = wait_for(watched, &[], timeout);
+            let [ended, wrote, requested] = os::wait_for(watched.map(Some), &[], timeout);
             if wrote {
-                stderr.read(reader);
+                stderr.read(&self.stderr_reader);
             }
-            if ended && let Some(status) = self.reap(program, meter).0 {
-                return status
-                    .code()
-                    .map_or_else(|| End::Signalled(status.signal().unwrap_or(0)), End::Exited);
+            if ended && let Some(status) = self.reap(program, meter).program_status {
+                return match status.code() {
+                    Some(code) => End::Exited(code),
+                    None => End::Signalled(status.signal().unwrap_or(0)),
+                };
             }
-            // An order to stop or the judge's death: `serve` reads which.
-            if ordered {
+            // The judge has asked for a stop, or has died. `serve` reads which.
+            if requested {
                 return End::Stopped(Stop::Asked);
             }
             if Instant::now() >= next_sample {
@@ -216,92 +245,44 @@ impl<'a> Keeper<'a> {
         }
     }
 
-    /// Collects the children that have ended: the program's status if it is one, and whether any
-    /// are left.
-    fn reap(&self, program: i32, meter: &mut Meter) -> (Option<ExitStatus>, bool) {
+    /// Collects the children that have ended.
+    fn reap(&self, program: i32, meter: &mut Meter) -> Children {
         let _ = (&self.child_ended).read(&mut [0; 256]);
-        let mut found = None;
+        let mut program_status = None;
         loop {
-            match os::reap() {
+            let any_left = match os::reap() {
                 Reaped::Child(id, status, usage) => {
                     meter.add_reaped(usage);
-                    found = found.or((id == program).then_some(status));
+                    if id == program {
+                        program_status = Some(status);
+                    }
+                    continue;
                 }
-                Reaped::NoneReady => return (found, true),
-                Reaped::NoneLeft => return (found, false),
-            }
+                Reaped::NoneReady => true,
+                Reaped::NoneLeft => false,
+            };
+            return Children {
+                program_status,
+                any_left,
+            };
         }
     }
 
     /// Kills the program's group, then whatever left the group and was adopted.
-    fn clear_away(&self, program: i32, meter: &mut Meter) {
+    fn kill_all(&self, program: i32, meter: &mut Meter) {
         os::kill_group(program);
-        while self.reap(program, meter).1 {
+        while self.reap(program, meter).any_left {
             for process in os::descendants(std::process::id() as i32, usize::MAX) {
                 os::kill(process.id);
             }
-            wait_for([Some(self.child_ended.as_fd())], &[], os::SAMPLE_PERIOD);
+            os::wait_for([Some(self.child_ended.as_fd())], &[], os::SAMPLE_PERIOD);
         }
     }
 }
 
-/// Limits that the kernel holds even if the keeper dies. Verdicts never come from them, and none is
-/// on address space, which Java, Node and the sanitizers reserve by the gigabyte.
-fn backstops(job: &Job) -> Vec<(Resource, Rlimit)> {
-    let mut wanted = vec![
-        (Resource::Stack, job.bounds.stack.0),
-        (Resource::Cpu, job.bounds.cpu.as_secs() + 3),
-    ];
-    if job.access.is_some() {
-        wanted.extend([
-            (Resource::Fsize, job.bounds.disk.0),
-            (Resource::Nofile, 1024),
-        ]);
-    }
-    let within_ours = |(resource, value): (Resource, u64)| {
-        let value = Some(
-            value.min(
-                rustix::process::getrlimit(resource)
-                    .maximum
-                    .unwrap_or(u64::MAX),
-            ),
-        );
-        (
-            resource,
-            Rlimit {
-                current: value,
-                maximum: value,
-            },
-        )
-    };
-    wanted.into_iter().map(within_ours).collect()
-}
-
-/// The first and last bytes of a stream. Java names an exception first, Python last.
-#[derive(Default)]
-struct Ends {
-    kept: Vec<u8>,
-    cut: bool,
-}
-
-impl Ends {
-    const EACH: usize = 4096;
-
-    /// Says whether there was anything to read.
-    fn read(&mut self, reader: &PipeReader) -> bool {
-        self.kept.reserve(1 << 16);
-        let read = rustix::io::read(reader, rustix::buffer::spare_capacity(&mut self.kept));
-        if self.kept.len() > 2 * Self::EACH {
-            self.kept.drain(Self::EACH..self.kept.len() - Self::EACH);
-            self.cut = true;
-        }
-        read.is_ok_and(|count| count > 0)
-    }
-
-    fn finish(mut self) -> Vec<u8> {
-        if self.cut {
-            self.kept.splice(Self::EACH..Self::EACH, "\n…\n".bytes());
-        }
-        self.kept
-    }
+/// The state of the keeper's children after those that had ended were collected.
+struct Children {
+    /// The status of the program's first process, if it was among them.
+    program_status: Option<ExitStatus>,
+    any_left: bool,
 }

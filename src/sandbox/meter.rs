@@ -4,52 +4,60 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::{Bounds, Stop};
+use super::job::{Bounds, Queueing, Stop};
 use crate::model::Size;
 use crate::os::{self, Process, Usage};
 
+/// The dearer measurements, of files and of waits for a core, are taken once in this many samples.
+const SLOW_SAMPLE_INTERVAL: u64 = 5;
+
 pub struct Meter<'a> {
     bounds: Bounds,
-    /// The folders that it may fill.
+    /// The folders that the program may fill.
     folders: Vec<&'a Path>,
     started: Instant,
     samples: u64,
-    /// Of the processes that the keeper has waited for.
-    reaped: Duration,
-    /// Each process's own CPU time when it was last seen. A parent that ignores `SIGCHLD` lets its
-    /// children's time vanish with them, so it has to be counted while they live.
-    seen: BTreeMap<i32, Duration>,
-    living: Duration,
+    cpu: CpuTime,
+    /// How long each thread has waited for a core.
     queued: BTreeMap<i32, Duration>,
     peak: Size,
-    last_together: Size,
+    /// The memory of all the processes together, at the last sample.
+    last_total: Size,
+}
+
+#[derive(Default)]
+struct CpuTime {
+    /// The time of the processes that the keeper has waited for.
+    reaped: Duration,
+    /// The same, plus the time of those that were alive at the last sample.
+    with_living: Duration,
+    /// Each process's own time when it was last seen. A parent that ignores `SIGCHLD` lets its
+    /// children's time vanish with them, so it has to be counted while they live.
+    seen: BTreeMap<i32, Duration>,
 }
 
 impl<'a> Meter<'a> {
     pub fn start(bounds: Bounds, folders: Vec<&'a Path>) -> Self {
-        let (reaped, seen, living, queued, peak, last_together) = Default::default();
-        let started = Instant::now();
         Self {
             bounds,
             folders,
-            started,
+            started: Instant::now(),
             samples: 0,
-            reaped,
-            seen,
-            living,
-            queued,
-            peak,
-            last_together,
+            cpu: CpuTime::default(),
+            queued: BTreeMap::new(),
+            peak: Size(0),
+            last_total: Size(0),
         }
     }
 
     pub fn add_reaped(&mut self, usage: Usage) {
-        self.reaped += usage.cpu;
+        self.cpu.reaped += usage.cpu;
         self.peak = self.peak.max(usage.peak);
     }
 
     pub fn cpu(&self) -> Duration {
-        self.reaped.max(self.living).max(self.seen.values().sum())
+        let seen = self.cpu.seen.values().sum();
+        self.cpu.reaped.max(self.cpu.with_living).max(seen)
     }
 
     pub fn wall(&self) -> Duration {
@@ -64,86 +72,85 @@ impl<'a> Meter<'a> {
         self.peak
     }
 
-    /// Looks at the living processes, and says why they must be stopped, if they must.
+    /// Looks at the living processes, and returns the bound that they have passed, if any.
     pub fn sample(&mut self) -> Option<Stop> {
         let processes = os::descendants(std::process::id() as i32, self.bounds.tasks);
-        if processes
-            .iter()
-            .map(|process| process.threads)
-            .sum::<usize>()
-            > self.bounds.tasks
-        {
+        let tasks: usize = processes.iter().map(|process| process.threads).sum();
+        if tasks > self.bounds.tasks {
             return Some(Stop::Tasks);
         }
-        self.seen
-            .extend(processes.iter().map(|process| (process.id, process.cpu)));
-        let living: Duration = processes
-            .iter()
-            .map(|process| process.cpu + process.children_cpu)
-            .sum();
-        self.living = self.reaped + living;
-        self.weigh(&processes);
-
+        self.sample_cpu(&processes);
+        self.sample_memory(&processes);
         self.samples += 1;
-        let thorough = self.samples.is_multiple_of(5);
-        if thorough || self.wall() > self.bounds.wall {
+        let is_slow_sample = self.samples.is_multiple_of(SLOW_SAMPLE_INTERVAL);
+        if is_slow_sample || self.wall() > self.bounds.wall {
             self.queued
                 .extend(processes.iter().flat_map(os::queue_times));
         }
-        let excused = match self.bounds.patient {
-            true => self
-                .queued()
-                .min(self.bounds.wall.saturating_mul(Bounds::PATIENCE - 1)),
-            false => Duration::ZERO,
-        };
-        [
-            (self.peak > self.bounds.memory, Stop::Memory),
-            (self.cpu() > self.bounds.cpu, Stop::Cpu),
-            (
-                self.wall().saturating_sub(excused) > self.bounds.wall,
-                Stop::Wall,
-            ),
-            (thorough && self.fills_the_disk(), Stop::Disk),
-        ]
-        .into_iter()
-        .find_map(|(passed, stop)| passed.then_some(stop))
+
+        if self.peak > self.bounds.memory {
+            Some(Stop::Memory)
+        } else if self.cpu() > self.bounds.cpu {
+            Some(Stop::Cpu)
+        } else if self.charged_wall() > self.bounds.wall {
+            Some(Stop::Wall)
+        } else if is_slow_sample && self.fills_the_disk() {
+            Some(Stop::Disk)
+        } else {
+            None
+        }
     }
 
-    fn weigh(&mut self, processes: &[Process]) {
-        let each = || processes.iter().map(|process| process.resident);
-        self.peak = each().fold(self.peak, Size::max);
-        let together = match each().map(|size| size.0).sum::<u64>() > self.peak.0 {
-            true => Size(
-                processes
-                    .iter()
-                    .map(|process| os::shared_resident(process).0)
-                    .sum(),
-            ),
-            false => Size(0),
-        };
-        // For an instant a `vfork` child shows all its parent's memory, so a sum must hold twice.
-        self.peak = self.peak.max(together.min(self.last_together));
-        self.last_together = together;
+    fn charged_wall(&self) -> Duration {
+        let most_excused = self.bounds.wall.saturating_mul(Bounds::WALL_CEILING - 1);
+        match self.bounds.queueing {
+            Queueing::Counted => self.wall(),
+            Queueing::Excused => self.wall().saturating_sub(self.queued().min(most_excused)),
+        }
+    }
+
+    fn sample_cpu(&mut self, processes: &[Process]) {
+        self.cpu.with_living = self.cpu.reaped;
+        for process in processes {
+            self.cpu.seen.insert(process.id, process.cpu);
+            self.cpu.with_living += process.cpu + process.children_cpu;
+        }
+    }
+
+    fn sample_memory(&mut self, processes: &[Process]) {
+        let residents = || processes.iter().map(|process| process.resident);
+        self.peak = residents().fold(self.peak, Size::max);
+        // Counting shared pages once is dear, so it is done only where it could raise the peak.
+        let mut total = Size(0);
+        if residents().map(|size| size.0).sum::<u64>() > self.peak.0 {
+            let shares = processes.iter().map(os::shared_resident);
+            total = Size(shares.map(|share| share.0).sum());
+        }
+        // For an instant a `vfork` child shows all its parent's memory, so a total must hold twice.
+        self.peak = self.peak.max(total.min(self.last_total));
+        self.last_total = total;
     }
 
     fn fills_the_disk(&self) -> bool {
         let mut bytes = 0;
         let entries = self.folders.iter().flat_map(walkdir::WalkDir::new);
-        entries.enumerate().any(
-            |(count, entry)| match entry.and_then(|entry| entry.metadata()) {
-                Ok(metadata) => {
-                    bytes += if metadata.is_file() {
-                        metadata.len()
-                    } else {
-                        0
-                    };
-                    count > Bounds::FILES || bytes > self.bounds.disk.0
-                }
+        for (count, entry) in entries.enumerate() {
+            match entry.and_then(|entry| entry.metadata()) {
+                Ok(metadata) if metadata.is_file() => bytes += metadata.len(),
+                Ok(_) => {}
+                Err(error) if has_vanished(&error) => {}
                 // A folder that cannot be measured could hold anything.
-                Err(error) => error
-                    .io_error()
-                    .is_none_or(|error| error.kind() != std::io::ErrorKind::NotFound),
-            },
-        )
+                Err(_) => return true,
+            }
+            if count > Bounds::FILES || bytes > self.bounds.disk.0 {
+                return true;
+            }
+        }
+        false
     }
+}
+
+fn has_vanished(error: &walkdir::Error) -> bool {
+    let kind = error.io_error().map(std::io::Error::kind);
+    kind == Some(std::io::ErrorKind::NotFound)
 }

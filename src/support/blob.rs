@@ -17,11 +17,13 @@ pub enum Blob {
     Static(&'static [u8]),
     Memory(Arc<[u8]>),
     File(Arc<File>, u64),
-    /// So many bytes of the first, then all of the second.
+    /// The given number of bytes from the first blob, followed by all of the second.
     Joined(Arc<(Blob, u64, Blob)>),
 }
 
 impl Blob {
+    pub const EMPTY: Self = Self::Static(b"");
+
     pub fn open(content: &Content) -> Result<Self> {
         match content {
             Content::Embedded(bytes) => Ok(Self::Static(bytes)),
@@ -77,6 +79,10 @@ impl Blob {
         let mut bytes = vec![0; end.min(self.len()).saturating_sub(start) as usize];
         self.read_at(&mut bytes, start)?;
         Ok(bytes)
+    }
+
+    pub fn to_vec(&self) -> io::Result<Vec<u8>> {
+        self.slice(0, self.len())
     }
 
     pub fn reader(&self, offset: u64) -> Reader<'_> {
@@ -141,6 +147,12 @@ impl Blob {
     }
 }
 
+impl From<Vec<u8>> for Blob {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self::Memory(bytes.into())
+    }
+}
+
 pub struct Reader<'a> {
     blob: &'a Blob,
     buffer: Vec<u8>,
@@ -158,7 +170,8 @@ impl Reader<'_> {
         if count <= self.at {
             self.at -= count;
         } else {
-            (self.start, self.at) = (self.offset() - count as u64, 0);
+            self.start = self.offset() - count as u64;
+            self.at = 0;
             self.buffer.clear();
         }
     }
@@ -167,7 +180,8 @@ impl Reader<'_> {
     fn refill(&mut self) -> io::Result<()> {
         // Tests use a tiny buffer, so that every seam is met.
         let capacity = if cfg!(test) { 5 } else { 1 << 16 };
-        (self.start, self.at) = (self.offset(), 0);
+        self.start = self.offset();
+        self.at = 0;
         self.buffer.resize(
             self.blob.len().saturating_sub(self.start).min(capacity) as usize,
             0,

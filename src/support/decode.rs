@@ -1,9 +1,10 @@
-//! Reading text as people save it: with a byte-order mark, as UTF-16 or Latin-1, with CRLF.
+//! Reading files as people save them: with a byte-order mark, as UTF-16 with one, with CRLF. No
+//! other encoding is guessed at.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
-use encoding_rs::{Encoding, WINDOWS_1252};
+use encoding_rs::Encoding;
 
 use crate::model::Size;
 use crate::words::{At, Result, say};
@@ -55,20 +56,13 @@ pub fn clean(mut bytes: &[u8]) -> Vec<u8> {
     cleaned
 }
 
-/// Bytes as UTF-8 if they are that, else as Windows' Latin-1.
 pub fn characters(bytes: &[u8]) -> String {
-    match std::str::from_utf8(bytes) {
-        Ok(text) => text.to_owned(),
-        Err(_) => WINDOWS_1252
-            .decode_without_bom_handling(bytes)
-            .0
-            .into_owned(),
-    }
+    String::from_utf8_lossy(bytes).into_owned()
 }
 
-/// The text of a saved file, whatever its encoding and line ends.
+/// The text of a saved file. A byte that is not UTF-8 becomes U+FFFD.
 pub fn text(bytes: &[u8]) -> String {
-    characters(&clean(bytes))
+    String::from_utf8_lossy(&clean(bytes)).into_owned()
 }
 
 /// All of a stream, unless it is longer than `limit`.
@@ -84,12 +78,7 @@ pub fn read_within(input: impl Read, limit: Size) -> Result<Vec<u8>> {
 
 /// Opens a regular file. A FIFO or a device is refused rather than waited on.
 pub fn open(path: &Path) -> Result<(std::fs::File, u64)> {
-    use std::os::unix::fs::OpenOptionsExt;
-    let file = std::fs::OpenOptions::new()
-        .read(true)
-        .custom_flags(libc::O_NONBLOCK)
-        .open(path)
-        .at(path)?;
+    let file = crate::os::open_without_waiting(path).at(path)?;
     match file.metadata().at(path)? {
         metadata if metadata.is_file() => Ok((file, metadata.len())),
         metadata if metadata.is_dir() => Err(say::is_a_folder()).at(path),

@@ -96,12 +96,22 @@ pub fn stem_of(path: &Path) -> String {
         .into_owned()
 }
 
-/// In lower case; empty if there is none.
+/// The extension in lower case, or nothing if there is none.
 pub fn extension_of(path: &Path) -> String {
     path.extension()
         .unwrap_or_default()
         .to_string_lossy()
         .to_lowercase()
+}
+
+/// A stranger's name as a relative path that cannot lead out of the folder that it is joined to.
+pub fn plain_path(name: &str) -> PathBuf {
+    let parts = name.split('/').filter(|part| !part.is_empty());
+    let plain = |part: &str| match part {
+        "." | ".." => part.replace('.', "_"),
+        _ => part.replace('\0', "_"),
+    };
+    parts.map(plain).collect()
 }
 
 /// Whether a name is one that systems and editors leave about.

@@ -80,4 +80,6 @@ catalogue! {
     no_such_message(words) "No case's message holds \"{words}\"." "Nenhum caso tem \"{words}\" na mensagem."
     score_outside(score, low, high) "It scored {score}, and {low} to {high} is expected." "Fez {score} pontos, e o esperado é de {low} a {high}."
     not_partial() "It should be accepted with less than the best score." "Deveria ser aceita com menos que a pontuação máxima."
+    source_not_utf8(file, line) "{file} is not UTF-8, first at line {line}, and this language takes nothing else, so each such byte was compiled as \u{fffd}. If that is not only in comments, save the file as UTF-8."
+        "{file} não está em UTF-8, a partir da linha {line}, e esta linguagem só aceita UTF-8, então cada byte assim foi compilado como \u{fffd}. Se não for só em comentários, salve o arquivo como UTF-8."
 }

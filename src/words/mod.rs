@@ -2,7 +2,6 @@
 
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
@@ -139,12 +138,6 @@ impl From<std::io::Error> for Text {
     }
 }
 
-impl From<rustix::io::Errno> for Text {
-    fn from(errno: rustix::io::Errno) -> Self {
-        std::io::Error::from(errno).into()
-    }
-}
-
 /// An `Err` means that juiz could not judge. A failing solution is a value.
 pub type Result<T, E = Text> = std::result::Result<T, E>;
 
@@ -159,33 +152,27 @@ impl<T, E: Into<Text>> At<T> for Result<T, E> {
     }
 }
 
-/// Temporary folders, each with the zip that was unpacked there.
-static UNPACKED: Mutex<Vec<(PathBuf, PathBuf)>> = Mutex::new(Vec::new());
+/// A zip is unpacked into `<this name>/<its stem>`, beside a link called [`ZIP_LINK`] that holds
+/// the zip's path as the user knows it. That lets any message name a file within the zip.
+pub const UNPACKED_FOLDER: &str = ".juiz-unpacked";
+pub const ZIP_LINK: &str = ".juiz-zip";
 
-/// From now on the files in `folder` are shown as if they lay in a folder called `zip`.
-pub fn show_as(folder: &Path, zip: &Path) {
-    let entry = (folder.to_owned(), shown(zip).into());
-    UNPACKED
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner)
-        .push(entry);
+/// The path of an unpacked file, as if its zip were a folder.
+fn within_its_zip(path: &Path) -> Option<PathBuf> {
+    let is_root = |folder: &&Path| {
+        folder
+            .parent()
+            .is_some_and(|above| above.ends_with(UNPACKED_FOLDER))
+    };
+    let root = path.ancestors().find(is_root)?;
+    let zip = root.parent()?.with_file_name(ZIP_LINK).read_link().ok()?;
+    Some(zip.iter().chain(path.strip_prefix(root).ok()?).collect())
 }
 
 /// A path as the user would type it from the current folder.
 pub fn shown(path: &Path) -> String {
-    for (folder, zip) in UNPACKED
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner)
-        .iter()
-    {
-        if let Ok(inner) = path.strip_prefix(folder) {
-            return zip
-                .iter()
-                .chain(inner)
-                .collect::<PathBuf>()
-                .display()
-                .to_string();
-        }
+    if let Some(path) = within_its_zip(path) {
+        return path.display().to_string();
     }
     let here = std::env::current_dir().unwrap_or_default();
     match path.strip_prefix(&here) {

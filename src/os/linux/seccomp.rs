@@ -116,11 +116,9 @@ pub fn install(password: u64) -> io::Result<()> {
 }
 
 fn assemble(password: u64) -> Vec<sock_filter> {
-    let (allow, refuse, absent) = (
-        give(libc::SECCOMP_RET_ALLOW),
-        fail(libc::EPERM),
-        fail(libc::ENOSYS),
-    );
+    let allow = give(libc::SECCOMP_RET_ALLOW);
+    let refuse = fail(libc::EPERM);
+    let absent = fail(libc::ENOSYS);
     let mut filter = vec![
         load(offset_of!(seccomp_data, arch)),
         jump(libc::BPF_JEQ, ARCHITECTURE.unwrap_or(0), 1, 0),
@@ -150,7 +148,8 @@ fn assemble(password: u64) -> Vec<sock_filter> {
     );
     // Runtimes talk to their children over stream pairs. A datagram pair can send to any socket.
     let kind = instruction(libc::BPF_ALU | libc::BPF_AND | libc::BPF_K, 0xF, 0, 0);
-    let (stream, packets) = (libc::SOCK_STREAM as u32, libc::SOCK_SEQPACKET as u32);
+    let stream = libc::SOCK_STREAM as u32;
+    let packets = libc::SOCK_SEQPACKET as u32;
     on(
         libc::SYS_socketpair,
         &[
@@ -162,7 +161,8 @@ fn assemble(password: u64) -> Vec<sock_filter> {
             allow,
         ],
     );
-    let (low, high) = (password as u32, (password >> 32) as u32);
+    let low = password as u32;
+    let high = (password >> 32) as u32;
     on(
         libc::SYS_setpgid,
         &[

@@ -31,35 +31,37 @@ pub struct Launcher {
 
 impl Launcher {
     /// Makes this process a keeper whose programs may write in `folder`.
-    pub fn new(confined: bool, folder: &Path) -> io::Result<Self> {
-        // Named apart from the judge, so that `pkill -9 juiz` leaves the keepers to clean up.
+    pub fn new(folder: &Path) -> io::Result<Self> {
+        // The keeper has its own name, so that `pkill -9 juiz` leaves it to clean up.
         rustix::thread::set_name(c"keeper")?;
         rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
-        let password = rand::random();
-        if confined {
-            // With no new privileges, even root does not get its capabilities back at `execve`.
-            rustix::thread::set_no_new_privs(true)?;
-            let none = CapabilitySet::empty();
-            let sets = CapabilitySets {
-                effective: none,
-                permitted: none,
-                inheritable: none,
-            };
-            rustix::thread::set_capabilities(None, sets)?;
-            if seccomp::available() {
-                seccomp::install(password)?;
-            }
-        }
-        let (folder, stack) = (folder.to_owned(), vec![0; 8192]);
         Ok(Self {
-            folder,
+            folder: folder.to_owned(),
             abi: landlock::abi(),
-            password,
+            password: rand::random(),
             rules: None,
-            stack,
+            stack: vec![0; 8192],
             footprint: Footprint::new(),
             launched: None,
         })
+    }
+
+    /// Gives up root's powers and installs the seccomp filter, for this process and all that it
+    /// starts. The Landlock rules differ from job to job, so each program takes on its own.
+    pub fn confine(&self) -> io::Result<()> {
+        // With no new privileges, even root does not get its capabilities back at `execve`.
+        rustix::thread::set_no_new_privs(true)?;
+        let none = CapabilitySet::empty();
+        let sets = CapabilitySets {
+            effective: none,
+            permitted: none,
+            inheritable: none,
+        };
+        rustix::thread::set_capabilities(None, sets)?;
+        if seccomp::available() {
+            seccomp::install(self.password)?;
+        }
+        Ok(())
     }
 
     pub fn launch(&mut self, launch: &Launch) -> io::Result<i32> {
@@ -75,10 +77,8 @@ impl Launcher {
         if !recent {
             self.footprint.shed();
         }
-        let (command, environment) = (
-            Strings::new(launch.command)?,
-            Strings::new(launch.environment)?,
-        );
+        let command = Strings::new(launch.command)?;
+        let environment = Strings::new(launch.environment)?;
         let mut child = Child {
             launch,
             command: &command.pointers,
@@ -167,9 +167,7 @@ impl Child<'_> {
         rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
         self.connect_stdio()?;
         rustix::process::chdir(self.folder.as_c_str())?;
-        for (resource, limit) in self.launch.rlimits {
-            rustix::process::setrlimit(*resource, *limit)?;
-        }
+        self.launch.rlimits.apply()?;
         self.confine()?;
         // SAFETY: both arrays are null-terminated, and their strings outlive the call.
         unsafe {
@@ -183,7 +181,8 @@ impl Child<'_> {
     }
 
     fn lead_a_group(&self) -> Result<(), Errno> {
-        let (low, high) = (self.password as u32, (self.password >> 32) as u32);
+        let low = self.password as u32;
+        let high = (self.password >> 32) as u32;
         // SAFETY: the call takes no pointers.
         check(unsafe { libc::syscall(libc::SYS_setpgid, 0, 0, low, high) })
     }
@@ -196,11 +195,11 @@ impl Child<'_> {
     }
 
     fn confine(&self) -> Result<(), Errno> {
-        // SAFETY: the call takes no pointers.
-        let restrict = |rules: c_int| {
-            check(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, rules, 0) })
+        let Some(rules) = self.ruleset else {
+            return Ok(());
         };
-        self.ruleset.map_or(Ok(()), restrict)
+        // SAFETY: the call takes no pointers.
+        check(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, rules, 0) })
     }
 }
 

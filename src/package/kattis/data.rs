@@ -119,7 +119,7 @@ pub fn read(root: &Path, common: &[String], package: &mut Package) -> Result<Tre
     suite
         .cases
         .retain(|case| case.name.contains('/') || case.fault.is_some());
-    let custom = package.is_interactive() || !package.checkers.is_empty();
+    let custom = package.is_interactive() || !package.tools.checkers.is_empty();
     let constants = &package.extras.constants;
     let common_options = Settings::default()
         .options(common, custom)
@@ -191,7 +191,7 @@ pub fn read(root: &Path, common: &[String], package: &mut Package) -> Result<Tre
         .last()
         .and_then(|case| case.options().comparison)
         .or(common_options.comparison);
-    package.comparison = usual.map_or_else(|| flags::comparison(&[]), Ok)?;
+    package.terms.comparison = usual.map_or_else(|| flags::comparison(&[]), Ok)?;
     package.cases = suite.cases;
     package.warnings.extend(suite.warnings);
     Ok(tree)

@@ -12,8 +12,10 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{ini_value, locale_of, programs, tool};
-use crate::model::{Content, Limits, Package, Protocol, Size, TimeLimit};
+use super::programs::{programs, tool};
+use super::protocols::Kattis;
+use super::{ini_value, locale_of};
+use crate::model::{Content, Interactor, Limits, Package, Size, TimeLimit, Validator};
 use crate::support::{decode, files};
 use crate::words::{At, Result, clip, say, shown};
 use yaml::Words;
@@ -157,11 +159,9 @@ pub fn read(name: &str, root: &Path) -> Result<Package> {
     let version = metadata.version().at(&path)?;
     metadata.refuse_unsupported(root).at(&path)?;
 
-    let mut package = Package {
-        title: metadata.title(),
-        scored: metadata.says("scoring"),
-        ..Package::new(name, root)
-    };
+    let mut package = Package::new(name, root);
+    package.description.title = metadata.title();
+    package.terms.scored = metadata.says("scoring");
     package.extras.constants = metadata.constants();
     for folder in files::children(&root.join("include"))
         .into_iter()
@@ -173,16 +173,16 @@ pub fn read(name: &str, root: &Path) -> Result<Package> {
             .push((language(&files::name_of(&folder)), folder));
     }
     for folder in ["input_validators", "input_format_validators"] {
-        package
-            .validators
-            .extend(programs(&root.join(folder)).map(|path| tool(root, &path, Protocol::Kattis)));
+        package.tools.validators.extend(
+            programs(&root.join(folder)).map(|path| Validator::Program(tool(root, &path, &Kattis))),
+        );
     }
     output_validators(root, &metadata, version, &mut package)?;
     statements(root, &mut package);
 
     let tree = data::read(root, &metadata.validator_flags.list(), &mut package)?;
-    package.scoring = scoring::build(&tree, version, package.scored)?;
-    package.examples = submissions::read(root, version, package.scored)?;
+    package.terms.scoring = scoring::build(&tree, version, package.terms.scored)?;
+    package.examples = submissions::read(root, version, package.terms.scored)?;
     limits(
         root,
         metadata.limits.unwrap_or_default(),
@@ -215,10 +215,7 @@ fn output_validators(
         [only] if only.is_dir() => vec![only.clone()],
         _ => vec![single],
     };
-    let mut tools: Vec<_> = found
-        .iter()
-        .map(|path| tool(root, path, Protocol::Kattis))
-        .collect();
+    let mut tools: Vec<_> = found.iter().map(|path| tool(root, path, &Kattis)).collect();
     match tools.len() {
         0 if required => {
             let folder = if version == Version::Legacy {
@@ -231,8 +228,8 @@ fn output_validators(
         2.. if interactive => {
             return Err(say::unsupported_feature(say::several_interactors())).at(root);
         }
-        _ if interactive => package.interactor = tools.pop(),
-        _ => package.checkers = tools,
+        _ if interactive => package.tools.interactor = tools.pop().map(Interactor::Program),
+        _ => package.tools.checkers = tools,
     }
     Ok(())
 }
@@ -253,6 +250,7 @@ fn statements(root: &Path, package: &mut Package) {
                 stem => stem.strip_prefix("problem.").map(str::to_owned),
             };
             package
+                .description
                 .statements
                 .extend(code.map(|code| (locale_of(&code), Content::File(path.clone()))));
         }
@@ -266,19 +264,19 @@ fn limits(
     package: &mut Package,
 ) -> Result<()> {
     let path = root.join("problem.yaml");
-    package.limits.memory = stated
+    package.terms.limits.memory = stated
         .memory
         .map(Size::limit)
         .transpose()
         .at(&path)?
-        .unwrap_or(package.limits.memory);
-    package.limits.output = stated.output.map(Size::limit).transpose().at(&path)?;
+        .unwrap_or(package.terms.limits.memory);
+    package.terms.limits.output = stated.output.map(Size::limit).transpose().at(&path)?;
     let time = match stated.time_limit {
         Some(seconds) => Some(Limits::time(seconds).at(&path)?),
         None => domjudge_time(root)?,
     };
     if let Some(time) = time {
-        package.limits.time = time;
+        package.terms.limits.time = time;
     } else if package.examples.iter().any(|example| example.bounds_time) {
         let usual = if version == Version::Legacy { 5.0 } else { 2.0 };
         let multiplier = stated
@@ -290,7 +288,7 @@ fn limits(
             return Err(say::bad_multiplier(multiplier)).at(&path);
         }
         let step = Limits::time(stated.time_resolution.unwrap_or(1.0)).at(&path)?;
-        package.time_limit = TimeLimit::Derived { multiplier, step };
+        package.terms.time_limit = TimeLimit::Derived { multiplier, step };
     } else {
         package
             .warnings

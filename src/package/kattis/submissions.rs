@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::{Version, yaml};
 use crate::model::{Example, Requirement, Rule, Source, Verdict};
-use crate::package::programs;
+use crate::package::programs::programs;
 use crate::support::files;
 use crate::words::{At, Result, clip, say};
 

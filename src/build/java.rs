@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use crate::execution::files::Files;
 use crate::support::files::{extension_of, stem_of};
 
 /// The types that a source declares at its top level, each with whether it is public.
@@ -16,7 +17,10 @@ pub fn declared_types(source: &str) -> Vec<(String, bool)> {
         Regex::new(&format!(r"{skipped}|[{{}}]|[\w$\x80-\x{{10FFFF}}]+"))
             .expect("the pattern is valid")
     });
-    let (mut depth, mut public, mut names_next, mut types) = (0, false, false, Vec::new());
+    let mut types = Vec::new();
+    let mut depth = 0;
+    let mut public = false;
+    let mut names_next = false;
     for token in TOKEN.find_iter(source).map(|token| token.as_str()) {
         match token {
             "{" => depth += 1,
@@ -40,36 +44,27 @@ pub fn public_class(source: &str) -> Option<String> {
 }
 
 /// The compiled class that has a `main`, with its package. Of several, one that `source` declares.
-pub fn main_class(files: &[(PathBuf, Vec<u8>)], folder: &Path, source: &str) -> Option<String> {
-    let constants: [&[u8]; 2] = [b"\x01\x00\x04main", b"([Ljava/lang/String;)V"];
-    let has_main = |bytes: &[u8]| {
-        constants
-            .iter()
-            .all(|constant| memchr::memmem::find(bytes, constant).is_some())
-    };
+pub fn main_class(files: &Files, folder: &Path, source: &str) -> Option<String> {
     let declared = declared_types(source);
     let rank = |path: &&PathBuf| {
         let name = stem_of(path);
-        (
-            declared
-                .iter()
-                .find(|(declared, _)| *declared == name)
-                .map(|(_, public)| *public),
-            name == "Main",
-        )
+        let declaration = declared.iter().find(|(declared, _)| *declared == name);
+        (declaration.map(|(_, public)| *public), name == "Main")
     };
     let classes = files
         .iter()
-        .filter(|(path, bytes)| extension_of(path) == "class" && has_main(bytes));
-    let class = classes.map(|(path, _)| path).max_by_key(rank)?;
-    Some(
-        class
-            .strip_prefix(folder)
-            .ok()?
-            .with_extension("")
-            .to_string_lossy()
-            .replace('/', "."),
-    )
+        .filter(|(path, _)| extension_of(path) == "class");
+    let runnable = classes.filter(|(_, blob)| blob.to_vec().is_ok_and(|bytes| has_main(&bytes)));
+    let class = runnable.map(|(path, _)| path).max_by_key(rank)?;
+    let name = class.strip_prefix(folder).ok()?.with_extension("");
+    Some(name.to_string_lossy().replace('/', "."))
+}
+
+fn has_main(class: &[u8]) -> bool {
+    let constants: [&[u8]; 2] = [b"\x01\x00\x04main", b"([Ljava/lang/String;)V"];
+    constants
+        .iter()
+        .all(|constant| memchr::memmem::find(class, constant).is_some())
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::io;
-use std::os::fd::OwnedFd;
+use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStringExt;
 
 use rustix::fs::{Mode, OFlags};
@@ -49,4 +49,12 @@ impl Pty {
             path: OsString::from_vec(path.into_bytes()),
         })
     }
+}
+
+/// Opens the terminal behind a descriptor again, for reading only. Returns `None` if it is not a
+/// terminal, or cannot be opened.
+pub fn reopen_terminal_to_read(descriptor: BorrowedFd) -> Option<OwnedFd> {
+    let name = termios::ttyname(descriptor, Vec::new()).ok()?;
+    let flags = OFlags::RDONLY | OFlags::NOCTTY | OFlags::CLOEXEC;
+    rustix::fs::open(name, flags, Mode::empty()).ok()
 }

@@ -1,0 +1,23 @@
+//! From a set of files to a program that can be run. [`Builder::build`] is the only way.
+//!
+//! `select` chooses a source's files and `stage` lays them out. `compile` turns them into the files
+//! to run, through the cache, and a [`Program`] holds those in a folder of its own.
+
+mod builder;
+mod compile;
+mod header;
+mod imports;
+mod java;
+mod program;
+mod recipe;
+mod select;
+mod source_file;
+mod source_info;
+mod stage;
+mod tools;
+
+pub use builder::{Builder, Built};
+pub use program::Program;
+pub use recipe::{Flavour, Policy, Purpose, Recipe};
+pub use source_file::SOURCE_LIMIT;
+pub use source_info::SourceInfo;

@@ -1,0 +1,137 @@
+//! A program that is ready to run.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::source_info::SourceInfo;
+use crate::execution::fault::{self, Fault, Role};
+use crate::execution::files::Files;
+use crate::execution::{Executable, Execution, WorkingFolder};
+use crate::language::toolchain;
+use crate::model::{Confinement, Limits, Size};
+use crate::os;
+use crate::sandbox::{Bounds, Outcome, Queueing};
+use crate::support::digest::Digest;
+use crate::support::files::Folder;
+use crate::words::{Result, say};
+
+#[derive(Debug)]
+pub struct Program {
+    /// What reports call it.
+    pub label: String,
+    pub info: SourceInfo,
+    /// The files that it must find in its working folder.
+    pub(super) data: Files,
+    pub(super) executable: Executable,
+    /// The folder that holds it. The user's own command has none, and runs in the user's folder.
+    pub(super) folder: Option<Folder>,
+}
+
+impl Program {
+    /// The most processes and threads that it may have at once.
+    pub const TASKS: usize = 256;
+    /// The most that it may keep in its working folder.
+    pub const DISK: Size = Size::mib(64);
+
+    /// The user's own command, in their folder and environment.
+    pub(super) fn command(label: &str, words: &[OsString]) -> Result<Self> {
+        let (name, arguments) = words
+            .split_first()
+            .ok_or_else(|| say::no_such_command(""))?;
+        let path = toolchain::on_path(name).ok_or_else(|| say::no_such_command(name.display()))?;
+        let pair = |(name, value)| [name, "=".into(), value].into_iter().collect();
+        Ok(Self {
+            label: label.to_owned(),
+            info: SourceInfo::default(),
+            data: Files::new(),
+            executable: Executable {
+                command: [&[path.into()], arguments].concat(),
+                environment: std::env::vars_os().map(pair).collect(),
+                access: None,
+                digest: Digest::of("command").value(words).finish(),
+            },
+            folder: None,
+        })
+    }
+
+    /// An execution of the program within `limits`, to which the caller adds its input.
+    pub fn execution(&self, limits: &Limits, queueing: Queueing) -> Execution<'static> {
+        let mib = (limits.memory.0 >> 20).max(16);
+        let bounds = Bounds {
+            cpu: limits.near_miss(),
+            wall: limits.wall(),
+            queueing,
+            memory: limits.memory,
+            stack: Size::mib(mib.min(4096) + 1),
+            output: limits.output_for(0),
+            tasks: Self::TASKS,
+            disk: Self::DISK,
+        };
+        let mut execution = Execution::new(self.executable.clone(), bounds);
+        if self.folder.is_some() {
+            fill_in_memory(&mut execution.program.command, mib);
+            execution.files_in = self.data.clone();
+        } else {
+            execution.working_folder = WorkingFolder::Users;
+        }
+        execution
+    }
+
+    /// Whose fault its ending was, where it ran as a solution.
+    pub fn fault(&self, outcome: &Outcome, limits: &Limits, queueing: Queueing) -> Option<Fault> {
+        let language = self.info.language.as_ref();
+        // Compiling the pattern takes longer than a small case does, so a clean exit does without.
+        let out_of_memory = match language {
+            Some(language) if !outcome.stderr.is_empty() => language.errors.out_of_memory.get(),
+            _ => None,
+        };
+        fault::of(
+            Role::Solution {
+                limits,
+                queueing,
+                out_of_memory,
+            },
+            outcome,
+        )
+    }
+
+    pub fn language_name(&self) -> Option<&str> {
+        Some(&self.info.language.as_ref()?.name)
+    }
+
+    pub fn is_confined(&self) -> bool {
+        self.executable.access.is_some()
+    }
+
+    /// Its confinement, and the readable folder that lowers it by holding one of `secrets`.
+    pub fn confinement(&self, secrets: &[PathBuf]) -> (Confinement, Option<PathBuf>) {
+        let Some(access) = &self.executable.access else {
+            return (Confinement::None, None);
+        };
+        let mut readable = access
+            .read
+            .iter()
+            .flat_map(|path| Path::new(path).canonicalize());
+        match readable.find(|path| secrets.iter().any(|secret| secret.starts_with(path))) {
+            Some(folder) => (os::confinement().min(Confinement::Partial), Some(folder)),
+            None => (os::confinement(), None),
+        }
+    }
+}
+
+/// Fills in the placeholders that depend on the memory limit, which is `mib`.
+fn fill_in_memory(words: &mut [OsString], mib: u64) {
+    // A runtime's own stack check must come before the system's, and Java takes 1 GiB at most.
+    let stack_kib = (mib * 1024 - 2048).min(1 << 20);
+    // The virtual machine needs room beside the heap, or garbage alone would pass the limit.
+    let heap_mib = mib.saturating_sub(44).max(mib / 2);
+    for word in words {
+        if let Some(template) = word.to_str().filter(|word| word.contains('{')) {
+            *word = template
+                .replace("{memory_mib}", &mib.to_string())
+                .replace("{heap_mib}", &heap_mib.to_string())
+                .replace("{stack_kib}", &stack_kib.to_string())
+                .into();
+        }
+    }
+}

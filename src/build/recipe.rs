@@ -1,0 +1,56 @@
+//! What a build depends on besides the source's own files.
+
+use std::path::PathBuf;
+
+use crate::language::Language;
+use crate::model::Extras;
+
+#[derive(Clone, Copy)]
+pub struct Recipe<'a> {
+    pub extras: &'a Extras,
+    pub purpose: Purpose,
+    pub flavour: Flavour,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// A solution from outside the package.
+    Solution,
+    /// A solution that is part of the package.
+    Example,
+    /// A checker, interactor, validator or generator.
+    Tool,
+}
+
+impl Purpose {
+    pub fn is_of_package(self) -> bool {
+        self != Self::Solution
+    }
+}
+
+/// Which of a language's optional flags a build takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flavour {
+    /// It takes none. For a program that is judged once, a longer link costs more than it saves.
+    Plain,
+    Faster,
+    Sanitized,
+}
+
+impl Flavour {
+    pub(super) fn flags(self, language: &Language) -> &[String] {
+        match self {
+            Self::Plain => &[],
+            Self::Faster => &language.commands.faster,
+            Self::Sanitized => &language.commands.sanitize,
+        }
+    }
+}
+
+/// What the user lets programs and their compilers do.
+#[derive(Clone, Debug, Default)]
+pub struct Policy {
+    pub unconfined: bool,
+    /// These are real paths, with no links in them.
+    pub allow_read: Vec<PathBuf>,
+}

@@ -1,0 +1,51 @@
+//! What explanations need to know about a program's source.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::language::Language;
+
+#[derive(Clone, Debug, Default)]
+pub struct SourceInfo {
+    pub language: Option<Arc<Language>>,
+    /// The text of the main file.
+    pub text: String,
+    pub names: Vec<FileName>,
+    /// The class that a Java program starts from.
+    pub class: Option<String>,
+    /// Whether the source names a file that exists but was not copied with it.
+    pub names_outside_file: bool,
+    /// The first file and line in which a byte that is not UTF-8 had to be replaced.
+    pub replaced_bytes: Option<(String, usize)>,
+    /// The folder that holds the main file of the built program.
+    pub folder: PathBuf,
+}
+
+#[derive(Clone, Debug)]
+pub struct FileName {
+    /// The name under which the file was compiled.
+    pub compiled: String,
+    /// The name by which the user knows it.
+    pub original: String,
+}
+
+impl SourceInfo {
+    /// What the program printed, with the user's own file names in it.
+    pub fn with_original_names(&self, printed: &[u8]) -> String {
+        self.with_names_from(&self.folder, printed)
+    }
+
+    /// The same, for something that saw the files in `folder`.
+    pub(super) fn with_names_from(&self, folder: &Path, printed: &[u8]) -> String {
+        let mut text = String::from_utf8_lossy(printed).into_owned();
+        if folder.is_absolute() {
+            text = text.replace(&format!("{}/", folder.display()), "");
+        }
+        for FileName { compiled, original } in &self.names {
+            if compiled != original {
+                text = text.replace(compiled, original);
+            }
+        }
+        text
+    }
+}

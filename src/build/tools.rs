@@ -1,0 +1,132 @@
+//! One language's tools on this machine, and the terms on which they run.
+
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::recipe::Policy;
+use crate::execution::files::Files;
+use crate::execution::{Executable, Execution, FilesOut, Stderr, WorkingFolder};
+use crate::language::{Language, Toolchain, toolchain};
+use crate::model::Size;
+use crate::os::Access;
+use crate::sandbox::{Bounds, Queueing};
+use crate::support::digest::Digest;
+
+const COMPILE_SECONDS: u16 = 30;
+pub const COMPILE_MEMORY: Size = Size::mib(2048);
+pub const COMPILE_DISK: Size = Size::mib(512);
+
+/// A compiler finds the sources in this folder within its own. The rest of its own folder takes
+/// its temporary files.
+pub const SOURCE_FOLDER: &str = "source";
+
+/// What only compilers read. Each path that a program is allowed costs it time at every start.
+const READ_BY_COMPILERS: [&str; 4] = [
+    "/usr/include",
+    "/usr/local/include",
+    "/etc/ld.so.conf",
+    "/etc/ld.so.conf.d",
+];
+
+#[derive(Clone)]
+pub struct LanguageTools {
+    pub language: Arc<Language>,
+    pub toolchain: Toolchain,
+    pub policy: Policy,
+}
+
+impl LanguageTools {
+    /// Fills in the placeholders that stand for the toolchain's paths.
+    pub fn fill(&self, word: &str) -> String {
+        let toolchain = &self.toolchain;
+        word.replace("{tool}", &toolchain.tool.to_string_lossy())
+            .replace("{bin}", &toolchain.bin.to_string_lossy())
+            .replace("{prefix}", &toolchain.prefix.to_string_lossy())
+            .replace("{runtime}", &toolchain.runtime.to_string_lossy())
+    }
+
+    /// A command that may read the toolchain and `reads`. `identity` stands for its words.
+    pub fn executable(&self, words: Vec<String>, reads: &[&Path], identity: Digest) -> Executable {
+        let mut command: Vec<OsString> = words.into_iter().map(Into::into).collect();
+        // A user's row may start a command with a bare name.
+        if let Some(name) = command.first_mut()
+            && !name.as_bytes().contains(&b'/')
+            && let Some(path) = toolchain::on_path(name)
+        {
+            *name = path.into();
+        }
+        let environment = self.environment();
+        let digest = Digest::of("executable")
+            .value((identity, &self.toolchain.identity))
+            .value((&environment, &self.policy))
+            .finish();
+        Executable {
+            command,
+            environment,
+            access: self.access(reads),
+            digest,
+        }
+    }
+
+    /// The little that a program is told of its surroundings.
+    fn environment(&self) -> Vec<OsString> {
+        let mut path = OsString::from("PATH=");
+        path.push(self.toolchain.path_variable());
+        let mut environment = vec![path, "LANG=C.UTF-8".into(), "TERM=xterm".into()];
+        let own = &self.language.tools.environment;
+        environment.extend(own.iter().map(|pair| self.fill(pair).into()));
+        environment
+    }
+
+    fn access(&self, reads: &[&Path]) -> Option<Arc<Access>> {
+        if self.policy.unconfined {
+            return None;
+        }
+        let granted = self.toolchain.reads.iter().chain(&self.policy.allow_read);
+        let read = granted.map(PathBuf::as_path).chain(reads.iter().copied());
+        Some(Arc::new(Access {
+            read: read.map(Into::into).collect(),
+            write: vec!["/dev/null".into()],
+        }))
+    }
+
+    pub fn compile_time_limit(&self) -> Duration {
+        let seconds = self.language.commands.compile_seconds;
+        Duration::from_secs(seconds.unwrap_or(COMPILE_SECONDS).into())
+    }
+
+    /// An execution of a compiler on `files`, in the folder `folder` among them.
+    pub fn compilation(
+        &self,
+        words: Vec<String>,
+        files: &Files,
+        folder: &Path,
+    ) -> Execution<'static> {
+        let identity = Digest::of("compiler").value(&words).finish();
+        let compiler = self.executable(words, &READ_BY_COMPILERS.map(Path::new), identity);
+        let limits = Bounds {
+            cpu: self.compile_time_limit(),
+            wall: self.compile_time_limit() * 2,
+            queueing: Queueing::Excused,
+            memory: COMPILE_MEMORY,
+            stack: Size::mib(64),
+            output: Size::mib(8),
+            tasks: 1024,
+            disk: COMPILE_DISK,
+        };
+        let top = Path::new(SOURCE_FOLDER);
+        let below_top = files
+            .iter()
+            .map(|(path, blob)| (top.join(path), blob.clone()));
+        Execution {
+            files_in: below_top.collect(),
+            working_folder: WorkingFolder::Within(top.join(folder)),
+            stderr: Stderr::WithStdout,
+            files_out: FilesOut::Below(top.into()),
+            ..Execution::new(compiler, limits)
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Everything that one run of a program depends on, as a value.
+
+use std::ffi::OsString;
+use std::io;
+use std::os::fd::BorrowedFd;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::files::{self, Files};
+use crate::model::Content;
+use crate::os::Access;
+use crate::sandbox::Bounds;
+use crate::support::blob::Blob;
+use crate::support::digest::Digest;
+use crate::words::Result;
+
+pub struct Execution<'a> {
+    pub program: Executable,
+    pub arguments: Vec<OsString>,
+    pub working_folder: WorkingFolder,
+    /// The files that the program finds in its folder.
+    pub files_in: Files,
+    /// The empty folders that it finds there.
+    pub folders_in: Vec<PathBuf>,
+    pub stdin: Stdin<'a>,
+    pub stdout: Stdout,
+    pub stderr: Stderr,
+    pub limits: Bounds,
+    pub files_out: FilesOut,
+    /// Whether its whole stdout and stderr are kept, as a [`Recording`](super::Recording).
+    pub records: bool,
+}
+
+/// A command, with the environment and the confinement that it runs in.
+#[derive(Clone, Debug)]
+pub struct Executable {
+    pub command: Vec<OsString>,
+    /// Each is `NAME=value`.
+    pub environment: Vec<OsString>,
+    /// With `None` it runs unconfined.
+    pub access: Option<Arc<Access>>,
+    /// The digest of the program and its toolchain. It stands for the fields above, which may hold
+    /// temporary paths.
+    pub digest: Digest,
+}
+
+impl Executable {
+    pub fn allow_reading(&mut self, path: impl Into<OsString>) {
+        if let Some(access) = &mut self.access {
+            Arc::make_mut(access).read.push(path.into());
+        }
+    }
+
+    pub fn allow_writing(&mut self, path: impl Into<OsString>) {
+        if let Some(access) = &mut self.access {
+            Arc::make_mut(access).write.push(path.into());
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum WorkingFolder {
+    /// The execution's own folder, which holds nothing but its files.
+    Own,
+    /// A folder at this path within its own.
+    Within(PathBuf),
+    /// The user's current folder.
+    Users,
+}
+
+pub enum Stdin<'a> {
+    /// A regular file, as on other judges, which the program may also reopen as `/dev/stdin`.
+    File(Input<'a>),
+    /// A pipe that the judge writes to while the program runs.
+    Pipe,
+    /// The terminal that is also its stdout, on which the judge types.
+    Terminal,
+    /// One of the judge's own descriptors.
+    Inherited(BorrowedFd<'a>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stdout {
+    Pipe,
+    /// A pseudo-terminal, on which programs flush as they do for a person.
+    Terminal,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stderr {
+    /// Its start and end come back in the outcome.
+    Apart,
+    WithStdout,
+}
+
+/// The files to take from an execution's folder once it has ended.
+#[derive(Clone, Debug)]
+pub enum FilesOut {
+    /// Those of these that exist.
+    Named(Vec<PathBuf>),
+    /// All that lie below this folder, by their paths within it.
+    Below(PathBuf),
+}
+
+/// The bytes for a program's stdin.
+#[derive(Clone)]
+pub struct Input<'a> {
+    pub blob: Blob,
+    /// The file that holds exactly these bytes, where it is too large to be worth copying.
+    pub(super) path: Option<&'a Path>,
+}
+
+impl<'a> Input<'a> {
+    /// Opens a case's input as the clean file would read.
+    pub fn open(content: &'a Content) -> Result<Self> {
+        let saved = Blob::open(content)?;
+        if let Some(cleaned) = saved.cleaned(0)? {
+            return Ok(Self::of(cleaned));
+        }
+        let path = match saved {
+            Blob::File(..) => content.path(),
+            _ => None,
+        };
+        Ok(Self { blob: saved, path })
+    }
+
+    pub fn of(blob: Blob) -> Self {
+        Self { blob, path: None }
+    }
+}
+
+impl Execution<'_> {
+    /// An execution with no arguments, no files and an empty stdin.
+    pub fn new(program: Executable, limits: Bounds) -> Self {
+        Self {
+            program,
+            arguments: Vec::new(),
+            working_folder: WorkingFolder::Own,
+            files_in: Files::new(),
+            folders_in: Vec::new(),
+            stdin: Stdin::File(Input::of(Blob::EMPTY)),
+            stdout: Stdout::Pipe,
+            stderr: Stderr::Apart,
+            limits,
+            files_out: FilesOut::Named(Vec::new()),
+            records: false,
+        }
+    }
+
+    /// The digest of all that the result depends on. A stdin that is not a file adds only that
+    /// fact, since what it will carry is not known.
+    pub fn digest(&self) -> io::Result<Digest> {
+        // Every field is named, so that a new one cannot be forgotten here.
+        let Self {
+            program,
+            arguments,
+            working_folder,
+            files_in,
+            folders_in,
+            stdin,
+            stdout,
+            stderr,
+            limits,
+            files_out,
+            records: _,
+        } = self;
+        let digester = Digest::of("execution")
+            .value((program.digest, arguments, working_folder, folders_in))
+            .value((stdout, stderr, limits, files_out))
+            .value(std::mem::discriminant(stdin));
+        let digester = match stdin {
+            Stdin::File(input) => digester.blob(&input.blob)?,
+            _ => digester,
+        };
+        Ok(files::add_to_digest(digester, files_in)?.finish())
+    }
+}

@@ -1,0 +1,152 @@
+//! Whose fault an ending was. This is the one place that decides it.
+//!
+//! A solution is blamed only for what it did. An execution that could not be run at all is an
+//! `Err` and never gets here: that is always the machine's fault.
+
+use regex_lite::Regex;
+
+use crate::model::{Limits, Verdict};
+use crate::sandbox::{End, Outcome, Queueing, Stop};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// The solution gets this verdict, whatever it printed.
+    Solution(Verdict),
+    /// A program that the problem came with is broken, which is a `JE`.
+    Package,
+    /// The machine may be to blame, so the ending says nothing about the program.
+    Machine,
+}
+
+/// The part that a program played.
+pub enum Role<'a> {
+    Solution {
+        limits: &'a Limits,
+        /// A solution that ran with its queueing excused ran alone, and its `TLE` stands.
+        queueing: Queueing,
+        /// What its runtime prints when the heap is full.
+        out_of_memory: Option<&'a Regex>,
+    },
+    /// A checker, interactor or validator, which answers by its exit status.
+    Judge,
+    /// A generator, a reference solution or a script, which must exit with status 0.
+    Provider,
+    /// The compiler of a solution.
+    Compiler,
+}
+
+/// Returns `None` for an ending that is nobody's fault.
+pub fn of(role: Role, outcome: &Outcome) -> Option<Fault> {
+    match (role, outcome.end) {
+        (
+            Role::Solution {
+                limits,
+                queueing,
+                out_of_memory,
+            },
+            _,
+        ) => {
+            let verdict = verdict_by_ending(outcome, limits, out_of_memory)?;
+            let deserves_another_run = verdict == Verdict::Tle
+                && queueing == Queueing::Counted
+                && machine_may_have_slowed(outcome, limits);
+            Some(if deserves_another_run {
+                Fault::Machine
+            } else {
+                Fault::Solution(verdict)
+            })
+        }
+        (_, End::Exited(0)) | (Role::Judge, End::Exited(_)) => None,
+        (Role::Judge | Role::Provider, _) => Some(Fault::Package),
+        (Role::Compiler, _) => Some(Fault::Solution(Verdict::Ce)),
+    }
+}
+
+/// An ending with several faults gets the first of `MLE`, `OLE`, `TLE` and `RE`.
+fn verdict_by_ending(
+    outcome: &Outcome,
+    limits: &Limits,
+    out_of_memory: Option<&Regex>,
+) -> Option<Verdict> {
+    let heap_was_full = || {
+        let stderr = String::from_utf8_lossy(&outcome.stderr);
+        out_of_memory.is_some_and(|pattern| pattern.is_match(&stderr))
+    };
+    match outcome.end {
+        _ if outcome.memory > limits.memory => Some(Verdict::Mle),
+        End::Exited(1..) | End::Signalled(_) if heap_was_full() => Some(Verdict::Mle),
+        End::Stopped(Stop::Output) => Some(Verdict::Ole),
+        End::Stopped(Stop::Cpu | Stop::Wall) => Some(Verdict::Tle),
+        _ if outcome.cpu > limits.time => Some(Verdict::Tle),
+        End::Exited(0) | End::Stopped(Stop::Asked) => None,
+        _ => Some(Verdict::Re),
+    }
+}
+
+/// Whether a `TLE` was a near miss, or came while the program was computing or waiting for a core.
+fn machine_may_have_slowed(outcome: &Outcome, limits: &Limits) -> bool {
+    match outcome.end {
+        _ if outcome.cpu > limits.near_miss() => false,
+        End::Stopped(Stop::Wall) => outcome.queued.max(outcome.cpu) > outcome.wall / 10,
+        _ => true,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::model::Size;
+
+    fn outcome(end: End, cpu_ms: u64, queued_ms: u64) -> Outcome {
+        Outcome {
+            end,
+            cpu: Duration::from_millis(cpu_ms),
+            wall: Duration::from_secs(5),
+            queued: Duration::from_millis(queued_ms),
+            memory: Size::mib(1),
+            stderr: Vec::new(),
+        }
+    }
+
+    /// The time limit is 2 s.
+    fn of_solution(outcome: &Outcome, queueing: Queueing) -> Option<Fault> {
+        let role = Role::Solution {
+            limits: &Limits::default(),
+            queueing,
+            out_of_memory: None,
+        };
+        of(role, outcome)
+    }
+
+    #[test]
+    fn a_timeout_that_a_busy_machine_could_cause_is_not_yet_the_solutions() {
+        let tle = Some(Fault::Solution(Verdict::Tle));
+        let near_miss = outcome(End::Exited(0), 2100, 0);
+        let starved = outcome(End::Stopped(Stop::Wall), 100, 4000);
+        for doubtful in [near_miss, starved] {
+            assert_eq!(
+                of_solution(&doubtful, Queueing::Counted),
+                Some(Fault::Machine)
+            );
+            assert_eq!(of_solution(&doubtful, Queueing::Excused), tle);
+        }
+        let endless = outcome(End::Stopped(Stop::Cpu), 2410, 0);
+        let asleep = outcome(End::Stopped(Stop::Wall), 1, 0);
+        for certain in [endless, asleep] {
+            assert_eq!(of_solution(&certain, Queueing::Counted), tle);
+        }
+    }
+
+    #[test]
+    fn the_same_ending_is_blamed_by_the_part_that_the_program_played() {
+        let exit = outcome(End::Exited(1), 1, 0);
+        let crash = outcome(End::Signalled(11), 1, 0);
+        let re = Some(Fault::Solution(Verdict::Re));
+        assert_eq!(of_solution(&exit, Queueing::Counted), re);
+        assert_eq!(of(Role::Judge, &exit), None);
+        assert_eq!(of(Role::Judge, &crash), Some(Fault::Package));
+        assert_eq!(of(Role::Provider, &exit), Some(Fault::Package));
+    }
+}

@@ -1,0 +1,116 @@
+//! From the verdicts of cases to the verdict and score of a run.
+
+use std::collections::HashMap;
+
+use super::expect;
+use super::score::{self, Grade};
+use crate::model::{CaseResult, Group, GroupResult, Run, Setup, Verdict, group_of};
+
+/// Whether all of a problem's cases were put to a solution.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    Whole,
+    /// Cases were left out by a filter, a shard or an interruption, so there is no score.
+    Partial,
+}
+
+/// Fills in all that follows from a run's cases and set-up. The result is the same whatever order
+/// the cases were judged in.
+pub fn conclude(run: &mut Run, extent: Extent) {
+    run.complete = extent == Extent::Whole;
+    run.max_score = points(&run.setup).map_or(Some(100.0), |root| root.max);
+    let mut grades = HashMap::new();
+    let mut score = 0.0;
+    // A solution that never ran, such as one that does not compile, keeps the verdict it has.
+    if !run.cases.is_empty() || !run.verdict.is_failure() {
+        grades = grade_and_skip(run);
+        run.total = run.cases.len();
+        run.passed = run
+            .cases
+            .iter()
+            .filter(|case| case.verdict == Verdict::Ac)
+            .count();
+        run.verdict = verdict(&run.cases);
+        run.groups = group_results(run, &grades);
+        score = match points(&run.setup).and_then(|root| grades.get(&root.name)) {
+            Some(grade) => grade.score,
+            None => 100.0 * run.passed as f64 / run.total.max(1) as f64,
+        };
+    }
+    run.score = run.complete.then(|| round(score));
+    if !run.rules.is_empty() {
+        run.notes = expect::unmet(run, &grades);
+        run.as_expected = Some(run.notes.is_empty());
+    }
+}
+
+/// The scoring groups, if the score comes from them.
+fn points(setup: &Setup) -> Option<&Group> {
+    if setup.scored {
+        setup.scoring.as_ref()
+    } else {
+        None
+    }
+}
+
+/// Grades the groups, and turns the cases that came after a stop into `SKIP`.
+fn grade_and_skip(run: &mut Run) -> HashMap<String, Grade> {
+    let skip = |case: &mut CaseResult| *case = CaseResult::new(&case.name, Verdict::Skip);
+    if run.setup.fail_fast
+        && let Some(first) = run.cases.iter().position(|case| case.verdict.is_failure())
+    {
+        run.cases[first + 1..].iter_mut().for_each(skip);
+    }
+    let Some(root) = &run.setup.scoring else {
+        return HashMap::new();
+    };
+    let grading = score::grade(root, &run.cases);
+    if run.setup.exhaustive || grading.after_a_stop.is_empty() {
+        return grading.grades;
+    }
+    for position in grading.after_a_stop {
+        skip(&mut run.cases[position]);
+    }
+    // A group may require one of these cases, which must not count just because it had started.
+    score::grade(root, &run.cases).grades
+}
+
+fn verdict(cases: &[CaseResult]) -> Verdict {
+    let verdicts = || cases.iter().map(|case| case.verdict);
+    let first_such = |wanted: fn(Verdict) -> bool| verdicts().find(|verdict| wanted(*verdict));
+    first_such(|verdict| verdict == Verdict::Je)
+        .or_else(|| first_such(Verdict::is_failure))
+        .or_else(|| first_such(|verdict| verdict == Verdict::Skip))
+        .unwrap_or(Verdict::Ac)
+}
+
+/// Rounds away the error of adding fractions. Adding zero turns `-0` into `0`.
+fn round(score: f64) -> f64 {
+    (score * 1e6).round() / 1e6 + 0.0
+}
+
+/// A result for each folder of cases, but one for all the folders that earn points together.
+fn group_results(run: &Run, grades: &HashMap<String, Grade>) -> Vec<GroupResult> {
+    let mut results: Vec<GroupResult> = Vec::new();
+    let mut positions = HashMap::new();
+    for case in &run.cases {
+        let innermost = points(&run.setup).and_then(|root| root.path_to(&case.name).last());
+        let scoring = innermost.filter(|group| !group.name.is_empty() && !group.ignored);
+        let name = scoring.map_or(group_of(&case.name), |group| &group.name);
+        let position = *positions.entry(name).or_insert_with(|| {
+            let has_score = run.complete && scoring.is_some();
+            let grade = if has_score { grades.get(name) } else { None };
+            results.push(GroupResult {
+                name: name.to_owned(),
+                passed: 0,
+                total: 0,
+                score: grade.map(|grade| round(grade.score)),
+                max_score: scoring.and_then(|group| group.max),
+            });
+            results.len() - 1
+        });
+        results[position].total += 1;
+        results[position].passed += usize::from(case.verdict == Verdict::Ac);
+    }
+    results
+}

@@ -1,0 +1,48 @@
+//! What the user asked for, which overrules what a problem says.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use globset::GlobSet;
+
+use crate::build::Policy;
+use crate::model::{Comparison, Limits, Mode, Shard, Size};
+
+#[derive(Clone, Default)]
+pub struct Settings {
+    pub jobs: Option<usize>,
+    pub time: Option<Duration>,
+    pub memory: Option<Size>,
+    pub output: Option<Size>,
+    pub mode: Option<Mode>,
+    pub ignore_case: bool,
+    pub tolerance: Option<f64>,
+    pub policy: Policy,
+    /// The cases to judge, if not all.
+    pub filter: Option<GlobSet>,
+    pub shard: Option<Shard>,
+    pub fail_fast: bool,
+    /// Whether to judge every case even where its group stops, and spend nothing on explaining.
+    pub verifying: bool,
+    /// The names of the cases to start before the others.
+    pub first: HashSet<String>,
+}
+
+impl Settings {
+    pub fn limits(&self, stated: Limits) -> Limits {
+        Limits {
+            time: self.time.unwrap_or(stated.time),
+            memory: self.memory.unwrap_or(stated.memory),
+            output: self.output.or(stated.output),
+        }
+    }
+
+    pub fn comparison(&self, stated: Comparison) -> Comparison {
+        stated.with(self.mode, self.ignore_case, self.tolerance)
+    }
+
+    /// Whether a comparison that the user asked for takes the place of the problem's checker.
+    pub(super) fn replaces_checker(&self) -> bool {
+        self.mode.is_some() || self.tolerance.is_some()
+    }
+}

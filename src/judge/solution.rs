@@ -1,0 +1,228 @@
+//! A solution that is ready for its cases, and the state of one attempt at a case.
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use super::Judge;
+use super::prepare::PreparedProblem;
+use super::tool::{BuiltTool, CheckerFiles, Decision};
+use crate::build::Program;
+use crate::execution::fault::Fault;
+use crate::execution::files::{self, Links};
+use crate::execution::{Execution, Input, Recording, Stdin};
+use crate::explain::crash::{self, Output};
+use crate::explain::{evidence, mismatch};
+use crate::model::{Case, CaseResult, Comparison, Confinement, Limits, Message, Verdict};
+use crate::problem::Problem;
+use crate::sandbox::{Outcome, Queueing};
+use crate::support::blob::Blob;
+use crate::words::{Result, say, shown};
+
+#[derive(Clone, Copy)]
+pub enum Solver<'a> {
+    Program(&'a Program),
+    /// A problem's own `solve`, which runs in this process.
+    Module(&'static dyn Problem),
+}
+
+pub struct Solution<'a> {
+    pub judge: &'a Judge<'a>,
+    pub problem: &'a PreparedProblem,
+    pub solver: Solver<'a>,
+    /// The limits and the checkers that hold for its language.
+    pub limits: Limits,
+    pub checkers: &'a [BuiltTool],
+    /// Whether all that it prints is kept.
+    pub records: bool,
+    /// Whether `lines` has passed an output that `exact` would not.
+    pub needed_leniency: AtomicBool,
+}
+
+/// One attempt at a case.
+pub struct Attempt<'a> {
+    pub case: &'a Case,
+    pub input: Input<'a>,
+    /// The answer file as it was saved.
+    pub answer: Blob,
+    pub queueing: Queueing,
+    pub result: CaseResult,
+    pub recording: Option<Recording>,
+    /// Whether the machine may be to blame for how it ended, so that the result is not to be used.
+    pub is_inconclusive: bool,
+}
+
+impl<'a> Attempt<'a> {
+    pub fn checker_files(&self) -> io::Result<CheckerFiles<'_>> {
+        Ok(CheckerFiles {
+            input: &self.input.blob,
+            answer: self.answer.clone().clean()?.with_last_newline()?,
+            arguments: &self.case.options().checker_arguments,
+        })
+    }
+
+    /// Notes a program's figures and, if it failed, what it wrote to stderr.
+    pub fn note_usage(&mut self, program: &Program, outcome: &Outcome) {
+        self.result.cpu = outcome.cpu;
+        self.result.wall = outcome.wall;
+        self.result.memory = outcome.memory;
+        if self.result.verdict.is_rejection() {
+            evidence::show_stderr(&mut self.result, program, &outcome.stderr);
+        }
+    }
+}
+
+/// An execution of `program` on a case, with the case's input, arguments and files.
+pub fn execution_on<'a>(
+    program: &Program,
+    case: &Case,
+    input: &Input<'a>,
+    limits: &Limits,
+    queueing: Queueing,
+) -> Result<Execution<'a>> {
+    let mut execution = program.execution(limits, queueing);
+    let options = case.options();
+    execution
+        .arguments
+        .extend(options.arguments.iter().map(Into::into));
+    if let Some(folder) = &options.files {
+        execution
+            .files_in
+            .extend(files::open_below(folder, Links::Followed)?);
+    }
+    execution.stdin = Stdin::File(input.clone());
+    Ok(execution)
+}
+
+impl<'a> Solution<'a> {
+    pub fn new(judge: &'a Judge, problem: &'a PreparedProblem, solver: Solver<'a>) -> Result<Self> {
+        let language = match solver {
+            Solver::Program(program) => program.language_name(),
+            Solver::Module(_) => None,
+        };
+        let mut limits = problem.package.terms.limits;
+        let mut checkers = &problem.checkers[..];
+        if let Some(variant) = judge.variant(problem, language)? {
+            limits = variant.limits;
+            checkers = variant
+                .checker
+                .as_ref()
+                .map_or(checkers, std::slice::from_ref);
+        }
+        Ok(Self {
+            judge,
+            problem,
+            solver,
+            limits: judge.settings.limits(limits),
+            checkers,
+            records: false,
+            needed_leniency: AtomicBool::new(false),
+        })
+    }
+
+    pub fn comparison(&self, case: &Case) -> Comparison {
+        let stated = case.options().comparison;
+        self.judge
+            .settings
+            .comparison(stated.unwrap_or(self.problem.package.terms.comparison))
+    }
+
+    /// The limits of one case, whose output limit may depend on its answer.
+    fn limits_for(&self, attempt: &Attempt) -> Limits {
+        Limits {
+            output: Some(self.limits.output_for(attempt.answer.len())),
+            ..self.limits
+        }
+    }
+
+    pub fn execution<'i>(&self, program: &Program, attempt: &Attempt<'i>) -> Result<Execution<'i>> {
+        let limits = self.limits_for(attempt);
+        let mut execution = execution_on(
+            program,
+            attempt.case,
+            &attempt.input,
+            &limits,
+            attempt.queueing,
+        )?;
+        execution.records = self.records;
+        Ok(execution)
+    }
+
+    /// The wall limit where the judge keeps the clock, and so cannot leave out waits for a core.
+    pub fn dialogue_wall(&self, attempt: &Attempt) -> Duration {
+        match attempt.queueing {
+            Queueing::Counted => self.limits.wall(),
+            Queueing::Excused => self.limits.wall() * 5,
+        }
+    }
+
+    /// Fails an attempt for how its program ended.
+    pub fn apply_fault(
+        &self,
+        fault: Fault,
+        program: &Program,
+        outcome: &Outcome,
+        output: Output,
+        attempt: &mut Attempt,
+    ) {
+        let Fault::Solution(verdict) = fault else {
+            attempt.is_inconclusive = true;
+            return;
+        };
+        let limits = self.limits_for(attempt);
+        let (cause, message) = crash::failure(verdict, outcome, &limits, &program.info, output);
+        attempt.result.fail(verdict, &cause, message);
+    }
+
+    /// Puts an output to each checker, until one does not accept it.
+    pub fn check(&self, output: &Blob, attempt: &mut Attempt) -> Result<()> {
+        for checker in self.checkers {
+            let files = attempt.checker_files()?;
+            let execution = checker.execution(&self.limits, &files, Some(output));
+            let answer = files.answer;
+            let (finished, stdout) = execution.capture(&self.judge.sandbox)?;
+            self.apply_decision(checker.decision(&finished, &stdout)?, &mut attempt.result);
+            if attempt.result.verdict.is_rejection() && self.problem.interactor.is_none() {
+                mismatch::show_difference(&mut attempt.result, output, &answer)?;
+            }
+            if attempt.result.verdict != Verdict::Ac {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn apply_decision(&self, Decision { ruling, message }: Decision, result: &mut CaseResult) {
+        if ruling.verdict != Verdict::Ac {
+            return result.fail(
+                ruling.verdict,
+                "checker",
+                message.unwrap_or_else(say::checker_silent),
+            );
+        }
+        let scoring = self.problem.package.terms.scoring.as_ref();
+        let group = scoring.and_then(|root| root.path_to(&result.name).last());
+        let full_points = result.points.or(group.map(|group| group.case_points));
+        let share = ruling
+            .multiplier
+            .map(|multiplier| multiplier * full_points.unwrap_or(0.0));
+        result.points = ruling.score.or(share).or(result.points);
+        result.message = Message(message);
+    }
+}
+
+impl Judge<'_> {
+    /// The confinement that a program gets. It warns where that is less than was asked for.
+    pub(super) fn confinement_of(&self, program: &Program, secrets: &[PathBuf]) -> Confinement {
+        let (level, exposing) = program.confinement(secrets);
+        match (crate::os::confinement(), exposing) {
+            _ if !program.is_confined() => {}
+            (Confinement::None, _) => self.warn(say::no_confinement()),
+            (Confinement::Partial, _) => self.warn(say::partial_confinement()),
+            (Confinement::Full, Some(folder)) => self.warn(say::answers_readable(shown(&folder))),
+            (Confinement::Full, None) => {}
+        }
+        level
+    }
+}

@@ -1,0 +1,98 @@
+use std::time::Duration;
+
+use super::judge_one;
+use crate::model::{
+    BadReply, Body, Call, Case, CaseResult, Content, Interactor, Package, Protocol, Reply, Ruling,
+    Source, Tool, Verdict,
+};
+
+/// A protocol that no package format has, which shows that the judge needs none of those.
+#[derive(Debug)]
+struct TenOrTwenty;
+
+impl Protocol for TenOrTwenty {
+    fn call(&self) -> Call {
+        Call {
+            arguments: &[Call::INPUT],
+            output_file: None,
+            folders: &[],
+            reply_files: &[],
+            file_for_checkers: None,
+        }
+    }
+
+    fn ruling(&self, reply: &Reply) -> Result<Ruling, BadReply> {
+        match reply.status {
+            10 => Ok(Verdict::Ac.into()),
+            20 => Ok(Verdict::Wa.into()),
+            _ => Err(BadReply::Status),
+        }
+    }
+}
+
+/// This interactor sends the input, which is 21, and wants its double.
+const WANTS_DOUBLE: &str =
+    r#"read n < "$1"; echo $n; read m; [ "$m" = $((2 * n)) ] && exit 10; exit 20"#;
+
+fn converse(interactor: &str, solution: &str, time: Duration) -> CaseResult {
+    let script = |text: &str| {
+        Source::new(
+            "script",
+            Body::Command(["sh", "-c", text, "sh"].map(Into::into).into()),
+        )
+    };
+    let mut package = Package::new("double", "nowhere".as_ref());
+    package
+        .cases
+        .push(Case::new("1".into(), Content::Embedded(b"21\n"), None));
+    package.terms.limits.time = time;
+    let source = Source::new("interactor.sh", Body::Text(interactor.into()));
+    package.tools.interactor = Some(Interactor::Program(Tool {
+        source,
+        protocol: &TenOrTwenty,
+    }));
+    judge_one(package, script(solution)).cases.remove(0)
+}
+
+fn verdict(interactor: &str, solution: &str) -> Verdict {
+    converse(interactor, solution, Duration::from_secs(20)).verdict
+}
+
+#[test]
+fn the_side_that_fails_first_decides() {
+    for (solution, expected) in [
+        ("read n; echo $((2 * n))", Verdict::Ac),
+        ("read n; echo 0; exit 3", Verdict::Wa),
+        ("read n; exit 3", Verdict::Re),
+        ("read n; echo 42; exit 3", Verdict::Re),
+        ("exit 0", Verdict::Wa),
+    ] {
+        assert_eq!(verdict(WANTS_DOUBLE, solution), expected, "{solution}");
+    }
+}
+
+#[test]
+fn a_status_outside_the_protocol_is_the_packages_fault() {
+    assert_eq!(verdict("exit 0", "read n"), Verdict::Je);
+}
+
+#[test]
+fn more_than_a_pipe_holds_passes_both_ways_at_once() {
+    let interactor =
+        "head -c 3000000 /dev/zero; exec >&-; [ $(wc -c) = 3000000 ] && exit 10; exit 20";
+    assert_eq!(verdict(interactor, "cat"), Verdict::Ac);
+}
+
+#[test]
+fn two_sides_that_wait_for_each_other_are_told_so() {
+    let result = converse(
+        WANTS_DOUBLE,
+        "read n; read more",
+        Duration::from_millis(200),
+    );
+    assert_eq!(
+        (result.verdict, result.cause.as_str()),
+        (Verdict::Tle, "flush")
+    );
+    assert_eq!(result.detail.unwrap().dialogue.unwrap(), "< 21\n");
+}

@@ -1,0 +1,90 @@
+//! Deriving a time limit from a package's own solutions.
+
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use super::Judge;
+use super::prepare::{PreparedProblem, solution_recipe};
+use super::submission::Submission;
+use crate::build::Built;
+use crate::model::{Verdict, seconds};
+use crate::sandbox::Queueing;
+use crate::support::digest::Digest;
+use crate::words::{Result, say};
+
+/// The examples are timed under this limit.
+const TIMING_LIMIT: Duration = Duration::from_secs(60);
+
+impl Judge<'_> {
+    /// Sets the limit to the time of the slowest example that must be in time, times `multiplier`,
+    /// rounded up to a whole `step`.
+    pub(super) fn derive_time_limit(
+        &self,
+        problem: &mut PreparedProblem,
+        multiplier: f64,
+        step: Duration,
+    ) -> Result<()> {
+        let fallback = std::mem::replace(&mut problem.package.terms.limits.time, TIMING_LIMIT);
+        problem.package.terms.limits.time = match self.slowest_example(problem)? {
+            Some(slowest) => {
+                let steps = slowest.as_secs_f64() * multiplier / step.as_secs_f64();
+                step.mul_f64(steps.ceil().clamp(1.0, 1e6))
+            }
+            None => {
+                self.warn(say::no_time_limit(&problem.package.name, seconds(fallback)));
+                fallback
+            }
+        };
+        Ok(())
+    }
+
+    /// The time is kept in the cache, so that the limit holds from run to run.
+    fn slowest_example(&self, problem: &PreparedProblem) -> Result<Option<Duration>> {
+        let examples = problem.package.examples.iter();
+        let timed: Vec<_> = examples
+            .filter(|example| example.bounds_time)
+            .map(|example| Submission {
+                is_timing: true,
+                ..Submission::new(problem, example.source.clone())
+            })
+            .collect();
+        let programs: Vec<_> = self.pool.install(|| {
+            timed
+                .par_iter()
+                .map(|one| self.execution_digest(one))
+                .collect()
+        });
+        let key = Digest::of("time limit")
+            .value((self.problem_digest(problem), programs))
+            .finish();
+        if let Some(Ok(micros)) = self.builder.cache.get(key).map(<[u8; 8]>::try_from) {
+            return Ok(Some(Duration::from_micros(u64::from_le_bytes(micros))));
+        }
+
+        let runs = self.judge(&timed);
+        self.sandbox.cancel.check()?;
+        let cases = runs.iter().flat_map(|judged| &judged.run.cases);
+        let finished = cases
+            .filter(|case| !matches!(case.verdict, Verdict::Tle | Verdict::Je | Verdict::Skip));
+        let slowest = finished.map(|case| case.cpu).max();
+        if let Some(slowest) = slowest {
+            self.builder
+                .cache
+                .put(key, &(slowest.as_micros() as u64).to_le_bytes());
+        }
+        Ok(slowest)
+    }
+
+    /// The digest of running a solution here, apart from its input. It is `None` for a solution
+    /// that does not build.
+    fn execution_digest(&self, submission: &Submission) -> Option<Digest> {
+        let package = &submission.problem.package;
+        let recipe = solution_recipe(package, &submission.source, submission.flavour());
+        let Ok(Built::Ready(program)) = self.build(&submission.source, recipe) else {
+            return None;
+        };
+        let limits = self.settings.limits(package.terms.limits);
+        program.execution(&limits, Queueing::Counted).digest().ok()
+    }
+}

@@ -1,0 +1,189 @@
+//! Building and calling the programs that a package judges with.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::Judge;
+use crate::build::{Built, Flavour, Program, Purpose, Recipe};
+use crate::execution::fault::{self, Role};
+use crate::execution::{Execution, FilesOut, Finished, Input, Stdin};
+use crate::explain::crash;
+use crate::model::{
+    BadReply, Call, Limits, Package, Protocol, Reply, Ruling, Size, Source, Tool, Verdict,
+};
+use crate::sandbox::{End, Queueing};
+use crate::support::blob::Blob;
+use crate::support::decode;
+use crate::words::{Result, Text, clip, say};
+
+/// A tool's message is cut at this many characters.
+const LONGEST_MESSAGE: usize = 2000;
+/// This much is read of each file in which a tool replies.
+const LONGEST_REPLY_FILE: u64 = 1 << 14;
+
+/// A checker, interactor or validator that is ready to run.
+pub struct BuiltTool {
+    pub program: Program,
+    pub protocol: &'static dyn Protocol,
+}
+
+/// What a checker or an interactor is given of a case.
+pub struct CheckerFiles<'a> {
+    pub input: &'a Blob,
+    pub answer: Blob,
+    pub arguments: &'a [String],
+}
+
+/// A ruling with the tool's own words. It is a `JE` where the tool is broken.
+pub struct Decision {
+    pub ruling: Ruling,
+    pub message: Option<Text>,
+}
+
+/// The limits of a program that is not being judged, given those of a solution.
+pub fn tool_limits(solution: &Limits) -> Limits {
+    Limits {
+        time: (solution.time * 5).clamp(Duration::from_secs(10), Duration::from_secs(60)),
+        memory: Size::mib(2048).max(solution.memory),
+        output: Some(Size::mib(1024)),
+    }
+}
+
+impl BuiltTool {
+    /// An execution of a checker or an interactor on a case. An interactor is given no `output`.
+    pub fn execution(
+        &self,
+        limits: &Limits,
+        files: &CheckerFiles,
+        output: Option<&Blob>,
+    ) -> Execution<'static> {
+        let call = self.protocol.call();
+        let limits = tool_limits(limits);
+        let mut execution = self.program.execution(&limits, Queueing::Excused);
+        execution
+            .arguments
+            .extend(call.arguments.iter().map(Into::into));
+        execution
+            .arguments
+            .extend(files.arguments.iter().map(Into::into));
+        execution.folders_in = call.folders.iter().map(Into::into).collect();
+        execution
+            .files_in
+            .insert(Call::INPUT.into(), files.input.clone());
+        execution
+            .files_in
+            .insert(Call::ANSWER.into(), files.answer.clone());
+        let mut files_out: Vec<PathBuf> = call.reply_files.iter().map(Into::into).collect();
+        match (output, call.output_file) {
+            (Some(output), Some(name)) => {
+                execution.files_in.insert(name.into(), output.clone());
+            }
+            (Some(output), None) => execution.stdin = Stdin::File(Input::of(output.clone())),
+            (None, _) => files_out.extend(call.file_for_checkers.map(Into::into)),
+        }
+        execution.files_out = FilesOut::Named(files_out);
+
+        let given = files.input.len() + files.answer.len() + output.map_or(0, Blob::len);
+        execution.limits.disk = Size(Size::mib(256).0 + given);
+        execution.limits.output = execution.limits.disk;
+        execution.limits.cpu = limits.time;
+        execution.limits.wall = limits.time;
+        execution
+    }
+
+    /// Reads the decision of a checker or an interactor that has ended.
+    pub fn decision(&self, finished: &Finished, stdout: &Blob) -> io::Result<Decision> {
+        let reply = self.reply(finished, stdout)?;
+        let words = self.protocol.message(&reply);
+        let message = (!words.is_empty()).then(|| Text::verbatim(clip(&words, LONGEST_MESSAGE)));
+        let ruling = match fault::of(Role::Judge, &finished.outcome) {
+            None => self.protocol.ruling(&reply),
+            Some(_) => Err(BadReply::Status),
+        };
+        let why = match ruling {
+            Ok(ruling) => return Ok(Decision { ruling, message }),
+            Err(BadReply::Status) => crash::ending(finished.outcome.end),
+            Err(BadReply::Because(why)) => why,
+        };
+        Ok(Decision {
+            ruling: Verdict::Je.into(),
+            message: Some(say::helper_failed(&self.program.label, why).then(message)),
+        })
+    }
+
+    fn reply(&self, finished: &Finished, stdout: &Blob) -> io::Result<Reply> {
+        let mut files = Vec::new();
+        for name in self.protocol.call().reply_files {
+            if let Some(file) = finished.files.get(Path::new(name)) {
+                files.push((*name, decode::text(&file.slice(0, LONGEST_REPLY_FILE)?)));
+            }
+        }
+        let info = &self.program.info;
+        let stderr = info.with_original_names(&finished.outcome.stderr);
+        let tail = stdout.len().saturating_sub(LONGEST_MESSAGE as u64);
+        let status = match finished.outcome.end {
+            End::Exited(status) => status,
+            _ => -1,
+        };
+        Ok(Reply {
+            stdout: decode::text(&stdout.slice(tail, stdout.len())?),
+            threw: status != 0 && crash::exception(info, &stderr).is_some(),
+            status,
+            stderr,
+            files,
+        })
+    }
+}
+
+pub fn tool_recipe(package: &Package) -> Recipe<'_> {
+    Recipe {
+        extras: &package.extras,
+        purpose: Purpose::Tool,
+        flavour: Flavour::Faster,
+    }
+}
+
+impl Judge<'_> {
+    pub(super) fn build(&self, source: &Source, recipe: Recipe) -> Result<Built> {
+        self.beside_others(|| self.builder.build(source, recipe))
+    }
+
+    /// Builds a program that judging cannot do without.
+    pub(super) fn build_required(&self, source: &Source, recipe: Recipe) -> Result<Program> {
+        match self.build(source, recipe)? {
+            Built::Ready(program) => Ok(program),
+            Built::Rejected(_, words) => Err(say::does_not_compile(&source.label, words)),
+            Built::Unavailable(why) => Err(Text::join([Text::verbatim(&source.label), why], ": ")),
+        }
+    }
+
+    pub(super) fn build_tool(&self, package: &Package, tool: &Tool) -> Result<BuiltTool> {
+        Ok(BuiltTool {
+            program: self.build_required(&tool.source, tool_recipe(package))?,
+            protocol: tool.protocol,
+        })
+    }
+
+    /// Runs a generator, a reference solution or a script, and returns what it printed. `limits`
+    /// are those of a solution.
+    pub(super) fn output_of(
+        &self,
+        program: &Program,
+        limits: &Limits,
+        arguments: &[String],
+        input: Blob,
+    ) -> Result<Vec<u8>> {
+        let mut execution = program.execution(&tool_limits(limits), Queueing::Excused);
+        execution.arguments.extend(arguments.iter().map(Into::into));
+        execution.stdin = Stdin::File(Input::of(input));
+        let (Finished { outcome, .. }, stdout) =
+            self.beside_others(|| execution.capture(&self.sandbox))?;
+        if fault::of(Role::Provider, &outcome).is_none() {
+            return Ok(stdout.to_vec()?);
+        }
+        let stderr = program.info.with_original_names(&outcome.stderr);
+        let stderr = Text::verbatim(clip(stderr.trim(), LONGEST_MESSAGE));
+        Err(say::helper_failed(&program.label, crash::ending(outcome.end)).then(stderr))
+    }
+}

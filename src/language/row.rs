@@ -1,0 +1,158 @@
+//! One language. Its keys are flat in `languages.toml`, and grouped here by who reads them.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use regex_lite::Regex;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use crate::support::files::extension_of;
+use crate::words::{Result, Text, say};
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Language {
+    #[serde(skip)]
+    pub name: String,
+    pub title: String,
+    #[serde(flatten)]
+    pub sources: SourceRules,
+    #[serde(flatten)]
+    pub tools: ToolRules,
+    #[serde(flatten)]
+    pub commands: Commands,
+    #[serde(flatten)]
+    pub errors: ErrorPatterns,
+    /// The keys that none of the groups above took.
+    #[serde(flatten)]
+    pub(super) unknown: BTreeMap<String, IgnoredAny>,
+}
+
+/// How to recognise the language's files, and find those that belong together.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct SourceRules {
+    pub extensions: Vec<String>,
+    pub companions: Vec<String>,
+    pub shebang: Option<String>,
+    pub script: bool,
+    pub class_files: bool,
+    pub needs_unicode: bool,
+    pub imports: Pattern,
+    pub import_paths: Vec<String>,
+    pub entry: Pattern,
+    pub recognise: Pattern,
+}
+
+/// How to find the toolchain, and what it needs in order to run.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct ToolRules {
+    pub programs: Vec<String>,
+    pub runtime: Option<String>,
+    pub install: Option<String>,
+    pub locate: Vec<String>,
+    pub version: Vec<String>,
+    pub environment: Vec<String>,
+    pub reads: Vec<String>,
+}
+
+/// How to compile and run a program.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Commands {
+    pub compile: Vec<String>,
+    pub compile_seconds: Option<u16>,
+    pub faster: Vec<String>,
+    pub sanitize: Vec<String>,
+    pub precompile: Option<Precompile>,
+    pub run: Vec<String>,
+}
+
+/// How to read a program's stderr.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct ErrorPatterns {
+    pub out_of_memory: Pattern,
+    pub exception: Pattern,
+    pub location: Pattern,
+    pub innermost_last: bool,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Precompile {
+    pub header: String,
+    pub command: Vec<String>,
+}
+
+/// A regular expression that is compiled only if it is used. An absent one matches nothing.
+#[derive(Debug, Default, Deserialize)]
+#[serde(from = "String")]
+pub struct Pattern {
+    text: String,
+    compiled: OnceLock<Option<Regex>>,
+}
+
+impl From<String> for Pattern {
+    fn from(text: String) -> Self {
+        let compiled = OnceLock::new();
+        Self { text, compiled }
+    }
+}
+
+impl Pattern {
+    pub fn get(&self) -> Option<&Regex> {
+        if self.text.is_empty() {
+            return None;
+        }
+        let compile = || Regex::new(&self.text).ok();
+        self.compiled.get_or_init(compile).as_ref()
+    }
+
+    pub fn is_match(&self, text: &str) -> bool {
+        self.get().is_some_and(|regex| regex.is_match(text))
+    }
+}
+
+impl Language {
+    pub fn is_source(&self, path: &Path) -> bool {
+        self.sources.extensions.contains(&extension_of(path))
+    }
+
+    pub fn is_companion(&self, path: &Path) -> bool {
+        self.sources.companions.contains(&extension_of(path))
+    }
+
+    /// Whether a text can be run by itself, which in a compiled language takes a `main`.
+    pub fn is_program(&self, text: &str) -> bool {
+        let entry = self.sources.entry.get();
+        self.sources.script || entry.is_none_or(|entry| entry.is_match(text))
+    }
+
+    /// Fails if a required key is missing or a pattern is not valid.
+    pub(super) fn check(&self) -> Result<()> {
+        let required = [
+            &self.sources.extensions,
+            &self.tools.programs,
+            &self.commands.run,
+        ];
+        if required.iter().any(|list| list.is_empty()) {
+            return Err(say::incomplete_language(&self.name));
+        }
+        for pattern in [
+            &self.sources.imports,
+            &self.sources.entry,
+            &self.sources.recognise,
+            &self.errors.out_of_memory,
+            &self.errors.exception,
+            &self.errors.location,
+        ] {
+            Regex::new(&pattern.text)
+                .map_err(|error| Text::verbatim(format!("[{}]: {error}", self.name)))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,22 @@
+//! What happens while the judge works.
+
+use crate::words::Text;
+
+#[derive(Debug)]
+pub enum Event<'a> {
+    /// This many more cases lie ahead.
+    Planned {
+        cases: usize,
+    },
+    /// A case of a run has been judged or skipped.
+    CaseDone {
+        run: &'a str,
+        case: &'a str,
+    },
+    /// A run ended before its cases, as when its solution does not compile.
+    RunAbandoned {
+        run: &'a str,
+        cases: usize,
+    },
+    Warning(Text),
+}

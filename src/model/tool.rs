@@ -1,0 +1,133 @@
+//! The programs that a package judges with. The package says how each is called and what its
+//! reply means, so the judge needs to know no format.
+
+use std::fmt::Debug;
+
+use super::source::Source;
+use super::verdict::Verdict;
+use crate::problem::Problem;
+use crate::words::Text;
+
+/// All of a package's tools.
+#[derive(Clone, Debug, Default)]
+pub struct Tools {
+    /// All of them must accept. With none, the comparison decides.
+    pub checkers: Vec<Tool>,
+    pub interactor: Option<Interactor>,
+    pub validators: Vec<Validator>,
+    pub generator: Option<Source>,
+    /// The solution whose output is the answer, if that is not the first accepted example.
+    pub reference: Option<Source>,
+    /// A module that understands the inputs, and so can explain, tidy and shrink them.
+    pub input_expert: Option<&'static dyn Problem>,
+}
+
+/// A checker, an interactor or a validator.
+#[derive(Clone, Debug)]
+pub struct Tool {
+    pub source: Source,
+    pub protocol: &'static dyn Protocol,
+}
+
+#[derive(Clone, Debug)]
+pub enum Interactor {
+    /// A program that talks to the solution over pipes.
+    Program(Tool),
+    /// A module that talks to the solution on a terminal.
+    Dialogue(&'static dyn Problem),
+}
+
+#[derive(Clone, Debug)]
+pub enum Validator {
+    Program(Tool),
+    Module(&'static dyn Problem),
+}
+
+/// How a tool is called, and what its reply means.
+pub trait Protocol: Debug + Sync {
+    fn call(&self) -> Call;
+
+    /// The ruling of a checker or an interactor that has exited.
+    fn ruling(&self, reply: &Reply) -> Result<Ruling, BadReply>;
+
+    /// What a checker or an interactor had to say, however it ended.
+    fn message(&self, reply: &Reply) -> String {
+        let streams = [reply.stderr.trim(), reply.stdout.trim()];
+        let said = streams.into_iter().find(|words| !words.is_empty());
+        said.unwrap_or_default().to_owned()
+    }
+
+    /// The exit status by which a validator accepts an input.
+    fn valid_status(&self) -> i32 {
+        0
+    }
+}
+
+/// How a checker or an interactor is called. It always finds the files [`Call::INPUT`] and
+/// [`Call::ANSWER`] in its working folder.
+#[derive(Clone, Copy, Debug)]
+pub struct Call {
+    pub arguments: &'static [&'static str],
+    /// The file in which a checker finds the solution's output. With `None` that is its stdin.
+    pub output_file: Option<&'static str>,
+    /// The empty folders that it needs.
+    pub folders: &'static [&'static str],
+    /// The files in which it may reply.
+    pub reply_files: &'static [&'static str],
+    /// The file that an interactor writes for the checkers to judge, if it writes one.
+    pub file_for_checkers: Option<&'static str>,
+}
+
+impl Call {
+    pub const INPUT: &str = "input";
+    pub const ANSWER: &str = "answer";
+}
+
+/// What a checker or an interactor left.
+#[derive(Debug, Default)]
+pub struct Reply {
+    pub status: i32,
+    /// The end of its stdout.
+    pub stdout: String,
+    pub stderr: String,
+    /// Whether its stderr tells of an uncaught exception.
+    pub threw: bool,
+    /// The start of each of [`Call::reply_files`] that it wrote.
+    pub files: Vec<(&'static str, String)>,
+}
+
+impl Reply {
+    pub fn file(&self, name: &str) -> Option<&str> {
+        let (_, text) = self.files.iter().find(|(written, _)| *written == name)?;
+        Some(text)
+    }
+}
+
+/// What a checker or an interactor decided.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ruling {
+    pub verdict: Verdict,
+    /// The points that the case earns, if the tool says.
+    pub score: Option<f64>,
+    /// The share of the case's points that it earns, if the tool says.
+    pub multiplier: Option<f64>,
+}
+
+impl From<Verdict> for Ruling {
+    fn from(verdict: Verdict) -> Self {
+        Self {
+            verdict,
+            score: None,
+            multiplier: None,
+        }
+    }
+}
+
+/// A reply that is no ruling.
+#[derive(Debug)]
+pub enum BadReply {
+    /// The protocol gives the exit status no meaning.
+    Status,
+    /// What the tool did wrong, as the end of a sentence about it.
+    Because(Text),
+}

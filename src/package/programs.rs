@@ -1,0 +1,61 @@
+//! Finding the programs that a package comes with.
+
+use std::path::{Path, PathBuf};
+
+use super::links;
+use crate::model::{Body, Protocol, Scripted, Source, Tool};
+use crate::support::files;
+use crate::words::{Result, say, shown};
+
+/// Build scripts end by making `run` executable. Confinement refuses that, and juiz makes every
+/// built file executable anyway, so the script gets a `chmod` that does nothing.
+const BUILD_WITHOUT_CHMOD: &str =
+    r#"mkdir "$TMPDIR/bin" && cp /bin/true "$TMPDIR/bin/chmod"; PATH="$TMPDIR/bin:$PATH" ./build"#;
+
+/// Whether a file in a folder of programs is there to be read or included, rather than run.
+pub fn is_companion(path: &Path) -> bool {
+    let extensions = ["md", "txt", "yaml", "desc", "pdf", "h", "hpp", "class", "o"];
+    extensions.contains(&files::extension_of(path).as_str()) || files::name_of(path) == "README"
+}
+
+/// The programs in a folder. Each is a file, or a folder of files.
+pub fn programs(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let children = files::children(folder).into_iter();
+    children.filter(|path| !is_companion(path))
+}
+
+/// A program of the package at `root` that judging cannot do without.
+pub fn required(root: &Path, stated: &str) -> Result<Source> {
+    let path = links::stated(root, stated)?;
+    if !path.exists() {
+        return Err(say::program_missing(shown(&path)));
+    }
+    Ok(with_its_scripts(Source::within(root, &path)))
+}
+
+pub fn tool(root: &Path, path: &Path, protocol: &'static dyn Protocol) -> Tool {
+    let source = with_its_scripts(Source::within(root, path));
+    Tool { source, protocol }
+}
+
+/// A tool that is a folder with `build` or `run` scripts is built and run by them, as on Kattis.
+pub fn with_its_scripts(source: Source) -> Source {
+    let Body::Path(folder) = &source.body else {
+        return source;
+    };
+    let build = if folder.join("build").is_file() {
+        ["/bin/sh", "-c", BUILD_WITHOUT_CHMOD]
+            .map(String::from)
+            .into()
+    } else if folder.join("run").is_file() {
+        Vec::new()
+    } else {
+        return source;
+    };
+    let body = Body::Scripted(Scripted {
+        folder: folder.clone(),
+        build,
+        run: "run".to_owned(),
+    });
+    Source { body, ..source }
+}

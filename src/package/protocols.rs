@@ -1,0 +1,173 @@
+//! The ways in which other judges call checkers, interactors and validators.
+
+use serde::Deserialize;
+
+use crate::model::{BadReply, Call, Protocol, Reply, Ruling, Verdict};
+use crate::words::say;
+
+/// A protocol as `problem.toml` names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ProtocolName {
+    Testlib,
+    Kattis,
+    Boca,
+    Oj,
+}
+
+impl ProtocolName {
+    pub fn protocol(self) -> &'static dyn Protocol {
+        match self {
+            Self::Testlib => &Testlib,
+            Self::Kattis => &Kattis,
+            Self::Boca => &Boca,
+            Self::Oj => &Oj,
+        }
+    }
+}
+
+const OUTPUT: &str = "output";
+
+const INPUT_OUTPUT_ANSWER: Call = Call {
+    arguments: &[Call::INPUT, OUTPUT, Call::ANSWER],
+    output_file: Some(OUTPUT),
+    folders: &[],
+    reply_files: &[],
+    file_for_checkers: None,
+};
+
+#[derive(Debug)]
+pub struct Testlib;
+
+impl Protocol for Testlib {
+    fn call(&self) -> Call {
+        Call {
+            file_for_checkers: Some(OUTPUT),
+            ..INPUT_OUTPUT_ANSWER
+        }
+    }
+
+    fn ruling(&self, reply: &Reply) -> Result<Ruling, BadReply> {
+        match reply.status {
+            0 => Ok(Verdict::Ac.into()),
+            // An uncaught exception exits with 1 too, and says nothing about the solution.
+            1 if !reply.threw => Ok(Verdict::Wa.into()),
+            2 | 4 | 8 => Ok(Verdict::Pe.into()),
+            7 => Err(BadReply::Because(say::partial_points())),
+            _ => Err(BadReply::Status),
+        }
+    }
+}
+
+/// The protocol of online-judge-tools.
+#[derive(Debug)]
+pub struct Oj;
+
+impl Protocol for Oj {
+    fn call(&self) -> Call {
+        INPUT_OUTPUT_ANSWER
+    }
+
+    fn ruling(&self, reply: &Reply) -> Result<Ruling, BadReply> {
+        match reply.status {
+            0 => Ok(Verdict::Ac.into()),
+            _ => Ok(Verdict::Wa.into()),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Boca;
+
+impl Protocol for Boca {
+    fn call(&self) -> Call {
+        Call {
+            arguments: &[OUTPUT, Call::ANSWER, Call::INPUT],
+            ..INPUT_OUTPUT_ANSWER
+        }
+    }
+
+    fn ruling(&self, reply: &Reply) -> Result<Ruling, BadReply> {
+        match reply.status {
+            4 => Ok(Verdict::Ac.into()),
+            5 => Ok(Verdict::Pe.into()),
+            6 => Ok(Verdict::Wa.into()),
+            _ => Err(BadReply::Status),
+        }
+    }
+
+    /// BOCA shows its judges the last line of stdout, which follows a whole diff.
+    fn message(&self, reply: &Reply) -> String {
+        match reply.stderr.trim() {
+            "" => reply.stdout.lines().last().unwrap_or("").trim().to_owned(),
+            stderr => stderr.to_owned(),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Kattis;
+
+impl Kattis {
+    const JUDGE_MESSAGE: &str = "feedback/judgemessage.txt";
+    const TEAM_MESSAGE: &str = "feedback/teammessage.txt";
+    const JUDGE_ERROR: &str = "feedback/judgeerror.txt";
+    const SCORE: &str = "feedback/score.txt";
+    const MULTIPLIER: &str = "feedback/score_multiplier.txt";
+
+    fn number_in(reply: &Reply, file: &str) -> Result<Option<f64>, BadReply> {
+        let Some(text) = reply.file(file) else {
+            return Ok(None);
+        };
+        match text.trim().parse::<f64>() {
+            Ok(number) if number.is_finite() => Ok(Some(number)),
+            _ => {
+                let name = file.trim_start_matches("feedback/");
+                Err(BadReply::Because(say::no_number_in(name)))
+            }
+        }
+    }
+}
+
+impl Protocol for Kattis {
+    fn call(&self) -> Call {
+        Call {
+            arguments: &[Call::INPUT, Call::ANSWER, "feedback/"],
+            output_file: None,
+            folders: &["feedback"],
+            reply_files: &[
+                Self::JUDGE_MESSAGE,
+                Self::TEAM_MESSAGE,
+                Self::JUDGE_ERROR,
+                Self::SCORE,
+                Self::MULTIPLIER,
+            ],
+            file_for_checkers: None,
+        }
+    }
+
+    fn ruling(&self, reply: &Reply) -> Result<Ruling, BadReply> {
+        let verdict = match reply.status {
+            42 => Verdict::Ac,
+            43 => Verdict::Wa,
+            _ => return Err(BadReply::Status),
+        };
+        Ok(Ruling {
+            verdict,
+            score: Self::number_in(reply, Self::SCORE)?,
+            multiplier: Self::number_in(reply, Self::MULTIPLIER)?,
+        })
+    }
+
+    fn message(&self, reply: &Reply) -> String {
+        let files = [Self::JUDGE_MESSAGE, Self::TEAM_MESSAGE, Self::JUDGE_ERROR];
+        let written = files.map(|file| reply.file(file).unwrap_or("")).join("\n");
+        let places = [&written, &reply.stderr, &reply.stdout].map(|words| words.trim());
+        let said = places.into_iter().find(|words| !words.is_empty());
+        said.unwrap_or_default().to_owned()
+    }
+
+    fn valid_status(&self) -> i32 {
+        42
+    }
+}
