@@ -1,13 +1,16 @@
-//! Walking a folder of cases. Nothing met on the way is opened unless it is a regular file.
+//! Walking a folder of cases.
 
 use std::collections::HashMap;
+use std::io::ErrorKind;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
+use super::file::FoundFile;
 use super::naming::{self, Role, Scheme};
-use super::pair::{File, Suite, pair};
+use super::pair::pair;
+use super::suite::Suite;
 use crate::model::{Case, Content};
 use crate::support::{cancel, files};
 use crate::words::{At, Result, say, shown};
@@ -15,119 +18,163 @@ use crate::words::{At, Result, say, shown};
 /// How many files and folders one problem may hold.
 pub const MOST_FILES: usize = 1_000_000;
 
-/// A few links to folders of links can make a tree without end.
+/// Links to folders are limited, because a few of them can multiply a tree almost without end.
 const MOST_LINKED_FOLDERS: usize = 1000;
 
-/// The cases below `root`, looking only into the folders that `enter` accepts by their path under
-/// it. A `root` that does not exist has none.
+/// How many files and folders [`any_below`] looks at before it gives up.
+const MOST_FILES_PROBED: usize = 5000;
+
+/// Finds the cases below `root`. A folder is searched only if `enter` accepts its path relative
+/// to `root`. A `root` that does not exist has no cases.
 pub fn find(root: &Path, scheme: Scheme, enter: impl Fn(&Path) -> bool) -> Result<Suite> {
-    let mut suite = Suite::default();
     match std::fs::read_dir(root) {
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(suite),
-        listing => drop(listing.at(root)?),
+        Ok(_) => {}
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Suite::default()),
+        Err(error) => return Err(error).at(root),
     }
-    let mut met = Vec::new();
-    let mut walk = WalkDir::new(root)
-        .min_depth(1)
-        .follow_links(true)
-        .into_iter();
-    let (mut seen, mut linked) = (0, 0);
-    while let Some(entry) = walk.next() {
-        seen += 1;
-        if seen > MOST_FILES {
-            return Err(say::too_many_files(MOST_FILES)).at(root);
-        } else if linked > MOST_LINKED_FOLDERS {
-            return Err(say::too_many_links(MOST_LINKED_FOLDERS)).at(root);
-        } else if cancel::interrupted() {
+    let mut search = Search {
+        root,
+        enter: &enter,
+        entries_seen: 0,
+        linked_folders: 0,
+        found: Vec::new(),
+        suite: Suite::default(),
+    };
+    search.walk()?;
+    let content = |path: &Path| Content::File(path.to_owned());
+    Ok(pair(root, search.found, scheme, content, search.suite))
+}
+
+struct Search<'a> {
+    root: &'a Path,
+    enter: &'a dyn Fn(&Path) -> bool,
+    entries_seen: usize,
+    linked_folders: usize,
+    found: Vec<FoundFile>,
+    suite: Suite,
+}
+
+impl Search<'_> {
+    fn walk(&mut self) -> Result<()> {
+        let mut walk = WalkDir::new(self.root)
+            .min_depth(1)
+            .follow_links(true)
+            .into_iter();
+        while let Some(entry) = walk.next() {
+            self.entries_seen += 1;
+            self.check_limits()?;
+            match entry {
+                Ok(folder) if folder.file_type().is_dir() => {
+                    self.linked_folders += usize::from(folder.path_is_symlink());
+                    if !self.should_enter(&folder) {
+                        walk.skip_current_dir();
+                    }
+                }
+                Ok(file) => self.add_file(&file),
+                Err(error) => self.add_unreadable(&error),
+            }
+        }
+        Ok(())
+    }
+
+    fn check_limits(&self) -> Result<()> {
+        if self.entries_seen > MOST_FILES {
+            return Err(say::too_many_files(MOST_FILES)).at(self.root);
+        }
+        if self.linked_folders > MOST_LINKED_FOLDERS {
+            return Err(say::too_many_links(MOST_LINKED_FOLDERS)).at(self.root);
+        }
+        if cancel::interrupted() {
             return Err(say::interrupted());
         }
-        match entry {
-            Ok(entry) if entry.file_type().is_dir() => {
-                linked += usize::from(entry.path_is_symlink());
-                if files::is_hidden(entry.file_name()) || !enter(entry.relative_path()) {
-                    walk.skip_current_dir();
-                } else if entry.path_is_symlink() && leads_above(root, entry.path()) {
-                    suite.warn(say::link_loop(shown(entry.path())));
-                    walk.skip_current_dir();
-                }
-            }
-            Ok(entry) if files::is_hidden(entry.file_name()) => {}
-            Ok(entry) => met.push(File::new(entry.path().into(), entry.file_type().is_file())),
-            Err(error) => {
-                let path = error.path().unwrap_or(root).to_owned();
-                let under = path.strip_prefix(root).unwrap_or(&path);
-                if path.file_name().is_some_and(files::is_hidden) || path.is_dir() && !enter(under)
-                {
-                    continue;
-                } else if error.loop_ancestor().is_some() {
-                    suite.warn(say::link_loop(shown(&path)));
-                } else if path.is_dir() {
-                    // There may be cases in it, so the run must not pass without them.
-                    let case = Case::new(under.display().to_string(), Content::Embedded(b""), None);
-                    let fault = Some(say::unreadable_folder(shown(&path)));
-                    suite.cases.push(Case { fault, ..case });
-                } else {
-                    met.push(File::new(path.into(), false));
-                }
-            }
+        Ok(())
+    }
+
+    fn should_enter(&mut self, folder: &DirEntry) -> bool {
+        if files::is_hidden(folder.file_name()) || !(self.enter)(folder.relative_path()) {
+            return false;
+        }
+        // `walkdir` would notice this loop only after searching all that lies beside the root.
+        if folder.path_is_symlink() && leads_above(self.root, folder.path()) {
+            self.suite.warn(say::link_loop(shown(folder.path())));
+            return false;
+        }
+        true
+    }
+
+    fn add_file(&mut self, file: &DirEntry) {
+        if files::is_hidden(file.file_name()) {
+            return;
+        }
+        self.found.push(if file.file_type().is_file() {
+            FoundFile::regular(file.path())
+        } else {
+            FoundFile::irregular(file.path())
+        });
+    }
+
+    fn add_unreadable(&mut self, error: &walkdir::Error) {
+        let path = error.path().unwrap_or(self.root);
+        let relative = path.strip_prefix(self.root).unwrap_or(path);
+        let is_hidden = path.file_name().is_some_and(files::is_hidden);
+        if is_hidden || (path.is_dir() && !(self.enter)(relative)) {
+            return;
+        }
+        if error.loop_ancestor().is_some() {
+            self.suite.warn(say::link_loop(shown(path)));
+        } else if path.is_dir() {
+            // The folder may hold cases, so a faulty case keeps the run from passing without them.
+            let mut case = Case::new(relative.display().to_string(), Content::Embedded(b""), None);
+            case.fault = Some(say::unreadable_folder(shown(path)));
+            self.suite.cases.push(case);
+        } else {
+            self.found.push(FoundFile::irregular(path));
         }
     }
-    Ok(pair(
-        root,
-        met,
-        scheme,
-        |path| Content::File(path.to_owned()),
-        suite,
-    ))
 }
 
-/// The walk sees a loop only on its way back in, after a tour of all that lies beside `root`.
+/// Whether `link` points to `root` or to a folder that holds it.
 fn leads_above(root: &Path, link: &Path) -> bool {
-    matches!((root.canonicalize(), link.canonicalize()), (Ok(root), Ok(target)) if root.starts_with(&target))
+    match (root.canonicalize(), link.canonicalize()) {
+        (Ok(root), Ok(target)) => root.starts_with(target),
+        _ => false,
+    }
 }
 
-/// The cases that the binary carries for a built-in problem.
+/// Returns the cases that the binary carries for a built-in problem.
 pub fn embedded(problem: &str) -> Suite {
     let bytes: HashMap<_, _> = crate::problems::embedded::below(&format!("cases/{problem}"))
         .map(|(path, bytes)| (Path::new(path), bytes))
         .collect();
-    let files = bytes
-        .keys()
-        .map(|path| File::new((*path).into(), true))
-        .collect();
-    pair(
-        Path::new(""),
-        files,
-        Scheme::Any,
-        |path| Content::Embedded(bytes[path]),
-        Suite::default(),
-    )
+    let found = bytes.keys().map(|path| FoundFile::regular(path)).collect();
+    let content = |path: &Path| Content::Embedded(bytes[path]);
+    pair(Path::new(""), found, Scheme::Any, content, Suite::default())
 }
 
-/// Whether an input lies at most `depth` levels below `folder`. It gives up on a large tree, as
-/// it is asked about folders that may have nothing to do with juiz.
+/// Whether an input lies at most `depth` levels below `folder`. The search gives up on a large
+/// tree, because the folder may have nothing to do with juiz.
 pub fn any_below(folder: &Path, depth: usize) -> bool {
-    let walk = WalkDir::new(folder)
+    WalkDir::new(folder)
         .min_depth(1)
         .max_depth(depth)
         .follow_links(true)
-        .into_iter();
-    walk.filter_entry(|entry| !files::is_hidden(entry.file_name()))
-        .take(5000)
+        .into_iter()
+        .filter_entry(|entry| !files::is_hidden(entry.file_name()))
+        .take(MOST_FILES_PROBED)
         .flatten()
-        .any(|entry| {
-            let reading = naming::read(
-                entry.relative_path().as_os_str().as_bytes(),
-                Scheme::Any,
-                |_| false,
-            );
-            !entry.file_type().is_dir()
-                && reading.is_some_and(|reading| match reading.role {
-                    Role::Input => true,
-                    Role::PossibleInput => naming::answer_path(entry.path()).exists(),
-                    Role::Answer(_) => false,
-                })
-        })
+        .any(|entry| is_input(&entry))
+}
+
+fn is_input(entry: &DirEntry) -> bool {
+    if entry.file_type().is_dir() {
+        return false;
+    }
+    let path = entry.relative_path().as_os_str().as_bytes();
+    match naming::parse(path, Scheme::Any, |_| false).map(|parsed| parsed.role) {
+        Some(Role::Input) => true,
+        Some(Role::PossibleInput) => naming::answer_path(entry.path()).exists(),
+        Some(Role::Answer(_)) | None => false,
+    }
 }
 
 #[cfg(test)]
@@ -287,9 +334,15 @@ mod tests {
     #[cfg(target_os = "linux")]
     fn names_that_are_not_utf8_stay_apart() {
         let folder = tempfile::tempdir().unwrap();
-        for name in [b"\xe1.in", b"\xe9.in"] {
+        for name in [b"\xe1.in", b"\xe9.in", b"z\xe9.in".as_slice()] {
             fs::write(folder.path().join(std::ffi::OsStr::from_bytes(name)), "").unwrap();
         }
-        assert_eq!(pairs(folder.path()), "á= é=");
+        let suite = find(folder.path(), Scheme::Any, |_| true).unwrap();
+        let names: Vec<_> = suite.cases.iter().map(|case| &case.name).collect();
+        assert_eq!(names, [r"\xe1.in", r"\xe9.in", "z\u{fffd}"]);
+        assert_eq!(suite.warnings.len(), 3);
+        for (warning, name) in suite.warnings.iter().zip(names) {
+            assert!(warning.to_string().ends_with(name), "{warning}");
+        }
     }
 }

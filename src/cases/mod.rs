@@ -1,11 +1,13 @@
 //! Finding cases in any of the usual namings, and storing new ones.
 
+mod file;
 mod find;
 mod naming;
 mod pair;
 mod store;
+mod suite;
 
 pub use find::{MOST_FILES, any_below, embedded, find};
 pub use naming::{Scheme, answer_path, is_side_folder};
-pub use pair::Suite;
 pub use store::store;
+pub use suite::Suite;

@@ -1,216 +1,338 @@
-//! What a file's name says about it: input or answer, and of which case. Names are bytes here,
-//! since they need not be UTF-8.
+//! What a file's name says: whether it is an input or an answer, and of which case.
+//!
+//! Names are bytes here, since they need not be UTF-8. A *side folder*, such as `in/` or `out/`,
+//! holds one side of the cases: their inputs or their answers.
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-/// The words for an input and its answer, as folders and as prefixes. Longer words come first.
-const WORDS: [(&str, &str); 4] = [
-    ("input", "output"),
-    ("in", "out"),
-    ("entrada", "saida"),
-    ("entrada", "saída"),
+/// Each word for an input, with the words for its answer. They name side folders and start the
+/// names of files. `input` must be tried before `in`.
+const SIDE_WORDS: [(&str, &[&str]); 3] = [
+    ("input", &["output"]),
+    ("in", &["out"]),
+    ("entrada", &["saida", "saída"]),
 ];
 
-/// In order of preference.
+/// The extensions of an answer, in order of preference.
 const ANSWER_EXTENSIONS: [&str; 3] = [".ans", ".sol", ".out"];
 
+/// Which namings count as cases.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scheme {
     Any,
-    /// Only `.in` and `.ans`: there, `.out` is an illustration.
+    /// Only `.in` and `.ans` count, because a Kattis package uses `.out` for illustrations.
     Kattis,
 }
 
-/// Sorts inputs first, then answers in order of preference.
+/// What a file is to its case. Inputs sort first, then answers in order of preference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Input,
-    /// A name such as `input.txt`, which is a case only if its answer is there too.
+    /// A file such as `input.txt` is an input only if its answer is there too.
     PossibleInput,
+    /// The answer with the lowest rank is used.
     Answer(u8),
 }
 
-pub struct Reading {
-    /// Equal for an input and its answers.
-    pub key: Vec<u8>,
-    pub name: Vec<u8>,
-    pub role: Role,
-    /// Tells apart namings that share a key, such as `in1` and `input1.txt`.
-    pub style: u8,
+/// Tells apart files that share a key, such as `in1` and `input1.txt`.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Style {
+    /// The index in [`SIDE_WORDS`] of the word that starts the name, or 0 if none does.
+    word: u8,
+    has_txt: bool,
 }
 
+pub struct ParsedName {
+    /// An input and its answers have equal keys.
+    pub key: Vec<u8>,
+    /// The name of the case, if the file is an input.
+    pub name: Vec<u8>,
+    pub role: Role,
+    pub style: Style,
+}
+
+/// Parses a path that is relative to the cases folder. An `out/` folder holds answers only if
+/// `has_inputs` is true of its parent.
+pub fn parse(
+    path: &[u8],
+    scheme: Scheme,
+    has_inputs: impl Fn(&[u8]) -> bool,
+) -> Option<ParsedName> {
+    if scheme == Scheme::Kattis {
+        return parse_kattis(path);
+    }
+    for folder in folders(path) {
+        let side = if folder.holds_inputs() {
+            Role::Input
+        } else if is_answer_word(folder.name) && has_inputs(folder.parent) {
+            Role::Answer(0)
+        } else {
+            continue;
+        };
+        return parse_any(&[folder.parent, folder.rest].concat(), Some(side));
+    }
+    parse_any(path, None)
+}
+
+fn parse_kattis(path: &[u8]) -> Option<ParsedName> {
+    let (stem, role) = match without_suffix(path, ".in") {
+        Some(stem) => (stem, Role::Input),
+        None => (without_suffix(path, ".ans")?, Role::Answer(0)),
+    };
+    Some(ParsedName {
+        key: stem.to_vec(),
+        name: stem.to_vec(),
+        role,
+        style: Style::default(),
+    })
+}
+
+/// Parses a path from which the side folder has been removed. `side` is that folder's role.
+fn parse_any(path: &[u8], side: Option<Role>) -> Option<ParsedName> {
+    let (group, file) = path.split_at(file_name_start(path));
+    let bare = without_txt(file);
+    let found = match_extension(bare)
+        .or_else(|| match_word(bare))
+        .or_else(|| match side {
+            Some(role) => match_in_side_folder(file, role),
+            None => match_number(group, file),
+        })?;
+    let role = match (side, found.role) {
+        (Some(Role::Answer(_)), Role::Input | Role::PossibleInput) => Role::Answer(0),
+        (Some(Role::Input), Role::PossibleInput) => Role::Input,
+        (_, role) => role,
+    };
+    // No name holds a zero byte, so the tag keeps the keys of different namings apart.
+    let tag = [0, u8::from(side.is_none()), found.pattern as u8];
+    Some(ParsedName {
+        key: [group, found.id, &tag].concat(),
+        name: [group, found.stem].concat(),
+        role,
+        style: Style {
+            word: found.word,
+            has_txt: bare.len() < file.len(),
+        },
+    })
+}
+
+/// How a file's name marks its role. Only files of one pattern are paired.
+#[derive(Clone, Copy)]
+enum Pattern {
+    /// `x.in` goes with `x.out`.
+    Extension,
+    /// `01` goes with `01.a`.
+    Number,
+    /// `in1` goes with `out1`.
+    Word,
+}
+
+/// A file name that matched a [`Pattern`].
+struct Match<'a> {
+    pattern: Pattern,
+    role: Role,
+    /// The part that names the case.
+    stem: &'a [u8],
+    /// The part that an input has in common with its answer.
+    id: &'a [u8],
+    word: u8,
+}
+
+impl<'a> Match<'a> {
+    fn new(pattern: Pattern, role: Role, stem: &'a [u8]) -> Self {
+        Self {
+            pattern,
+            role,
+            stem,
+            id: stem,
+            word: 0,
+        }
+    }
+}
+
+fn match_extension(name: &[u8]) -> Option<Match<'_>> {
+    if let Some(stem) = without_suffix(name, ".in") {
+        return Some(Match::new(Pattern::Extension, Role::Input, stem));
+    }
+    (1..).zip(ANSWER_EXTENSIONS).find_map(|(rank, extension)| {
+        let stem = without_suffix(name, extension)?;
+        Some(Match::new(Pattern::Extension, Role::Answer(rank), stem))
+    })
+}
+
+fn match_word(name: &[u8]) -> Option<Match<'_>> {
+    (0..).zip(SIDE_WORDS).find_map(|(word, (input, answers))| {
+        let (role, id) = match after_word(name, input) {
+            Some(id @ []) => (Role::PossibleInput, id),
+            Some(id) => (Role::Input, id),
+            None => {
+                let id = answers.iter().find_map(|answer| after_word(name, answer))?;
+                (Role::Answer(0), id)
+            }
+        };
+        Some(Match {
+            pattern: Pattern::Word,
+            role,
+            stem: name,
+            id,
+            word,
+        })
+    })
+}
+
+/// In a side folder, every file but a Markdown note belongs to a case.
+fn match_in_side_folder(file: &[u8], side: Role) -> Option<Match<'_>> {
+    if let Some(number) = answer_number(file) {
+        return Some(Match::new(Pattern::Extension, Role::Answer(0), number));
+    }
+    if without_suffix(file, ".md").is_some() {
+        return None;
+    }
+    Some(Match::new(Pattern::Extension, side, without_txt(file)))
+}
+
+fn match_number<'a>(group: &[u8], file: &'a [u8]) -> Option<Match<'a>> {
+    if let Some(number) = answer_number(file) {
+        return Some(Match::new(Pattern::Number, Role::Answer(0), number));
+    }
+    if !is_number(file) {
+        return None;
+    }
+    // Outside `tests/`, a file called `1383` is more often a compiled solution.
+    let role = if group.ends_with(b"tests/") {
+        Role::Input
+    } else {
+        Role::PossibleInput
+    };
+    Some(Match::new(Pattern::Number, role, file))
+}
+
+/// Returns the `01` of Polygon's `01.a`.
+fn answer_number(file: &[u8]) -> Option<&[u8]> {
+    without_suffix(file, ".a").filter(|stem| is_number(stem))
+}
+
+/// Returns where the missing answer of an input belongs, in the input's own naming.
+pub fn answer_path(input: &Path) -> PathBuf {
+    let path = input.as_os_str().as_bytes();
+    let file = input.file_name().unwrap_or_default().as_bytes();
+    let renamed = answer_file_name(file);
+    let with_name = |path: &Path, name: &[u8]| path.with_file_name(OsStr::from_bytes(name));
+
+    if let Some(folder) = folders(path).find(Folder::holds_inputs) {
+        let moved = folder.moved_to_answers();
+        let use_answer_folder = if folder.rest == file {
+            // The answer of `in/x.in` goes beside it, unless `out/` exists.
+            let has_extension = without_suffix(without_txt(file), ".in").is_some();
+            !has_extension || moved.parent().is_some_and(Path::is_dir)
+        } else {
+            // An `in/` folder further up may lie above the cases folder, so it is the last resort.
+            renamed.is_none() && !is_number(file)
+        };
+        if use_answer_folder {
+            return with_name(&moved, renamed.as_deref().unwrap_or(file));
+        }
+    }
+    with_name(input, &renamed.unwrap_or_else(|| [file, b".a"].concat()))
+}
+
+/// Turns `x.in` into `x.out`, and `input1.txt` into `output1.txt`.
+fn answer_file_name(input: &[u8]) -> Option<Vec<u8>> {
+    let bare = without_txt(input);
+    let txt = &input[bare.len()..];
+    if let Some(stem) = without_suffix(bare, ".in") {
+        return Some([stem, b".out", txt].concat());
+    }
+    SIDE_WORDS.iter().find_map(|(word, answers)| {
+        Some([answers[0].as_bytes(), after_word(bare, word)?, txt].concat())
+    })
+}
+
+/// One folder of a path. In `a/in/b/x`, the folder `in` has the parent `a/` and the rest `b/x`.
+struct Folder<'a> {
+    parent: &'a [u8],
+    name: &'a [u8],
+    rest: &'a [u8],
+}
+
+impl Folder<'_> {
+    fn holds_inputs(&self) -> bool {
+        answer_word_for(self.name).is_some()
+    }
+
+    /// Returns the whole path, with this folder of inputs replaced by its folder of answers.
+    fn moved_to_answers(&self) -> PathBuf {
+        let name = answer_word_for(self.name).map_or(self.name, str::as_bytes);
+        OsStr::from_bytes(&[self.parent, name, b"/", self.rest].concat()).into()
+    }
+}
+
+/// Returns the folders of a path, innermost first.
+fn folders(path: &[u8]) -> impl Iterator<Item = Folder<'_>> {
+    memchr::memrchr_iter(b'/', path).map(|end| {
+        let (parent, name) = path[..end].split_at(file_name_start(&path[..end]));
+        Folder {
+            parent,
+            name,
+            rest: &path[end + 1..],
+        }
+    })
+}
+
+/// Returns the parent of the `in/` folder that a file lies below, if there is one.
+pub fn input_folder_parent(path: &[u8]) -> Option<&[u8]> {
+    Some(folders(path).find(Folder::holds_inputs)?.parent)
+}
+
+/// Whether a folder of this name holds inputs or answers, rather than a group of cases.
+pub fn is_side_folder(name: &str) -> bool {
+    answer_word_for(name.as_bytes()).is_some() || is_answer_word(name.as_bytes())
+}
+
+fn answer_word_for(input_word: &[u8]) -> Option<&'static str> {
+    SIDE_WORDS
+        .iter()
+        .find(|(word, _)| input_word.eq_ignore_ascii_case(word.as_bytes()))
+        .map(|(_, answers)| answers[0])
+}
+
+fn is_answer_word(name: &[u8]) -> bool {
+    let mut words = SIDE_WORDS.iter().flat_map(|(_, answers)| *answers);
+    words.any(|word| name.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+/// Returns what follows `word` in `in`, `in1`, `in_1b` or `in1.2`, but not in `index` or `in1.cpp`.
+fn after_word<'a>(name: &'a [u8], word: &str) -> Option<&'a [u8]> {
+    let (start, rest) = name.split_at_checked(word.len())?;
+    if !start.eq_ignore_ascii_case(word.as_bytes()) {
+        return None;
+    }
+    let numbering = match rest {
+        [] => return Some(rest),
+        [b'_' | b'-' | b'.' | b' ', numbering @ ..] => numbering,
+        _ => rest,
+    };
+    let is_numbered = numbering
+        .split(|byte| *byte == b'.')
+        .all(|piece| piece.first().is_some_and(u8::is_ascii_digit));
+    is_numbered.then_some(rest)
+}
+
+fn file_name_start(path: &[u8]) -> usize {
+    memchr::memrchr(b'/', path).map_or(0, |slash| slash + 1)
+}
+
+/// Strips a suffix in any letter case. Returns `None` if nothing would be left.
 fn without_suffix<'a>(name: &'a [u8], suffix: &str) -> Option<&'a [u8]> {
     let (stem, end) = name.split_at_checked(name.len().checked_sub(suffix.len())?)?;
     (!stem.is_empty() && end.eq_ignore_ascii_case(suffix.as_bytes())).then_some(stem)
 }
 
+fn without_txt(name: &[u8]) -> &[u8] {
+    without_suffix(name, ".txt").unwrap_or(name)
+}
+
 fn is_number(name: &[u8]) -> bool {
     !name.is_empty() && name.iter().all(u8::is_ascii_digit)
-}
-
-/// What follows `word` in `in`, `in1`, `in_1b` or `in1.2`, but not in `index` or `in1.cpp`.
-fn after_word<'a>(stem: &'a [u8], word: &str) -> Option<&'a [u8]> {
-    let (start, rest) = stem.split_at_checked(word.len())?;
-    let numbered = || match rest {
-        [b'_' | b'-' | b'.' | b' ', rest @ ..] | rest => rest
-            .split(|byte| *byte == b'.')
-            .all(|piece| piece.first().is_some_and(u8::is_ascii_digit)),
-    };
-    (start.eq_ignore_ascii_case(word.as_bytes()) && (rest.is_empty() || numbered())).then_some(rest)
-}
-
-/// The word for the answers that go with a folder of inputs.
-fn answer_folder(folder: &[u8]) -> Option<&'static str> {
-    WORDS
-        .iter()
-        .find(|(input, _)| folder.eq_ignore_ascii_case(input.as_bytes()))
-        .map(|words| words.1)
-}
-
-fn is_answer_folder(folder: &[u8]) -> bool {
-    WORDS
-        .iter()
-        .any(|(_, answer)| folder.eq_ignore_ascii_case(answer.as_bytes()))
-}
-
-/// Whether a folder of this name holds one side of the cases, rather than a group.
-pub fn is_side_folder(name: &str) -> bool {
-    answer_folder(name.as_bytes()).is_some() || is_answer_folder(name.as_bytes())
-}
-
-/// Each folder of a relative path, innermost first, with what precedes and follows it.
-fn folders(path: &[u8]) -> impl Iterator<Item = (&[u8], &[u8], &[u8])> {
-    memchr::memrchr_iter(b'/', path).map(|end| {
-        let start = memchr::memrchr(b'/', &path[..end]).map_or(0, |slash| slash + 1);
-        (&path[..start], &path[start..end], &path[end + 1..])
-    })
-}
-
-/// The place of the `in/` folder that a file lies below, if it does.
-pub fn input_folder_place(path: &[u8]) -> Option<&[u8]> {
-    folders(path)
-        .find(|(_, folder, _)| answer_folder(folder).is_some())
-        .map(|(before, ..)| before)
-}
-
-/// Reads a path under the cases folder. An `out/` folder counts only at a place that `has_inputs`.
-pub fn read(path: &[u8], scheme: Scheme, has_inputs: impl Fn(&[u8]) -> bool) -> Option<Reading> {
-    if scheme == Scheme::Kattis {
-        let input = without_suffix(path, ".in").map(|stem| (stem, Role::Input));
-        let (stem, role) =
-            input.or_else(|| Some((without_suffix(path, ".ans")?, Role::Answer(0))))?;
-        return Some(Reading {
-            key: stem.to_vec(),
-            name: stem.to_vec(),
-            role,
-            style: 0,
-        });
-    }
-    let side = folders(path).find_map(|(before, folder, after)| match answer_folder(folder) {
-        Some(_) => Some((Role::Input, [before, after].concat())),
-        None if is_answer_folder(folder) && has_inputs(before) => {
-            Some((Role::Answer(0), [before, after].concat()))
-        }
-        None => None,
-    });
-    let (side, path) = side
-        .as_ref()
-        .map_or((None, path), |(role, path)| (Some(*role), path));
-    let (group, file) = path.split_at(memchr::memrchr(b'/', path).map_or(0, |slash| slash + 1));
-    let bare = without_suffix(file, ".txt").unwrap_or(file);
-    let reading = |stem: &[u8], family: u8, shared: &[u8], role: Role, word: usize| Reading {
-        key: [
-            group,
-            shared,
-            &[
-                0,
-                if side.is_some() {
-                    family.to_ascii_uppercase()
-                } else {
-                    family
-                },
-            ],
-        ]
-        .concat(),
-        name: [group, stem].concat(),
-        role: match (side, role) {
-            (Some(Role::Answer(_)), Role::Input | Role::PossibleInput) => Role::Answer(0),
-            (Some(Role::Input), Role::PossibleInput) => Role::Input,
-            _ => role,
-        },
-        style: (word as u8) << 1 | u8::from(bare.len() < file.len()),
-    };
-
-    if let Some(stem) = without_suffix(bare, ".in") {
-        return Some(reading(stem, b'e', stem, Role::Input, 0));
-    }
-    for (rank, extension) in (1..).zip(ANSWER_EXTENSIONS) {
-        if let Some(stem) = without_suffix(bare, extension) {
-            return Some(reading(stem, b'e', stem, Role::Answer(rank), 0));
-        }
-    }
-    for (index, (input, answer)) in WORDS.into_iter().enumerate() {
-        let word = index.min(2);
-        if let Some(rest) = after_word(bare, input) {
-            let role = if rest.is_empty() {
-                Role::PossibleInput
-            } else {
-                Role::Input
-            };
-            return Some(reading(bare, b'w', rest, role, word));
-        } else if let Some(rest) = after_word(bare, answer) {
-            return Some(reading(bare, b'w', rest, Role::Answer(0), word));
-        }
-    }
-    let numbered_answer = without_suffix(file, ".a").filter(|stem| is_number(stem));
-    match (side, numbered_answer) {
-        (Some(_), Some(stem)) => Some(reading(stem, b'e', stem, Role::Answer(0), 0)),
-        (Some(_), None) if without_suffix(file, ".md").is_some() => None,
-        (Some(role), None) => Some(reading(bare, b'e', bare, role, 0)),
-        (None, Some(stem)) => Some(reading(stem, b'n', stem, Role::Answer(0), 0)),
-        // Elsewhere than in `tests/`, a file called `1383` is more often a compiled solution.
-        (None, None) if is_number(file) => {
-            let role = if group.ends_with(b"tests/") {
-                Role::Input
-            } else {
-                Role::PossibleInput
-            };
-            Some(reading(file, b'n', file, role, 0))
-        }
-        (None, None) => None,
-    }
-}
-
-/// Where the missing answer of an input belongs, in the input's own naming.
-pub fn answer_path(input: &Path) -> PathBuf {
-    let path = input.as_os_str().as_bytes();
-    let file = input.file_name().unwrap_or_default().as_bytes();
-    let bare = without_suffix(file, ".txt").unwrap_or(file);
-    let txt = &file[bare.len()..];
-    let across = folders(path).find_map(|(before, folder, after)| {
-        let moved = [before, answer_folder(folder)?.as_bytes(), b"/", after].concat();
-        Some((PathBuf::from(OsStr::from_bytes(&moved)), after == file))
-    });
-    let by_extension = without_suffix(bare, ".in").map(|stem| [stem, b".out", txt].concat());
-    let by_word = || {
-        WORDS
-            .iter()
-            .find_map(|(i, a)| Some([a.as_bytes(), after_word(bare, i)?, txt].concat()))
-    };
-    let has_extension = by_extension.is_some();
-    let renamed = by_extension.or_else(by_word);
-    // An `in/` folder further up may lie above the cases folder, so it is the last resort.
-    let (place, file) = match (across, renamed) {
-        (Some((moved, true)), renamed)
-            if !has_extension || moved.parent().is_some_and(Path::is_dir) =>
-        {
-            (moved, renamed.unwrap_or_else(|| file.to_vec()))
-        }
-        (_, Some(renamed)) => (input.to_owned(), renamed),
-        (Some((moved, _)), None) if !is_number(file) => (moved, file.to_vec()),
-        _ => (input.to_owned(), [file, b".a"].concat()),
-    };
-    place.with_file_name(OsStr::from_bytes(&file))
 }

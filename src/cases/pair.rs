@@ -1,237 +1,180 @@
 //! Joining inputs to their answers.
 
 use std::collections::HashSet;
-use std::io::Read;
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use super::naming::{self, Role, Scheme};
-use crate::model::{Case, Content, Size, case_order};
-use crate::support::{decode, files};
-use crate::words::{At, Text, say, shown};
+use super::file::FoundFile;
+use super::naming::{self, ParsedName, Role, Scheme, Style};
+use super::suite::Suite;
+use crate::model::{Case, Content};
+use crate::support::files;
+use crate::words::{say, shown};
 
-const MOST_WARNINGS: usize = 10;
-
-/// Cases in case order, and what was odd about their files.
-#[derive(Default)]
-pub struct Suite {
-    pub cases: Vec<Case>,
-    pub warnings: Vec<Text>,
-}
-
-impl Suite {
-    pub(super) fn warn(&mut self, warning: Text) {
-        match self.warnings.len() {
-            ..MOST_WARNINGS => self.warnings.push(warning),
-            MOST_WARNINGS => self.warnings.push(say::more_odd_files()),
-            _ => {}
-        }
-    }
-
-    /// Adds the cases of `other` whose names are free.
-    pub fn fill_from(&mut self, other: Self) {
-        let free = |case: &Case| {
-            self.cases
-                .binary_search_by(|own| case_order(&own.name, &case.name))
-                .is_err()
-        };
-        let added: Vec<_> = other.cases.into_iter().filter(free).collect();
-        self.cases.extend(added);
-        self.sort();
-    }
-
-    fn sort(&mut self) {
-        self.cases.sort_unstable_by(|a, b| {
-            case_order(&a.name, &b.name).then_with(|| a.input.path().cmp(&b.input.path()))
-        });
-    }
-}
-
-/// A file that was met, kept small because there may be hundreds of thousands.
-pub(super) struct File {
-    path: Box<Path>,
-    key: Box<[u8]>,
-    role: Option<Role>,
-    style: u8,
-    regular: bool,
-}
-
-impl File {
-    pub fn new(path: Box<Path>, regular: bool) -> Self {
-        Self {
-            path,
-            key: Box::default(),
-            role: None,
-            style: 0,
-            regular,
-        }
-    }
-
-    fn is_input(&self) -> bool {
-        matches!(self.role, Some(Role::Input | Role::PossibleInput))
-    }
-
-    fn fault(&self) -> Option<Text> {
-        let cause = || match self.path.metadata() {
-            Ok(_) => say::not_a_file(),
-            Err(_) if self.path.is_symlink() => say::broken_link(),
-            Err(error) => error.into(),
-        };
-        if self.regular {
-            None
-        } else {
-            Err::<(), _>(cause()).at(&self.path).err()
-        }
-    }
-
-    fn is_compiled(&self) -> bool {
-        let mut magic = [0; 4];
-        self.regular
-            && decode::open(&self.path)
-                .is_ok_and(|(mut file, _)| file.read_exact(&mut magic).is_ok())
-            && matches!(
-                &magic,
-                b"\x7fELF" | b"\xcf\xfa\xed\xfe" | b"\xca\xfe\xba\xbe"
-            )
-    }
-}
-
-/// Makes cases of `files`, which lie below `root`, and adds them to `suite`.
-pub(super) fn pair(
+/// Makes cases of the files that were `found` below `root`, and adds them to `suite`.
+pub fn pair(
     root: &Path,
-    mut files: Vec<File>,
+    found: Vec<FoundFile>,
     scheme: Scheme,
     content: impl Fn(&Path) -> Content,
-    mut suite: Suite,
+    suite: Suite,
 ) -> Suite {
-    fn under<'a>(root: &Path, file: &'a File) -> &'a [u8] {
-        file.path
-            .strip_prefix(root)
-            .unwrap_or(&file.path)
-            .as_os_str()
-            .as_bytes()
-    }
-    let places = files
+    let input_folder_parents = found
         .iter()
-        .filter_map(|file| naming::input_folder_place(under(root, file)));
-    let places: HashSet<_> = places.map(<[u8]>::to_vec).collect();
-    let read =
-        |file: &File| naming::read(under(root, file), scheme, |place| places.contains(place));
-    files.retain_mut(|file| {
-        match read(file) {
-            Some(_) if file.path.ends_with("a.out") && file.is_compiled() => {}
-            Some(reading) => {
-                (file.key, file.role, file.style) =
-                    (reading.key.into(), Some(reading.role), reading.style);
-            }
-            None if !file.regular && !file.path.exists() => {
-                file.fault().into_iter().for_each(|f| suite.warn(f))
-            }
-            None => {}
-        }
-        file.role.is_some()
-    });
-    files.sort_unstable_by(|a, b| (&b.key, b.role, &b.path).cmp(&(&a.key, a.role, &a.path)));
-    suite
-        .cases
-        .reserve_exact(files.iter().filter(|file| file.is_input()).count());
+        .filter_map(|file| naming::input_folder_parent(file.path_below(root)))
+        .map(<[u8]>::to_vec)
+        .collect();
+    let mut pairing = Pairing {
+        root,
+        scheme,
+        input_folder_parents,
+        content: &content,
+        suite,
+    };
+    let case_files = found
+        .into_iter()
+        .filter_map(|file| pairing.classify(file))
+        .collect();
+    pairing.add_all(case_files);
 
-    // Taking files from the end frees their memory for the cases that they become.
-    while let Some(first) = files.pop() {
-        let mut kin = vec![first];
-        while let Some(file) = files.pop_if(|file| file.key == kin[0].key) {
-            kin.push(file);
+    let mut suite = pairing.suite;
+    suite.sort();
+    suite.make_names_unique(root);
+    warn_of_invalid_names(&mut suite, root);
+    suite
+}
+
+/// A file that is named like an input or an answer.
+struct CaseFile {
+    file: FoundFile,
+    key: Box<[u8]>,
+    role: Role,
+    style: Style,
+}
+
+impl CaseFile {
+    fn is_input(&self) -> bool {
+        matches!(self.role, Role::Input | Role::PossibleInput)
+    }
+
+    fn sort_key(&self) -> (&[u8], Role, &Path) {
+        (&self.key, self.role, &self.file.path)
+    }
+}
+
+struct Pairing<'a> {
+    root: &'a Path,
+    scheme: Scheme,
+    /// The folders that hold an `in/` folder. Only in these does `out/` hold answers.
+    input_folder_parents: HashSet<Vec<u8>>,
+    content: &'a dyn Fn(&Path) -> Content,
+    suite: Suite,
+}
+
+impl Pairing<'_> {
+    fn parse_name(&self, file: &FoundFile) -> Option<ParsedName> {
+        let has_inputs = |parent: &[u8]| self.input_folder_parents.contains(parent);
+        naming::parse(file.path_below(self.root), self.scheme, has_inputs)
+    }
+
+    /// Returns `None` for a file that belongs to no case, and warns if that is a broken link.
+    fn classify(&mut self, file: FoundFile) -> Option<CaseFile> {
+        let Some(parsed) = self.parse_name(&file) else {
+            if !file.is_regular && !file.path.exists() {
+                self.suite.warn(file.fault()?);
+            }
+            return None;
+        };
+        if file.path.ends_with("a.out") && file.is_executable() {
+            return None;
         }
-        let (inputs, answers) = kin.split_at(kin.partition_point(File::is_input));
-        let fits = |input: &File, answer: &File| inputs.len() == 1 || input.style == answer.style;
+        Some(CaseFile {
+            file,
+            key: parsed.key.into(),
+            role: parsed.role,
+            style: parsed.style,
+        })
+    }
+
+    fn add_all(&mut self, mut files: Vec<CaseFile>) {
+        let input_count = files.iter().filter(|file| file.is_input()).count();
+        self.suite.cases.reserve_exact(input_count);
+        // The files are sorted in reverse and popped, so that the cases can reuse their memory.
+        files.sort_unstable_by(|a, b| b.sort_key().cmp(&a.sort_key()));
+        while let Some(first) = files.pop() {
+            let mut same_key = vec![first];
+            while let Some(file) = files.pop_if(|file| file.key == same_key[0].key) {
+                same_key.push(file);
+            }
+            let (inputs, answers) = same_key.split_at(same_key.partition_point(CaseFile::is_input));
+            self.add_same_key(inputs, answers);
+        }
+    }
+
+    /// Pairs files that share a key. With several inputs, an answer must match in style too.
+    fn add_same_key(&mut self, inputs: &[CaseFile], answers: &[CaseFile]) {
+        let fits =
+            |input: &CaseFile, answer: &CaseFile| inputs.len() == 1 || input.style == answer.style;
         for input in inputs {
             let mut own: Vec<_> = answers
                 .iter()
                 .filter(|answer| fits(input, answer))
                 .collect();
             own.sort_by_key(|answer| answer.style != input.style);
-            let Some(reading) = read(input).filter(|it| it.role == Role::Input || !own.is_empty())
-            else {
-                continue;
-            };
-            if std::str::from_utf8(&reading.name).is_err() {
-                suite.warn(say::name_not_utf8(
-                    shown(&input.path),
-                    decode::characters(&reading.name),
-                ));
+            if input.role == Role::Input || !own.is_empty() {
+                self.add_case(&input.file, &own);
             }
-            if let Some(other) = own
-                .iter()
-                .skip(1)
-                .find(|other| differ(&own[0].path, &other.path))
-            {
-                suite.warn(say::answers_differ(shown(&own[0].path), shown(&other.path)));
-            }
-            let answer = own.first().map(|answer| content(&answer.path));
-            let fault = input.fault().or_else(|| own.first()?.fault());
-            let case = Case::new(
-                decode::characters(&reading.name),
-                content(&input.path),
-                answer,
-            );
-            suite.cases.push(Case { fault, ..case });
         }
-        for orphan in answers
-            .iter()
-            .filter(|answer| !inputs.iter().any(|input| fits(input, answer)))
+        for answer in answers {
+            if !inputs.iter().any(|input| fits(input, answer)) {
+                self.warn_of_orphan(&answer.file);
+            }
+        }
+    }
+
+    /// Adds the case of `input`, with the first of `answers` as its answer.
+    fn add_case(&mut self, input: &FoundFile, answers: &[&CaseFile]) {
+        // The name is parsed again because keeping it for every file would take more memory.
+        let Some(parsed) = self.parse_name(input) else {
+            return;
+        };
+        let mut answers = answers.iter().map(|answer| &answer.file);
+        let answer = answers.next();
+        if let Some(used) = answer
+            && let Some(other) = answers.find(|other| used.differs_from(other))
         {
-            // A lone `output.txt` is what somebody's program printed.
-            if !naming::is_side_folder(&files::stem_of(&orphan.path)) && !orphan.is_compiled() {
-                suite.warn(say::orphan_answer(shown(&orphan.path)));
-            }
+            self.suite
+                .warn(say::answers_differ(shown(&used.path), shown(&other.path)));
         }
+        let mut case = Case::new(
+            String::from_utf8_lossy(&parsed.name).into_owned(),
+            (self.content)(&input.path),
+            answer.map(|answer| (self.content)(&answer.path)),
+        );
+        case.fault = input.fault().or_else(|| answer?.fault());
+        self.suite.cases.push(case);
     }
-    drop(files);
-    suite.sort();
-    separate_namesakes(root, &mut suite);
-    suite
-}
 
-/// Cases that would share a name go by their inputs' whole paths.
-fn separate_namesakes(root: &Path, suite: &mut Suite) {
-    let mut renamed = false;
-    for namesakes in suite
-        .cases
-        .chunk_by_mut(|a, b| a.name == b.name)
-        .filter(|cases| cases.len() > 1)
-    {
-        for case in namesakes {
-            if let Some(path) = case
-                .input
-                .path()
-                .and_then(|path| path.strip_prefix(root).ok())
-            {
-                case.name = path.to_str().map_or_else(
-                    || path.as_os_str().as_bytes().escape_ascii().to_string(),
-                    Into::into,
-                );
-                renamed = true;
-            }
-        }
-    }
-    if renamed {
-        suite.sort();
-        // `x.in` can now meet the case of `x.in.in`.
-        for namesakes in suite.cases.chunk_by_mut(|a, b| a.name == b.name) {
-            (2..)
-                .zip(&mut namesakes[1..])
-                .for_each(|(count, case)| case.name += &format!(" ({count})"));
+    fn warn_of_orphan(&mut self, answer: &FoundFile) {
+        // A lone `output.txt` is what somebody's program printed, and deserves no warning.
+        let is_program_output = naming::is_side_folder(&files::stem_of(&answer.path));
+        if !is_program_output && !answer.is_executable() {
+            self.suite.warn(say::orphan_answer(shown(&answer.path)));
         }
     }
 }
 
-fn differ(a: &Path, b: &Path) -> bool {
-    let digest = |path: &Path| {
-        let bytes = decode::clean(&decode::read_file(path, Size::mib(16)).ok()?);
-        Some(blake3::hash(bytes.strip_suffix(b"\n").unwrap_or(&bytes)))
-    };
-    match (digest(a), digest(b)) {
-        (Some(a), Some(b)) => a != b,
-        _ => a.metadata().map(|m| m.len()).ok() != b.metadata().map(|m| m.len()).ok(),
+/// Warns of each input whose name is not UTF-8, and says what its case is called.
+fn warn_of_invalid_names(suite: &mut Suite, root: &Path) {
+    let mut warnings = Vec::new();
+    for case in &suite.cases {
+        if let Some(path) = case.input.path()
+            && path.to_str().is_none()
+            && path.strip_prefix(root).unwrap_or(path).to_str().is_none()
+        {
+            warnings.push(say::name_not_utf8(shown(path), &case.name));
+        }
+    }
+    for warning in warnings {
+        suite.warn(warning);
     }
 }

@@ -9,7 +9,7 @@ use crate::model::Case;
 use crate::support::files::{self, Draft};
 use crate::words::{At, Result, say, shown};
 
-/// Writes a case below `folder`, whole or not at all, and gives the path of its input.
+/// Writes a case below `folder`, whole or not at all, and returns the path of its input.
 pub fn store(
     folder: &Path,
     name: Option<&str>,
@@ -17,12 +17,12 @@ pub fn store(
     input: &[u8],
     answer: Option<&[u8]>,
 ) -> Result<PathBuf> {
-    let name = name.map(checked).transpose()?;
+    let name = name.map(validated_name).transpose()?;
     fs::create_dir_all(folder).at(folder)?;
-    // Where a file system has no locks, two at once still cannot overwrite: one of them fails.
-    let turn = fs::File::open(folder).at(folder)?;
-    let _ = turn.lock();
-    let name = name.map_or_else(|| next_number(folder, taken), str::to_owned);
+    // If the file system has no locks, two writers still overwrite nothing: one of them fails.
+    let folder_lock = fs::File::open(folder).at(folder)?;
+    let _ = folder_lock.lock();
+    let name = name.map_or_else(|| next_custom_name(folder, taken), str::to_owned);
     if taken.iter().any(|case| case.name == name) {
         return Err(say::already_exists(&name));
     }
@@ -31,50 +31,54 @@ pub fn store(
     if let Some((other, _)) = case_files(files::folder_of(&path)).find(|(_, name)| *name == stem) {
         return Err(say::already_exists(shown(&other)));
     }
-    let answer_path = path.with_extension("out");
-    let input = Draft::of(&path, input)?;
-    // The input is what makes a case, so it comes last.
-    if let Some(answer) = answer {
-        Draft::of(&answer_path, answer)?.create()?;
-    }
-    input.create().inspect_err(|_| {
-        if answer.is_some() {
-            let _ = fs::remove_file(&answer_path);
-        }
-    })?;
+    write_case(&path, input, answer)?;
     Ok(path)
 }
 
-fn checked(name: &str) -> Result<&str> {
+fn write_case(input_path: &Path, input: &[u8], answer: Option<&[u8]>) -> Result<()> {
+    let input = Draft::of(input_path, input)?;
+    let Some(answer) = answer else {
+        return input.create();
+    };
+    // The case exists as soon as its input does, so the answer is written first.
+    let answer_path = input_path.with_extension("out");
+    Draft::of(&answer_path, answer)?.create()?;
+    input.create().inspect_err(|_| {
+        let _ = fs::remove_file(&answer_path);
+    })
+}
+
+/// Strips `.in` from a name, and refuses a name under which the case would not be found again.
+fn validated_name(name: &str) -> Result<&str> {
     let name = name.strip_suffix(".in").unwrap_or(name);
-    let plain = |part: &str| {
+    let is_plain = |part: &str| {
         (1..=200).contains(&part.len())
             && !files::is_hidden(part.as_ref())
             && !part.contains(char::is_control)
     };
-    match name
-        .rsplit('/')
-        .skip(1)
-        .find(|folder| naming::is_side_folder(folder))
-    {
-        _ if !name.split('/').all(plain) => Err(say::bad_case_name(name.escape_debug())),
-        Some(folder) => Err(say::reserved_group(folder)),
+    if !name.split('/').all(is_plain) {
+        return Err(say::bad_case_name(name.escape_debug()));
+    }
+    let mut groups = name.rsplit('/').skip(1);
+    match groups.find(|group| naming::is_side_folder(group)) {
+        Some(group) => Err(say::reserved_group(group)),
         None => Ok(name),
     }
 }
 
-/// The inputs and answers in one folder, each with the name of its case.
+/// Returns the inputs and answers in one folder, each with the name of its case.
 fn case_files(folder: &Path) -> impl Iterator<Item = (PathBuf, String)> + use<> {
     files::children(folder)
         .into_iter()
         .filter(|path| !path.is_dir())
         .filter_map(|path| {
-            let reading = naming::read(path.file_name()?.as_bytes(), Scheme::Any, |_| false)?;
-            Some((path, String::from_utf8(reading.name).ok()?))
+            let parsed = naming::parse(path.file_name()?.as_bytes(), Scheme::Any, |_| false)?;
+            Some((path, String::from_utf8(parsed.name).ok()?))
         })
 }
 
-fn next_number(folder: &Path, taken: &[Case]) -> String {
+/// Returns `custom/N`, where N follows the highest number in use.
+fn next_custom_name(folder: &Path, taken: &[Case]) -> String {
     let known = taken
         .iter()
         .filter_map(|case| case.name.strip_prefix("custom/").map(str::to_owned));
