@@ -6,29 +6,30 @@ use crate::model::{Limits, Size};
 use crate::support::decode;
 use crate::words::{Result, Text, clip, say, unaccented};
 
-/// Starts the comment by which a problem is known when it is posted again.
+/// This starts the comment by which a problem is recognised when it is posted again.
 pub const SOURCE_COMMENT: &str = "# Received: ";
 const MOST_SAMPLES: usize = 1000;
 const LONGEST_NAME: usize = 60;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Posted {
+pub struct PostedProblem {
     name: String,
     group: Option<String>,
     url: Option<String>,
     interactive: Option<bool>,
-    /// In milliseconds.
+    /// The time limit is in milliseconds.
     time_limit: Option<f64>,
-    /// In megabytes, which judges mean as MiB.
+    /// The memory limit is in megabytes, by which judges mean MiB.
     memory_limit: Option<f64>,
-    input: Option<Channel>,
-    output: Option<Channel>,
+    input: Option<Stream>,
+    output: Option<Stream>,
     pub tests: Vec<Sample>,
 }
 
+/// Where a solution reads its input or writes its output.
 #[derive(Deserialize)]
-struct Channel {
+struct Stream {
     r#type: String,
 }
 
@@ -38,8 +39,8 @@ pub struct Sample {
     pub output: String,
 }
 
-impl Posted {
-    pub fn read(body: &[u8]) -> Result<Self> {
+impl PostedProblem {
+    pub fn parse(body: &[u8]) -> Result<Self> {
         let posted: Self = serde_json::from_str(&decode::text(body))
             .map_err(|error| say::listen_not_a_problem(one_line(&error.to_string())))?;
         if posted.tests.len() > MOST_SAMPLES {
@@ -52,79 +53,72 @@ impl Posted {
         one_line(&self.name)
     }
 
-    /// A folder name made of the title or, if that has no Latin letter or digit, of the address.
+    /// Makes a folder name from the title or, if that has no Latin letter or digit, from the URL.
     pub fn slug(&self) -> String {
-        let page = self
-            .url
-            .as_deref()
-            .and_then(|url| url.trim_end_matches('/').rsplit('/').next());
-        let names = [self.name.as_str(), page.unwrap_or_default()];
-        names
+        let url = self.url.as_deref().unwrap_or_default();
+        let page = url.trim_end_matches('/').rsplit('/').next();
+        [self.name.as_str(), page.unwrap_or_default()]
             .into_iter()
             .map(slug)
             .find(|slug| !slug.is_empty())
             .unwrap_or_else(|| "problem".to_owned())
     }
 
-    /// The title is part of it because some contests have one page for all their problems.
+    /// Returns the comment that identifies the problem. It includes the title, because some
+    /// contests have one page for all their problems.
     pub fn source_comment(&self) -> String {
-        let place = [&self.url, &self.group]
-            .into_iter()
-            .flatten()
-            .find(|place| !place.is_empty());
-        let place = place
-            .map(|place| format!(" <{}>", one_line(place)))
-            .unwrap_or_default();
-        format!("{SOURCE_COMMENT}{:?}{place}", self.title())
+        let comment = format!("{SOURCE_COMMENT}{:?}", self.title());
+        let mut sources = [&self.url, &self.group].into_iter().flatten();
+        match sources.find(|source| !source.is_empty()) {
+            Some(source) => format!("{comment} <{}>", one_line(source)),
+            None => comment,
+        }
     }
 
-    /// The text of its `problem.toml`.
+    /// Returns the text of the problem's `problem.toml`.
     pub fn settings(&self) -> String {
         let mut lines = vec![
             self.source_comment(),
             format!("title = {}", toml::Value::from(self.title())),
         ];
-        lines.extend(
-            self.limits()
-                .into_iter()
-                .filter_map(|(key, value)| Some(format!("{key} = {}", value?))),
-        );
+        for (key, limit) in self.limits() {
+            if let Some(limit) = limit {
+                lines.push(format!("{key} = {limit}"));
+            }
+        }
         lines.join("\n") + "\ncompare = \"lines\"\n"
     }
 
-    /// What will not work here as it does on the problem's own judge.
-    pub fn caveats(&self) -> Vec<Text> {
-        let unusable = self
-            .limits()
-            .into_iter()
-            .filter(|(_, value)| value.is_none());
-        let mut caveats: Vec<_> = unusable.map(|(key, _)| say::listen_no_limit(key)).collect();
+    /// Says what will not work here as it does on the problem's own judge.
+    pub fn warnings(&self) -> Vec<Text> {
+        let mut warnings = Vec::new();
+        for (key, limit) in self.limits() {
+            if limit.is_none() {
+                warnings.push(say::listen_no_limit(key));
+            }
+        }
         if self.interactive == Some(true) {
-            caveats.push(say::listen_interactive());
+            warnings.push(say::listen_interactive());
         }
-        let mut channels = [&self.input, &self.output].into_iter().flatten();
-        if channels.any(|channel| !["stdin", "stdout"].contains(&channel.r#type.as_str())) {
-            caveats.push(say::listen_uses_files());
+        let mut streams = [&self.input, &self.output].into_iter().flatten();
+        if streams.any(|stream| !["stdin", "stdout"].contains(&stream.r#type.as_str())) {
+            warnings.push(say::listen_uses_files());
         }
-        caveats
+        warnings
     }
 
+    /// Returns each limit by its key in `problem.toml`. A missing or unusable limit is `None`.
     fn limits(&self) -> [(&'static str, Option<f64>); 2] {
-        let seconds = self.time_limit.map(|milliseconds| milliseconds / 1000.0);
-        [
-            (
-                "time_limit",
-                seconds.filter(|seconds| Limits::time(*seconds).is_ok()),
-            ),
-            (
-                "memory_limit",
-                self.memory_limit.filter(|mib| Size::limit(*mib).is_ok()),
-            ),
-        ]
+        let seconds = self
+            .time_limit
+            .map(|milliseconds| milliseconds / 1000.0)
+            .filter(|seconds| Limits::time(*seconds).is_ok());
+        let mebibytes = self.memory_limit.filter(|mib| Size::limit(*mib).is_ok());
+        [("time_limit", seconds), ("memory_limit", mebibytes)]
     }
 }
 
-/// Lower-case letters and digits, with single hyphens between them.
+/// Reduces a name to lower-case letters and digits, with single hyphens between them.
 fn slug(name: &str) -> String {
     let plain = unaccented(name)
         .to_ascii_lowercase()
@@ -137,7 +131,7 @@ fn slug(name: &str) -> String {
     slug.trim_end_matches('-').to_owned()
 }
 
-/// Text from a web page, made fit for a terminal and for a comment.
+/// Makes text from a web page safe for a terminal and for a comment.
 fn one_line(text: &str) -> String {
     clip(text.replace(char::is_control, " ").trim(), 300)
 }
@@ -149,8 +143,8 @@ mod tests {
 
     use super::*;
 
-    fn posted(name: &str, url: &str) -> Posted {
-        Posted::read(
+    fn posted(name: &str, url: &str) -> PostedProblem {
+        PostedProblem::parse(
             json!({"name": name, "url": url, "tests": []})
                 .to_string()
                 .as_bytes(),

@@ -2,138 +2,144 @@
 
 use std::path::{Path, PathBuf};
 
-use super::posted::{Posted, SOURCE_COMMENT};
+use super::posted::{PostedProblem, SOURCE_COMMENT};
+use crate::model::Size;
 use crate::problems::builtin;
 use crate::support::decode;
 use crate::support::files::Draft;
 use crate::words::{At, Result, Text, say, shown};
 
-/// Stores whatever of the problem is missing, and says what to do next.
-pub fn store(root: &Path, posted: &Posted) -> Result<Text> {
-    let slug = posted.slug();
-    let mut home = Home {
-        root,
-        name: slug.clone(),
-    };
-    for number in 2.. {
-        if home.suits(posted) {
-            break;
-        }
-        home.name = format!("{slug}-{number}");
-    }
-    home.check_links()?;
+/// Writes the problem's missing files, and returns a summary that says what to do next.
+pub fn store(root: &Path, posted: &PostedProblem) -> Result<Text> {
+    let paths = ProblemPaths::choose(root, posted);
+    paths.check_links()?;
 
-    // The settings go first: they claim the name, so a post that is cut short can be repeated.
-    let mut kept = add(&[(home.settings(), &posted.settings())])?;
+    // The settings claim the name, so they go first: a post that is cut short can then be repeated.
+    let mut edited = write_missing(&[(paths.settings(), &posted.settings())])?;
     for (number, sample) in (1..).zip(&posted.tests) {
-        kept.extend(add(&[
-            (home.sample(number, "in"), &sample.input),
-            (home.sample(number, "out"), &sample.output),
+        edited.extend(write_missing(&[
+            (paths.sample(number, "in"), &sample.input),
+            (paths.sample(number, "out"), &sample.output),
         ])?);
     }
-    let stored = say::listen_stored(
-        format!("\"{}\"", posted.title()),
-        &home.name,
-        posted.tests.len(),
-    );
-    let kept = (!kept.is_empty()).then(|| say::listen_kept(kept.join(", ")));
-    let sentences = [stored].into_iter().chain(kept).chain(posted.caveats());
-    Ok(Text::join(
-        sentences.chain([say::listen_next(&home.name)]),
-        "\n  ",
-    ))
+
+    let title = format!("\"{}\"", posted.title());
+    let mut summary = vec![say::listen_stored(title, &paths.name, posted.tests.len())];
+    if !edited.is_empty() {
+        summary.push(say::listen_kept(edited.join(", ")));
+    }
+    summary.extend(posted.warnings());
+    summary.push(say::listen_next(&paths.name));
+    Ok(Text::join(summary, "\n  "))
 }
 
-/// Where a problem of some name lives.
-struct Home<'a> {
+/// Where the files of one problem lie in a workspace.
+struct ProblemPaths<'a> {
     root: &'a Path,
     name: String,
 }
 
-impl Home<'_> {
-    fn folder(&self, top: &str) -> PathBuf {
-        self.root.join(top).join(&self.name)
+impl<'a> ProblemPaths<'a> {
+    /// Takes the first available name of `slug`, `slug-2`, `slug-3` and so on.
+    fn choose(root: &'a Path, posted: &PostedProblem) -> Self {
+        let slug = posted.slug();
+        let mut paths = Self {
+            root,
+            name: slug.clone(),
+        };
+        let mut number = 1;
+        while !paths.is_available_for(posted) {
+            number += 1;
+            paths.name = format!("{slug}-{number}");
+        }
+        paths
+    }
+
+    fn problem_folder(&self) -> PathBuf {
+        self.root.join("problems").join(&self.name)
+    }
+
+    fn cases_folder(&self) -> PathBuf {
+        self.root.join("cases").join(&self.name)
     }
 
     fn settings(&self) -> PathBuf {
-        self.folder("problems").join("problem.toml")
+        self.problem_folder().join("problem.toml")
     }
 
     fn sample(&self, number: usize, extension: &str) -> PathBuf {
-        self.folder("cases")
+        self.cases_folder()
             .join(format!("sample/{number}.{extension}"))
     }
 
-    /// Whether the name is free, or is this very problem's.
-    fn suits(&self, posted: &Posted) -> bool {
+    /// Whether the name is free, or already belongs to this very problem.
+    fn is_available_for(&self, posted: &PostedProblem) -> bool {
         if builtin(&self.name).is_some() {
             return false;
         }
-        if !exists(&self.folder("problems")) && !exists(&self.folder("cases")) {
+        if !exists(&self.problem_folder()) && !exists(&self.cases_folder()) {
             return true;
         }
         let settings = decode::read_text(&self.settings()).unwrap_or_default();
-        match settings
+        if let Some(comment) = settings
             .lines()
             .find(|line| line.starts_with(SOURCE_COMMENT))
         {
-            Some(comment) => comment.trim_end() == posted.source_comment(),
-            // The user may have edited the comment away.
-            None => posted
-                .tests
-                .first()
-                .is_some_and(|first| holds(&self.sample(1, "in"), &first.input)),
+            return comment.trim_end() == posted.source_comment();
         }
+        // The user may have removed the comment, so the first sample decides.
+        let first = posted.tests.first();
+        first.is_some_and(|first| has_content(&self.sample(1, "in"), &first.input))
     }
 
+    /// Refuses to write through a link that leads out of the workspace.
     fn check_links(&self) -> Result<()> {
         let root = self.root.canonicalize().at(self.root)?;
-        for folder in [self.folder("problems"), self.folder("cases").join("sample")] {
+        for folder in [self.problem_folder(), self.cases_folder().join("sample")] {
             let deepest = folder
                 .ancestors()
                 .find(|path| exists(path))
                 .unwrap_or(self.root);
-            if !deepest
+            let is_inside = deepest
                 .canonicalize()
-                .is_ok_and(|real| real.starts_with(&root))
-            {
-                let link = deepest
-                    .ancestors()
-                    .find(|path| path.is_symlink())
-                    .unwrap_or(deepest);
-                return Err(say::listen_leaves_workspace(shown(link)));
+                .is_ok_and(|real| real.starts_with(&root));
+            if !is_inside {
+                let link = deepest.ancestors().find(|path| path.is_symlink());
+                return Err(say::listen_leaves_workspace(shown(link.unwrap_or(deepest))));
             }
         }
         Ok(())
     }
 }
 
-/// Writes the missing ones of some files that belong together. If any of the others differs, it
-/// writes none and names those: a posted answer must not be paired with an edited input.
-fn add(files: &[(PathBuf, &String)]) -> Result<Vec<String>> {
+/// Writes those of `files` that are missing, and returns the names of those that the user edited.
+/// If any was edited, nothing is written: a posted answer must not be paired with an edited input.
+fn write_missing(files: &[(PathBuf, &String)]) -> Result<Vec<String>> {
     let (present, missing): (Vec<_>, Vec<_>) = files.iter().partition(|(path, _)| exists(path));
     let edited: Vec<_> = present
         .iter()
-        .filter(|(path, text)| !holds(path, text))
+        .filter(|(path, text)| !has_content(path, text))
         .map(|(path, _)| shown(path))
         .collect();
     if edited.is_empty() {
-        let drafts = missing
-            .iter()
-            .map(|(path, text)| Draft::of(path, text.as_bytes()));
-        drafts
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .try_for_each(Draft::create)?;
+        let mut drafts = Vec::new();
+        for (path, text) in missing {
+            drafts.push(Draft::of(path, text.as_bytes())?);
+        }
+        for draft in drafts {
+            draft.create()?;
+        }
     }
     Ok(edited)
 }
 
-/// A link counts, even a broken one.
+/// Unlike [`Path::exists`], this is true of a broken link.
 fn exists(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
-fn holds(path: &Path, text: &str) -> bool {
-    decode::read_text(path).is_ok_and(|found| found == decode::text(text.as_bytes()))
+/// Whether a file holds `text`, apart from a byte-order mark and line ends.
+fn has_content(path: &Path, text: &str) -> bool {
+    decode::read_file(path, Size::mib(16))
+        .is_ok_and(|saved| decode::clean(&saved) == decode::clean(text.as_bytes()))
 }
