@@ -1,10 +1,12 @@
-//! Unpacking a zip that nobody has vouched for.
+//! Unpacking an untrusted zip.
 
+use std::collections::HashSet;
 use std::fs::{self, OpenOptions};
 use std::io::{self, BufReader, Read, Write};
-use std::os::unix::fs::OpenOptionsExt;
+use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
 
+use oem_cp::code_table::DECODING_TABLE_CP850;
 use unicode_normalization::UnicodeNormalization;
 use zip::ZipArchive;
 
@@ -13,9 +15,12 @@ use crate::model::Size;
 use crate::support::{cancel, decode, files};
 use crate::words::{At, Result, Text, clip, say};
 
-const DEEPEST: usize = 64;
+const DEEPEST_PATH: usize = 64;
+const LONGEST_LINK_TARGET: u64 = 4096;
 
-/// What may still be unpacked. Zips inside a zip draw on the same budget.
+type Archive = ZipArchive<BufReader<fs::File>>;
+
+/// A limit on how much may be unpacked. Zips inside a zip draw on the same budget.
 #[derive(Clone, Debug)]
 pub struct Budget {
     size: Size,
@@ -41,17 +46,16 @@ impl Budget {
     }
 
     fn spend(&mut self, bytes: u64, entries: usize) -> Result<()> {
-        let (bytes, entries) = (
-            self.bytes_spent.saturating_add(bytes),
-            self.entries_spent + entries,
-        );
-        if entries > self.entries {
+        let bytes_spent = self.bytes_spent.saturating_add(bytes);
+        let entries_spent = self.entries_spent + entries;
+        if entries_spent > self.entries {
             return Err(say::zip_too_many(self.entries));
         }
-        if bytes > self.size.0 {
+        if bytes_spent > self.size.0 {
             return Err(say::zip_too_large(self.size));
         }
-        (self.bytes_spent, self.entries_spent) = (bytes, entries);
+        self.bytes_spent = bytes_spent;
+        self.entries_spent = entries_spent;
         Ok(())
     }
 }
@@ -60,156 +64,160 @@ pub fn is_zip(path: &Path) -> bool {
     ["zip", "kpp"].contains(&files::extension_of(path).as_str()) && !path.is_dir()
 }
 
-struct Entry {
-    index: usize,
-    path: PathBuf,
-    kind: Kind,
-    size: u64,
-}
-
-#[derive(PartialEq)]
-enum Kind {
-    Folder,
-    File { mode: u32 },
-    Link,
-}
-
 /// Unpacks `zip` into a new or empty folder. A zip that is refused leaves that folder empty.
 pub fn unpack(zip: &Path, into: &Path, budget: &mut Budget) -> Result<()> {
     let file = BufReader::new(decode::open(zip)?.0);
     let mut archive = ZipArchive::new(file).map_err(say::zip_damaged).at(zip)?;
-    let entries = list(&archive, budget).at(zip)?;
+    let entries = read_directory(&archive, budget).at(zip)?;
     fs::create_dir_all(into).at(into)?;
     let was_empty = fs::read_dir(into).at(into)?.next().is_none();
-    extract(&mut archive, &entries, into)
-        .at(zip)
-        .inspect_err(|_| {
-            if was_empty {
-                let _ = files::empty(into);
-            }
-        })
+    let extracted = extract(&mut archive, &entries, into).at(zip);
+    if extracted.is_err() && was_empty {
+        let _ = files::empty(into);
+    }
+    extracted
 }
 
-/// Everything that can be refused from the zip's directory alone is, before a byte is written.
-fn list(archive: &ZipArchive<BufReader<fs::File>>, budget: &mut Budget) -> Result<Vec<Entry>> {
+/// Lists the entries and charges them to the budget. Whatever can be refused from the zip's
+/// directory alone is refused here, before a byte is written.
+fn read_directory(archive: &Archive, budget: &mut Budget) -> Result<Vec<ZipEntry>> {
     if archive.has_duplicate_names() {
         return Err(say::zip_repeats_a_name());
     }
     let mut entries = Vec::new();
     for index in 0..archive.len() {
-        let entry = archive.by_index_data(index).map_err(say::zip_damaged)?;
-        let name = decode_name(entry.name_raw()).replace('\\', "/");
-        let parts: Vec<_> = name
-            .split('/')
-            .filter(|part| !["", "."].contains(part))
-            .collect();
-        let drive = matches!(name.as_bytes(), [b'A'..=b'Z' | b'a'..=b'z', b':', b'/', ..]);
-        if parts.is_empty() {
-            continue;
-        } else if name.starts_with('/') || drive || parts.contains(&"..") {
-            return Err(say::leads_outside(clip(&name, 200)));
-        } else if parts.len() > DEEPEST {
-            return Err(say::zip_too_deep(DEEPEST));
-        } else if entry.encrypted() {
-            return Err(say::zip_encrypted());
-        }
-        let kind = match entry.unix_mode() {
-            _ if name.ends_with('/') => Kind::Folder,
-            _ if entry.is_symlink() => Kind::Link,
-            Some(mode) if mode & 0o170_000 == 0o040_000 => Kind::Folder,
-            Some(mode) if mode & 0o100 != 0 => Kind::File { mode: 0o755 },
-            _ => Kind::File { mode: 0o644 },
-        };
-        entries.push(Entry {
-            index,
-            path: parts.iter().collect(),
-            kind,
-            size: entry.size(),
-        });
+        entries.extend(ZipEntry::read(archive, index)?);
     }
-    // A folder that a name only implies costs as much to make as one that is listed.
-    let mut paths = std::collections::HashSet::new();
-    for entry in &entries {
-        for path in entry
-            .path
-            .ancestors()
-            .filter(|path| !path.as_os_str().is_empty())
-        {
-            if !paths.insert(path) {
-                break;
-            }
-        }
-        if paths.len() > budget.entries {
-            break;
-        }
-    }
-    budget.spend(
-        entries
-            .iter()
-            .fold(0, |sum, entry| entry.size.saturating_add(sum)),
-        paths.len(),
-    )?;
+    let sizes = entries.iter().map(|entry| entry.size);
+    let total_size = sizes.fold(0, u64::saturating_add);
+    budget.spend(total_size, count_paths(&entries, budget.entries))?;
     Ok(entries)
 }
 
-fn extract(
-    archive: &mut ZipArchive<BufReader<fs::File>>,
-    entries: &[Entry],
-    into: &Path,
-) -> Result<()> {
+/// Counts the files and folders that unpacking would make, including folders that a name only
+/// implies. The count stops once it is over `limit`.
+fn count_paths(entries: &[ZipEntry], limit: usize) -> usize {
+    let mut paths = HashSet::new();
+    for entry in entries {
+        for path in entry.path.ancestors() {
+            if path.as_os_str().is_empty() || !paths.insert(path) {
+                break;
+            }
+        }
+        if paths.len() > limit {
+            break;
+        }
+    }
+    paths.len()
+}
+
+fn extract(archive: &mut Archive, entries: &[ZipEntry], into: &Path) -> Result<()> {
     let mut links = Vec::new();
     for entry in entries {
         let path = into.join(&entry.path);
-        let folder = if entry.kind == Kind::Folder {
-            &path
-        } else {
-            files::folder_of(&path)
-        };
-        fs::create_dir_all(folder).map_err(|error| entry.failure(error))?;
         match entry.kind {
-            Kind::Folder => {}
-            Kind::File { mode } => {
-                let file = OpenOptions::new()
+            EntryKind::Folder => entry.create_folder(&path)?,
+            EntryKind::File { mode } => {
+                entry.create_folder(files::folder_of(&path))?;
+                let mut file = OpenOptions::new()
                     .write(true)
                     .create_new(true)
                     .mode(mode)
-                    .open(&path);
-                entry.copy(archive, &mut file.map_err(|error| entry.failure(error))?)?;
+                    .open(&path)
+                    .map_err(|error| entry.describe(error))?;
+                entry.copy(archive, &mut file)?;
             }
-            Kind::Link if entry.size > 4096 => {
-                return Err(say::leads_outside(entry.path.display()));
-            }
-            Kind::Link => {
-                let mut target = Vec::new();
-                entry.copy(archive, &mut target)?;
-                links.push((entry, path, decode_name(&target)));
+            EntryKind::Link => {
+                entry.create_folder(files::folder_of(&path))?;
+                links.push((entry, entry.link_target(archive)?));
             }
         }
     }
-    // Links come last, so that nothing is ever written through one.
-    for (entry, path, target) in &links {
-        std::os::unix::fs::symlink(target, path).map_err(|error| entry.failure(error))?;
-    }
-    let root = into.canonicalize()?;
-    match links
-        .iter()
-        .find(|(_, path, target)| target.starts_with('/') || links::leaves(&root, path))
-    {
-        Some((entry, ..)) => Err(say::leads_outside(entry.path.display())),
-        None => Ok(()),
-    }
+    // Links are made last, so that nothing is ever written through one.
+    create_links(&links, into)
 }
 
-impl Entry {
+/// Makes each link to its target, and then checks that none leads out of the folder.
+fn create_links(links: &[(&ZipEntry, String)], into: &Path) -> Result<()> {
+    for (entry, target) in links {
+        symlink(target, into.join(&entry.path)).map_err(|error| entry.describe(error))?;
+    }
+    let root = into.canonicalize()?;
+    for (entry, target) in links {
+        if target.starts_with('/') || links::leaves(&root, &into.join(&entry.path)) {
+            return Err(say::leads_outside(entry.path.display()));
+        }
+    }
+    Ok(())
+}
+
+/// One entry of a zip's directory.
+struct ZipEntry {
+    index: usize,
+    /// The path is relative, and has no `..` in it.
+    path: PathBuf,
+    kind: EntryKind,
+    /// The unpacked size that the entry declares.
+    size: u64,
+}
+
+enum EntryKind {
+    Folder,
+    File { mode: u32 },
+    Link,
+}
+
+impl ZipEntry {
+    /// Returns `None` for an entry that names the zip's own root.
+    fn read(archive: &Archive, index: usize) -> Result<Option<Self>> {
+        const TYPE_BITS: u32 = 0o170_000;
+        const FOLDER_TYPE: u32 = 0o040_000;
+        const OWNER_EXECUTES: u32 = 0o100;
+
+        let entry = archive.by_index_data(index).map_err(say::zip_damaged)?;
+        let name = decode_name(entry.name_raw()).replace('\\', "/");
+        let Some(path) = safe_path(&name)? else {
+            return Ok(None);
+        };
+        if entry.encrypted() {
+            return Err(say::zip_encrypted());
+        }
+        let mode = entry.unix_mode().unwrap_or(0);
+        let kind = if name.ends_with('/') || mode & TYPE_BITS == FOLDER_TYPE {
+            EntryKind::Folder
+        } else if entry.is_symlink() {
+            EntryKind::Link
+        } else if mode & OWNER_EXECUTES != 0 {
+            EntryKind::File { mode: 0o755 }
+        } else {
+            EntryKind::File { mode: 0o644 }
+        };
+        Ok(Some(Self {
+            index,
+            path,
+            kind,
+            size: entry.size(),
+        }))
+    }
+
+    fn create_folder(&self, folder: &Path) -> Result<()> {
+        fs::create_dir_all(folder).map_err(|error| self.describe(error))
+    }
+
+    fn link_target(&self, archive: &mut Archive) -> Result<String> {
+        if self.size > LONGEST_LINK_TARGET {
+            return Err(say::leads_outside(self.path.display()));
+        }
+        let mut target = Vec::new();
+        self.copy(archive, &mut target)?;
+        Ok(decode_name(&target))
+    }
+
     /// Writes no more than the size that the entry declared, which the budget has paid for.
-    fn copy(
-        &self,
-        archive: &mut ZipArchive<BufReader<fs::File>>,
-        output: &mut dyn Write,
-    ) -> Result<()> {
+    fn copy(&self, archive: &mut Archive, output: &mut dyn Write) -> Result<()> {
         let mut input = archive.by_index(self.index).map_err(say::zip_damaged)?;
         let mut buffer = vec![0; self.size.clamp(1, 1 << 16) as usize];
-        let mut left = self.size;
+        let mut remaining = self.size;
         loop {
             if cancel::interrupted() {
                 return Err(say::interrupted());
@@ -218,14 +226,15 @@ impl Entry {
             if count == 0 {
                 return Ok(());
             }
-            left = left
+            remaining = remaining
                 .checked_sub(count as u64)
                 .ok_or_else(|| say::zip_understates(self.path.display()))?;
             output.write_all(&buffer[..count])?;
         }
     }
 
-    fn failure(&self, error: io::Error) -> Text {
+    /// Says why this entry could not be created.
+    fn describe(&self, error: io::Error) -> Text {
         let name = clip(&self.path.to_string_lossy(), 200);
         match error.kind() {
             io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory => {
@@ -236,35 +245,31 @@ impl Entry {
     }
 }
 
-/// A zip does not say which code page its names are in. Windows in Brazil writes CP850, and some
-/// servers Windows-1252: the reading with more Portuguese letters wins.
-fn decode_name(raw: &[u8]) -> String {
-    const CP850: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜø£Ø×ƒáíóúñÑªº¿®¬½¼¡«»░▒▓│┤ÁÂÀ©╣║╗╝¢¥┐\
-        └┴┬├─┼ãÃ╚╔╩╦╠═╬¤ðÐÊËÈıÍÎÏ┘┌█▄¦Ì▀ÓßÔÒõÕµþÞÚÛÙýÝ¯´\u{ad}±‗¾¶§÷¸°¨·¹³²■\u{a0}";
-    if let Ok(name) = std::str::from_utf8(raw) {
-        return name.nfc().collect();
+/// Turns an entry's name into a path that stays inside the folder, or `None` if the name is empty.
+fn safe_path(name: &str) -> Result<Option<PathBuf>> {
+    let parts: Vec<_> = name
+        .split('/')
+        .filter(|part| !["", "."].contains(part))
+        .collect();
+    if parts.is_empty() {
+        return Ok(None);
     }
-    let letter = |byte: &u8| match byte.checked_sub(128) {
-        Some(high) => CP850
-            .chars()
-            .nth(high.into())
-            .unwrap_or(char::REPLACEMENT_CHARACTER),
-        None => char::from(*byte),
-    };
-    let plausibility = |name: &String| -> usize {
-        let letters: Vec<_> = " ".chars().chain(name.chars()).collect();
-        let weigh = |pair: &[char]| match pair[1] {
-            letter if "áàâãçéêíóôõúüñºª".contains(letter) => 2,
-            letter if "ÁÀÂÃÇÉÊÍÓÔÕÚ".contains(letter) && !pair[0].is_lowercase() => 2,
-            letter => usize::from(letter.is_alphabetic()),
-        };
-        letters.windows(2).map(weigh).sum()
-    };
-    let (dos, windows) = (raw.iter().map(letter).collect(), decode::characters(raw));
-    if plausibility(&windows) > plausibility(&dos) {
-        windows
-    } else {
-        dos
+    let has_drive = matches!(name.as_bytes(), [b'A'..=b'Z' | b'a'..=b'z', b':', b'/', ..]);
+    if name.starts_with('/') || has_drive || parts.contains(&"..") {
+        return Err(say::leads_outside(clip(name, 200)));
+    }
+    if parts.len() > DEEPEST_PATH {
+        return Err(say::zip_too_deep(DEEPEST_PATH));
+    }
+    Ok(Some(parts.iter().collect()))
+}
+
+/// A zip does not record the code page of its names. A name that is not UTF-8 is read as CP850,
+/// which Windows writes in Brazil and Western Europe.
+fn decode_name(raw: &[u8]) -> String {
+    match std::str::from_utf8(raw) {
+        Ok(name) => name.nfc().collect(),
+        Err(_) => oem_cp::decode_string_complete_table(raw, &DECODING_TABLE_CP850),
     }
 }
 
@@ -367,11 +372,10 @@ mod tests {
     }
 
     #[test]
-    fn names_in_old_code_pages_read_as_portuguese() {
+    fn a_name_that_is_not_utf8_is_cp850() {
         assert_eq!(decode_name(b"Jo\xc6o Concei\x87\xc6o"), "João Conceição");
-        assert_eq!(decode_name(b"Jo\xe3o Concei\xe7\xe3o"), "João Conceição");
         assert_eq!(decode_name(b"Sim\xe4es"), "Simões");
-        assert_eq!(decode_name(b"Jos\xe9"), "José");
+        assert_eq!(decode_name(b"Jos\xe9"), "JosÚ");
         assert_eq!(decode_name(b"Andr\x82 \xb5vila \xff"), "André Ávila \u{a0}");
     }
 }

@@ -1,4 +1,4 @@
-//! Keeping a stranger's package from naming files that are not its own.
+//! Keeping an untrusted package from naming files that are not its own.
 
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
@@ -7,34 +7,45 @@ use crate::cases::MOST_FILES;
 use crate::support::files::is_hidden;
 use crate::words::{At, Result, say};
 
-/// Where a path ends up once its links are followed, even if nothing is there. `None` for a loop.
-fn destination(path: &Path) -> Option<PathBuf> {
-    fn follow(mut reached: PathBuf, rest: &Path, hops: &mut u32) -> Option<PathBuf> {
-        for part in rest.components() {
-            match part {
-                Component::CurDir => {}
-                Component::ParentDir => drop(reached.pop()),
-                _ => reached.push(part),
-            }
-            if let Ok(target) = reached.read_link() {
-                *hops = hops.checked_sub(1)?;
-                reached.pop();
-                reached = follow(reached, &target, hops)?;
-            }
-        }
-        Some(reached)
+const MOST_LINKS_FOLLOWED: u32 = 64;
+
+/// Follows the links in a path, even if nothing is at its end. Returns `None` for a loop.
+fn resolve(path: &Path) -> Option<PathBuf> {
+    if let Ok(real) = path.canonicalize() {
+        return Some(real);
     }
-    path.canonicalize()
-        .ok()
-        .or_else(|| follow(PathBuf::new(), &std::path::absolute(path).ok()?, &mut 64))
+    let mut links_left = MOST_LINKS_FOLLOWED;
+    resolve_from(
+        PathBuf::new(),
+        &std::path::absolute(path).ok()?,
+        &mut links_left,
+    )
+}
+
+fn resolve_from(mut resolved: PathBuf, rest: &Path, links_left: &mut u32) -> Option<PathBuf> {
+    for part in rest.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir => {
+                resolved.pop();
+            }
+            _ => resolved.push(part),
+        }
+        if let Ok(target) = resolved.read_link() {
+            *links_left = links_left.checked_sub(1)?;
+            resolved.pop();
+            resolved = resolve_from(resolved, &target, links_left)?;
+        }
+    }
+    Some(resolved)
 }
 
 /// Whether `path` leads out of `root`, which must be canonical.
 pub fn leaves(root: &Path, path: &Path) -> bool {
-    destination(path).is_some_and(|end| !end.starts_with(root))
+    resolve(path).is_some_and(|end| !end.starts_with(root))
 }
 
-/// A path that a package's settings give, if it stays within the package.
+/// Joins a path from a package's settings to `root`, and refuses it if it leaves the package.
 pub fn stated(root: &Path, path: &str) -> Result<PathBuf> {
     let joined = root.join(path.replace('\\', "/"));
     if leaves(&root.canonicalize().at(root)?, &joined) {
@@ -44,37 +55,38 @@ pub fn stated(root: &Path, path: &str) -> Result<PathBuf> {
     }
 }
 
-/// Refuses a package with any link that leads out of it. With `spare_loops`, a link to a folder
-/// above the package is let be: the search for cases warns of it and does not follow it.
-pub fn check(root: &Path, spare_loops: bool) -> Result<()> {
-    let real = root.canonicalize().at(root)?;
-    // Hidden folders such as `.venv` are no part of a package, unless a link leads into them.
-    let mut pending = vec![real.clone()];
-    let mut entered = HashSet::new();
-    let mut seen = 0;
+/// Refuses a package with any link that leads out of it. With `allow_loops`, a link to a folder
+/// above the package is allowed, because the search for cases warns of it and does not follow it.
+pub fn check(root: &Path, allow_loops: bool) -> Result<()> {
+    let real_root = root.canonicalize().at(root)?;
+    let mut pending = vec![real_root.clone()];
+    let mut visited = HashSet::new();
+    let mut entries_seen = 0;
     while let Some(folder) = pending.pop() {
-        if !entered.insert(folder.clone()) {
+        if !visited.insert(folder.clone()) {
             continue;
         }
         for entry in std::fs::read_dir(&folder).into_iter().flatten().flatten() {
-            seen += 1;
-            if seen > MOST_FILES {
+            entries_seen += 1;
+            if entries_seen > MOST_FILES {
                 return Err(say::too_many_files(MOST_FILES)).at(root);
             }
-            match entry.file_type() {
-                Ok(kind) if kind.is_dir() && !is_hidden(&entry.file_name()) => {
-                    pending.push(entry.path())
+            let Ok(kind) = entry.file_type() else {
+                continue;
+            };
+            // A hidden folder such as `.venv` is part of the package only if a link leads into it.
+            if kind.is_dir() && !is_hidden(&entry.file_name()) {
+                pending.push(entry.path());
+            } else if kind.is_symlink()
+                && let Some(target) = resolve(&entry.path())
+            {
+                if target.starts_with(&real_root) {
+                    pending.push(target);
+                } else if !(allow_loops && real_root.starts_with(&target)) {
+                    let link = entry.path();
+                    let name = link.strip_prefix(&real_root).unwrap_or(&link);
+                    return Err(say::leads_outside(name.display())).at(root);
                 }
-                Ok(kind) if kind.is_symlink() => match destination(&entry.path()) {
-                    Some(end) if end.starts_with(&real) => pending.push(end),
-                    Some(end) if !(spare_loops && real.starts_with(&end)) => {
-                        let link = entry.path();
-                        let name = link.strip_prefix(&real).unwrap_or(&link).display();
-                        return Err(say::leads_outside(name)).at(root);
-                    }
-                    _ => {}
-                },
-                _ => {}
             }
         }
     }

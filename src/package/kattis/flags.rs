@@ -3,6 +3,7 @@
 use crate::model::{Comparison, Folding, Mode};
 use crate::words::{Result, clip, say};
 
+/// Returns the comparison that the default output validator makes when it is given `flags`.
 pub fn comparison(flags: &[String]) -> Result<Comparison> {
     let mut comparison = Comparison {
         folding: Folding::Ascii,

@@ -6,10 +6,14 @@ use std::path::Path;
 
 use serde::de::{self, Deserialize, DeserializeOwned, Deserializer};
 
+use crate::model::Size;
 use crate::support::decode;
-use crate::words::{At, Result, clip, say};
+use crate::words::{At, Result, Text, clip, say};
 
-/// A file's settings with `constants` filled in. A missing or empty file has the defaults.
+/// A file may not grow past this size when its constants are filled in.
+const LARGEST_TEXT: Size = Size::mib(16);
+
+/// Reads a file's settings, with `constants` filled in. A missing or empty file gives the defaults.
 pub fn read<T: DeserializeOwned + Default>(
     path: &Path,
     constants: &[(String, String)],
@@ -17,44 +21,43 @@ pub fn read<T: DeserializeOwned + Default>(
     if path.symlink_metadata().is_err() {
         return Ok(T::default());
     }
-    let mut text = decode::read_text(path)?;
+    let text = substitute(decode::read_text(path)?, constants).at(path)?;
+    // Without strict booleans, the argument `n` would be read as false.
+    let options = serde_saphyr::options! { strict_booleans: true };
+    let settings: Option<T> = serde_saphyr::from_str_with_options(&text, options)
+        .map_err(|error| describe(&error))
+        .at(path)?;
+    Ok(settings.unwrap_or_default())
+}
+
+fn substitute(mut text: String, constants: &[(String, String)]) -> Result<String> {
     for (name, value) in constants {
-        if text
-            .matches(name)
-            .count()
-            .saturating_mul(value.len())
-            .saturating_add(text.len())
-            > 16 << 20
-        {
-            return Err(say::too_large(crate::model::Size::mib(16))).at(path);
+        let growth = text.matches(name).count().saturating_mul(value.len());
+        if growth.saturating_add(text.len()) as u64 > LARGEST_TEXT.0 {
+            return Err(say::too_large(LARGEST_TEXT));
         }
         text = text.replace(name, value);
     }
-    // Or an argument `n` would be read as false.
-    let options = serde_saphyr::options! { strict_booleans: true };
-    let settings =
-        serde_saphyr::from_str_with_options::<Option<T>>(&text, options).map_err(|error| {
-            let fault = say::bad_yaml(clip(&error.without_snippet().to_string(), 300));
-            error
-                .location()
-                .map_or(fault.clone(), |place| say::at_line(place.line(), fault))
-        });
-    Ok(settings.at(path)?.unwrap_or_default())
+    Ok(text)
 }
 
-/// Words, written as one string or as a list; or such words for each of several programs, by name.
+fn describe(error: &serde_saphyr::Error) -> Text {
+    let message = say::bad_yaml(clip(&error.without_snippet().to_string(), 300));
+    match error.location() {
+        Some(location) => say::at_line(location.line(), message),
+        None => message,
+    }
+}
+
+/// A list of words, which the file gives as one string or as a YAML list. The file may also give
+/// a list for each of several programs, by name. A list for no program has the empty name.
 #[derive(Clone, Default)]
 pub struct Words(pub BTreeMap<String, Vec<String>>);
 
 impl Words {
     fn of(words: impl IntoIterator<Item = impl ToString>) -> Self {
-        Self(
-            [(
-                String::new(),
-                words.into_iter().map(|word| word.to_string()).collect(),
-            )]
-            .into(),
-        )
+        let words = words.into_iter().map(|word| word.to_string()).collect();
+        Self(BTreeMap::from([(String::new(), words)]))
     }
 
     pub fn list(&self) -> Vec<String> {
