@@ -2,119 +2,149 @@
 
 use std::cmp::Reverse;
 
-use super::bundle::{Bundle, File};
-use super::names::Problems;
+use super::bundle::{Bundle, SourceFile};
+use super::problem_names::ProblemNames;
 use crate::support::files::extension_of;
 use crate::words::{Result, Text, say, some_names};
 
-const MOST_NAMED: usize = 5;
-/// Each is looked for in all that the student sent.
+/// How many files or errors a row names.
+const MOST_LISTED: usize = 5;
+/// Only this many modules are checked for use, since each check searches all that was sent.
 const MOST_MODULES: usize = 20;
 
-/// The file to judge, or why there is none; and what the teacher should check.
-pub fn choose<'a>(
+pub struct Choice<'a> {
+    /// The file to judge, or the reason why there is none.
+    pub file: Result<&'a SourceFile>,
+    /// What the teacher should check.
+    pub notes: Vec<Text>,
+}
+
+pub fn choose<'a>(bundle: &'a Bundle, problem: usize, problems: &ProblemNames) -> Choice<'a> {
+    let mut candidates = candidates(bundle, problem, problems);
+    candidates.sort_by_key(|file| Reverse(preference(file, problem, problems)));
+    let mut notes: Vec<_> = bundle
+        .read_errors
+        .iter()
+        .take(MOST_LISTED)
+        .cloned()
+        .collect();
+    let file = match candidates.split_first() {
+        Some((&chosen, others)) => {
+            notes.extend(notes_on_choice(chosen, others, problem));
+            notes.extend(note_on_unused_modules(bundle, chosen));
+            Ok(chosen)
+        }
+        None => {
+            let reason = reason_for_none(bundle, problems.name(problem), &notes);
+            notes.extend(notes_on_unjudged(bundle));
+            Err(reason)
+        }
+    };
+    Choice { file, notes }
+}
+
+fn candidates<'a>(
     bundle: &'a Bundle,
     problem: usize,
-    problems: &Problems,
-) -> (Result<&'a File>, Vec<Text>) {
-    let mut candidates = candidates(bundle, problem, problems);
-    candidates.sort_by_key(|file| {
-        let is_exact = problems.called(&file.stem) == Some(problem);
-        let depth = file.path.components().count();
-        let is_main = file.stem.eq_ignore_ascii_case("main");
-        Reverse((
-            file.is_program,
-            !file.is_guessed,
-            is_exact,
-            file.copy,
-            is_main,
-            Reverse(depth),
-        ))
-    });
-    let mut check: Vec<_> = bundle.obstacles.iter().take(MOST_NAMED).cloned().collect();
-    let Some((&chosen, rest)) = candidates.split_first() else {
-        let unclaimed = sources(bundle)
-            .filter(|file| file.problem.is_none())
-            .map(|file| &file.label);
-        let documents = bundle
-            .documents
-            .iter()
-            .filter(|_| sources(bundle).next().is_none());
-        let reason = why_none(bundle, problems.name(problem), &check);
-        check.extend(listed(unclaimed.chain(documents)).map(say::sent_unjudged));
-        check.extend(
-            (bundle.has_online_text && bundle.files.is_empty()).then(say::sent_online_text),
-        );
-        return (Err(reason), check);
-    };
-    let rivals = rest
-        .iter()
-        .filter(|file| file.is_program || !chosen.is_program || file.stem == chosen.stem);
-    check.extend(
-        listed(rivals.map(|file| &file.label))
-            .map(|others| say::sent_several(&chosen.label, others)),
-    );
-    if chosen.problem.is_some_and(|named| named != problem) {
-        check.push(say::sent_other_problem(&chosen.label));
-    }
-    if chosen.is_guessed {
-        check.push(say::sent_without_extension(
-            &chosen.label,
-            extension_of(&chosen.path),
-        ));
-    }
-    let beside = sources(bundle).filter(|file| file.path.parent() == chosen.path.parent());
-    let modules = beside
-        .filter(|file| !file.is_program && file.language == chosen.language)
-        .take(MOST_MODULES);
-    let unused = modules.filter(|module| !bundle.files.iter().any(|user| uses(user, module)));
-    let unused = unused.filter(|_| chosen.is_program).map(|file| &file.label);
-    check.extend(listed(unused).map(say::sent_unused));
-    (Ok(chosen), check)
-}
-
-fn uses(user: &File, module: &File) -> bool {
-    user.stem != module.stem && memchr::memmem::find(&user.bytes, module.stem.as_bytes()).is_some()
-}
-
-fn sources(bundle: &Bundle) -> impl Iterator<Item = &File> {
-    bundle.files.iter().filter(|file| file.language.is_some())
-}
-
-fn candidates<'a>(bundle: &'a Bundle, problem: usize, problems: &Problems) -> Vec<&'a File> {
-    let for_problem = |problem| {
-        sources(bundle)
+    problems: &ProblemNames,
+) -> Vec<&'a SourceFile> {
+    let sources_for = |problem| -> Vec<_> {
+        bundle
+            .sources()
             .filter(|file| file.problem == problem)
-            .collect::<Vec<_>>()
+            .collect()
     };
-    let (named, unnamed) = (for_problem(Some(problem)), for_problem(None));
+    let named = sources_for(Some(problem));
+    let mut unnamed = sources_for(None);
     if named.iter().any(|file| file.is_program) {
         return named;
     }
     if !named.is_empty() {
-        // `velha.c` may be a module, and the program the `main.c` that uses it.
-        let users = unnamed
-            .into_iter()
-            .filter(|user| user.is_program && named.iter().any(|file| uses(user, file)));
-        return users.chain(named.iter().copied()).collect();
+        // `velha.c` may be a module, and the program may be the `main.c` that uses it.
+        unnamed.retain(|file| file.is_program && named.iter().any(|module| file.mentions(module)));
+        return [unnamed, named].concat();
     }
-    match problems.marked {
-        1 if unnamed.is_empty() => sources(bundle).collect(),
-        1 => unnamed,
-        _ => Vec::new(),
+    // A file that is not named after the problem will do only if no other problem is being marked.
+    if problems.marked != 1 {
+        Vec::new()
+    } else if unnamed.is_empty() {
+        bundle.sources().collect()
+    } else {
+        unnamed
     }
 }
 
-fn why_none(bundle: &Bundle, problem: &str, obstacles: &[Text]) -> Text {
-    let others = bundle
-        .documents
+/// Ranks a candidate. The greatest is judged, and earlier fields count for more.
+fn preference(file: &SourceFile, problem: usize, problems: &ProblemNames) -> impl Ord + use<> {
+    let has_exact_name = problems.exact(&file.stem) == Some(problem);
+    let is_main = file.stem.eq_ignore_ascii_case("main");
+    let depth = file.path.components().count();
+    (
+        file.is_program,
+        !file.is_guessed,
+        has_exact_name,
+        file.copy,
+        is_main,
+        Reverse(depth),
+    )
+}
+
+fn notes_on_choice(chosen: &SourceFile, others: &[&SourceFile], problem: usize) -> Vec<Text> {
+    let mut notes = Vec::new();
+    let rivals = others
         .iter()
-        .chain(bundle.files.iter().map(|file| &file.label));
-    if let Some(sources) = listed(sources(bundle).map(|file| &file.label)) {
+        .filter(|file| file.is_program || !chosen.is_program || file.stem == chosen.stem);
+    if let Some(rivals) = listed(rivals.map(|file| &file.label)) {
+        notes.push(say::sent_several(&chosen.label, rivals));
+    }
+    if chosen.problem.is_some_and(|named| named != problem) {
+        notes.push(say::sent_other_problem(&chosen.label));
+    }
+    if chosen.is_guessed {
+        notes.push(say::sent_without_extension(
+            &chosen.label,
+            extension_of(&chosen.path),
+        ));
+    }
+    notes
+}
+
+/// Names the modules beside the chosen program that no file mentions, and so are not built.
+fn note_on_unused_modules(bundle: &Bundle, chosen: &SourceFile) -> Option<Text> {
+    if !chosen.is_program {
+        return None;
+    }
+    let unused = bundle
+        .sources()
+        .filter(|file| file.path.parent() == chosen.path.parent())
+        .filter(|file| !file.is_program && file.language == chosen.language)
+        .take(MOST_MODULES)
+        .filter(|module| !bundle.files.iter().any(|file| file.mentions(module)));
+    listed(unused.map(|file| &file.label)).map(say::sent_unused)
+}
+
+/// Names what a student with no solution sent instead.
+fn notes_on_unjudged(bundle: &Bundle) -> Vec<Text> {
+    let unjudged = if bundle.sources().next().is_some() {
+        let unassigned = bundle.sources().filter(|file| file.problem.is_none());
+        listed(unassigned.map(|file| &file.label))
+    } else {
+        listed(bundle.documents.iter())
+    };
+    let mut notes = Vec::from_iter(unjudged.map(say::sent_unjudged));
+    if bundle.has_online_text && bundle.files.is_empty() {
+        notes.push(say::sent_online_text());
+    }
+    notes
+}
+
+fn reason_for_none(bundle: &Bundle, problem: &str, read_errors: &[Text]) -> Text {
+    let file_labels = bundle.files.iter().map(|file| &file.label);
+    if let Some(sources) = listed(bundle.sources().map(|file| &file.label)) {
         say::sent_no_match(problem, sources)
-    } else if !obstacles.is_empty() {
-        Text::join(obstacles.iter().cloned(), "; ")
-    } else if let Some(others) = listed(others) {
+    } else if !read_errors.is_empty() {
+        Text::join(read_errors.iter().cloned(), "; ")
+    } else if let Some(others) = listed(bundle.documents.iter().chain(file_labels)) {
         say::sent_no_source(others)
     } else if bundle.has_online_text {
         say::sent_online_text()
@@ -123,7 +153,8 @@ fn why_none(bundle: &Bundle, problem: &str, obstacles: &[Text]) -> Text {
     }
 }
 
+/// Lists the first few labels, or returns `None` if there are none.
 fn listed<'a>(labels: impl Iterator<Item = &'a String>) -> Option<Text> {
     let labels: Vec<_> = labels.collect();
-    (!labels.is_empty()).then(|| some_names(&labels, MOST_NAMED))
+    (!labels.is_empty()).then(|| some_names(&labels, MOST_LISTED))
 }

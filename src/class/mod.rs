@@ -1,10 +1,20 @@
-//! Who sent what, in a class's folder or zip: `layout` finds the students, `bundle` reads what
-//! each one sent, and `choice` picks a file for each problem.
+//! Who sent what, in a class's folder or zip.
+//!
+//! 1. `layout` finds the submissions, `attribution` says whose each one is, and `students` groups
+//!    them by student.
+//! 2. `collect` reads one student's submissions into a `bundle` of source files.
+//! 3. `choice` picks the bundle's file for each problem.
 
+mod attribution;
 mod bundle;
 mod choice;
+mod collect;
+mod item;
 mod layout;
 mod names;
+mod problem_names;
+mod recognise;
+mod students;
 #[cfg(test)]
 mod tests;
 
@@ -15,63 +25,53 @@ use crate::model::{Body, Marking, Source};
 use crate::support::cancel::Cancel;
 use crate::support::files::Scratch;
 use crate::words::{Result, Text, say};
-use bundle::Bundle;
-use names::Problems;
-
-/// What has to be known of programming languages.
-pub trait Recognise {
-    /// By extension, in any letter case.
-    fn language_of(&self, file_name: &str) -> Option<String>;
-    /// Whether programs use such a file, as they do a header.
-    fn is_companion(&self, file_name: &str) -> bool;
-    /// The extension of the language that a text is written in.
-    fn extension_for(&self, text: &str) -> Option<String>;
-    /// Whether it has a main function. A script always has.
-    fn is_program(&self, file_name: &str, text: &str) -> bool;
-}
+use problem_names::ProblemNames;
+pub use recognise::Recognise;
 
 pub struct Roster {
-    /// Student by student, and one for every problem.
+    /// There is one hand-in for each student and problem, ordered by student.
     pub hand_ins: Vec<HandIn>,
     pub warnings: Vec<Text>,
 }
 
+/// One student's solution to one problem.
 pub struct HandIn {
     pub marking: Marking,
-    /// A position among the problems being marked.
+    /// The problem's index among those being marked.
     pub problem: usize,
     pub source: Source,
 }
 
+/// Reads a class's folder or zip, and finds every student's solution to each of `problems`.
 pub fn roster(
     submissions: &Path,
     problems: &[String],
     scratch: &Scratch,
     languages: &dyn Recognise,
 ) -> Result<Roster> {
-    let problems = Problems::new(problems);
+    let problems = ProblemNames::new(problems);
     let class = layout::read(submissions, &problems, scratch, languages)?;
     let mut hand_ins = Vec::new();
-    let mut senders = HashMap::<_, Vec<usize>>::new();
+    let mut by_content = HashMap::<_, Vec<usize>>::new();
     for student in &class.students {
-        let bundle = Bundle::of(student, &problems, scratch, languages)?;
+        let bundle = collect::bundle_of(student, &problems, scratch, languages)?;
         Cancel::default().check()?;
         for problem in 0..problems.marked {
-            let (chosen, mut check) = choice::choose(&bundle, problem, &problems);
-            check.extend(student.anonymous.then(say::sent_anonymously));
-            let source = match chosen {
+            let mut choice = choice::choose(&bundle, problem, &problems);
+            if student.anonymous {
+                choice.notes.push(say::sent_anonymously());
+            }
+            let source = match choice.file {
                 Ok(file) => {
-                    senders
-                        .entry((problem, blake3::hash(&file.bytes)))
-                        .or_default()
-                        .push(hand_ins.len());
-                    bundle.set_apart(file, scratch)?
+                    let content = (problem, blake3::hash(&file.bytes));
+                    by_content.entry(content).or_default().push(hand_ins.len());
+                    bundle.write_out(file, scratch)?
                 }
                 Err(reason) => Source::new("", Body::Missing(reason)),
             };
             let marking = Marking {
                 student: student.name.clone(),
-                check,
+                check: choice.notes,
                 identical_to: Vec::new(),
             };
             hand_ins.push(HandIn {
@@ -81,16 +81,22 @@ pub fn roster(
             });
         }
     }
-    for alike in senders.values() {
-        for &one in alike {
-            let others = alike.iter().filter(|other| **other != one);
-            hand_ins[one].marking.identical_to = others
-                .map(|other| hand_ins[*other].marking.student.clone())
-                .collect();
-        }
+    for identical in by_content.values() {
+        mark_identical(&mut hand_ins, identical);
     }
     Ok(Roster {
         hand_ins,
         warnings: class.warnings,
     })
+}
+
+/// Makes each hand-in at one of the `identical` indices name the students of the others.
+fn mark_identical(hand_ins: &mut [HandIn], identical: &[usize]) {
+    for &index in identical {
+        hand_ins[index].marking.identical_to = identical
+            .iter()
+            .filter(|other| **other != index)
+            .map(|other| hand_ins[*other].marking.student.clone())
+            .collect();
+    }
 }

@@ -55,11 +55,12 @@ fn marked(problems: &str, files: &[(&str, &[u8])]) -> Result<Marked> {
 }
 
 impl Marked {
-    /// `student: file` or `student: (reason)`, with `!` for a row to be checked.
+    /// Shows each row as `student: file` or `student: (reason)`, with `!` for a row to be checked.
     fn rows(&self) -> Vec<String> {
-        let row = |HandIn {
-                       marking, source, ..
-                   }: &HandIn| {
+        let row = |hand_in: &HandIn| {
+            let HandIn {
+                marking, source, ..
+            } = hand_in;
             let flag = if marking.check.is_empty() { "" } else { " !" };
             match &source.body {
                 Body::Missing(reason) => format!("{}: ({reason}){flag}", marking.student),
@@ -72,7 +73,7 @@ impl Marked {
 
 const MAIN: &[u8] = b"int main() {}";
 
-/// The rows of a class in which every file is a program.
+/// Returns the rows of a class in which every file is a program.
 fn rows(problems: &str, names: &[&str]) -> Vec<String> {
     marked(
         problems,
@@ -360,4 +361,57 @@ fn paperwork_is_left_out_aloud_and_is_no_class() {
         marked("velha", &[("notas.csv", b"")])
             .is_err_and(|error| error.to_string().contains("no submissions"))
     );
+}
+
+#[test]
+fn a_source_is_handed_over_as_it_was_saved() {
+    let latin1 = b"int main() { puts(\"n\xe3o\"); }\r\n";
+    let marked = marked(
+        "velha",
+        &[("a.c", latin1), ("b.txt", latin1), ("c.c", latin1)],
+    )
+    .unwrap();
+    for hand_in in &marked.roster.hand_ins {
+        let Body::Path(path) = &hand_in.source.body else {
+            panic!("{} has no source", hand_in.marking.student);
+        };
+        assert_eq!(fs::read(path).unwrap(), latin1);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn students_whose_names_differ_only_in_invalid_bytes_stay_apart() {
+    use std::os::unix::ffi::OsStrExt;
+    let layouts: [&[&[u8]]; 4] = [
+        &[b"Jos\xe1.c", b"Jos\xe9.c"],
+        &[
+            b"Jos\xe1_velha.c",
+            b"velha-Jos\xe9.c",
+            b"Jos\xe9_relat\xf3rio.pdf",
+        ],
+        &[
+            b"c\xf3digo 1 - Jos\xe1.c",
+            b"Jos\xe9 - velha.c",
+            b"c\xf3digo 1 - Jos\xe9.c",
+        ],
+        &[
+            b"Jos\xe1_1_assignsubmission_file_a.c",
+            b"Jos\xe9_2_assignsubmission_file_a.c",
+        ],
+    ];
+    for names in layouts {
+        let folder = tempfile::tempdir().unwrap();
+        for name in names {
+            fs::write(folder.path().join(std::ffi::OsStr::from_bytes(name)), MAIN).unwrap();
+        }
+        let scratch = Scratch::default();
+        let roster = roster(folder.path(), &["velha".into()], &scratch, &Languages).unwrap();
+        let students: Vec<_> = roster
+            .hand_ins
+            .iter()
+            .map(|hand_in| &hand_in.marking.student)
+            .collect();
+        assert_eq!(students, ["Jos\u{fffd} (\\xe1)", "Jos\u{fffd} (\\xe9)"]);
+    }
 }
