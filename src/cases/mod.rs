@@ -4,10 +4,12 @@ mod file;
 mod find;
 mod naming;
 mod pair;
+mod sides;
 mod store;
 mod suite;
 
 pub use find::{MOST_FILES, any_below, embedded, find};
-pub use naming::{Scheme, answer_path, is_side_folder};
+pub use naming::{Scheme, answer_path};
+pub use sides::is_side_folder;
 pub use store::store;
 pub use suite::Suite;

@@ -1,19 +1,12 @@
 //! What a file's name says: whether it is an input or an answer, and of which case.
 //!
-//! Names are bytes here, since they need not be UTF-8. A *side folder*, such as `in/` or `out/`,
-//! holds one side of the cases: their inputs or their answers.
+//! Names are bytes here, since they need not be UTF-8.
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-/// Each word for an input, with the words for its answer. They name side folders and start the
-/// names of files. `input` must be tried before `in`.
-const SIDE_WORDS: [(&str, &[&str]); 3] = [
-    ("input", &["output"]),
-    ("in", &["out"]),
-    ("entrada", &["saida", "saída"]),
-];
+use super::sides::{Folder, SIDE_WORDS, file_name_start, folders, is_answer_word};
 
 /// The extensions of an answer, in order of preference.
 const ANSWER_EXTENSIONS: [&str; 3] = [".ans", ".sol", ".out"];
@@ -249,59 +242,6 @@ fn answer_file_name(input: &[u8]) -> Option<Vec<u8>> {
     })
 }
 
-/// One folder of a path. In `a/in/b/x`, the folder `in` has the parent `a/` and the rest `b/x`.
-struct Folder<'a> {
-    parent: &'a [u8],
-    name: &'a [u8],
-    rest: &'a [u8],
-}
-
-impl Folder<'_> {
-    fn holds_inputs(&self) -> bool {
-        answer_word_for(self.name).is_some()
-    }
-
-    /// Returns the whole path, with this folder of inputs replaced by its folder of answers.
-    fn moved_to_answers(&self) -> PathBuf {
-        let name = answer_word_for(self.name).map_or(self.name, str::as_bytes);
-        OsStr::from_bytes(&[self.parent, name, b"/", self.rest].concat()).into()
-    }
-}
-
-/// Returns the folders of a path, innermost first.
-fn folders(path: &[u8]) -> impl Iterator<Item = Folder<'_>> {
-    memchr::memrchr_iter(b'/', path).map(|end| {
-        let (parent, name) = path[..end].split_at(file_name_start(&path[..end]));
-        Folder {
-            parent,
-            name,
-            rest: &path[end + 1..],
-        }
-    })
-}
-
-/// Returns the parent of the `in/` folder that a file lies below, if there is one.
-pub fn input_folder_parent(path: &[u8]) -> Option<&[u8]> {
-    Some(folders(path).find(Folder::holds_inputs)?.parent)
-}
-
-/// Whether a folder of this name holds inputs or answers, rather than a group of cases.
-pub fn is_side_folder(name: &str) -> bool {
-    answer_word_for(name.as_bytes()).is_some() || is_answer_word(name.as_bytes())
-}
-
-fn answer_word_for(input_word: &[u8]) -> Option<&'static str> {
-    SIDE_WORDS
-        .iter()
-        .find(|(word, _)| input_word.eq_ignore_ascii_case(word.as_bytes()))
-        .map(|(_, answers)| answers[0])
-}
-
-fn is_answer_word(name: &[u8]) -> bool {
-    let mut words = SIDE_WORDS.iter().flat_map(|(_, answers)| *answers);
-    words.any(|word| name.eq_ignore_ascii_case(word.as_bytes()))
-}
-
 /// Returns what follows `word` in `in`, `in1`, `in_1b` or `in1.2`, but not in `index` or `in1.cpp`.
 fn after_word<'a>(name: &'a [u8], word: &str) -> Option<&'a [u8]> {
     let (start, rest) = name.split_at_checked(word.len())?;
@@ -317,10 +257,6 @@ fn after_word<'a>(name: &'a [u8], word: &str) -> Option<&'a [u8]> {
         .split(|byte| *byte == b'.')
         .all(|piece| piece.first().is_some_and(u8::is_ascii_digit));
     is_numbered.then_some(rest)
-}
-
-fn file_name_start(path: &[u8]) -> usize {
-    memchr::memrchr(b'/', path).map_or(0, |slash| slash + 1)
 }
 
 /// Strips a suffix in any letter case. Returns `None` if nothing would be left.

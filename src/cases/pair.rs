@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::file::FoundFile;
 use super::naming::{self, ParsedName, Role, Scheme, Style};
+use super::sides;
 use super::suite::Suite;
 use crate::model::{Case, Content};
 use crate::support::files;
@@ -20,7 +21,7 @@ pub fn pair(
 ) -> Suite {
     let input_folder_parents = found
         .iter()
-        .filter_map(|file| naming::input_folder_parent(file.path_below(root)))
+        .filter_map(|file| sides::input_folder_parent(file.path_below(root)))
         .map(<[u8]>::to_vec)
         .collect();
     let mut pairing = Pairing {
@@ -156,7 +157,7 @@ impl Pairing<'_> {
 
     fn warn_of_orphan(&mut self, answer: &FoundFile) {
         // A lone `output.txt` is what somebody's program printed, and deserves no warning.
-        let is_program_output = naming::is_side_folder(&files::stem_of(&answer.path));
+        let is_program_output = sides::is_side_folder(&files::stem_of(&answer.path));
         if !is_program_output && !answer.is_executable() {
             self.suite.warn(say::orphan_answer(shown(&answer.path)));
         }

@@ -5,6 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use super::naming::{self, Scheme};
+use super::sides;
 use crate::model::Case;
 use crate::support::files::{self, Draft};
 use crate::words::{At, Result, say, shown};
@@ -60,7 +61,7 @@ fn validated_name(name: &str) -> Result<&str> {
         return Err(say::bad_case_name(name.escape_debug()));
     }
     let mut groups = name.rsplit('/').skip(1);
-    match groups.find(|group| naming::is_side_folder(group)) {
+    match groups.find(|group| sides::is_side_folder(group)) {
         Some(group) => Err(say::reserved_group(group)),
         None => Ok(name),
     }
