@@ -1,6 +1,6 @@
-//! Holds the files under `cases/` to the design of a suite.
+//! Checks that the files under `cases/` are the ones that each suite generates.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
@@ -8,12 +8,13 @@ use crate::model::group_of;
 use crate::problem::Problem;
 use crate::support::files::{self, name_of};
 
-pub struct Designed {
+pub struct GeneratedCase {
     pub name: String,
     pub input: Vec<u8>,
     pub answer: String,
 }
 
+/// Returns what the reference solution prints for `input`, or its error.
 pub fn solved(problem: &dyn Problem, mut input: &[u8]) -> Result<String, String> {
     let mut output = Vec::new();
     problem
@@ -22,31 +23,25 @@ pub fn solved(problem: &dyn Problem, mut input: &[u8]) -> Result<String, String>
     Ok(String::from_utf8(output).unwrap())
 }
 
-/// Checks the groups that `cases` fill, and leaves the others alone. With `JUIZ_WRITE_CASES=1`
-/// it writes them afresh first.
-pub fn assert_stored(problem: &dyn Problem, cases: &[Designed]) {
+/// Asserts that the files under `cases/` are exactly `cases`, in the groups that those fill.
+/// With `JUIZ_WRITE_CASES=1` it rewrites those groups first.
+pub fn assert_stored(problem: &dyn Problem, cases: &[GeneratedCase]) {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("cases")
         .join(problem.name());
     let groups: BTreeSet<_> = cases.iter().map(|case| group_of(&case.name)).collect();
-    let mut designed = Vec::new();
-    for Designed {
-        name,
-        input,
-        answer,
-    } in cases
-    {
-        assert_eq!(problem.validate(input), Ok(()), "{name}");
+    let mut expected = Files::new();
+    for case in cases {
+        let name = &case.name;
+        assert_eq!(problem.validate(&case.input), Ok(()), "{name}");
         assert!(
-            solved(problem, input).as_ref() == Ok(answer),
+            solved(problem, &case.input).as_ref() == Ok(&case.answer),
             "the reference fails {name}"
         );
-        designed.extend([
-            (format!("{name}.in"), &input[..]),
-            (format!("{name}.out"), answer.as_bytes()),
-        ]);
+        expected.insert(format!("{name}.in"), &case.input);
+        expected.insert(format!("{name}.out"), case.answer.as_bytes());
     }
-    let bytes: usize = designed.iter().map(|(_, bytes)| bytes.len()).sum();
+    let bytes: usize = expected.values().map(|bytes| bytes.len()).sum();
     assert!(
         cases.len() < 99 && bytes < 1_900_000,
         "too large: {} cases, {bytes} bytes",
@@ -54,16 +49,27 @@ pub fn assert_stored(problem: &dyn Problem, cases: &[Designed]) {
     );
 
     if std::env::var_os("JUIZ_WRITE_CASES").is_some_and(|value| value == "1") {
-        groups
-            .iter()
-            .for_each(|group| files::remove(&folder.join(group)));
-        for (name, bytes) in &designed {
-            fs::create_dir_all(folder.join(group_of(name))).unwrap();
-            fs::write(folder.join(name), bytes).unwrap();
-        }
+        rewrite(&folder, &groups, &expected);
     }
+    assert_files(&folder, &groups, &expected);
+}
+
+/// The content of each file, by its path below the problem's folder.
+type Files<'a> = BTreeMap<String, &'a [u8]>;
+
+fn rewrite(folder: &Path, groups: &BTreeSet<&str>, expected: &Files) {
+    for group in groups {
+        files::remove(&folder.join(group));
+    }
+    for (name, bytes) in expected {
+        fs::create_dir_all(folder.join(group_of(name))).unwrap();
+        fs::write(folder.join(name), bytes).unwrap();
+    }
+}
+
+fn assert_files(folder: &Path, groups: &BTreeSet<&str>, expected: &Files) {
     let advice = "to rewrite the suite, run `JUIZ_WRITE_CASES=1 cargo test --lib suite`";
-    for (name, bytes) in &designed {
+    for (name, bytes) in expected {
         assert!(
             fs::read(folder.join(name)).is_ok_and(|stored| stored == *bytes),
             "{name} differs: {advice}"
@@ -73,8 +79,8 @@ pub fn assert_stored(problem: &dyn Problem, cases: &[Designed]) {
         for path in files::children(&folder.join(group)) {
             let name = format!("{group}/{}", name_of(&path));
             assert!(
-                designed.iter().any(|file| file.0 == name),
-                "{name} is not designed: move it to custom/"
+                expected.contains_key(&name),
+                "{name} is not generated: move it to custom/"
             );
         }
     }

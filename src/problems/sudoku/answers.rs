@@ -1,8 +1,9 @@
-//! Writes the answers. `write!` would cost several times what the vector path takes to judge a grid.
+//! Writes the answers. `write!` would cost several times what the vector path takes to judge a
+//! grid.
 
 use std::io::{self, Write};
 
-const WORD: &[u8] = b"Instancia ";
+const PREFIX: &[u8] = b"Instancia ";
 
 pub struct Answers {
     pending: Vec<u8>,
@@ -15,11 +16,11 @@ pub struct Answers {
 impl Default for Answers {
     fn default() -> Self {
         let mut heading = [b'0'; 32];
-        heading[..WORD.len()].copy_from_slice(WORD);
+        heading[..PREFIX.len()].copy_from_slice(PREFIX);
         Self {
             pending: Vec::new(),
             heading,
-            heading_length: WORD.len(),
+            heading_length: PREFIX.len(),
             last_digit: 1,
         }
     }
@@ -33,7 +34,7 @@ impl Answers {
             u64::from_le_bytes(*b"0\nSIM\n\n_"),
         ];
         let ending = ENDINGS[usize::from(solved)] + u64::from(self.last_digit);
-        // Copies of a fixed size, then cut to length, need no call to `memcpy`.
+        // Copying a fixed size and then truncating avoids a call to `memcpy`.
         let heading_end = self.pending.len() + self.heading_length;
         self.pending.extend_from_slice(&self.heading);
         self.pending.truncate(heading_end);
@@ -45,9 +46,10 @@ impl Answers {
         }
     }
 
+    /// Adds ten to the number in the heading.
     fn carry(&mut self) {
         self.last_digit = 0;
-        for digit in self.heading[WORD.len()..self.heading_length]
+        for digit in self.heading[PREFIX.len()..self.heading_length]
             .iter_mut()
             .rev()
         {
@@ -57,7 +59,7 @@ impl Answers {
             }
             *digit = b'0';
         }
-        self.heading[WORD.len()] = b'1';
+        self.heading[PREFIX.len()] = b'1';
         self.heading_length += 1;
     }
 

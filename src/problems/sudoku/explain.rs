@@ -7,25 +7,27 @@ use super::read::{self, Scanner};
 use crate::problem::Explanation;
 use crate::words::{Text, say};
 
-struct Fault {
+/// Why a grid has the answer that it has, and which cells show it.
+struct Reason {
     cause: &'static str,
     why: Text,
     cells: Vec<usize>,
 }
 
-/// Each grid has three lines of the answer: its heading, its verdict and a blank.
+/// Explains a wrong line. Each grid has three lines of the answer: its heading, its verdict and
+/// a blank.
 pub fn wrong_line(input: &mut dyn BufRead, line: u64, printed: &str) -> Option<Explanation> {
     let number = line.div_ceil(3);
-    let grid = grid_number(input, number)?;
+    let grid = read_grid(input, number)?;
     if line % 3 == 1 {
         let printed: i64 = printed.strip_prefix("Instancia ")?.parse().ok()?;
         let sentence = say::sudoku_misnumbered(printed, number);
         return (u64::try_from(printed) != Ok(number))
             .then(|| Explanation::new("sudoku-numbering", sentence, String::new()));
     }
-    let Fault { cause, why, cells } = match (line % 3, printed, fault(&grid)) {
-        (2, "SIM", Some(fault)) => fault,
-        (2, "NAO", None) => Fault {
+    let Reason { cause, why, cells } = match (line % 3, printed, broken_rule(&grid)) {
+        (2, "SIM", Some(reason)) => reason,
+        (2, "NAO", None) => Reason {
             cause: "sudoku-solved",
             why: say::sudoku_solved(),
             cells: Vec::new(),
@@ -39,9 +41,13 @@ pub fn wrong_line(input: &mut dyn BufRead, line: u64, printed: &str) -> Option<E
     ))
 }
 
-fn grid_number(input: &mut dyn BufRead, number: u64) -> Option<Grid> {
-    let (mut scanner, mut seen, mut found) = (Scanner::default(), 0, None);
-    // An error is the way to stop reading, and one that comes first leaves nothing found.
+/// Returns grid `number` of the input, counting from 1.
+fn read_grid(input: &mut dyn BufRead, number: u64) -> Option<Grid> {
+    let mut scanner = Scanner::default();
+    let mut seen = 0;
+    let mut found = None;
+    // The closure returns an error to stop the reading. After a real error, `found` is still
+    // `None`.
     let _ = read::each_chunk(input, |mut chunk| {
         while !chunk.is_empty() {
             if let Some(grid) = scanner.advance(&mut chunk)? {
@@ -58,19 +64,19 @@ fn grid_number(input: &mut dyn BufRead, number: u64) -> Option<Grid> {
     found.filter(|grid| grid.iter().all(|value| value.abs() < i64::MAX))
 }
 
-fn fault(grid: &Grid) -> Option<Fault> {
+fn broken_rule(grid: &Grid) -> Option<Reason> {
     if let Some(cell) = grid.iter().position(|value| !is_digit(*value)) {
         let why = say::sudoku_outside(cell / 9 + 1, cell % 9 + 1, grid[cell]);
-        return Some(Fault {
+        return Some(Reason {
             cause: "sudoku-range",
             why,
             cells: vec![cell],
         });
     }
-    Unit::all().find_map(|unit| (1..=9).find_map(|digit| repeat(grid, unit, digit)))
+    Unit::all().find_map(|unit| (1..=9).find_map(|digit| repeated_digit(grid, unit, digit)))
 }
 
-fn repeat(grid: &Grid, unit: Unit, digit: i64) -> Option<Fault> {
+fn repeated_digit(grid: &Grid, unit: Unit, digit: i64) -> Option<Reason> {
     let cells: Vec<_> = unit
         .cells()
         .into_iter()
@@ -83,7 +89,8 @@ fn repeat(grid: &Grid, unit: Unit, digit: i64) -> Option<Fault> {
         Unit::Row(row) => ("sudoku-row", say::board_row(row + 1)),
         Unit::Column(column) => ("sudoku-column", say::board_column(column + 1)),
         Unit::Box(number) => {
-            let (top, left) = (number / 3 * 3 + 1, number % 3 * 3 + 1);
+            let top = number / 3 * 3 + 1;
+            let left = number % 3 * 3 + 1;
             ("sudoku-box", say::sudoku_box(top, top + 2, left, left + 2))
         }
     };
@@ -91,10 +98,10 @@ fn repeat(grid: &Grid, unit: Unit, digit: i64) -> Option<Fault> {
         2 => say::sudoku_twice(name, digit),
         times => say::sudoku_often(name, digit, times),
     };
-    Some(Fault { cause, why, cells })
+    Some(Reason { cause, why, cells })
 }
 
-/// The grid ruled into boxes, with the `marked` cells in brackets.
+/// Draws the grid ruled into boxes, with the `marked` cells in brackets.
 fn picture(grid: &Grid, marked: &[usize]) -> String {
     let width = |column| {
         Unit::Column(column)
@@ -104,7 +111,8 @@ fn picture(grid: &Grid, marked: &[usize]) -> String {
             .max()
     };
     let cell = |cell: usize| {
-        let (value, width) = (grid[cell], width(cell % 9).unwrap_or(1));
+        let value = grid[cell];
+        let width = width(cell % 9).unwrap_or(1);
         if marked.contains(&cell) {
             format!("[{value:width$}]")
         } else {

@@ -24,19 +24,20 @@ pub const DIGITS: Labels = [1, 2, 3, 4, 5, 6, 7, 8, 9];
 /// wrong exactly if it skips all of some cycle.
 pub type Cycle = Vec<(Unit, i8)>;
 
-/// All 1,248 of them, shortest first.
+/// All 1,248 cycles, shortest first.
 pub static CYCLES: LazyLock<Vec<Cycle>> = LazyLock::new(|| {
     let mut cycles = Vec::new();
     for unit in Unit::all() {
-        let (from, to) = ends(unit);
-        close(&mut vec![(unit, 1)], from, to, 1 << to, &mut cycles);
+        let (from, to) = endpoints(unit);
+        extend_to_cycles(&mut vec![(unit, 1)], from, to, 1 << to, &mut cycles);
     }
     cycles.sort_by_key(Vec::len);
     cycles
 });
 
+/// Returns the two nodes that a unit joins.
 /// The bands are the nodes 0 to 2, the stacks 3 to 5, and the ground is 6.
-fn ends(unit: Unit) -> (usize, usize) {
+fn endpoints(unit: Unit) -> (usize, usize) {
     match unit {
         Unit::Row(row) => (6, row / 3),
         Unit::Box(number) => (number / 3, 3 + number % 3),
@@ -44,33 +45,41 @@ fn ends(unit: Unit) -> (usize, usize) {
     }
 }
 
-/// Finds each way from `here` to `home`. A cycle is found once, from its lowest unit.
-fn close(path: &mut Cycle, home: usize, here: usize, visited: u8, cycles: &mut Vec<Cycle>) {
-    if here == home {
-        return cycles.push(path.clone());
+/// Extends `path` by each route from `here` to `goal`. A cycle is found once, from its lowest unit.
+fn extend_to_cycles(
+    path: &mut Cycle,
+    goal: usize,
+    here: usize,
+    visited: u8,
+    cycles: &mut Vec<Cycle>,
+) {
+    if here == goal {
+        cycles.push(path.clone());
+        return;
     }
     for unit in Unit::all().skip(path[0].0.index() + 1) {
-        let (from, to) = ends(unit);
+        let (from, to) = endpoints(unit);
         for (from, to, sign) in [(from, to, 1), (to, from, -1)] {
             if from == here && visited & 1 << to == 0 {
                 path.push((unit, sign));
-                close(path, home, to, visited | 1 << to, cycles);
+                extend_to_cycles(path, goal, to, visited | 1 << to, cycles);
                 path.pop();
             }
         }
     }
 }
 
-/// Two rows, two columns or four boxes: the least that breaks one kind of unit and no other.
-pub fn of_one_kind() -> impl Iterator<Item = &'static Cycle> {
+/// Returns the cycles of two rows, two columns or four boxes. They are the smallest that break
+/// one kind of unit and no other.
+pub fn cycles_of_one_kind() -> impl Iterator<Item = &'static Cycle> {
     let kind = |(unit, _): &(Unit, i8)| unit.index() / 9;
     let short = CYCLES.iter().take_while(|cycle| cycle.len() <= 4);
     short.filter(move |cycle| cycle.iter().all(|edge| kind(edge) == kind(&cycle[0])))
 }
 
-/// Those, and a row with a column and the box where they cross.
+/// Returns the cycles of one kind, and those of a row, a column and the box where they cross.
 pub fn short_cycles() -> impl Iterator<Item = &'static Cycle> {
-    of_one_kind().chain(CYCLES.iter().filter(|cycle| cycle.len() == 3))
+    cycles_of_one_kind().chain(CYCLES.iter().filter(|cycle| cycle.len() == 3))
 }
 
 /// Nine digits that are not 1 to 9, in classes by what they share with 1 to 9: the sum, the sum
@@ -131,8 +140,13 @@ pub fn solved(rng: &mut ChaCha8Rng) -> Grid {
     search::grid(rng, &[[1; 27]; 9], &[])
 }
 
-/// Only the units of `cycle` are wrong, each by `trade` or by its reverse.
-pub fn trading(rng: &mut ChaCha8Rng, cycle: &Cycle, trade: Trade, pins: &[(usize, i64)]) -> Grid {
+/// Makes a grid in which only the units of `cycle` are wrong, each by `trade` or by its reverse.
+pub fn with_trade(
+    rng: &mut ChaCha8Rng,
+    cycle: &Cycle,
+    trade: Trade,
+    pins: &[(usize, i64)],
+) -> Grid {
     let quotas = trade.map(|more| {
         let mut quota = [1; 27];
         for (unit, sign) in cycle {
@@ -143,15 +157,16 @@ pub fn trading(rng: &mut ChaCha8Rng, cycle: &Cycle, trade: Trade, pins: &[(usize
     search::grid(rng, &quotas, pins)
 }
 
-/// Only the units of `cycle` are wrong, each by one digit. With a `place`, for a cycle of one
-/// kind, that cell of each is one of its two repeats: a loop that skips the cell sees nothing.
-pub fn breaking(rng: &mut ChaCha8Rng, cycle: &Cycle, place: Option<usize>) -> Grid {
+/// Makes a grid in which only the units of `cycle` are wrong, each by one repeated digit.
+/// For a cycle of one kind, `place` says which cell of each unit holds one of the two repeats,
+/// so that a loop that skips that cell sees nothing wrong.
+pub fn with_broken_cycle(rng: &mut ChaCha8Rng, cycle: &Cycle, place: Option<usize>) -> Grid {
     let [gained, lost, ..] = shuffled_digits(rng);
     let trade = DIGITS.map(|digit| i8::from(digit == gained) - i8::from(digit == lost));
     let pin = |&(unit, sign): &(Unit, i8)| {
         Some((unit.cells()[place?], if sign > 0 { gained } else { lost }))
     };
-    trading(
+    with_trade(
         rng,
         cycle,
         trade,
@@ -159,12 +174,12 @@ pub fn breaking(rng: &mut ChaCha8Rng, cycle: &Cycle, place: Option<usize>) -> Gr
     )
 }
 
-/// Every unit holds `labels`.
+/// Makes a grid in which every unit holds `labels`.
 pub fn relabelled(rng: &mut ChaCha8Rng, labels: Labels) -> Grid {
     solved(rng).map(|digit| labels[digit as usize - 1])
 }
 
-/// A solved grid with one cell changed.
+/// Makes a solved grid, and changes one cell.
 pub fn changed(
     rng: &mut ChaCha8Rng,
     cell: usize,
@@ -185,37 +200,39 @@ pub fn swapped(rng: &mut ChaCha8Rng, first: usize, second: usize) -> Grid {
     grid
 }
 
-/// Right rows and columns, with no regard for the boxes.
+/// Makes a grid whose rows and columns are right, with no regard for the boxes.
 pub fn latin_square(rng: &mut ChaCha8Rng) -> Grid {
-    let (grid, rows) = (solved(rng), shuffled_digits(rng));
+    let grid = solved(rng);
+    let rows = shuffled_digits(rng);
     std::array::from_fn(|cell| grid[9 * (rows[cell / 9] as usize - 1) + cell % 9])
 }
 
-/// Values outside 1 to 9, mildest first. Most pass for `digit` once they are shifted by, reduced,
-/// narrowed or read as characters.
-pub fn outsiders(digit: i64) -> [i64; 16] {
-    let (least, greatest) = (i64::from(i32::MIN), i64::from(i32::MAX));
-    let [a, b, c, d, e, f, g] = [9, 10, 16, 32, 64, 256, 65536].map(|step| digit + step);
+/// Returns values outside 1 to 9, mildest first. A program mistakes most of them for `digit` if
+/// it uses them as a shift count, takes a remainder, narrows them or reads them as characters.
+pub fn out_of_range_values(digit: i64) -> [i64; 16] {
+    let least = i64::from(i32::MIN);
+    let greatest = i64::from(i32::MAX);
     [
         0,
         10,
         -digit,
-        a,
-        b,
-        c,
-        d,
-        e,
+        digit + 9,
+        digit + 10,
+        digit + 16,
+        digit + 32,
+        digit + 64,
         10 * digit,
         11 * digit,
         digit - 32,
-        f,
-        g,
+        digit + 256,
+        digit + 65536,
         least + digit,
         greatest,
         least,
     ]
 }
 
+/// Returns the digits 1 to 9, with `value` in place of `digit`.
 pub fn replacing(digit: i64, value: i64) -> Labels {
     DIGITS.map(|label| if label == digit { value } else { label })
 }

@@ -1,6 +1,6 @@
 //! A grid, its 27 units, and the rule.
 
-/// Row by row.
+/// The cells of a grid, row by row.
 pub type Grid = [i64; 81];
 
 /// Nine cells that must hold each digit once. Each kind is numbered from 0, boxes row by row.
@@ -12,7 +12,7 @@ pub enum Unit {
 }
 
 impl Unit {
-    /// In the order of [`Self::index`].
+    /// Returns every unit, in the order of [`Self::index`].
     pub fn all() -> impl Iterator<Item = Self> {
         [Self::Row, Self::Column, Self::Box]
             .into_iter()
@@ -36,7 +36,7 @@ impl Unit {
     }
 }
 
-/// The indices of the row, the column and the box that a cell lies in.
+/// Returns the indices of the row, the column and the box that a cell lies in.
 pub fn units_of(cell: usize) -> [usize; 3] {
     [cell / 9, 9 + cell % 9, 18 + cell / 27 * 3 + cell % 9 / 3]
 }

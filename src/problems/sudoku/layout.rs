@@ -17,7 +17,7 @@ pub fn write(grids: &[Grid]) -> Vec<u8> {
     text
 }
 
-/// Hands over the grids of an input that is written exactly as the statement says.
+/// Calls `take` with each grid of an input that is written exactly as the statement says.
 pub fn parse(input: &[u8], mut take: impl FnMut(&Grid)) -> Result<(), InputError> {
     if input.is_empty() {
         return Err(InputError::new(1, say::sudoku_empty()));
@@ -34,7 +34,8 @@ pub fn parse(input: &[u8], mut take: impl FnMut(&Grid)) -> Result<(), InputError
     let mut grid = [0; 81];
     for (line, start) in (2..=last).zip((0..81).step_by(9).cycle()) {
         let text = lines.next().ok_or_else(|| wrong_length(line - 1))?;
-        row(text, &mut grid[start..start + 9]).map_err(|cause| InputError::new(line, cause))?;
+        parse_row(text, &mut grid[start..start + 9])
+            .map_err(|cause| InputError::new(line, cause))?;
         if start == 72 {
             take(&grid);
         }
@@ -46,7 +47,7 @@ pub fn parse(input: &[u8], mut take: impl FnMut(&Grid)) -> Result<(), InputError
     }
 }
 
-fn row(text: &[u8], cells: &mut [i64]) -> Result<()> {
+fn parse_row(text: &[u8], cells: &mut [i64]) -> Result<()> {
     let mut words = text.split(|byte| *byte == b' ');
     for cell in cells {
         let word = words
@@ -54,14 +55,16 @@ fn row(text: &[u8], cells: &mut [i64]) -> Result<()> {
             .filter(|word| !word.is_empty())
             .ok_or_else(say::sudoku_strict_row)?;
         let refusal =
-            || say::sudoku_strict_number(clip(&decode::characters(word), 24).escape_debug());
+            || say::sudoku_strict_number(clip(&String::from_utf8_lossy(word), 24).escape_debug());
         *cell = integer(word).ok_or_else(refusal)?;
     }
-    words
-        .next()
-        .map_or(Ok(()), |_| Err(say::sudoku_strict_row()))
+    if words.next().is_some() {
+        return Err(say::sudoku_strict_row());
+    }
+    Ok(())
 }
 
+/// Parses a 32-bit integer that has no plus sign and no leading zeros.
 fn integer(word: &[u8]) -> Option<i64> {
     match word {
         [digit @ b'0'..=b'9'] => Some(i64::from(digit - b'0')),
@@ -74,7 +77,7 @@ fn integer(word: &[u8]) -> Option<i64> {
     }
 }
 
-/// Without trailing whitespace or blank lines at the end, and with the last newline.
+/// Removes trailing whitespace and blank last lines, and adds the last newline if it is missing.
 pub fn trimmed(input: &[u8]) -> Vec<u8> {
     let mut text = Vec::with_capacity(input.len() + 1);
     for line in decode::clean(input)

@@ -28,12 +28,13 @@ impl Problem for Sudoku {
     }
 
     fn solve(&self, input: &mut dyn BufRead, output: &mut dyn Write) -> Result<(), SolveError> {
-        let (mut scanner, mut answers) = (Scanner::default(), Answers::default());
+        let mut scanner = Scanner::default();
+        let mut answers = Answers::default();
         read::each_chunk(input, |chunk| {
-            let read = answer(chunk, &mut scanner, &mut answers);
+            let result = answer_chunk(chunk, &mut scanner, &mut answers);
             // The next read may block, and an error must follow the answers that came before it.
             answers.flush(output)?;
-            Ok(read?)
+            Ok(result?)
         })?;
         Ok(scanner.finish()?)
     }
@@ -66,20 +67,23 @@ impl Problem for Sudoku {
 
     fn smaller(&self, input: &[u8]) -> Vec<Vec<u8>> {
         let mut grids = Vec::new();
-        layout::parse(input, |grid| grids.push(*grid))
-            .map_or_else(|_| Vec::new(), |()| stress::smaller(&grids))
+        match layout::parse(input, |grid| grids.push(*grid)) {
+            Ok(()) => stress::smaller(&grids),
+            Err(_) => Vec::new(),
+        }
     }
 }
 
-/// Answers the grids that end in `chunk`: by the vector path where it can, else one by the scanner.
-fn answer(
+/// Answers the grids that end in `chunk`. The vector path takes as many as it can, and the scanner
+/// reads each grid that the vector path stops at.
+fn answer_chunk(
     mut chunk: &[u8],
     scanner: &mut Scanner,
     answers: &mut Answers,
 ) -> Result<(), InputError> {
     while !chunk.is_empty() {
         if let Some(wanted) = scanner.seek_grid(&mut chunk) {
-            scanner.pass_over(vector::judge(&mut chunk, wanted, answers));
+            scanner.skip_grids(vector::judge(&mut chunk, wanted, answers));
         }
         if let Some(grid) = scanner.advance(&mut chunk)? {
             answers.push(grid::is_solved(grid));

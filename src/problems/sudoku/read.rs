@@ -7,12 +7,15 @@ use crate::problem::{InputError, SolveError};
 use crate::support::decode;
 use crate::words::{Text, clip, say};
 
-/// Bounds the answers that wait to be written when the whole input is in memory.
+/// This limits how many answers wait to be written when the whole input is in memory.
 const LONGEST_CHUNK: usize = 256 << 10;
 /// How much of a word is kept for a message.
 const KEPT_BYTES: usize = 96;
+/// Windows saves the no-break spaces in text copied from a web page as this byte.
+const ONE_BYTE_NO_BREAK_SPACE: u8 = 0xA0;
 
-/// Hands over the input's own buffer, fill by fill, and then a newline to end the last number.
+/// Calls `take` with each fill of the input's own buffer, then with a newline to end the last
+/// number.
 pub fn each_chunk(
     input: &mut dyn BufRead,
     mut take: impl FnMut(&[u8]) -> Result<(), SolveError>,
@@ -35,39 +38,41 @@ fn is_separator(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r' | b',' | b';')
 }
 
-/// What lies between two separators, in constant space however long it is.
+/// The text between two separators. It takes constant space, however long the text is.
 #[derive(Default)]
 struct Word {
+    /// The first bytes of the word, for messages.
     start: Vec<u8>,
-    /// Stops growing at `i64::MAX`.
+    /// The absolute value, which stops growing at `i64::MAX`.
     magnitude: i64,
     has_digit: bool,
-    is_spoilt: bool,
+    is_invalid: bool,
     /// The bytes so far of a character outside ASCII, which may yet be a space.
-    wide: Vec<u8>,
+    non_ascii: Vec<u8>,
 }
 
 impl Word {
     fn is_empty(&self) -> bool {
-        self.start.is_empty() && self.wide.is_empty()
+        self.start.is_empty() && self.non_ascii.is_empty()
     }
 
-    /// Takes a byte, and says whether the word is over. One that is no integer is cut short, so
-    /// that an endless stream of rubbish is refused.
+    /// Adds a byte, and returns whether the word has ended. A word that is not an integer is cut
+    /// short, so that an endless stream of rubbish is refused.
     fn ends_at(&mut self, byte: u8) -> bool {
         if !byte.is_ascii() {
-            self.wide.push(byte);
-            let is_space = match std::str::from_utf8(&self.wide) {
+            self.non_ascii.push(byte);
+            let is_space = match std::str::from_utf8(&self.non_ascii) {
+                Ok(character) => character.trim().is_empty(),
                 Err(error) if error.error_len().is_none() => return false,
-                _ => decode::characters(&self.wide).trim().is_empty(),
+                Err(_) => self.non_ascii == [ONE_BYTE_NO_BREAK_SPACE],
             };
             if is_space {
-                self.wide.clear();
+                self.non_ascii.clear();
                 return true;
             }
         }
-        self.is_spoilt |= !self.wide.is_empty();
-        self.start.append(&mut self.wide);
+        self.is_invalid |= !self.non_ascii.is_empty();
+        self.start.append(&mut self.non_ascii);
         match byte {
             _ if is_separator(byte) => return true,
             b'0'..=b'9' => {
@@ -78,36 +83,38 @@ impl Word {
                 self.has_digit = true;
             }
             b'+' | b'-' if self.start.is_empty() => {}
-            _ => self.is_spoilt = true,
+            _ => self.is_invalid = true,
         }
         if byte.is_ascii() && self.start.len() < KEPT_BYTES {
             self.start.push(byte);
         }
-        self.is_spoilt && self.start.len() >= KEPT_BYTES
+        self.is_invalid && self.start.len() >= KEPT_BYTES
     }
 
     fn value(&self) -> Option<i64> {
         let sign = if self.start.starts_with(b"-") { -1 } else { 1 };
-        (self.has_digit && !self.is_spoilt).then_some(sign * self.magnitude)
+        (self.has_digit && !self.is_invalid).then_some(sign * self.magnitude)
     }
 
     fn shown(&self) -> String {
-        clip(&decode::characters(&self.start), 24)
+        clip(&String::from_utf8_lossy(&self.start), 24)
             .escape_debug()
             .to_string()
     }
 
     fn clear(&mut self) {
         self.start.clear();
-        (self.magnitude, self.has_digit) = (0, false);
+        self.magnitude = 0;
+        self.has_digit = false;
     }
 }
 
+/// Reads the count and then the grids, keeping its place from one chunk to the next.
 pub struct Scanner {
-    /// The number of grids; 0 until it has been read.
+    /// The number of grids that the input announces, or 0 until that has been read.
     count: u64,
-    count_shown: String,
-    finished: u64,
+    count_text: String,
+    grids_read: u64,
     grid: Grid,
     filled: usize,
     word: Word,
@@ -120,8 +127,8 @@ impl Default for Scanner {
     fn default() -> Self {
         Self {
             count: 0,
-            count_shown: String::new(),
-            finished: 0,
+            count_text: String::new(),
+            grids_read: 0,
             grid: [0; 81],
             filled: 0,
             word: Word::default(),
@@ -133,7 +140,7 @@ impl Default for Scanner {
 }
 
 impl Scanner {
-    /// Reads to the end of the count, of a grid or of the chunk, and gives the grid if one ended.
+    /// Reads to the end of the count, of a grid or of the chunk, and returns the grid if one ended.
     pub fn advance(&mut self, chunk: &mut &[u8]) -> Result<Option<&Grid>, InputError> {
         loop {
             if self.awaits_cell() {
@@ -141,7 +148,7 @@ impl Scanner {
             }
             if self.filled == 81 {
                 self.filled = 0;
-                self.finished += 1;
+                self.grids_read += 1;
                 return Ok(Some(&self.grid));
             }
             let Some(&byte) = chunk.split_off_first() else {
@@ -155,19 +162,23 @@ impl Scanner {
         }
     }
 
-    /// Nearly every word is one digit, and needs none of [`Word`]'s care.
+    /// Reads words of one digit without going through [`Word`]. Nearly all words are like that.
     fn take_digits(&mut self, chunk: &mut &[u8]) {
-        let (mut text, mut filled) = (*chunk, self.filled);
+        let mut text = *chunk;
+        let mut filled = self.filled;
         while filled < 81
             && let [digit @ b'0'..=b'9', separator, rest @ ..] = text
             && is_separator(*separator)
         {
             self.grid[filled] = i64::from(digit - b'0');
-            (self.line_of_last_number, self.after_return) = (self.line, *separator == b'\r');
+            self.line_of_last_number = self.line;
+            self.after_return = *separator == b'\r';
             self.line += u64::from(matches!(separator, b'\r' | b'\n'));
-            (text, filled) = (rest, filled + 1);
+            text = rest;
+            filled += 1;
         }
-        (*chunk, self.filled) = (text, filled);
+        *chunk = text;
+        self.filled = filled;
     }
 
     /// Between two grids, moves to where the next starts and says how many are still to come.
@@ -181,13 +192,13 @@ impl Scanner {
             self.count_lines(*byte);
             *chunk = rest;
         }
-        Some(self.count - self.finished)
+        Some(self.count - self.grids_read)
     }
 
-    /// Takes note of grids of nine whole lines that were read by other means.
-    pub fn pass_over(&mut self, grids: u64) {
+    /// Accounts for grids that the vector path has read, each of nine whole lines.
+    pub fn skip_grids(&mut self, grids: u64) {
         if grids > 0 {
-            self.finished += grids;
+            self.grids_read += grids;
             self.line += 9 * grids;
             self.line_of_last_number = self.line - 1;
             self.after_return = false;
@@ -198,14 +209,14 @@ impl Scanner {
     pub fn finish(&self) -> Result<(), InputError> {
         let cause = match self.count {
             0 => say::sudoku_empty(),
-            count if self.finished == count => return Ok(()),
-            _ => say::sudoku_too_few(self.finished + 1, self.filled, &self.count_shown),
+            count if self.grids_read == count => return Ok(()),
+            _ => say::sudoku_too_few(self.grids_read + 1, self.filled, &self.count_text),
         };
         Err(InputError::new(self.line_of_last_number, cause))
     }
 
     fn awaits_cell(&self) -> bool {
-        self.word.is_empty() && self.finished < self.count
+        self.word.is_empty() && self.grids_read < self.count
     }
 
     fn count_lines(&mut self, byte: u8) {
@@ -219,13 +230,16 @@ impl Scanner {
         self.line_of_last_number = self.line;
     }
 
-    /// Says whether there was a word to take.
+    /// Stores the finished word as a cell or as the count. Returns false if the word is empty.
     fn take_word(&mut self) -> Result<bool, InputError> {
+        if self.word.is_empty() {
+            return Ok(false);
+        }
         match self.word.value() {
-            _ if self.word.is_empty() => return Ok(false),
-            Some(value) if self.finished < self.count => self.fill(value),
+            Some(value) if self.grids_read < self.count => self.fill(value),
             Some(count @ 1..) if self.count == 0 => {
-                (self.count, self.count_shown) = (count.unsigned_abs(), self.word.shown());
+                self.count = count.unsigned_abs();
+                self.count_text = self.word.shown();
                 self.line_of_last_number = self.line;
             }
             _ => return Err(InputError::new(self.line, self.refusal())),
@@ -239,8 +253,8 @@ impl Scanner {
         let word = self.word.shown();
         match self.count {
             0 => say::sudoku_bad_count(word),
-            count if self.finished == count => say::sudoku_too_many(word, &self.count_shown),
-            _ => say::sudoku_not_integer(word, self.finished + 1, self.filled / 9 + 1),
+            count if self.grids_read == count => say::sudoku_too_many(word, &self.count_text),
+            _ => say::sudoku_not_integer(word, self.grids_read + 1, self.filled / 9 + 1),
         }
     }
 }

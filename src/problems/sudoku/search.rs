@@ -8,11 +8,11 @@ use super::grid::{Grid, units_of};
 /// How many times one digit occurs in each unit, by [`super::grid::Unit::index`].
 pub type Quota = [i8; 27];
 
-/// A failed start is cheaper to abandon than to prove hopeless.
+/// The search restarts after this many steps, which is cheaper than proving a start hopeless.
 const STEPS_PER_DIGIT: u32 = 400;
 
-/// `quotas` is for the digits 1 to 9, and `pins` are cells with the digits that they must hold.
-/// Some grid must meet them: this searches until it has one.
+/// Finds a grid that meets the `quotas` of the digits 1 to 9. Each of `pins` is a cell with the
+/// digit that it must hold. If no such grid exists, this never returns.
 pub fn grid(rng: &mut ChaCha8Rng, quotas: &[Quota; 9], pins: &[(usize, i64)]) -> Grid {
     let mut digits: Vec<_> = (1..).zip(*quotas).collect();
     let mut start = [0; 81];
@@ -20,7 +20,7 @@ pub fn grid(rng: &mut ChaCha8Rng, quotas: &[Quota; 9], pins: &[(usize, i64)]) ->
         start[cell] = digit;
         spend(&mut digits[digit as usize - 1].1, cell, 1);
     }
-    // The odd quotas are the hardest to meet, so they get the emptiest grid.
+    // Digits with unusual quotas are the hardest to place, so they go first.
     digits.sort_by_key(|(_, quota)| *quota == [1; 27]);
     loop {
         let mut grid = start;
@@ -30,12 +30,12 @@ pub fn grid(rng: &mut ChaCha8Rng, quotas: &[Quota; 9], pins: &[(usize, i64)]) ->
                 cells.extend((9 * row..9 * row + 9).filter(|cell| grid[*cell] == 0));
                 cells.shuffle(rng);
             }
-            Placing {
+            DigitSearch {
                 grid: &mut grid,
                 free: &free,
                 digit,
                 quota,
-                steps: STEPS_PER_DIGIT,
+                steps_left: STEPS_PER_DIGIT,
             }
             .fill(0, 0)
         });
@@ -52,15 +52,16 @@ fn spend(quota: &mut Quota, cell: usize, times: i8) {
 }
 
 /// A depth-first search for the cells of one digit, row by row.
-struct Placing<'a> {
+struct DigitSearch<'a> {
     grid: &'a mut Grid,
     free: &'a [Vec<usize>; 9],
     digit: i64,
     quota: Quota,
-    steps: u32,
+    steps_left: u32,
 }
 
-impl Placing<'_> {
+impl DigitSearch<'_> {
+    /// Places the digit from `row` on, skipping the `first` free cells of that row.
     /// Rows, columns and boxes ask for the same total, so meeting the rows meets them all.
     fn fill(&mut self, row: usize, first: usize) -> bool {
         if row == 9 {
@@ -71,10 +72,10 @@ impl Placing<'_> {
         }
         for (place, &cell) in self.free[row].iter().enumerate().skip(first) {
             let [_, column, block] = units_of(cell);
-            if self.steps == 0 || self.quota[column] == 0 || self.quota[block] == 0 {
+            if self.steps_left == 0 || self.quota[column] == 0 || self.quota[block] == 0 {
                 continue;
             }
-            self.steps -= 1;
+            self.steps_left -= 1;
             spend(&mut self.quota, cell, 1);
             if self.fill(row, place + 1) {
                 self.grid[cell] = self.digit;

@@ -19,37 +19,38 @@ pub fn generate(seed: u64, index: u64) -> Vec<Grid> {
         + (index % CYCLES.len() as u64) as usize * CYCLES_PER_INPUT;
     rng.set_stream(index);
     let mut grids: Vec<_> = (first..first + CYCLES_PER_INPUT)
-        .map(|cycle| families::breaking(rng, &CYCLES[cycle % CYCLES.len()], None))
+        .map(|cycle| families::with_broken_cycle(rng, &CYCLES[cycle % CYCLES.len()], None))
         .collect();
     grids.extend((0..16).map(|_| families::solved(rng)));
-    grids.extend((0..28).map(|_| of_digits(rng)));
-    // Not in every input: a program that is wrong on digits too is easier to mend from those.
+    grids.extend((0..28).map(|_| tricky_grid_of_digits(rng)));
+    // Most inputs hold only digits, because a failure on those is easier to understand.
     if index % 4 == 3 {
-        grids.extend((0..12).map(|_| out_of_range(rng)));
+        grids.extend((0..12).map(|_| grid_out_of_range(rng)));
     }
     grids.shuffle(rng);
     grids
 }
 
-fn any<T>(rng: &mut ChaCha8Rng, choices: impl IntoIterator<Item = T>) -> T {
+fn pick<T>(rng: &mut ChaCha8Rng, choices: impl IntoIterator<Item = T>) -> T {
     choices.into_iter().choose(rng).expect("no family is empty")
 }
 
-fn of_digits(rng: &mut ChaCha8Rng) -> Grid {
+fn tricky_grid_of_digits(rng: &mut ChaCha8Rng) -> Grid {
     let [cell, other] = [(); 2].map(|()| rng.random_range(0..81));
     match rng.random_range(0..9) {
         0..3 => {
-            let (cycle, trade) = (any(rng, families::short_cycles()), any(rng, &*TRADES));
-            families::trading(rng, cycle, *trade, &[])
+            let cycle = pick(rng, families::short_cycles());
+            let trade = pick(rng, &*TRADES);
+            families::with_trade(rng, cycle, *trade, &[])
         }
         3 | 4 => {
-            let class = any(rng, &*LOOKALIKES);
-            let labels = any(rng, class);
+            let class = pick(rng, &*LOOKALIKES);
+            let labels = pick(rng, class);
             families::relabelled(rng, *labels)
         }
         5 => {
-            let cycle = any(rng, families::of_one_kind());
-            families::breaking(rng, cycle, Some(cell % 9))
+            let cycle = pick(rng, families::cycles_of_one_kind());
+            families::with_broken_cycle(rng, cycle, Some(cell % 9))
         }
         6 => families::changed(rng, cell, families::another_digit),
         7 => families::swapped(rng, cell, other),
@@ -57,18 +58,20 @@ fn of_digits(rng: &mut ChaCha8Rng) -> Grid {
     }
 }
 
-fn out_of_range(rng: &mut ChaCha8Rng) -> Grid {
-    let outsider = |rng: &mut ChaCha8Rng, digit| any(rng, families::outsiders(digit));
-    let (cell, digit) = (rng.random_range(0..81), rng.random_range(1..=9));
+fn grid_out_of_range(rng: &mut ChaCha8Rng) -> Grid {
+    let outsider = |rng: &mut ChaCha8Rng, digit| pick(rng, families::out_of_range_values(digit));
+    let cell = rng.random_range(0..81);
+    let digit = rng.random_range(1..=9);
     let labels = match rng.random_range(0..4) {
         0 => return families::changed(rng, cell, outsider),
-        1 => any(rng, OUTSIDE_LABELS),
+        1 => pick(rng, OUTSIDE_LABELS),
         _ => families::replacing(digit, outsider(rng, digit)),
     };
     families::relabelled(rng, labels)
 }
 
-/// Each grid alone, each two neighbours, then the input without a half, a quarter and so on.
+/// Returns smaller inputs to try: each grid alone, each two neighbours, then the whole input
+/// without a half, without a quarter and so on.
 pub fn smaller(grids: &[Grid]) -> Vec<Vec<u8>> {
     let few = (1..grids.len().min(3)).flat_map(|size| grids.windows(size));
     let mut inputs: Vec<_> = few.map(layout::write).collect();

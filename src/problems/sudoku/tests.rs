@@ -11,7 +11,7 @@ use super::{Answers, Sudoku, layout, stress, vector};
 use crate::problem::Problem;
 use crate::problems::stored::solved;
 
-/// The values in a unit, found with no help from the reference.
+/// Returns the values in a unit, found with no help from the reference.
 fn values(grid: &Grid, unit: Unit) -> [i64; 9] {
     std::array::from_fn(|k| match unit {
         Unit::Row(row) => grid[9 * row + k],
@@ -69,7 +69,8 @@ fn text(grids: &[Grid]) -> String {
     String::from_utf8(layout::write(grids)).unwrap()
 }
 
-/// What is printed, and the error if there is one. Under 176 bytes, the vector path never runs.
+/// Returns what is printed, and any error. With a buffer under 176 bytes the vector path never
+/// runs.
 fn through(input: &[u8], buffer: usize) -> (String, Option<String>) {
     let mut output = Vec::new();
     let result = Sudoku.solve(&mut BufReader::with_capacity(buffer, input), &mut output);
@@ -197,7 +198,8 @@ fn an_answer_is_written_before_more_is_read() {
             Err(io::ErrorKind::BrokenPipe.into())
         }
     }
-    let (input, mut output) = (text(&[good(); 2]), Vec::new());
+    let input = text(&[good(); 2]);
+    let mut output = Vec::new();
     assert!(
         Sudoku
             .solve(
@@ -211,7 +213,8 @@ fn an_answer_is_written_before_more_is_read() {
 
 #[test]
 fn headings_count_past_every_power_of_ten() {
-    let (mut answers, mut output) = (Answers::default(), Vec::new());
+    let mut answers = Answers::default();
+    let mut output = Vec::new();
     (0..10_011).for_each(|_| answers.push(true));
     answers.flush(&mut output).unwrap();
     assert!(
@@ -226,10 +229,10 @@ fn headings_count_past_every_power_of_ten() {
 #[test]
 #[cfg(target_arch = "x86_64")]
 fn the_vector_path_takes_the_usual_layout_and_no_other() {
-    for end in ["\n", "\r\n"]
-        .into_iter()
-        .filter(|_| is_x86_feature_detected!("avx2"))
-    {
+    if !is_x86_feature_detected!("avx2") {
+        return;
+    }
+    for end in ["\n", "\r\n"] {
         let usual = text(&[good(); 3])[2..].replace('\n', end).into_bytes();
         let taken =
             |mut bytes: &[u8], wanted| vector::judge(&mut bytes, wanted, &mut Answers::default());
@@ -298,7 +301,8 @@ fn typing_is_over_after_the_last_number_or_a_fault() {
 
 #[test]
 fn a_wrong_line_is_explained_by_its_grid() {
-    let (mut swapped, mut outside) = (good(), good());
+    let mut swapped = good();
+    let mut outside = good();
     swapped.swap(3, 4);
     outside[11] = -8;
     let boxes = std::array::from_fn(|cell| (cell as i64 / 9 + cell as i64) % 9 + 1);
@@ -359,7 +363,8 @@ fn there_are_1248_cycles_and_none_holds_another() {
     );
 }
 
-/// The search would never end if one could not. Any short cycle is a reflection of one of these.
+/// The search would never end on an impossible trade.
+/// Any short cycle is a reflection of one of these.
 #[test]
 fn every_trade_can_be_made_on_every_shape_of_short_cycle() {
     let rng = &mut ChaCha8Rng::seed_from_u64(1);
@@ -372,7 +377,7 @@ fn every_trade_can_be_made_on_every_shape_of_short_cycle() {
             .flat_map(|trade| [*trade, trade.map(|more| -more)])
         {
             assert_eq!(
-                broken_units(&families::trading(rng, cycle, trade, &[])).len(),
+                broken_units(&families::with_trade(rng, cycle, trade, &[])).len(),
                 length
             );
         }
@@ -452,7 +457,7 @@ proptest! {
         buffer in 150..800usize,
     ) {
         let rng = &mut ChaCha8Rng::seed_from_u64(seed);
-        let grids = [good(), families::breaking(rng, &CYCLES[seed as usize % 1248], None), good(), good()];
+        let grids = [good(), families::with_broken_cycle(rng, &CYCLES[seed as usize % 1248], None), good(), good()];
         let mut input = text(&grids).replace('\n', if crlf { "\r\n" } else { "\n" });
         for (at, length, new) in edits {
             input.replace_range(at..at + length, &new);

@@ -40,7 +40,8 @@ mod avx2 {
     /// What a right band adds up to, 16 bits each: the bits of each row, then all its digits.
     const BAND_SUMS: i64 = 255 | 255 << 16 | 255 << 32 | 135 << 48;
 
-    /// A row of `stride` bytes with `cell` for each cell and `gaps` for the space, CR and LF.
+    /// Builds a row of `stride` bytes with `cell` for each cell and `gaps` for the space, CR
+    /// and LF.
     const fn row(stride: usize, cell: u8, gaps: [u8; 3]) -> [u8; 32] {
         let mut bytes = [0; 32];
         let mut at = 0;
@@ -55,7 +56,8 @@ mod avx2 {
 
     #[target_feature(enable = "avx2")]
     pub fn run<const STRIDE: usize>(chunk: &mut &[u8], wanted: u64, answers: &mut Answers) -> u64 {
-        let (mut rest, mut done) = (*chunk, 0);
+        let mut rest = *chunk;
+        let mut done = 0;
         while done < wanted
             && let Some(solved) = is_solved::<STRIDE>(rest)
         {
@@ -67,7 +69,7 @@ mod avx2 {
         done
     }
 
-    /// `None` unless `text` starts with a grid in the usual layout.
+    /// Returns `None` unless `text` starts with a grid in the usual layout.
     ///
     /// A column or box whose bits are all set holds 1 to 8 and one more digit, and the digits add
     /// up only if that is a 9. So 72 cells have a bit. It takes at least eight bits to make a
@@ -79,12 +81,17 @@ mod avx2 {
         let template = load(&const { row(STRIDE, b'0', *b" \r\n") });
         let inside = load(&const { row(STRIDE, 0xFF, [0xFF; 3]) });
         let limit = load(&const { row(STRIDE, 9, [0; 3]) });
-        let (zero, ones) = (_mm256_setzero_si256(), _mm256_set1_epi8(-1));
+        let zero = _mm256_setzero_si256();
+        let ones = _mm256_set1_epi8(-1);
 
-        let (mut highest, mut columns) = (limit, zero);
-        let (mut boxes, mut wrong_sums) = (_mm_set1_epi8(-1), 0);
+        let mut highest = limit;
+        let mut columns = zero;
+        let mut boxes = _mm_set1_epi8(-1);
+        let mut wrong_sums = 0;
         for band in 0..3 {
-            let (mut bits_seen, mut digits_added, mut sums) = (zero, zero, zero);
+            let mut bits_seen = zero;
+            let mut digits_added = zero;
+            let mut sums = zero;
             for row in 3 * band..3 * band + 3 {
                 let digits = _mm256_and_si256(
                     _mm256_sub_epi8(load(&text[row * STRIDE..]), template),
@@ -119,7 +126,7 @@ mod avx2 {
         unsafe { _mm256_loadu_si256(bytes.as_ptr().cast()) }
     }
 
-    /// The sum of the four 64-bit lanes.
+    /// Adds up the four 64-bit lanes.
     #[inline]
     #[target_feature(enable = "avx2")]
     fn total(lanes: __m256i) -> i64 {
@@ -130,14 +137,12 @@ mod avx2 {
         _mm_cvtsi128_si64(_mm_add_epi64(halves, _mm_unpackhi_epi64(halves, halves)))
     }
 
-    /// Each cell's bits together with those of the two cells after it.
+    /// Combines each cell's bits with those of the two cells after it.
     #[inline]
     #[target_feature(enable = "avx2")]
     fn by_threes(cells: __m256i) -> __m128i {
-        let (low, high) = (
-            _mm256_castsi256_si128(cells),
-            _mm256_extracti128_si256::<1>(cells),
-        );
+        let low = _mm256_castsi256_si128(cells);
+        let high = _mm256_extracti128_si256::<1>(cells);
         _mm_or_si128(
             low,
             _mm_or_si128(

@@ -29,12 +29,12 @@ pub const LINES: [[(usize, usize); 3]; 8] = [
     [(0, 2), (1, 1), (2, 0)],
 ];
 
-/// Indexed by row, then column.
+/// The cells are indexed by row, then column.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Board(pub [[Option<Mark>; 3]; 3]);
 
 impl Board {
-    /// The lines that `mark` fills, as indices into [`LINES`].
+    /// Returns the lines that `mark` fills, as indices into [`LINES`].
     pub fn winning_lines(&self, mark: Mark) -> impl Iterator<Item = usize> + use<> {
         let cells = self.0;
         (0..LINES.len()).filter(move |&line| {
@@ -50,5 +50,15 @@ impl Board {
 
     pub fn is_full(&self) -> bool {
         self.0.as_flattened().iter().all(Option::is_some)
+    }
+
+    /// Returns the winner's mark, `I` for an unfinished game, or `E` for a tie or two winners.
+    pub fn answer(&self) -> &'static str {
+        match (self.has_won(Mark::X), self.has_won(Mark::O)) {
+            (true, false) => "X",
+            (false, true) => "O",
+            (false, false) if !self.is_full() => "I",
+            _ => "E",
+        }
     }
 }

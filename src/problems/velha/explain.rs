@@ -1,17 +1,21 @@
 //! Why a letter is the wrong one for a board.
 
-use super::answer;
 use super::board::{Board, LINES, Mark};
 use super::layout::symbol;
 use crate::problem::Explanation;
 use crate::words::{Text, say};
 
 pub fn wrong_letter(board: &Board, printed: &str) -> Option<Explanation> {
-    let answer = answer(board);
+    let answer = board.answer();
     if printed == answer || !["X", "O", "E", "I"].contains(&printed) {
         return None;
     }
-    let lines = |mark| board.winning_lines(mark).map(name).reduce(say::velha_and);
+    let lines = |mark| {
+        board
+            .winning_lines(mark)
+            .map(line_name)
+            .reduce(say::velha_and)
+    };
     let (cause, why) = match (lines(Mark::X), lines(Mark::O)) {
         (Some(x), Some(o)) => ("velha-two-winners", say::velha_two_winners(x, o)),
         (Some(lines), None) | (None, Some(lines)) => {
@@ -27,7 +31,8 @@ pub fn wrong_letter(board: &Board, printed: &str) -> Option<Explanation> {
     ))
 }
 
-fn name(line: usize) -> Text {
+/// Names a line by its index in [`LINES`].
+fn line_name(line: usize) -> Text {
     match line {
         0..3 => say::board_row(line + 1),
         3..6 => say::board_column(line - 2),
@@ -36,7 +41,7 @@ fn name(line: usize) -> Text {
     }
 }
 
-/// The board, with the cells of its winning lines in brackets.
+/// Draws the board, with the cells of its winning lines in brackets.
 fn picture(board: &Board) -> String {
     let lines = board
         .winning_lines(Mark::X)

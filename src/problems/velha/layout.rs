@@ -5,16 +5,18 @@ use crate::problem::InputError;
 use crate::support::decode;
 use crate::words::say;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Layout {
+    /// A row is written as `XOX`.
     Compact,
+    /// A row is written as `X O X`.
     Spaced,
 }
 
 impl Layout {
     pub const BOTH: [Self; 2] = [Self::Compact, Self::Spaced];
 
-    /// The distance from one cell to the next.
+    /// Returns the distance from one cell to the next, in characters.
     pub fn step(self) -> usize {
         match self {
             Self::Compact => 1,
@@ -58,7 +60,7 @@ pub fn parse(input: &[u8]) -> Result<(Board, Layout), InputError> {
     if input.is_empty() {
         return Err(InputError::new(1, say::input_is_empty()));
     }
-    let text = decode::characters(input);
+    let text = String::from_utf8_lossy(input);
     let rows: Vec<_> = text.split_terminator('\n').take(4).collect();
     let layout = if rows[0].len() > 3 {
         Layout::Spaced
@@ -85,7 +87,7 @@ pub fn parse(input: &[u8]) -> Result<(Board, Layout), InputError> {
     }
 }
 
-/// The valid input that differs from this one only in trailing spaces and blank last lines.
+/// Returns the valid input that differs from this one only in trailing spaces and blank last lines.
 pub fn padded(input: &[u8]) -> Option<Vec<u8>> {
     let text = decode::text(input);
     let mut rows: Vec<_> = text.trim_end_matches([' ', '\n']).split('\n').collect();

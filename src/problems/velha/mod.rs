@@ -15,7 +15,6 @@ use std::io::{BufRead, Write};
 use crate::model::Size;
 use crate::problem::{Explanation, InputError, Problem, SolveError};
 use crate::support::decode;
-use board::{Board, Mark};
 
 pub struct Velha;
 
@@ -25,7 +24,7 @@ impl Problem for Velha {
     }
 
     fn solve(&self, input: &mut dyn BufRead, output: &mut dyn Write) -> Result<(), SolveError> {
-        let line = format!("{}\n", answer(&read::board(input)?));
+        let line = format!("{}\n", read::board(input)?.answer());
         Ok(output.write_all(line.as_bytes())?)
     }
 
@@ -42,10 +41,11 @@ impl Problem for Velha {
     }
 
     fn explain(&self, input: &mut dyn BufRead, line: u64, printed: &str) -> Option<Explanation> {
-        // The tolerant reader moves empty rows, so it would name the wrong ones.
-        let text = decode::read_within(input, Size(1024))
-            .ok()
-            .filter(|_| line == 1)?;
+        if line != 1 {
+            return None;
+        }
+        let text = decode::read_within(input, Size(1024)).ok()?;
+        // The strict parser is used because the tolerant reader moves empty rows.
         let (board, _) = layout::parse(&layout::padded(&text)?).ok()?;
         explain::wrong_letter(&board, printed.trim())
     }
@@ -55,18 +55,9 @@ impl Problem for Velha {
     }
 
     fn smaller(&self, input: &[u8]) -> Vec<Vec<u8>> {
-        layout::parse(input).map_or_else(
-            |_| Vec::new(),
-            |(board, layout)| stress::smaller(&board, layout),
-        )
-    }
-}
-
-fn answer(board: &Board) -> &'static str {
-    match (board.has_won(Mark::X), board.has_won(Mark::O)) {
-        (true, false) => "X",
-        (false, true) => "O",
-        (false, false) if !board.is_full() => "I",
-        _ => "E",
+        match layout::parse(input) {
+            Ok((board, layout)) => stress::smaller(&board, layout),
+            Err(_) => Vec::new(),
+        }
     }
 }

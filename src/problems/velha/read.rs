@@ -2,7 +2,6 @@
 
 use std::io::{BufRead, BufReader, Read};
 
-use super::answer;
 use super::board::{Board, Mark};
 use super::layout::{Layout, has_gaps, mark};
 use crate::problem::{InputError, SolveError};
@@ -15,48 +14,50 @@ const SEPARATORS: [char; 3] = ['|', ',', ';'];
 type Cells = [Option<Mark>; 3];
 
 enum Row {
-    /// It has separators, so it says nothing about the rows that have none.
+    /// The row has separators, so it says nothing about the layout of rows that have none.
     Separated(Cells),
-    Settled(Layout, Cells),
-    Either {
-        compact: Cells,
-        spaced: Cells,
-    },
+    /// The row fits only one layout.
+    Known(Layout, Cells),
+    /// The row fits both layouts, as `X O` does.
+    Ambiguous { compact: Cells, spaced: Cells },
 }
 
 impl Row {
     fn cells(&self, layout: Layout) -> Cells {
         match (self, layout) {
-            (Self::Separated(cells) | Self::Settled(_, cells), _)
-            | (Self::Either { compact: cells, .. }, Layout::Compact)
-            | (Self::Either { spaced: cells, .. }, Layout::Spaced) => *cells,
+            (Self::Separated(cells) | Self::Known(_, cells), _)
+            | (Self::Ambiguous { compact: cells, .. }, Layout::Compact)
+            | (Self::Ambiguous { spaced: cells, .. }, Layout::Spaced) => *cells,
         }
     }
 }
 
-/// Rows with no mark go to the bottom: beside an empty row only a row can win, wherever it is.
+/// Reads a board. Rows with no mark go to the bottom. That cannot change the answer, because on
+/// a board with an empty row only another row can win.
 pub fn board(input: &mut dyn BufRead) -> Result<Board, SolveError> {
     let mut rows = Vec::new();
     each_line(input, |line, text| {
-        match row(text)? {
+        match parse_row(text)? {
             Some(_) if rows.len() == 3 => return Err(say::velha_fourth_row()),
             Some(row) => rows.push((line, row)),
             None => {}
         }
         Ok(())
     })?;
-    Ok(settle(&rows)?)
+    Ok(assemble(&rows)?)
 }
 
-/// Lines end with LF, CRLF or a lone CR.
+/// Calls `take` with the number and text of each line. Lines end with LF, CRLF or a lone CR.
 fn each_line(
     input: &mut dyn BufRead,
     mut take: impl FnMut(u64, &str) -> Result<()>,
 ) -> Result<(), SolveError> {
     let mut take = |line, text: &[u8]| {
-        take(line, &decode::characters(text)).map_err(|cause| InputError::new(line, cause))
+        take(line, &String::from_utf8_lossy(text)).map_err(|cause| InputError::new(line, cause))
     };
-    let (mut line, mut text, mut previous) = (1, Vec::new(), 0);
+    let mut line = 1;
+    let mut text = Vec::new();
+    let mut previous = 0;
     for byte in BufReader::new(decode::unmarked(input)?).bytes() {
         let byte = byte?;
         match byte {
@@ -80,8 +81,8 @@ fn has_mark(text: &str) -> bool {
     text.bytes().any(|byte| mark(byte).is_some())
 }
 
-/// `None` for a line with no mark.
-fn row(text: &str) -> Result<Option<Row>> {
+/// Returns `None` for a line with no mark.
+fn parse_row(text: &str) -> Result<Option<Row>> {
     let marked = has_mark(text);
     for (column, character) in (1..).zip(text.chars()) {
         match character {
@@ -96,79 +97,88 @@ fn row(text: &str) -> Result<Option<Row>> {
         return Ok(None);
     }
     let text = text.trim_end();
-    let read = |layout: Layout| three(text.bytes().step_by(layout.step()).map(mark).collect());
+    let read =
+        |layout: Layout| three_cells(text.bytes().step_by(layout.step()).map(mark).collect());
     Ok(Some(if text.contains(SEPARATORS) {
-        Row::Separated(separated(without_border(text)?.split(SEPARATORS))?)
+        Row::Separated(separated_cells(without_border(text)?.split(SEPARATORS))?)
     } else if text.contains('\t') {
-        Row::Separated(separated(text.split('\t'))?)
+        Row::Separated(separated_cells(text.split('\t'))?)
     } else if !has_gaps(text) {
-        Row::Settled(Layout::Compact, read(Layout::Compact)?)
+        Row::Known(Layout::Compact, read(Layout::Compact)?)
     } else if text.len() > 3 {
-        Row::Settled(Layout::Spaced, read(Layout::Spaced)?)
+        Row::Known(Layout::Spaced, read(Layout::Spaced)?)
     } else {
-        Row::Either {
+        Row::Ambiguous {
             compact: read(Layout::Compact)?,
             spaced: read(Layout::Spaced)?,
         }
     }))
 }
 
+/// Strips the bar that starts `|X|O|X|`. With only three bars, a first cell may be empty instead.
 fn without_border(text: &str) -> Result<&str> {
-    match (
-        text.trim_start().strip_prefix('|'),
-        text.matches('|').count(),
-    ) {
-        (Some(_), 3) => Err(say::velha_three_bars()),
-        (Some(inside), 4..) => Ok(inside),
+    let Some(inside) = text.trim_start().strip_prefix('|') else {
+        return Ok(text);
+    };
+    match text.matches('|').count() {
+        3 => Err(say::velha_three_bars()),
+        4.. => Ok(inside),
         _ => Ok(text),
     }
 }
 
-fn separated<'a>(pieces: impl Iterator<Item = &'a str>) -> Result<Cells> {
+fn separated_cells<'a>(pieces: impl Iterator<Item = &'a str>) -> Result<Cells> {
     let cell = |piece: &str| match piece.as_bytes() {
         [symbol] => Ok(mark(*symbol)),
         [] => Ok(None),
         _ => Err(say::velha_crowded_cell(clip(piece, 20).escape_debug())),
     };
-    three(pieces.map(str::trim).map(cell).collect::<Result<_>>()?)
+    three_cells(pieces.map(str::trim).map(cell).collect::<Result<_>>()?)
 }
 
-fn three(cells: Vec<Option<Mark>>) -> Result<Cells> {
+/// Pads a row to three cells, and refuses a mark beyond the third.
+fn three_cells(cells: Vec<Option<Mark>>) -> Result<Cells> {
     if cells.iter().skip(3).any(Option::is_some) {
         return Err(say::velha_fourth_cell());
     }
     Ok([0, 1, 2].map(|column| cells.get(column).copied().flatten()))
 }
 
-/// Gives the rows that could be either the layout of the rows that could not.
-fn settle(rows: &[(u64, Row)]) -> Result<Board, InputError> {
-    let [compact, spaced] = Layout::BOTH.map(|layout| {
-        Board([0, 1, 2].map(|row| {
-            rows.get(row)
-                .map_or([None; 3], |(_, row)| row.cells(layout))
-        }))
-    });
-    let shown = |layout| {
-        rows.iter()
-            .any(|(_, row)| matches!(row, Row::Settled(seen, _) if *seen == layout))
+/// Builds the board. An ambiguous row takes the layout of the other rows. If they do not decide
+/// it and the answer depends on it, the input is refused.
+fn assemble(rows: &[(u64, Row)]) -> Result<Board, InputError> {
+    let board_in = |layout| {
+        let mut board = Board::default();
+        for (cells, (_, row)) in board.0.iter_mut().zip(rows) {
+            *cells = row.cells(layout);
+        }
+        board
     };
-    let doubtful = rows
+    let has_row_in = |layout| {
+        rows.iter()
+            .any(|(_, row)| matches!(row, Row::Known(own, _) if *own == layout))
+    };
+    let compact = board_in(Layout::Compact);
+    let spaced = board_in(Layout::Spaced);
+    match (has_row_in(Layout::Compact), has_row_in(Layout::Spaced)) {
+        (true, false) => return Ok(compact),
+        (false, true) => return Ok(spaced),
+        _ => {}
+    }
+    let ambiguous = rows
         .iter()
         .find(|(_, row)| row.cells(Layout::Compact) != row.cells(Layout::Spaced));
-    match (Layout::BOTH.map(shown), doubtful) {
-        ([false, true], _) => Ok(spaced),
-        ([true, true] | [false, false], Some((line, _))) if answer(&compact) != answer(&spaced) => {
-            Err(InputError::new(
-                *line,
-                say::velha_ambiguous(answer(&compact), answer(&spaced)),
-            ))
-        }
-        _ => Ok(compact),
+    if let Some((line, _)) = ambiguous
+        && compact.answer() != spaced.answer()
+    {
+        let cause = say::velha_ambiguous(compact.answer(), spaced.answer());
+        return Err(InputError::new(*line, cause));
     }
+    Ok(compact)
 }
 
-/// Three rows have been typed. A pasted board of `juiz play` is read to its last ruling, which
-/// would otherwise be left for the shell to run.
+/// Whether three rows have been typed. A board pasted from `juiz play` is complete only at its
+/// bottom border, which would otherwise be left for the shell to run.
 pub fn is_complete(typed: &[u8]) -> bool {
     const PADDING: &str = "|       |       |       |";
     let text = decode::text(typed);
@@ -177,13 +187,14 @@ pub fn is_complete(typed: &[u8]) -> bool {
         .filter(|line| line.ends_with('\n'))
         .map(str::trim)
         .collect();
-    let is_ruling = |line: &str| {
+    let is_border = |line: &str| {
         !has_mark(line) && (line.contains(['+', '=']) || line.matches('-').count() > 3)
     };
     let rows = lines
         .iter()
-        .filter(|line| !is_ruling(line) && **line != PADDING)
+        .filter(|line| !is_border(line) && **line != PADDING)
         .count();
-    let is_open = lines.contains(&PADDING) && !lines.last().is_some_and(|line| is_ruling(line));
-    rows > 3 || (rows == 3 && !is_open)
+    let awaits_border =
+        lines.contains(&PADDING) && !lines.last().is_some_and(|line| is_border(line));
+    rows > 3 || (rows == 3 && !awaits_border)
 }

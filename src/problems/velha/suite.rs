@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
 use super::Velha;
+use super::layout::Layout;
 use super::tests::{Cells, TRIPLES, every_board, rule, written};
-use crate::problems::stored::{Designed, assert_stored};
+use crate::problems::stored::{GeneratedCase, assert_stored};
 
 const SAMPLES: [&Cells; 5] = [
     b"XXXOO    ",
@@ -21,7 +22,7 @@ enum Trap {
     SoleWin {
         line: usize,
         player: u8,
-        spaced: bool,
+        layout: Layout,
     },
     NearMiss {
         line: usize,
@@ -41,14 +42,14 @@ enum Trap {
     FullBoardWin {
         player: u8,
         direction: usize,
-        spaced: bool,
+        layout: Layout,
     },
     WinInFewestMoves {
         player: u8,
     },
     DoubleWin {
         player: u8,
-        spaced: bool,
+        layout: Layout,
     },
     TwoWinners {
         x: usize,
@@ -56,22 +57,22 @@ enum Trap {
     },
     TwoWinnersShape {
         full: bool,
-        spaced: bool,
+        layout: Layout,
     },
     OnePlayerOnly {
         player: u8,
         answer: char,
     },
     Tie {
-        spaced: bool,
+        layout: Layout,
     },
     Empty {
-        spaced: bool,
+        layout: Layout,
     },
     Misread {
         way: usize,
         answer: char,
-        spaced: bool,
+        layout: Layout,
     },
 }
 
@@ -85,9 +86,10 @@ fn lines_of(cells: &Cells, symbol: u8) -> Vec<usize> {
         .collect()
 }
 
-/// The boards of all games that `first` opens.
+/// Returns the boards of all games that `first` opens.
 fn reachable(first: u8) -> HashSet<Cells> {
-    let (mut seen, mut pending) = (HashSet::new(), vec![([b' '; 9], first)]);
+    let mut seen = HashSet::new();
+    let mut pending = vec![([b' '; 9], first)];
     while let Some((cells, player)) = pending.pop() {
         if seen.insert(cells) && rule(&cells) == 'I' {
             for cell in (0..9).filter(|cell| cells[*cell] == b' ') {
@@ -100,16 +102,20 @@ fn reachable(first: u8) -> HashSet<Cells> {
     seen
 }
 
-/// The boards that common wrong ways of reading make of `text`.
+/// Returns the boards that common wrong ways of reading make of `text`.
 fn misreadings(text: &str) -> [Cells; 9] {
-    let pick = |row: &str, spaced: bool| {
-        row.bytes()
-            .step_by(1 + usize::from(spaced))
-            .collect::<Vec<_>>()
+    let layout_if = |looks_spaced| {
+        if looks_spaced {
+            Layout::Spaced
+        } else {
+            Layout::Compact
+        }
     };
-    let by_length = |row: &str| pick(row, row.len() > 3);
-    let rows = |read: &dyn Fn(&str) -> Option<Vec<u8>>| {
-        let rows: Vec<_> = text.lines().filter_map(read).collect();
+    let pick =
+        |row: &str, layout: Layout| -> Vec<u8> { row.bytes().step_by(layout.step()).collect() };
+    let by_length = |row: &str| pick(row, layout_if(row.len() > 3));
+    let rows = |read: &dyn Fn(&str) -> Vec<u8>| {
+        let rows: Vec<_> = text.lines().map(read).collect();
         std::array::from_fn(|cell| {
             rows.get(cell / 3)
                 .and_then(|row| row.get(cell % 3))
@@ -117,110 +123,133 @@ fn misreadings(text: &str) -> [Cells; 9] {
         })
     };
     let marks: Vec<_> = text.bytes().filter(u8::is_ascii_uppercase).collect();
-    let (spaced, first_row) = (text.len() > 12, text.lines().next().unwrap().trim_end());
+    let first_row = text.lines().next().unwrap().trim_end();
     [
-        rows(&|row| Some(pick(row.trim(), spaced))),
-        rows(&|row| Some(by_length(row.trim()))),
-        rows(&|row| Some(by_length(row.trim_end()))),
-        rows(&|row| Some(row.replace(' ', "").into_bytes())),
-        rows(&|row| Some(pick(row, first_row.len() > 3))),
-        rows(&|row| Some(pick(row, row.split_whitespace().count() == 3))),
-        rows(&|row| Some(pick(row, row.as_bytes()[1] == b' '))),
-        rows(&|row| Some(pick(row, text.as_bytes()[1] == b' '))),
+        rows(&|row| pick(row.trim(), layout_if(text.len() > 12))),
+        rows(&|row| by_length(row.trim())),
+        rows(&|row| by_length(row.trim_end())),
+        rows(&|row| row.replace(' ', "").into_bytes()),
+        rows(&|row| pick(row, layout_if(first_row.len() > 3))),
+        rows(&|row| pick(row, layout_if(row.split_whitespace().count() == 3))),
+        rows(&|row| pick(row, layout_if(row.as_bytes()[1] == b' '))),
+        rows(&|row| pick(row, layout_if(text.as_bytes()[1] == b' '))),
         std::array::from_fn(|cell| marks.get(cell).map_or(b' ', |mark| *mark)),
     ]
 }
 
-fn traps_of_play(cells: &Cells, spaced: bool) -> Vec<Trap> {
-    let (answer, blanks) = (rule(cells), count(cells, b' '));
+/// Returns the traps in a board that a real game can reach.
+fn traps_of_play(cells: &Cells, layout: Layout) -> Vec<Trap> {
+    let answer = rule(cells);
     let wins = lines_of(cells, answer as u8);
-    let misread = misreadings(&written(cells, spaced)).into_iter().enumerate();
-    let mut traps: Vec<_> = misread
-        .filter(|(_, seen)| rule(seen) != answer)
-        .map(|(way, _)| Trap::Misread {
-            way,
-            answer,
-            spaced,
-        })
-        .collect();
-    traps.extend(
-        lines_of(cells, b' ')
-            .into_iter()
-            .map(|line| Trap::BlankLine {
-                line,
-                beside: wins.first().copied(),
-            }),
-    );
-    let player = answer as u8;
-    match (&wins[..], blanks) {
-        ([], 0) => traps.push(Trap::Tie { spaced }),
-        ([], 1) => traps.extend(
-            (0..9)
-                .filter(|cell| cells[*cell] == b' ')
-                .map(|cell| Trap::LoneBlank { cell }),
-        ),
-        ([], 9) => traps.push(Trap::Empty { spaced }),
-        ([], _) => {}
-        (&[line], _) => {
-            traps.push(Trap::SoleWin {
-                line,
-                player,
-                spaced,
+    let mut traps = outcome_traps(cells, &wins, layout);
+    for (way, misread) in misreadings(&written(cells, layout)).iter().enumerate() {
+        if rule(misread) != answer {
+            traps.push(Trap::Misread {
+                way,
+                answer,
+                layout,
             });
-            traps.extend((blanks == 0).then_some(Trap::FullBoardWin {
-                player,
-                direction: line / 3,
-                spaced,
-            }));
-            traps.extend((count(cells, player) == 3).then_some(Trap::WinInFewestMoves { player }));
         }
-        _ => traps.push(Trap::DoubleWin { player, spaced }),
     }
-    for player in [b'X', b'O']
-        .into_iter()
-        .filter(|player| *player != answer as u8)
-    {
-        for (line, triple) in TRIPLES.iter().enumerate().filter(|_| wins.is_empty()) {
-            if let [&cell] = triple
-                .iter()
-                .filter(|cell| cells[**cell] != player)
-                .collect::<Vec<_>>()[..]
-            {
-                traps.push(Trap::NearMiss {
-                    line,
-                    player,
-                    cell,
-                    holds: cells[cell],
-                });
-            }
+    for line in lines_of(cells, b' ') {
+        traps.push(Trap::BlankLine {
+            line,
+            beside: wins.first().copied(),
+        });
+    }
+    for player in [b'X', b'O'] {
+        if wins.is_empty() {
+            traps.extend(near_misses(cells, player));
         }
-        let own: Vec<_> = (0..9).filter(|cell| cells[*cell] == player).collect();
-        for (i, &a) in own.iter().enumerate() {
-            for (j, &b) in own.iter().enumerate().skip(i + 1) {
-                traps.extend(own[j + 1..].iter().map(|&c| Trap::FalseLine([a, b, c])));
-            }
+        if player != answer as u8 {
+            traps.extend(false_lines(cells, player));
         }
     }
     traps
 }
 
-/// Only what no game shows, so that the other groups lack nothing that they could hold.
-fn traps_beyond_play(cells: &Cells, spaced: bool) -> Vec<Trap> {
-    let (answer, full) = (rule(cells), count(cells, b' ') == 0);
-    let (player, mut traps) = (answer as u8, Vec::new());
+/// Returns the traps in how the game stands. `wins` holds the winner's lines.
+fn outcome_traps(cells: &Cells, wins: &[usize], layout: Layout) -> Vec<Trap> {
+    let player = rule(cells) as u8;
+    let blanks: Vec<_> = (0..9).filter(|cell| cells[*cell] == b' ').collect();
+    match (wins, &blanks[..]) {
+        ([], []) => vec![Trap::Tie { layout }],
+        ([], &[cell]) => vec![Trap::LoneBlank { cell }],
+        ([], _) if blanks.len() == 9 => vec![Trap::Empty { layout }],
+        ([], _) => Vec::new(),
+        (&[line], _) => {
+            let mut traps = vec![Trap::SoleWin {
+                line,
+                player,
+                layout,
+            }];
+            if blanks.is_empty() {
+                traps.push(Trap::FullBoardWin {
+                    player,
+                    direction: line / 3,
+                    layout,
+                });
+            }
+            if count(cells, player) == 3 {
+                traps.push(Trap::WinInFewestMoves { player });
+            }
+            traps
+        }
+        _ => vec![Trap::DoubleWin { player, layout }],
+    }
+}
+
+/// Returns a trap for each line in which `player` lacks exactly one cell.
+fn near_misses(cells: &Cells, player: u8) -> Vec<Trap> {
+    let mut traps = Vec::new();
+    for (line, triple) in TRIPLES.iter().enumerate() {
+        let missing: Vec<_> = triple
+            .iter()
+            .filter(|cell| cells[**cell] != player)
+            .collect();
+        if let [&cell] = missing[..] {
+            traps.push(Trap::NearMiss {
+                line,
+                player,
+                cell,
+                holds: cells[cell],
+            });
+        }
+    }
+    traps
+}
+
+/// Returns a trap for every three cells of a player who has not won.
+fn false_lines(cells: &Cells, player: u8) -> Vec<Trap> {
+    let own: Vec<_> = (0..9).filter(|cell| cells[*cell] == player).collect();
+    let mut traps = Vec::new();
+    for (i, &a) in own.iter().enumerate() {
+        for (j, &b) in own.iter().enumerate().skip(i + 1) {
+            traps.extend(own[j + 1..].iter().map(|&c| Trap::FalseLine([a, b, c])));
+        }
+    }
+    traps
+}
+
+/// Returns only the traps that no real game can show. The other groups cover all the rest.
+fn traps_beyond_play(cells: &Cells, layout: Layout) -> Vec<Trap> {
+    let answer = rule(cells);
+    let full = count(cells, b' ') == 0;
+    let player = answer as u8;
+    let mut traps = Vec::new();
     match (&lines_of(cells, b'X')[..], &lines_of(cells, b'O')[..]) {
         (&[x], &[o]) => traps.extend([
             Trap::TwoWinners { x, o },
-            Trap::TwoWinnersShape { full, spaced },
+            Trap::TwoWinnersShape { full, layout },
         ]),
         ([], [line]) if full => traps.push(Trap::FullBoardWin {
             player,
             direction: line / 3,
-            spaced,
+            layout,
         }),
         ([], [_, _]) => traps.push(Trap::DoubleWin {
             player,
-            spaced: false,
+            layout: Layout::Compact,
         }),
         _ => {}
     }
@@ -232,19 +261,9 @@ fn traps_beyond_play(cells: &Cells, spaced: bool) -> Vec<Trap> {
     traps
 }
 
-/// Greedy set cover. A board's worth only falls, so it is counted again only when it leads.
-fn cover(
-    boards: impl Iterator<Item = Cells>,
-    traps: fn(&Cells, bool) -> Vec<Trap>,
-) -> Vec<(Cells, bool)> {
-    let mut queue: BinaryHeap<_> = boards
-        .flat_map(|cells| {
-            [false, true].map(|spaced| (usize::MAX, count(&cells, b' '), Reverse((cells, spaced))))
-        })
-        .collect();
-    let (mut covered, mut chosen) = (HashSet::new(), Vec::new());
-    // A board holds at most one of the heavy traps, so those decide how many boards it takes.
-    let weight = |trap: &Trap| match trap {
+/// A board holds at most one of the heavy traps, so those decide how many boards are needed.
+fn weight(trap: &Trap) -> usize {
+    match trap {
         Trap::SoleWin { .. }
         | Trap::LoneBlank { .. }
         | Trap::Tie { .. }
@@ -254,20 +273,31 @@ fn cover(
         }
         | Trap::FullBoardWin { .. } => 20,
         _ => 1,
-    };
-    while let Some((claimed, blanks, Reverse((cells, spaced)))) = queue.pop() {
-        let traps = traps(&cells, spaced);
-        match traps
-            .iter()
-            .filter(|trap| !covered.contains(*trap))
-            .map(weight)
-            .sum()
-        {
+    }
+}
+
+/// Picks boards that together hold every trap, by greedy set cover. A board's worth can only
+/// fall, so it is counted again only when the board reaches the front of the queue.
+fn cover(
+    boards: impl Iterator<Item = Cells>,
+    traps: fn(&Cells, Layout) -> Vec<Trap>,
+) -> Vec<(Cells, Layout)> {
+    let mut queue: BinaryHeap<_> = boards
+        .flat_map(|cells| {
+            Layout::BOTH.map(|layout| (usize::MAX, count(&cells, b' '), Reverse((cells, layout))))
+        })
+        .collect();
+    let mut covered = HashSet::new();
+    let mut chosen = Vec::new();
+    while let Some((last_worth, blanks, Reverse((cells, layout)))) = queue.pop() {
+        let traps = traps(&cells, layout);
+        let uncovered = traps.iter().filter(|trap| !covered.contains(*trap));
+        match uncovered.map(weight).sum() {
             0 => {}
-            worth if worth < claimed => queue.push((worth, blanks, Reverse((cells, spaced)))),
+            worth if worth < last_worth => queue.push((worth, blanks, Reverse((cells, layout)))),
             _ => {
                 covered.extend(traps);
-                chosen.push((cells, spaced));
+                chosen.push((cells, layout));
             }
         }
     }
@@ -301,31 +331,34 @@ fn title(cells: &Cells) -> String {
 
 #[test]
 fn the_stored_cases_are_the_designed_ones() {
-    let (x_opens, o_opens) = (reachable(b'X'), reachable(b'O'));
+    let x_opens = reachable(b'X');
+    let o_opens = reachable(b'O');
     assert_eq!(x_opens.len(), 5478);
     let played = cover(x_opens.iter().copied(), traps_of_play);
     let never = every_board().filter(|cells| !x_opens.contains(cells) && !o_opens.contains(cells));
-    let (spaced, compact) = played.into_iter().partition(|(_, spaced)| *spaced);
+    let (spaced, compact) = played
+        .into_iter()
+        .partition(|(_, layout)| *layout == Layout::Spaced);
 
-    let case = |name, cells: &Cells, spaced| Designed {
+    let case = |name, cells: &Cells, layout| GeneratedCase {
         name,
-        input: written(cells, spaced).into_bytes(),
+        input: written(cells, layout).into_bytes(),
         answer: format!("{}\n", rule(cells)),
     };
     let mut cases: Vec<_> = (1..)
         .zip(SAMPLES)
-        .map(|(n, cells)| case(format!("sample/{n}"), cells, false))
+        .map(|(n, cells)| case(format!("sample/{n}"), cells, Layout::Compact))
         .collect();
     for (group, boards) in [
         ("compact", compact),
         ("spaced", spaced),
         ("impossible", cover(never, traps_beyond_play)),
     ] {
-        for (number, (cells, spaced)) in (1..).zip(boards) {
+        for (number, (cells, layout)) in (1..).zip(boards) {
             cases.push(case(
                 format!("{group}/{number:02}-{}", title(&cells)),
                 &cells,
-                spaced,
+                layout,
             ));
         }
     }

@@ -4,6 +4,7 @@ use std::io::{self, BufReader};
 use proptest::prelude::*;
 
 use super::Velha;
+use super::layout::Layout;
 use crate::problem::Problem;
 use crate::problems::stored::solved;
 use crate::words::Locale;
@@ -43,8 +44,8 @@ pub fn rule(cells: &Cells) -> char {
     }
 }
 
-pub fn written(cells: &Cells, spaced: bool) -> String {
-    let gap = if spaced { " " } else { "" };
+pub fn written(cells: &Cells, layout: Layout) -> String {
+    let gap = if layout == Layout::Spaced { " " } else { "" };
     let row = |row: &[u8]| {
         format!(
             "{}{gap}{}{gap}{}\n",
@@ -85,7 +86,7 @@ const PLAYED: &str = "\
 #[test]
 fn every_board_is_answered_in_both_layouts_even_when_trimmed() {
     for cells in every_board() {
-        for text in [written(&cells, false), written(&cells, true)] {
+        for text in Layout::BOTH.map(|layout| written(&cells, layout)) {
             let answer = Ok(format!("{}\n", rule(&cells)));
             assert_eq!(solved(&Velha, text.as_bytes()), answer, "{text:?}");
             assert_eq!(Velha.validate(text.as_bytes()), Ok(()), "{text:?}");

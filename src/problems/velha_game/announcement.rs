@@ -5,108 +5,172 @@ use std::collections::BTreeSet;
 use super::position::Ending::{self, ComputerWins, Tie, UserWins};
 use crate::words::unaccented;
 
-const TIES: &str =
+const TIE_WORDS: &str =
     "tie tied draw drawn stalemate empate empatou empatado empatada empatamos empataram";
-const WINS: &str = "won win wins beat beats victory ganhou ganha venceu vence vitoria derrotou";
-const LOSSES: &str = "lost lose loses loose beaten defeat perdeu perde derrota derrotado";
-const WINNERS: &str = "winner winners vencedor vencedora vencedores ganhador ganhadora campeao";
+const WIN_WORDS: &str =
+    "won win wins beat beats victory ganhou ganha venceu vence vitoria derrotou";
+const LOSS_WORDS: &str = "lost lose loses loose beaten defeat perdeu perde derrota derrotado";
+const WINNER_WORDS: &str =
+    "winner winners vencedor vencedora vencedores ganhador ganhadora campeao";
 
 const USERS: &str = "you user human voce vc tu usuario humano";
 const COMPUTERS: &str = "i x computer machine cpu pc ai bot program opponent eu computador maquina ia robo programa adversario oponente";
 const NOBODY: &str = "nobody noone none neither ninguem nenhum nem sem";
-/// What may follow `O` when it is the player and not the Portuguese article.
-const LINKS: &str = "is has s player e foi";
+/// These words may follow `O` when it is the player and not the Portuguese article.
+const AFTER_PLAYER_O: &str = "is has s player e foi";
 
-/// The endings that some lines announce.
+/// These are the words above that have accents. A program that does not print UTF-8 shows each
+/// accented letter as a replacement character, and its words must still be recognised.
+const ACCENTED_WORDS: [&str; 10] = [
+    "vitória",
+    "campeão",
+    "você",
+    "usuário",
+    "máquina",
+    "robô",
+    "adversário",
+    "ninguém",
+    "não",
+    " é ",
+];
+
+/// Returns the endings that some lines announce.
 pub fn endings<'a>(lines: impl Iterator<Item = &'a str>) -> BTreeSet<Ending> {
-    let (mut stated, mut implied) = (BTreeSet::new(), BTreeSet::new());
+    let mut found = Announcements::default();
     for line in lines {
-        let line = unaccented(line).to_lowercase().replace('’', "'");
-        let line = line
-            .replace("won't", "not")
-            .replace("n't", " not")
-            .replace("...", " ");
-        for clause in line.split(['.', '!', '?', ',', ';']) {
+        for clause in normalised(line).split(['.', '!', '?', ',', ';']) {
             let words: Vec<_> = clause
                 .split(|c: char| !c.is_alphanumeric())
-                .filter(|w| !w.is_empty())
+                .filter(|word| !word.is_empty())
                 .collect();
-            read_clause(&words, &mut stated, &mut implied);
+            found.read_clause(&words);
         }
     }
-    if stated.is_empty() { implied } else { stated }
-}
-
-/// A result with no subject ("Ganhou!") is `implied` to be the user's.
-fn read_clause(words: &[&str], stated: &mut BTreeSet<Ending>, implied: &mut BTreeSet<Ending>) {
-    let mut start = 0;
-    for (at, &word) in words.iter().enumerate() {
-        let (before, after) = (&words[start..at], &words[at + 1..]);
-        let negated = before.iter().any(|word| among("not nao", word));
-        let ending = match (word, before.last().copied()) {
-            ("velha", Some("da" | "de")) => continue,
-            ("velha", _) | ("game", Some("cats")) => Some(Tie),
-            ("game", _) if before.ends_with(&["cat", "s"]) => Some(Tie),
-            ("ganhei" | "venci", _) => Some(ComputerWins),
-            ("perdi", _) => Some(UserWins),
-            _ if among(TIES, word) => Some(Tie),
-            (_, previous) if among(WINNERS, word) => match subject(before, after, false) {
-                None if negated || previous == Some("no") => {
-                    stated.insert(Tie);
-                    None
-                }
-                winner => winner,
-            },
-            _ if among(WINS, word) || among(LOSSES, word) => {
-                let outcome = |winner| {
-                    if among(WINS, word) {
-                        winner
-                    } else {
-                        opposite(winner)
-                    }
-                };
-                let subject = subject(before, after, true);
-                if subject.is_none() && !negated {
-                    implied.insert(outcome(UserWins));
-                }
-                subject.map(outcome)
-            }
-            _ => continue,
-        };
-        stated.extend(ending.filter(|_| !negated));
-        start = at + 1;
+    if found.stated.is_empty() {
+        found.implied
+    } else {
+        found.stated
     }
 }
 
-/// The ending in which the subject of a verb or noun wins. It usually comes before.
-fn subject(before: &[&str], after: &[&str], of_verb: bool) -> Option<Ending> {
-    named(before, of_verb).or_else(|| named(after, true))
+/// Puts a line in lower case, without accents and with its negations spelt out.
+fn normalised(line: &str) -> String {
+    let mut line = line.to_lowercase();
+    if line.contains(char::REPLACEMENT_CHARACTER) {
+        for word in ACCENTED_WORDS {
+            line = line.replace(&word.replace(|c: char| !c.is_ascii(), "\u{fffd}"), word);
+        }
+    }
+    // A replacement character that is left may be an apostrophe, and separates words either way.
+    unaccented(&line)
+        .replace(['’', char::REPLACEMENT_CHARACTER], "'")
+        .replace("won't", "not")
+        .replace("n't", " not")
+        .replace("...", " ")
 }
 
-/// Who is named last in some words. A final `o` is the player only if `final_o` says so.
-fn named(words: &[&str], final_o: bool) -> Option<Ending> {
+#[derive(Default)]
+struct Announcements {
+    stated: BTreeSet<Ending>,
+    /// A result with no subject, such as "Ganhou!", is taken to be the user's.
+    implied: BTreeSet<Ending>,
+}
+
+impl Announcements {
+    fn read_clause(&mut self, words: &[&str]) {
+        let mut start = 0;
+        for (index, &word) in words.iter().enumerate() {
+            let before = &words[start..index];
+            let after = &words[index + 1..];
+            let ending = if let Some(ending) = self_contained_ending(before, word) {
+                Some(ending)
+            } else if among(WINNER_WORDS, word) {
+                self.read_winner(before, after)
+            } else if among(WIN_WORDS, word) {
+                self.read_verb(before, after, |winner| winner)
+            } else if among(LOSS_WORDS, word) {
+                self.read_verb(before, after, opposite)
+            } else {
+                continue;
+            };
+            if !is_negated(before) {
+                self.stated.extend(ending);
+            }
+            start = index + 1;
+        }
+    }
+
+    /// Reads the words around a noun such as "winner". "No winner" states a tie.
+    fn read_winner(&mut self, before: &[&str], after: &[&str]) -> Option<Ending> {
+        let winner = named(before, FinalO::Article).or_else(|| named(after, FinalO::Player));
+        if winner.is_none() && (is_negated(before) || before.ends_with(&["no"])) {
+            self.stated.insert(Tie);
+        }
+        winner
+    }
+
+    /// Reads the words around a verb. `outcome` turns its subject's win into what the verb means.
+    fn read_verb(
+        &mut self,
+        before: &[&str],
+        after: &[&str],
+        outcome: fn(Ending) -> Ending,
+    ) -> Option<Ending> {
+        let subject = named(before, FinalO::Player).or_else(|| named(after, FinalO::Player));
+        if subject.is_none() && !is_negated(before) {
+            self.implied.insert(outcome(UserWins));
+        }
+        subject.map(outcome)
+    }
+}
+
+/// Recognises a word that needs no subject, such as "tie" or "ganhei".
+fn self_contained_ending(before: &[&str], word: &str) -> Option<Ending> {
+    match (before, word) {
+        // "Jogo da velha" is the name of the game, but "deu velha" is a tie.
+        ([.., "da" | "de"], "velha") => None,
+        (_, "velha") | ([.., "cats"] | [.., "cat", "s"], "game") => Some(Tie),
+        (_, "ganhei" | "venci") => Some(ComputerWins),
+        (_, "perdi") => Some(UserWins),
+        _ => among(TIE_WORDS, word).then_some(Tie),
+    }
+}
+
+fn is_negated(before: &[&str]) -> bool {
+    before.iter().any(|word| among("not nao", word))
+}
+
+/// What an `o` at the end of some words means. In "o vencedor" it is the Portuguese article.
+#[derive(Clone, Copy, PartialEq)]
+enum FinalO {
+    Player,
+    Article,
+}
+
+/// Returns the ending in which the player who is named last in `words` wins.
+fn named(words: &[&str], final_o: FinalO) -> Option<Ending> {
     if words.iter().any(|word| among(NOBODY, word))
         || words.windows(2).any(|pair| pair == ["no", "one"])
     {
         return Some(Tie);
     }
-    let plain = words
-        .iter()
-        .enumerate()
-        .rev()
-        .find_map(|(at, &word)| match word {
-            "o" if words.get(at + 1).map_or(final_o, |next| among(LINKS, next)) => Some(UserWins),
-            _ if among(USERS, word) => Some(UserWins),
-            _ if among(COMPUTERS, word) => Some(ComputerWins),
-            _ => None,
-        });
-    // These give way to the others: "player X", "você me venceu".
+    let is_player_o = |index: usize| match words.get(index + 1) {
+        Some(next) => among(AFTER_PLAYER_O, next),
+        None => final_o == FinalO::Player,
+    };
+    let clear = (0..words.len()).rev().find_map(|index| match words[index] {
+        "o" if is_player_o(index) => Some(UserWins),
+        word if among(USERS, word) => Some(UserWins),
+        word if among(COMPUTERS, word) => Some(ComputerWins),
+        _ => None,
+    });
+    // A clear word overrides these, as in "player X" and "você me venceu".
     let vague = words.iter().rev().find_map(|&word| match word {
         "player" | "jogador" | "jogadora" | "sua" => Some(UserWins),
         "me" | "minha" => Some(ComputerWins),
         _ => None,
     });
-    plain.or(vague)
+    clear.or(vague)
 }
 
 fn opposite(ending: Ending) -> Ending {
@@ -127,11 +191,14 @@ mod tests {
 
     fn assert_all(wordings: &str, expected: &[Ending]) {
         for wording in wordings.split('|') {
-            assert_eq!(
-                Vec::from_iter(endings(wording.lines())),
-                expected,
-                "{wording}"
-            );
+            let not_utf8 = wording.replace(|c: char| !c.is_ascii(), "\u{fffd}");
+            for wording in [wording, &not_utf8] {
+                assert_eq!(
+                    Vec::from_iter(endings(wording.lines())),
+                    expected,
+                    "{wording}"
+                );
+            }
         }
     }
 

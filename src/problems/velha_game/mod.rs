@@ -3,6 +3,7 @@
 mod announcement;
 mod odds;
 mod play;
+mod player;
 mod position;
 mod referee;
 mod screen;
@@ -48,7 +49,7 @@ impl Dialogue for VelhaGame {
         let mut steering = Steering::new(script.target);
         while steering.wants_a_game() {
             let moves =
-                referee::hold_game(program, &script.bad_moves, |moves| steering.choose(moves))?;
+                referee::play_game(program, &script.bad_moves, |moves| steering.choose(moves))?;
             steering.learn(&moves);
         }
         Ok(())

@@ -7,24 +7,24 @@ use super::position::Position;
 use super::script::Target;
 use crate::problems::velha::board::Mark;
 
-/// Shared, because a class asks the same few thousand questions once per student.
-static KNOWN: LazyLock<Mutex<HashMap<(Target, Position), f64>>> = LazyLock::new(Mutex::default);
+/// The cache is shared, because a class asks the same few thousand questions once per student.
+static CACHE: LazyLock<Mutex<HashMap<(Target, Position), f64>>> = LazyLock::new(Mutex::default);
 
-/// The chance from a position that a game can reach, whoever is to move.
+/// Returns the chance of reaching `target` from a legal position, whoever is to move.
 pub fn of(target: Target, position: Position) -> f64 {
     search(
         target,
         position,
-        &mut KNOWN.lock().unwrap_or_else(PoisonError::into_inner),
+        &mut CACHE.lock().unwrap_or_else(PoisonError::into_inner),
     )
 }
 
-fn search(target: Target, position: Position, known: &mut HashMap<(Target, Position), f64>) -> f64 {
-    if let Some(chance) = known.get(&(target, position)) {
+fn search(target: Target, position: Position, cache: &mut HashMap<(Target, Position), f64>) -> f64 {
+    if let Some(chance) = cache.get(&(target, position)) {
         return *chance;
     }
     let free = position.free();
-    let mut after = |square, mark| search(target, position.with(square, mark), known);
+    let mut after = |square, mark| search(target, position.with(square, mark), cache);
     let chance = if position.ending().is_some() {
         f64::from(target.is_met_by(position))
     } else if free.len().is_multiple_of(2) {
@@ -37,7 +37,7 @@ fn search(target: Target, position: Position, known: &mut HashMap<(Target, Posit
             .sum::<f64>()
             / free.len() as f64
     };
-    known.insert((target, position), chance);
+    cache.insert((target, position), chance);
     chance
 }
 

@@ -13,7 +13,7 @@ use crate::problems::velha::board::Mark;
 use crate::support::decode;
 use crate::words::{Locale, Text, say};
 
-/// Bytes of a line that are kept. A longer one is never a move.
+/// How many bytes of a line are kept. A longer line is never a move.
 const LONGEST_LINE: u64 = 4096;
 
 /// Plays one game as `X`. The same seed and the same moves give the same game.
@@ -41,16 +41,7 @@ pub fn play(
             return Err(InputError::new(lines_read, say::game_input_ended()).into());
         };
         match chosen_square(&line, position) {
-            Ok(square) => {
-                position = position.with(square, Mark::O);
-                write!(output, "{position}")?;
-                if position.ending().is_none()
-                    && let Some(reply) = position.free().choose(&mut random)
-                {
-                    position = position.with(*reply, Mark::X);
-                    write!(output, "{position}")?;
-                }
-            }
+            Ok(square) => position = play_round(position, square, &mut random, output)?,
             Err(refusal) => writeln!(output, "{}", refusal.get(locale))?,
         }
         if let Some(ending) = position.ending() {
@@ -61,7 +52,27 @@ pub fn play(
     }
 }
 
-/// A UTF-16 mark counts only before a plain character: alone, it is one more mistyped move.
+/// Makes the user's move and, unless that ends the game, the computer's. Draws the board after
+/// each.
+fn play_round(
+    mut position: Position,
+    square: Square,
+    random: &mut ChaCha8Rng,
+    output: &mut dyn Write,
+) -> io::Result<Position> {
+    position = position.with(square, Mark::O);
+    write!(output, "{position}")?;
+    if position.ending().is_none()
+        && let Some(reply) = position.free().choose(random)
+    {
+        position = position.with(*reply, Mark::X);
+        write!(output, "{position}")?;
+    }
+    Ok(position)
+}
+
+/// Decodes UTF-16 input. Its byte-order mark counts only before an ordinary character, because
+/// those two bytes alone may be a mistyped move.
 fn decoded<'a>(input: &'a mut dyn BufRead) -> io::Result<Box<dyn BufRead + 'a>> {
     match input.fill_buf()? {
         [0xFF, 0xFE, _, 0, ..] | [0xFE, 0xFF, 0, ..] => decode::unmarked(input),

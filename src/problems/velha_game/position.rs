@@ -5,13 +5,13 @@ use std::fmt;
 use crate::problems::velha::board::{Board, LINES, Mark};
 use crate::words::{Text, say};
 
-/// From 1 to 9, row by row.
+/// Squares are numbered from 1 to 9, row by row.
 pub type Square = u8;
 
 pub const CENTRE: Square = 5;
 pub const BORDER: &str = "+-------+-------+-------+";
 const PADDING: &str = "|       |       |       |";
-/// The lines of a drawn board.
+/// How many lines a drawn board has.
 pub const HEIGHT: usize = 13;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,7 +41,7 @@ impl Position {
         Self::EMPTY.with(CENTRE, Mark::X)
     }
 
-    /// The position that these moves, from the opening one on, lead to.
+    /// Returns the position after `moves`, the first of which is the opening move.
     pub fn after(moves: &[Square]) -> Self {
         let turns = moves.iter().zip([Mark::X, Mark::O].into_iter().cycle());
         turns.fold(Self::EMPTY, |position, (square, mark)| {
@@ -50,12 +50,12 @@ impl Position {
     }
 
     pub fn at(self, square: Square) -> Option<Mark> {
-        let (row, column) = place(square);
+        let (row, column) = row_and_column(square);
         self.0.0[row][column]
     }
 
     pub fn with(mut self, square: Square, mark: Mark) -> Self {
-        let (row, column) = place(square);
+        let (row, column) = row_and_column(square);
         self.0.0[row][column] = Some(mark);
         self
     }
@@ -78,7 +78,7 @@ impl Position {
         }
     }
 
-    /// The lines that a player has completed.
+    /// Returns the lines that a player has completed.
     pub fn lines(self, mark: Mark) -> Vec<[Square; 3]> {
         self.0
             .winning_lines(mark)
@@ -86,7 +86,7 @@ impl Position {
             .collect()
     }
 
-    /// Line `index` of the drawing, from 0.
+    /// Draws line `index` of the board, counting from 0.
     pub fn drawn_line(self, index: usize) -> String {
         match index % 4 {
             0 => BORDER.to_owned(),
@@ -102,8 +102,8 @@ impl Position {
         }
     }
 
-    /// This position with the marks that `line` shows, if it can be line `index` of a drawing.
-    pub fn reading(mut self, index: usize, line: &str) -> Option<Self> {
+    /// Adds the marks that `line` shows. Returns `None` unless it can be line `index` of a drawing.
+    pub fn with_drawn_line(mut self, index: usize, line: &str) -> Option<Self> {
         if index % 4 == 2 {
             for (square, cell) in row_drawn_on(index)
                 .into_iter()
@@ -126,7 +126,7 @@ impl fmt::Display for Position {
     }
 }
 
-fn place(square: Square) -> (usize, usize) {
+fn row_and_column(square: Square) -> (usize, usize) {
     (usize::from(square - 1) / 3, usize::from(square - 1) % 3)
 }
 
@@ -134,14 +134,14 @@ fn row_drawn_on(line: usize) -> [Square; 3] {
     [1, 2, 3].map(|column| (line / 4 * 3 + column) as Square)
 }
 
-/// A line's squares, in rising order.
+/// Returns a line's squares, in rising order.
 pub fn squares_of(line: [(usize, usize); 3]) -> [Square; 3] {
     let mut squares = line.map(|(row, column)| (row * 3 + column + 1) as Square);
     squares.sort_unstable();
     squares
 }
 
-/// A line as people write it: `3-5-7`.
+/// Names a line as people do: `3-5-7`.
 pub fn line_name([a, b, c]: [Square; 3]) -> String {
     format!("{a}-{b}-{c}")
 }

@@ -5,71 +5,54 @@
 use std::time::Duration;
 
 use super::announcement;
+use super::player::{Event, Player};
 use super::position::{CENTRE, Ending, Position, Square, line_name};
-use super::screen::Screen;
 use super::script::BadMove;
-use crate::problem::{Explanation, Heard, Terminal};
+use crate::problem::{Explanation, Terminal};
 use crate::problems::velha::board::Mark;
 use crate::words::{Text, clip, say};
 
-/// The patience for a program that has answered, and should now want a move.
-const READY: Duration = Duration::from_millis(2);
-/// For one that may refuse a bad move in silence, or may not have woken up to read it yet.
-const SILENT: Duration = Duration::from_millis(100);
-/// Before a program is blamed for waiting.
-const CERTAIN: Duration = Duration::from_millis(400);
+/// How long to listen to a program that has answered, and should now want a move.
+const WAIT_AFTER_OUTPUT: Duration = Duration::from_millis(2);
+/// How long to listen after a bad move. The program may refuse it in silence, or may not have
+/// read it yet.
+const WAIT_AFTER_BAD_MOVE: Duration = Duration::from_millis(100);
+/// How long to listen before a program is blamed for printing nothing.
+const WAIT_BEFORE_BLAME: Duration = Duration::from_millis(400);
 
+/// An `Err` explains which rule the program broke.
 type Judged<T> = Result<T, Explanation>;
 
-/// Plays a game, trying each bad move before each move that `choose` picks, and gives its moves.
-pub fn hold_game(
+/// Plays a game, trying each bad move before each move that `choose` picks, and returns the moves.
+pub fn play_game(
     program: &mut dyn Terminal,
     bad_moves: &[BadMove],
     mut choose: impl FnMut(&[Square]) -> Square,
 ) -> Judged<Vec<Square>> {
-    program.start();
-    let (screen, moves, log, shown, typed) = Default::default();
     let mut game = Game {
-        program,
-        screen,
-        moves,
-        log,
-        shown,
-        typed,
-        stopped: None,
+        player: Player::start(program),
+        moves: Vec::new(),
+        log: Vec::new(),
     };
-    game.opening()?;
+    game.check_opening()?;
     loop {
         if let Some(ending) = game.position().ending() {
-            game.finish(ending)?;
+            game.check_ending(ending)?;
             return Ok(game.moves);
         }
         game.await_turn()?;
         for bad_move in bad_moves {
             game.try_bad_move(bad_move)?;
         }
-        game.round(choose(&game.moves))?;
+        game.play_round(choose(&game.moves))?;
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Seen {
-    Board(Position),
-    Waiting,
-    Exited,
-}
-
 struct Game<'a> {
-    program: &'a mut dyn Terminal,
-    screen: Screen,
+    player: Player<'a>,
     moves: Vec<Square>,
-    /// The moves as a report shows them, the bad ones too.
+    /// The moves as a report shows them, including the bad ones.
     log: Vec<String>,
-    /// The last board printed.
-    shown: Option<Position>,
-    typed: Option<String>,
-    /// Why the program fell silent, held back until the boards before that are judged.
-    stopped: Option<Heard>,
 }
 
 impl Game<'_> {
@@ -77,19 +60,21 @@ impl Game<'_> {
         Position::after(&self.moves)
     }
 
-    fn opening(&mut self) -> Judged<()> {
+    fn check_opening(&mut self) -> Judged<()> {
         loop {
-            match self.next(CERTAIN, CERTAIN)? {
-                Seen::Board(Position::EMPTY) => {}
-                Seen::Board(board) if board == Position::opening() => break,
-                Seen::Board(_) => return Err(self.fault("opening", say::referee_opening())),
-                _ if self.shown.is_some() => {
-                    return Err(self.missing("opening", say::referee_opening()));
+            match self.next(WAIT_BEFORE_BLAME, WAIT_BEFORE_BLAME)? {
+                Event::Board(Position::EMPTY) => {}
+                Event::Board(board) if board == Position::opening() => break,
+                Event::Board(_) => return Err(self.fault("opening", say::referee_opening())),
+                _ if self.player.last_board.is_some() => {
+                    return Err(self.missing_board("opening", say::referee_opening()));
                 }
-                Seen::Waiting => {
-                    return Err(self.missing("no board", say::referee_asks_before_board()));
+                Event::Waiting => {
+                    return Err(self.missing_board("no board", say::referee_asks_before_board()));
                 }
-                Seen::Exited => return Err(self.missing("no board", say::referee_no_board())),
+                Event::Exited => {
+                    return Err(self.missing_board("no board", say::referee_no_board()));
+                }
             }
         }
         self.record(CENTRE, Mark::X);
@@ -97,10 +82,10 @@ impl Game<'_> {
     }
 
     fn await_turn(&mut self) -> Judged<()> {
-        match self.next_change(READY, READY)? {
-            Seen::Waiting => Ok(()),
-            Seen::Board(_) => Err(self.fault("out of turn", say::referee_out_of_turn())),
-            Seen::Exited => Err(self.fault("stopped early", say::referee_stopped_early())),
+        match self.next_change(WAIT_AFTER_OUTPUT, WAIT_AFTER_OUTPUT)? {
+            Event::Waiting => Ok(()),
+            Event::Board(_) => Err(self.fault("out of turn", say::referee_out_of_turn())),
+            Event::Exited => Err(self.fault("stopped early", say::referee_stopped_early())),
         }
     }
 
@@ -120,46 +105,50 @@ impl Game<'_> {
             }
         };
         self.log.push(format!("({line})"));
-        self.send(&line);
-        match self.next_change(SILENT, READY)? {
-            Seen::Waiting => Ok(()),
-            Seen::Board(_) => {
+        self.player.send(&line);
+        match self.next_change(WAIT_AFTER_BAD_MOVE, WAIT_AFTER_OUTPUT)? {
+            Event::Waiting => Ok(()),
+            Event::Board(_) => {
                 Err(self.fault("bad move played", say::referee_bad_move_played(line, why)))
             }
-            Seen::Exited => Err(self.fault("bad move ends", say::referee_bad_move_ends(line, why))),
+            Event::Exited => {
+                Err(self.fault("bad move ends", say::referee_bad_move_ends(line, why)))
+            }
         }
     }
 
-    /// The judge's move and, unless that ends the game, the program's.
-    fn round(&mut self, square: Square) -> Judged<()> {
-        self.send(&square.to_string());
-        let first = self.next_change(CERTAIN, CERTAIN);
+    /// Makes the judge's move and, unless that ends the game, checks the program's reply.
+    fn play_round(&mut self, square: Square) -> Judged<()> {
+        self.player.send(&square.to_string());
+        let first = self.next_change(WAIT_BEFORE_BLAME, WAIT_BEFORE_BLAME);
         self.record(square, Mark::O);
-        let mut seen = first.map_err(|_| self.crash())?;
+        let mut event = first.map_err(|_| self.crash())?;
         let position = self.position();
-        let appeared = seen == Seen::Board(position);
+        let appeared = event == Event::Board(position);
         if appeared && position.ending().is_some() {
             return Ok(());
         } else if appeared {
-            seen = self.next_change(CERTAIN, CERTAIN)?;
+            event = self.next_change(WAIT_BEFORE_BLAME, WAIT_BEFORE_BLAME)?;
         }
-        match seen {
-            Seen::Board(board) => self.reply(square, board),
+        match event {
+            Event::Board(board) => self.check_reply(square, board),
             _ if position.ending().is_some() => {
-                Err(self.missing("last board", say::referee_no_last_board()))
+                Err(self.missing_board("last board", say::referee_no_last_board()))
             }
-            Seen::Waiting if appeared => {
-                Err(self.missing("no reply", say::referee_no_reply(square)))
+            Event::Waiting if appeared => {
+                Err(self.missing_board("no reply", say::referee_no_reply(square)))
             }
-            Seen::Waiting => Err(self.missing("move ignored", say::referee_move_ignored(square))),
-            Seen::Exited => {
-                Err(self.missing("stopped unseen", say::referee_stopped_unseen(square)))
+            Event::Waiting => {
+                Err(self.missing_board("move ignored", say::referee_move_ignored(square)))
+            }
+            Event::Exited => {
+                Err(self.missing_board("stopped unseen", say::referee_stopped_unseen(square)))
             }
         }
     }
 
     /// Checks that `board` has the judge's move on `square` and one new `X`.
-    fn reply(&mut self, square: Square, board: Position) -> Judged<()> {
+    fn check_reply(&mut self, square: Square, board: Position) -> Judged<()> {
         let position = self.position();
         let changed: Vec<_> = (1..=9)
             .filter(|square| board.at(*square) != position.at(*square))
@@ -182,22 +171,25 @@ impl Game<'_> {
         Err(self.fault(cause, sentence))
     }
 
-    fn finish(&mut self, ending: Ending) -> Judged<()> {
-        let seen = self.next_change(CERTAIN, CERTAIN)?;
-        let announced = announcement::endings(self.screen.new_remarks());
-        let (result, right) = (self.result(), ending.announcement());
-        let (cause, sentence) = match (seen, announced.iter().find(|other| **other != ending)) {
-            (Seen::Board(_), _) => ("plays on", say::referee_plays_on(result)),
+    fn check_ending(&mut self, ending: Ending) -> Judged<()> {
+        let event = self.next_change(WAIT_BEFORE_BLAME, WAIT_BEFORE_BLAME)?;
+        let announced = announcement::endings(self.player.screen.new_messages());
+        let result = self.result();
+        let right = ending.announcement();
+        let (cause, sentence) = match (event, announced.iter().find(|other| **other != ending)) {
+            (Event::Board(_), _) => ("plays on", say::referee_plays_on(result)),
             (_, Some(wrong)) => (
                 "wrong ending",
-                say::referee_wrong_ending(result, meaning(*wrong), right),
+                say::referee_wrong_ending(result, describe(*wrong), right),
             ),
-            (Seen::Waiting, _) if announced.is_empty() => ("asks on", say::referee_asks_on(result)),
-            (Seen::Waiting, _) => ("no exit", say::referee_no_exit()),
-            (Seen::Exited, _) if announced.is_empty() => {
+            (Event::Waiting, _) if announced.is_empty() => {
+                ("asks on", say::referee_asks_on(result))
+            }
+            (Event::Waiting, _) => ("no exit", say::referee_no_exit()),
+            (Event::Exited, _) if announced.is_empty() => {
                 ("no ending", say::referee_no_ending(result, right))
             }
-            (Seen::Exited, _) => return Ok(()),
+            (Event::Exited, _) => return Ok(()),
         };
         Err(self.fault(cause, sentence))
     }
@@ -207,48 +199,24 @@ impl Game<'_> {
         self.log.push(format!("{mark}{square}"));
     }
 
-    fn send(&mut self, line: &str) {
-        self.screen.turn();
-        self.program.send(line);
-        self.typed = Some(line.to_owned());
-    }
-
-    /// Like [`Self::next`], passing over reprints of the board as it stands.
-    fn next_change(&mut self, mut patience: Duration, after_output: Duration) -> Judged<Seen> {
+    /// Returns the next event that is not a reprint of the current board.
+    fn next_change(&mut self, mut wait: Duration, wait_after_output: Duration) -> Judged<Event> {
         loop {
-            match self.next(patience, after_output)? {
-                Seen::Board(board) if board == self.position() => patience = after_output,
-                seen => return Ok(seen),
+            match self.next(wait, wait_after_output)? {
+                Event::Board(board) if board == self.position() => wait = wait_after_output,
+                event => return Ok(event),
             }
         }
     }
 
-    fn next(&mut self, mut patience: Duration, after_output: Duration) -> Judged<Seen> {
-        loop {
-            if let Some(board) = self.screen.boards.pop_front() {
-                self.shown = Some(board);
-                return Ok(Seen::Board(board));
-            }
-            match self.stopped.take() {
-                Some(Heard::Waiting) => return Ok(Seen::Waiting),
-                Some(Heard::Exited) => return Ok(Seen::Exited),
-                Some(_) => return Err(self.crash()),
-                None => {}
-            }
-            match self.program.listen(patience) {
-                Heard::Output(bytes) => {
-                    self.screen.print(&bytes);
-                    patience = after_output;
-                }
-                stop => {
-                    self.screen.pause();
-                    self.stopped = Some(stop);
-                }
-            }
-        }
+    /// Returns the next event, and explains a crash.
+    fn next(&mut self, wait: Duration, wait_after_output: Duration) -> Judged<Event> {
+        self.player
+            .next_event(wait, wait_after_output)
+            .ok_or_else(|| self.crash())
     }
 
-    /// How the game ended, in words.
+    /// Says how the game ended.
     fn result(&self) -> Text {
         let completed = [Mark::X, Mark::O].into_iter().find_map(|mark| {
             let line = *self.position().lines(mark).first()?;
@@ -259,15 +227,16 @@ impl Game<'_> {
 
     fn crash(&self) -> Explanation {
         let when = self
-            .typed
+            .player
+            .last_typed
             .as_ref()
             .map_or_else(say::referee_before_typing, say::referee_after_typing);
         self.fault("crash", when)
     }
 
-    /// A board did not come. If something like one did, its flaw is the better explanation.
-    fn missing(&self, cause: &'static str, sentence: Text) -> Explanation {
-        let Some(flaw) = &self.screen.flaw else {
+    /// Explains a board that did not come. If a malformed one came, that is explained instead.
+    fn missing_board(&self, cause: &'static str, sentence: Text) -> Explanation {
+        let Some(malformed) = &self.player.screen.malformed else {
             return self.fault(cause, sentence);
         };
         let position = if self.moves.is_empty() {
@@ -275,27 +244,33 @@ impl Game<'_> {
         } else {
             self.position()
         };
-        let (expected, got) = (position.drawn_line(flaw.index), clip(&flaw.line, 60));
+        let expected = position.drawn_line(malformed.index);
+        let got = clip(&malformed.line, 60);
         self.fault(
             "board shape",
-            say::referee_board_shape(flaw.index + 1, expected, format!("{got:?}")),
+            say::referee_board_shape(malformed.index + 1, expected, format!("{got:?}")),
         )
     }
 
-    /// The picture holds the moves, the last board and the last few other lines.
+    /// Builds an explanation that shows the moves, the last board and the last few messages.
     fn fault(&self, cause: &'static str, sentence: Text) -> Explanation {
-        let mut remarks: Vec<_> = self
+        let mut messages: Vec<_> = self
+            .player
             .screen
-            .remarks()
+            .messages()
             .rev()
             .take(4)
             .map(|line| clip(line, 100))
             .collect();
-        remarks.reverse();
+        messages.reverse();
         let board = self
-            .shown
+            .player
+            .last_board
             .map(|board| board.to_string().trim_end().to_owned());
-        let parts = [self.log.join(" ")].into_iter().chain(board).chain(remarks);
+        let parts = [self.log.join(" ")]
+            .into_iter()
+            .chain(board)
+            .chain(messages);
         Explanation::new(
             cause,
             sentence,
@@ -307,7 +282,7 @@ impl Game<'_> {
     }
 }
 
-fn meaning(ending: Ending) -> Text {
+fn describe(ending: Ending) -> Text {
     match ending {
         Ending::UserWins => say::referee_users_win(),
         Ending::ComputerWins => say::referee_computers_win(),

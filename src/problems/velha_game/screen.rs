@@ -1,17 +1,16 @@
-//! Picking boards and remarks out of what a program prints, in bounded memory.
+//! Picking boards and messages out of what a program prints, in bounded memory.
 
 use std::collections::{HashSet, VecDeque};
 
 use super::position::{BORDER, HEIGHT, Position};
-use crate::support::decode;
 
-/// Bytes kept of a line, from its end, where a board that follows a prompt is.
+/// How many bytes of a line are kept. They are the last ones, since a board may follow a prompt.
 const LONGEST_LINE: usize = 1024;
-const MOST_REMARKS: usize = 200;
+const MOST_MESSAGES: usize = 200;
 
 /// Where something that began like a board stopped being one.
-pub struct Flaw {
-    /// From 0.
+pub struct MalformedBoard {
+    /// The index of the first wrong line, counting from 0.
     pub index: usize,
     pub line: String,
 }
@@ -21,13 +20,13 @@ pub struct Screen {
     /// Whole boards that nobody has looked at yet.
     pub boards: VecDeque<Position>,
     /// The attempt at a board that got furthest, since the last whole one.
-    pub flaw: Option<Flaw>,
+    pub malformed: Option<MalformedBoard>,
     unfinished: Vec<u8>,
     /// The board being drawn, and how many lines it has so far.
     drawing: Option<(Position, usize)>,
     /// The last lines outside boards since something was typed.
-    remarks: VecDeque<String>,
-    earlier_remarks: HashSet<String>,
+    messages: VecDeque<String>,
+    earlier_messages: HashSet<String>,
 }
 
 impl Screen {
@@ -42,45 +41,50 @@ impl Screen {
         }
     }
 
-    /// The program has no more to say for now, so what it left open is all there is.
+    /// Ends the open line and the open board, because the program has stopped printing.
     pub fn pause(&mut self) {
         if !self.unfinished.is_empty() {
             self.end_line();
         }
         if let Some((_, index)) = self.drawing.take() {
-            self.note_flaw(index, "");
+            self.note_malformed(index, "");
         }
     }
 
-    /// Something was typed: what comes next is the answer to it.
-    pub fn turn(&mut self) {
-        self.earlier_remarks.extend(self.remarks.drain(..));
-        self.flaw = None;
+    /// Records that something was typed, so that what follows is read as the response to it.
+    pub fn start_turn(&mut self) {
+        self.earlier_messages.extend(self.messages.drain(..));
+        self.malformed = None;
     }
 
-    pub fn remarks(&self) -> impl DoubleEndedIterator<Item = &str> {
-        self.remarks.iter().map(String::as_str)
+    pub fn messages(&self) -> impl DoubleEndedIterator<Item = &str> {
+        self.messages.iter().map(String::as_str)
     }
 
-    /// Leaves out what was said before too, such as rules that are printed above every board.
-    pub fn new_remarks(&self) -> impl Iterator<Item = &str> {
-        self.remarks()
-            .filter(|line| !self.earlier_remarks.contains(*line))
+    /// Returns the messages that no earlier turn printed. This leaves out, for example, rules
+    /// that are printed above every board.
+    pub fn new_messages(&self) -> impl Iterator<Item = &str> {
+        self.messages()
+            .filter(|line| !self.earlier_messages.contains(*line))
     }
 
     fn end_line(&mut self) {
-        let raw = decode::characters(&std::mem::take(&mut self.unfinished));
-        let mut line = anstream::adapter::strip_str(&raw).to_string();
+        let raw = std::mem::take(&mut self.unfinished);
+        let mut line = anstream::adapter::strip_str(&String::from_utf8_lossy(&raw)).to_string();
         line.retain(|c| c == '\t' || !c.is_control());
         let line = line.trim_end();
         if let Some((position, index)) = self.drawing.take() {
-            match position.reading(index, line) {
+            match position.with_drawn_line(index, line) {
                 Some(whole) if index + 1 == HEIGHT => {
-                    self.flaw = None;
-                    return self.boards.push_back(whole);
+                    self.malformed = None;
+                    self.boards.push_back(whole);
+                    return;
                 }
-                Some(part) => return self.drawing = Some((part, index + 1)),
-                None => self.note_flaw(index, line),
+                Some(part) => {
+                    self.drawing = Some((part, index + 1));
+                    return;
+                }
+                None => self.note_malformed(index, line),
             }
         }
         // Nothing echoes the Enter key, so a board may start on the line of a prompt.
@@ -91,25 +95,29 @@ impl Screen {
             .iter()
             .any(|stroke| line.contains(stroke))
         {
-            self.note_flaw(0, line);
+            self.note_malformed(0, line);
         }
-        self.note_remark(before_board.unwrap_or(line).trim_end());
+        self.note_message(before_board.unwrap_or(line).trim_end());
     }
 
-    fn note_flaw(&mut self, index: usize, line: &str) {
-        if self.flaw.as_ref().is_none_or(|flaw| index > flaw.index) {
-            self.flaw = Some(Flaw {
+    fn note_malformed(&mut self, index: usize, line: &str) {
+        if self
+            .malformed
+            .as_ref()
+            .is_none_or(|malformed| index > malformed.index)
+        {
+            self.malformed = Some(MalformedBoard {
                 index,
                 line: line.to_owned(),
             });
         }
     }
 
-    fn note_remark(&mut self, line: &str) {
+    fn note_message(&mut self, line: &str) {
         if !line.is_empty() {
-            self.remarks.push_back(line.to_owned());
-            self.remarks
-                .drain(..self.remarks.len().saturating_sub(MOST_REMARKS));
+            self.messages.push_back(line.to_owned());
+            self.messages
+                .drain(..self.messages.len().saturating_sub(MOST_MESSAGES));
         }
     }
 }

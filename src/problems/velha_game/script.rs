@@ -32,14 +32,17 @@ pub enum BadMove {
 
 impl Script {
     pub fn read(bytes: &[u8]) -> Result<Self, InputError> {
-        let (mut target, mut bad_moves) = (None, Vec::new());
+        let mut target = None;
+        let mut bad_moves = Vec::new();
         for (number, line) in (1..).zip(decode::text(bytes).lines().map(str::trim)) {
+            if line.is_empty() || line.starts_with('#') {
+                continue;
+            }
             let fault = |cause| InputError::new(number, cause);
-            match line
+            let setting = line
                 .split_once(':')
-                .map(|(key, value)| (key.trim_end(), value.trim_start()))
-            {
-                _ if line.is_empty() || line.starts_with('#') => {}
+                .map(|(key, value)| (key.trim_end(), value.trim_start()));
+            match setting {
                 Some(("ending", _)) if target.is_some() => {
                     return Err(fault(say::script_one_ending()));
                 }
@@ -48,7 +51,7 @@ impl Script {
                     return Err(fault(say::script_too_many_bad_moves(MOST_BAD_MOVES)));
                 }
                 Some(("bad move", value)) => bad_moves.push(BadMove::read(value).map_err(fault)?),
-                _ => return Err(fault(say::script_unknown_line(cited(line)))),
+                _ => return Err(fault(say::script_unknown_line(quoted(line)))),
             }
         }
         Ok(Self {
@@ -59,7 +62,7 @@ impl Script {
 }
 
 impl Target {
-    /// Every ending that a game can have, by its name in a script.
+    /// Returns every ending that a game can have, by its name in a script.
     pub fn all() -> Vec<(String, Self)> {
         let plain = [
             ("any", Self::Any),
@@ -84,16 +87,11 @@ impl Target {
 
     fn read(value: &str) -> Result<Self> {
         let all = Self::all();
-        let names = || {
-            all.iter()
-                .map(|(name, _)| name.as_str())
-                .collect::<Vec<_>>()
-                .join(", ")
-        };
-        let found = all.iter().find(|(name, _)| name == value);
-        found
-            .map(|(_, target)| *target)
-            .ok_or_else(|| say::script_unknown_ending(cited(value), names()))
+        if let Some((_, target)) = all.iter().find(|(name, _)| name == value) {
+            return Ok(*target);
+        }
+        let names: Vec<_> = all.into_iter().map(|(name, _)| name).collect();
+        Err(say::script_unknown_ending(quoted(value), names.join(", ")))
     }
 
     pub fn is_met_by(self, end: Position) -> bool {
@@ -107,8 +105,8 @@ impl Target {
 }
 
 impl BadMove {
-    /// Only what every right program refuses: C's `scanf("%d")` reads `2.5` as 2, waits on after
-    /// an empty line and may wrap a huge number round.
+    /// Accepts only moves that every right program refuses. C's `scanf("%d")` reads `2.5` as 2,
+    /// keeps waiting after an empty line, and may wrap a huge number round.
     fn read(value: &str) -> Result<Self> {
         let word =
             (1..=20).contains(&value.len()) && value.bytes().all(|byte| byte.is_ascii_alphabetic());
@@ -119,12 +117,12 @@ impl BadMove {
             "taken by X" => Ok(Self::TakenBy(Mark::X)),
             "taken by O" => Ok(Self::TakenBy(Mark::O)),
             _ if word || (off_the_board && value.len() <= 4) => Ok(Self::Typed(value.to_owned())),
-            _ => Err(say::script_unfair_move(cited(value))),
+            _ => Err(say::script_unfair_move(quoted(value))),
         }
     }
 }
 
-fn cited(text: &str) -> String {
+fn quoted(text: &str) -> String {
     format!("{:?}", clip(text, 40))
 }
 

@@ -16,23 +16,31 @@ use super::script::Target;
 use crate::problems::velha::board::Mark;
 
 /// The chance of never reaching the target against a program that draws uniformly.
-const MISS_CHANCE: f64 = 1e-4;
-/// Repeats that are less likely than this were not luck.
-const BEYOND_LUCK: f64 = 1e-6;
+const ACCEPTED_MISS_CHANCE: f64 = 1e-4;
+/// If its repeats are less likely than this, a program is taken to have a fixed seed.
+const FIXED_SEED_THRESHOLD: f64 = 1e-6;
 /// The most games spent on a program that repeats itself.
 const EXPLORING_GAMES: u32 = 40;
+
+/// How the judge expects the program to reply.
+#[derive(Clone, Copy, PartialEq)]
+enum ReplyModel {
+    Random,
+    /// The program replies as it did before, and at random in a new position.
+    Repeating,
+}
 
 pub struct Steering {
     target: Target,
     random: ChaCha8Rng,
-    /// The program's reply to each series of moves. `None` once a reply has changed.
+    /// The program's reply to each series of moves. This is `None` once a reply has changed.
     replies: Option<HashMap<Vec<Square>, Square>>,
     /// The chance that uniform replies would have repeated as these did.
-    luck: f64,
+    repeat_chance: f64,
     /// The chance that uniform replies would have spoiled every game played without `replies`.
-    missed: f64,
-    explored: u32,
-    exploring: bool,
+    miss_chance: f64,
+    games_explored: u32,
+    model: ReplyModel,
     reached: bool,
 }
 
@@ -40,42 +48,45 @@ impl Steering {
     pub fn new(target: Target) -> Self {
         Self {
             target,
-            // Fixed, so that a program that repeats itself gets the same verdict every time.
+            // The seed is fixed, so that a program that repeats itself gets the same verdict
+            // every time.
             random: ChaCha8Rng::seed_from_u64(0),
             replies: Some(HashMap::new()),
-            luck: 1.0,
-            missed: 1.0,
-            explored: 0,
-            exploring: false,
+            repeat_chance: 1.0,
+            miss_chance: 1.0,
+            games_explored: 0,
+            model: ReplyModel::Random,
             reached: false,
         }
     }
 
     /// Decides whether to play once more, and how.
     pub fn wants_a_game(&mut self) -> bool {
-        if self.reached || self.missed < MISS_CHANCE {
+        if self.reached || self.miss_chance < ACCEPTED_MISS_CHANCE {
             return false;
         }
-        self.exploring = self.replies.is_some()
-            && self.explored < EXPLORING_GAMES
+        let can_explore = self.replies.is_some()
+            && self.games_explored < EXPLORING_GAMES
             && self.chance(&[CENTRE]) > 0.0;
-        if self.exploring {
-            self.explored += 1;
-        } else if self.replies.is_some() && self.luck < BEYOND_LUCK {
+        self.model = if can_explore {
+            ReplyModel::Repeating
+        } else {
+            ReplyModel::Random
+        };
+        if can_explore {
+            self.games_explored += 1;
+        } else if self.replies.is_some() && self.repeat_chance < FIXED_SEED_THRESHOLD {
             return false;
         } else {
-            self.missed *= 1.0 - odds::of(self.target, Position::opening());
+            self.miss_chance *= 1.0 - odds::of(self.target, Position::opening());
         }
         true
     }
 
-    /// The judge's move after `moves`, in a game that is not over.
+    /// Picks the judge's move after `moves`, in a game that is not over.
     pub fn choose(&mut self, moves: &[Square]) -> Square {
-        let mut options = self.options(moves, self.exploring);
-        let best = options
-            .iter()
-            .map(|(_, chance)| *chance)
-            .fold(0.0, f64::max);
+        let mut options = self.options(moves, self.model);
+        let best = best_chance(&options);
         options.retain(|(_, chance)| *chance > best - 1e-9);
         options
             .choose(&mut self.random)
@@ -83,7 +94,7 @@ impl Steering {
             .0
     }
 
-    /// Takes note of a finished game.
+    /// Records the replies of a finished game.
     pub fn learn(&mut self, moves: &[Square]) {
         self.reached = self.target.is_met_by(Position::after(moves));
         for turn in (2..moves.len()).step_by(2) {
@@ -91,39 +102,46 @@ impl Steering {
                 return;
             };
             match replies.insert(moves[..turn].to_vec(), moves[turn]) {
-                Some(earlier) if earlier == moves[turn] => self.luck /= (9 - turn) as f64,
+                Some(earlier) if earlier == moves[turn] => self.repeat_chance /= (9 - turn) as f64,
                 Some(_) => self.replies = None,
                 None => {}
             }
         }
     }
 
-    /// Each free square, with the chance of the target if the judge takes it.
-    fn options(&self, moves: &[Square], expect_repeats: bool) -> Vec<(Square, f64)> {
+    /// Returns each free square, with the chance of reaching the target if the judge takes it.
+    fn options(&self, moves: &[Square], model: ReplyModel) -> Vec<(Square, f64)> {
         let position = Position::after(moves);
-        let option = |square| {
-            let moves = [moves, &[square]].concat();
-            let replies = self.replies.as_ref().filter(|_| expect_repeats);
-            match replies.and_then(|replies| replies.get(&moves).copied()) {
-                Some(reply) => (square, self.chance(&[&moves[..], &[reply]].concat())),
-                None => (
-                    square,
-                    odds::of(self.target, position.with(square, Mark::O)),
-                ),
+        let chance_with = |square| {
+            let mut moves = [moves, &[square]].concat();
+            if model == ReplyModel::Repeating
+                && let Some(replies) = &self.replies
+                && let Some(&reply) = replies.get(&moves)
+            {
+                moves.push(reply);
+                return self.chance(&moves);
             }
+            odds::of(self.target, position.with(square, Mark::O))
         };
-        position.holding(None).map(option).collect()
+        position
+            .holding(None)
+            .map(|square| (square, chance_with(square)))
+            .collect()
     }
 
-    /// The chance of the target after `moves`, if every reply that is known comes again.
+    /// Returns the chance of reaching the target after `moves`, if every known reply comes again.
     fn chance(&self, moves: &[Square]) -> f64 {
-        match Position::after(moves) {
-            end if end.ending().is_some() => odds::of(self.target, end),
-            _ => self
-                .options(moves, true)
-                .into_iter()
-                .map(|(_, chance)| chance)
-                .fold(0.0, f64::max),
+        let position = Position::after(moves);
+        if position.ending().is_some() {
+            return odds::of(self.target, position);
         }
+        best_chance(&self.options(moves, ReplyModel::Repeating))
     }
+}
+
+fn best_chance(options: &[(Square, f64)]) -> f64 {
+    options
+        .iter()
+        .map(|(_, chance)| *chance)
+        .fold(0.0, f64::max)
 }

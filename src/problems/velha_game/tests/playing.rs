@@ -7,7 +7,7 @@ use crate::words::Locale;
 
 const EVERY_SQUARE: &str = "1\n2\n3\n4\n6\n7\n8\n9\n";
 
-/// What is printed, and whether the game was finished.
+/// Returns what is printed, and whether the game was finished.
 fn game(input: impl Read, locale: Locale, seed: u64) -> (String, bool) {
     let mut output = Vec::new();
     let finished = play(&mut BufReader::new(input), &mut output, locale, Some(seed)).is_ok();
@@ -95,7 +95,7 @@ fn announcement(cells: &Cells) -> Option<&'static str> {
         .find_map(|(holds, words)| holds.then_some(words))
 }
 
-/// Every position that the rules allow after the opening.
+/// Returns every position that the rules allow after the opening.
 fn reachable(cells: Cells, mark: u8, found: &mut BTreeSet<Cells>) {
     for at in free(&cells) {
         let mut next = cells;
@@ -114,7 +114,7 @@ fn every_reachable_position_ends_the_game_or_not_as_it_should() {
         let mut pending = vec![(String::new(), *b"1234X6789")];
         while let Some((typed, cells)) = pending.pop() {
             for at in free(&cells) {
-                // Only towards positions that are still to be seen.
+                // Move only towards positions that are still to be seen.
                 let extends = |later: &Cells| {
                     (0..9).all(|i| cells[i].is_ascii_digit() || cells[i] == later[i])
                 };
@@ -132,11 +132,12 @@ fn every_reachable_position_ends_the_game_or_not_as_it_should() {
                     earlier.iter().all(|board| announcement(board).is_none()),
                     "{output}"
                 );
-                assert_eq!(
-                    output.lines().last().filter(|_| finished),
-                    announcement(last),
-                    "{output}"
-                );
+                let announced = if finished {
+                    output.lines().last()
+                } else {
+                    None
+                };
+                assert_eq!(announced, announcement(last), "{output}");
                 for board in &boards {
                     unseen.remove(board);
                 }
@@ -161,6 +162,6 @@ fn the_computer_draws_uniformly() {
         .map(|count| (count - 100.0).powi(2) / 100.0)
         .sum();
     assert_eq!(counts.len(), 30);
-    // The 0.1% point for 30 degrees of freedom.
+    // The bound is the 0.1% point of chi-squared with 30 degrees of freedom.
     assert!(chi_square < 59.7, "{chi_square}");
 }

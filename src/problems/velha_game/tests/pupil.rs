@@ -11,7 +11,7 @@ use crate::problem::{Heard, Terminal};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Quirk {
-    // Right programs.
+    // These programs are right.
     Plain,
     BoardPerRound,
     ClearsTheScreen,
@@ -20,7 +20,7 @@ pub enum Quirk {
     ByteByByte,
     FixedSeed,
     FirstFreeSquare,
-    // Wrong ones.
+    // These programs are wrong.
     Misses(u8, &'static str),
     FixedSeedMisses(u8, &'static str),
     OpensInCorner,
@@ -75,7 +75,8 @@ impl Pupil {
     }
 
     fn show(&mut self) {
-        let (border, padding) = ("+-------+-------+-------+\n", "|       |       |       |\n");
+        let border = "+-------+-------+-------+\n";
+        let padding = "|       |       |       |\n";
         let mut board = String::from(border);
         for [a, b, c] in self.cells.map(char::from).as_chunks().0 {
             board += &format!("{padding}|   {a}   |   {b}   |   {c}   |\n{padding}{border}");
@@ -157,11 +158,10 @@ impl Terminal for Pupil {
             .parse::<usize>()
             .ok()
             .filter(|square| (1..=9).contains(square));
-        let Some(at) = square
-            .map(|square| square - 1)
-            .filter(open)
-            .filter(|_| self.quirk != IgnoresMoves)
-        else {
+        if self.quirk == IgnoresMoves {
+            return self.refuse(line);
+        }
+        let Some(at) = square.map(|square| square - 1).filter(open) else {
             return self.refuse(line);
         };
         self.cells[if self.quirk == CountsFromZero {
