@@ -5,13 +5,17 @@ use std::ffi::c_void;
 use std::fs::File;
 use std::ops::Range;
 
-/// A fault maps all the cached pages round it, up to 2 MiB, but never past the end of a mapping.
+/// A page fault maps all the cached pages round it, up to 2 MiB, but never past the end of a
+/// mapping.
 /// So mappings are cut into pieces of this size.
 const PIECE: usize = 32 << 10;
+/// Writing this to `clear_refs` resets the peak of resident memory.
+const RESET_PEAK: &[u8] = b"5";
 
 pub struct Footprint {
     ranges: Vec<Range<usize>>,
-    peak: Option<File>,
+    /// The file `/proc/self/clear_refs`, through which the peak is reset.
+    clear_refs: Option<File>,
 }
 
 impl Footprint {
@@ -19,14 +23,15 @@ impl Footprint {
         let ranges =
             unchanged_file_pages(&std::fs::read_to_string("/proc/self/maps").unwrap_or_default());
         for range in &ranges {
-            // Neighbours whose flags differ cannot be one mapping, and a keeper dumps no core anyway.
+            // Flagging every second piece splits the mapping, since neighbours with different flags
+            // cannot merge. The flag itself is harmless, because a keeper dumps no core.
             for start in range.clone().step_by(2 * PIECE) {
                 advise(start..range.end.min(start + PIECE), libc::MADV_DONTDUMP);
             }
         }
         Self {
             ranges,
-            peak: File::options()
+            clear_refs: File::options()
                 .write(true)
                 .open("/proc/self/clear_refs")
                 .ok(),
@@ -35,11 +40,11 @@ impl Footprint {
 
     /// Gives up the pages of code and constants that have been used so far, and forgets the peak.
     pub fn shed(&self) {
-        self.ranges
-            .iter()
-            .for_each(|range| advise(range.clone(), libc::MADV_DONTNEED));
-        if let Some(peak) = &self.peak {
-            let _ = rustix::io::write(peak, b"5");
+        for range in &self.ranges {
+            advise(range.clone(), libc::MADV_DONTNEED);
+        }
+        if let Some(clear_refs) = &self.clear_refs {
+            let _ = rustix::io::write(clear_refs, RESET_PEAK);
         }
     }
 }
@@ -49,23 +54,28 @@ fn advise(range: Range<usize>, advice: i32) {
     unsafe { libc::madvise(range.start as *mut c_void, range.len(), advice) };
 }
 
-/// The executable mappings of files, and the read-only ones just before them. Read-only mappings
-/// elsewhere may hold what the loader wrote.
+/// Returns the executable mappings of files, and the read-only ones just before them. Other
+/// read-only mappings may hold what the loader wrote.
 fn unchanged_file_pages(maps: &str) -> Vec<Range<usize>> {
-    let range = |line: &str| {
-        let (start, end) = line.split(' ').next()?.split_once('-')?;
-        Some(usize::from_str_radix(start, 16).ok()?..usize::from_str_radix(end, 16).ok()?)
-    };
-    let file = |line: &str| line.split_once('/').map(|(_, path)| path.to_owned());
     let lines: Vec<_> = maps.lines().collect();
     let mut ranges = Vec::new();
-    for pair in lines
-        .windows(2)
-        .filter(|pair| pair[1].contains(" r-xp ") && file(pair[1]).is_some())
-    {
-        let constants = pair[0].contains(" r--p 00000000 ") && file(pair[0]) == file(pair[1]);
-        ranges.extend(range(pair[0]).filter(|_| constants));
-        ranges.extend(range(pair[1]));
+    for (previous, line) in lines.iter().zip(lines.iter().skip(1)) {
+        if !line.contains(" r-xp ") || mapped_file(line).is_none() {
+            continue;
+        }
+        if previous.contains(" r--p 00000000 ") && mapped_file(previous) == mapped_file(line) {
+            ranges.extend(addresses(previous));
+        }
+        ranges.extend(addresses(line));
     }
     ranges
+}
+
+fn addresses(mapping: &str) -> Option<Range<usize>> {
+    let (start, end) = mapping.split(' ').next()?.split_once('-')?;
+    Some(usize::from_str_radix(start, 16).ok()?..usize::from_str_radix(end, 16).ok()?)
+}
+
+fn mapped_file(mapping: &str) -> Option<&str> {
+    Some(&mapping[mapping.find('/')?..])
 }

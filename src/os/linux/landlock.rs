@@ -11,7 +11,10 @@ use landlock::{
 
 use crate::os::Access;
 
-/// The Landlock version in use, 0 for none. `JUIZ_LANDLOCK_ABI` lowers it.
+/// The newest Landlock version that these rules are written for.
+const NEWEST_ABI: i32 = 6;
+
+/// Returns the Landlock version in use, or 0 for none. `JUIZ_LANDLOCK_ABI` lowers it.
 pub fn abi() -> i32 {
     const VERSION: libc::c_uint = 1;
     // SAFETY: with a null pointer and this flag the call only returns the version.
@@ -20,10 +23,12 @@ pub fn abi() -> i32 {
     let ceiling = std::env::var("JUIZ_LANDLOCK_ABI")
         .ok()
         .and_then(|value| value.parse().ok());
-    (kernel as i32).min(ceiling.unwrap_or(6)).clamp(0, 6)
+    (kernel as i32)
+        .min(ceiling.unwrap_or(NEWEST_ABI))
+        .clamp(0, NEWEST_ABI)
 }
 
-/// The rules for `access` and a working folder, ready for a child to take on.
+/// Builds the rules for `access` and a working folder, ready for a child to apply to itself.
 pub fn ruleset(abi: i32, access: &Access, folder: &Path) -> io::Result<Option<OwnedFd>> {
     if abi == 0 {
         return Ok(None);
@@ -42,15 +47,17 @@ fn build(abi: ABI, access: &Access, folder: &Path) -> Result<Option<OwnedFd>, Ru
     if !Scope::from_all(abi).is_empty() {
         rules = rules.scope(Scope::from_all(abi))?;
     }
-    // The judge reads what some programs leave, and must not be led elsewhere or made to wait.
-    let traps = make_bitflags!(AccessFs::{MakeSym | MakeFifo | MakeSock | MakeChar | MakeBlock});
+    // The judge reads files that programs leave. A link could lead it elsewhere, and a FIFO or
+    // a device could block it.
+    let special_files =
+        make_bitflags!(AccessFs::{MakeSym | MakeFifo | MakeSock | MakeChar | MakeBlock});
     let writable = access.write.iter().map(Path::new).chain([folder]);
     Ok(rules
         .create()?
         .add_rules(path_beneath_rules(&access.read, AccessFs::from_read(abi)))?
         .add_rules(path_beneath_rules(
             writable,
-            AccessFs::from_all(abi) & !traps,
+            AccessFs::from_all(abi) & !special_files,
         ))?
         .into())
 }
