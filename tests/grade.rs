@@ -89,7 +89,7 @@ fn a_moodle_zip_with_every_oddity_is_marked_whole() {
             b"\0".into(),
         ),
     ]);
-    // As Windows in Brazil stores ã.
+    // Windows in Brazil stores ã as this CP850 byte.
     for at in memchr::memmem::find_iter(&class.clone(), b"Jo#o_20") {
         class[at + 2] = 0xC6;
     }
@@ -165,11 +165,12 @@ fn a_student_cannot_use_a_classmate_s_work() {
         return;
     }
     let lab = lab();
-    let (original, copies) = (lab.path("turma/ana/dobro.c"), lab.root().join("tmp"));
+    let original = lab.path("turma/ana/dobro.c");
+    let copies = lab.root().join("tmp");
     lab.write("turma/ana/dobro.c", own("a"))
         .write("turma/bia/dobro.c", "#include \"../ana/dobro.c\"\n");
     lab.write("turma/caio/dobro.c", format!("#include {original:?}\n"));
-    // Answers rightly only if it can read none of the places where Ana's file is.
+    // This program answers rightly only if it can read none of the places where Ana's file is.
     let prying = format!(
         "import glob\n\
          def reads(path):\n    try: return 'scanf' in open(path).read()\n    except OSError: return False\n\

@@ -44,7 +44,7 @@ impl Listener {
         TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).unwrap()
     }
 
-    /// The status of the reply.
+    /// Sends a request, and returns the status of the reply.
     fn request(&self, method: &str, headers: &str, body: &str) -> u16 {
         let mut stream = self.connect();
         write!(
@@ -136,7 +136,8 @@ fn a_contest_posted_at_once_gives_each_problem_its_own_name() {
 #[test]
 fn posting_again_keeps_every_edit() {
     let listener = Listener::start();
-    let (lab, sum) = (&listener.lab, problem("Sum", 1));
+    let lab = &listener.lab;
+    let sum = problem("Sum", 1);
     assert_eq!([listener.post(&sum), listener.post(&sum)], [200, 200]);
     assert!(!listener.log().contains("differ"));
 

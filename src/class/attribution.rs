@@ -109,7 +109,8 @@ impl Attributor<'_> {
         let student = self.problems.student_in(&item.stem)?;
         let mut known = earlier.iter().map(|submission| &submission.sender.name);
         if item.is_document() {
-            // `ana_relatorio.pdf` belongs to the known student with the longest name that starts it.
+            // `ana_relatorio.pdf` belongs to the known student with the longest name that
+            // starts it.
             let words: Vec<_> = normalised_words(&student).collect();
             let longest = known
                 .filter(|name| words.starts_with(&normalised_words(name).collect::<Vec<_>>()))

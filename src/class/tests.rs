@@ -41,7 +41,8 @@ struct Marked {
 }
 
 fn marked(problems: &str, files: &[(&str, &[u8])]) -> Result<Marked> {
-    let (folder, scratch) = (tempfile::tempdir().unwrap(), Scratch::default());
+    let folder = tempfile::tempdir().unwrap();
+    let scratch = Scratch::default();
     for (name, bytes) in files {
         let path = folder.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -315,7 +316,8 @@ fn what_cannot_be_read_costs_only_its_own_row() {
 
 #[test]
 fn a_link_to_a_classmate_s_file_is_not_followed() {
-    let (folder, scratch) = (tempfile::tempdir().unwrap(), Scratch::default());
+    let folder = tempfile::tempdir().unwrap();
+    let scratch = Scratch::default();
     fs::write(folder.path().join("ana.c"), MAIN).unwrap();
     fs::create_dir(folder.path().join("bia")).unwrap();
     std::os::unix::fs::symlink("../ana.c", folder.path().join("bia/velha.c")).unwrap();

@@ -7,6 +7,8 @@ mod measure;
 mod soak;
 mod table;
 
+use table::Peers;
+
 fn main() {
     let words: Vec<_> = std::env::args().skip(1).collect();
     let has = |word: &str| words.iter().any(|given| given == word);
@@ -14,14 +16,18 @@ fn main() {
     if !has("--bench") {
         return;
     }
-    let unchosen = !["table", "growth", "class", "soak"].into_iter().any(has);
-    if unchosen || has("table") {
-        table::run(!has("alone"));
+    let none_chosen = !["table", "growth", "class", "soak"].into_iter().any(has);
+    if none_chosen || has("table") {
+        table::run(if has("alone") {
+            Peers::Excluded
+        } else {
+            Peers::Included
+        });
     }
-    if unchosen || has("growth") {
+    if none_chosen || has("growth") {
         growth::run();
     }
-    if unchosen || has("class") {
+    if none_chosen || has("class") {
         class::run();
     }
     if has("soak") {

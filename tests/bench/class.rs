@@ -2,20 +2,20 @@
 
 use crate::measure::{Bench, Contender, REPOSITORY};
 
-const KINDS: [&str; 4] = [
+const SOLUTIONS: [&str; 4] = [
     "accepted/bits.c",
     "wrong_answer/sum_of_squares.c",
     "accepted/bits.c",
     "wrong_answer/diagonal_boxes.c",
 ];
 
-pub fn run() {
-    let bench = Bench::new();
+/// Writes a class of 40 students and one of 400. No two students send the same bytes.
+fn write_classes(bench: &Bench) {
     for size in [40, 400] {
         for student in 0..size {
             let source = std::fs::read_to_string(format!(
                 "{REPOSITORY}/problems/sudoku/solutions/{}",
-                KINDS[student % 4]
+                SOLUTIONS[student % 4]
             ))
             .unwrap();
             bench.write(
@@ -24,9 +24,19 @@ pub fn run() {
             );
         }
     }
+}
+
+/// Copies the Sudoku cases into `flat/`, numbered for the baseline's loop, and counts them.
+fn write_flat_cases(bench: &Bench) -> usize {
     let numbered = "n=0; mkdir flat; for f in $cases/*/*.in; do n=$((n+1)); cp $f flat/$n.in; cp ${f%.in}.out flat/$n.out; done";
     bench.shell(&format!("cases='{REPOSITORY}/cases/sudoku'; {numbered}"));
-    let cases = std::fs::read_dir(bench.path("flat")).unwrap().count() / 2;
+    std::fs::read_dir(bench.path("flat")).unwrap().count() / 2
+}
+
+pub fn run() {
+    let bench = Bench::new();
+    write_classes(&bench);
+    let cases = write_flat_cases(&bench);
 
     let grade = |size: usize| {
         let marks = Contender::new(
@@ -45,7 +55,7 @@ pub fn run() {
         "baseline",
         format!("printf '%s\\n' class400/* | xargs -P 2 -n 1 sh -c '{each}'"),
     );
-    let figures = bench.race(
+    let measurements = bench.medians(
         3,
         &[
             grade(400),
@@ -56,13 +66,13 @@ pub fn run() {
     println!(
         "\n| 400 students | compiles and runs alone | ratio | 40 students | ratio |\n|---|---|---|---|---|"
     );
-    let ratio = |other: usize| figures[0].seconds / figures[other].seconds;
+    let ratio = |other: usize| measurements[0].seconds / measurements[other].seconds;
     println!(
         "| {} | {} | {:.2} | {} | {:.1} |",
-        figures[0],
-        figures[1],
+        measurements[0],
+        measurements[1],
         ratio(1),
-        figures[2],
+        measurements[2],
         ratio(2)
     );
 }

@@ -11,11 +11,12 @@ use std::time::{Duration, Instant};
 pub const JUIZ: &str = env!("CARGO_BIN_EXE_juiz");
 pub const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
 pub const SUM: &str = "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
-const PATIENCE: Duration = Duration::from_secs(100);
+const TIMEOUT: Duration = Duration::from_secs(100);
 
 /// A temporary folder with its own cache.
 pub struct Bench(tempfile::TempDir);
 
+/// A command whose speed is measured.
 pub struct Contender {
     pub name: &'static str,
     command: String,
@@ -63,16 +64,16 @@ impl Contender {
 }
 
 #[derive(Clone, Copy)]
-pub struct Figure {
-    /// Infinite for one that was given up on.
+pub struct Measurement {
+    /// The time is infinite for a run that was killed for taking too long.
     pub seconds: f64,
     pub mib: f64,
 }
 
-impl std::fmt::Display for Figure {
+impl std::fmt::Display for Measurement {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.seconds {
-            f64::INFINITY => write!(f, "over {} s", PATIENCE.as_secs()),
+            f64::INFINITY => write!(f, "over {} s", TIMEOUT.as_secs()),
             1.0.. => write!(f, "{:.2} s, {:.0} MiB", self.seconds, self.mib),
             _ => write!(f, "{:.1} ms, {:.0} MiB", self.seconds * 1000.0, self.mib),
         }
@@ -107,7 +108,7 @@ impl Bench {
         parts.for_each(|part| file.write_all(part.as_bytes()).unwrap());
     }
 
-    /// So many cases of adding two numbers.
+    /// Writes `count` cases of adding two numbers.
     pub fn sums(&self, folder: &str, count: usize) {
         for number in 1..=count {
             self.write(&format!("{folder}/{number}.in"), &format!("{number} 7\n"));
@@ -153,84 +154,91 @@ impl Bench {
         );
     }
 
-    /// Each contender's median, after a round to warm up. They take turns, so that they meet the
-    /// same machine.
-    pub fn race(&self, rounds: usize, contenders: &[Contender]) -> Vec<Figure> {
-        let mut figures: Vec<Vec<Figure>> = vec![Vec::new(); contenders.len()];
+    /// Returns each contender's median, after a round to warm up. The contenders take turns, so
+    /// that they all meet the same load on the machine.
+    pub fn medians(&self, rounds: usize, contenders: &[Contender]) -> Vec<Measurement> {
+        let mut measurements: Vec<Vec<Measurement>> = vec![Vec::new(); contenders.len()];
         for round in 0..=rounds {
-            for (contender, figures) in contenders.iter().zip(&mut figures) {
+            for (contender, measurements) in contenders.iter().zip(&mut measurements) {
                 if round <= contender.rounds
-                    && figures.iter().all(|figure| figure.seconds.is_finite())
+                    && measurements
+                        .iter()
+                        .all(|measurement| measurement.seconds.is_finite())
                 {
-                    let figure = self.once(contender);
-                    figures.extend((round > 0 || figure.seconds.is_infinite()).then_some(figure));
+                    let measurement = self.measure(contender);
+                    if round > 0 || measurement.seconds.is_infinite() {
+                        measurements.push(measurement);
+                    }
                 }
             }
         }
-        let median = |mut figures: Vec<Figure>| {
-            figures.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-            Figure {
-                mib: figures.iter().map(|figure| figure.mib).fold(0.0, f64::max),
-                ..figures[figures.len() / 2]
+        let median = |mut measurements: Vec<Measurement>| {
+            measurements.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+            Measurement {
+                mib: measurements
+                    .iter()
+                    .map(|measurement| measurement.mib)
+                    .fold(0.0, f64::max),
+                ..measurements[measurements.len() / 2]
             }
         };
-        figures.into_iter().map(median).collect()
+        measurements.into_iter().map(median).collect()
     }
 
-    #[allow(
-        unsafe_code,
-        clippy::zombie_processes,
-        reason = "only wait4 gives one child's peak memory"
-    )]
-    pub fn once(&self, contender: &Contender) -> Figure {
-        contender
-            .before
-            .iter()
-            .for_each(|command| self.shell(command));
+    /// Runs a contender once, and checks its result.
+    pub fn measure(&self, contender: &Contender) -> Measurement {
+        if let Some(before) = &contender.before {
+            self.shell(before);
+        }
         let log = File::create(self.path("log")).unwrap();
         let mut command = self.command(&contender.command);
-        command
-            .stdout(log.try_clone().unwrap())
-            .stderr(log)
-            .process_group(0);
-        let started = Instant::now();
-        let child = rustix::process::Pid::from_child(&command.spawn().unwrap());
-        let (done, waiting) = mpsc::channel();
-        let patience = if contender.rounds == usize::MAX {
-            PATIENCE * 10
-        } else {
-            PATIENCE
-        };
-        let watchdog = std::thread::spawn(move || {
-            waiting.recv_timeout(patience).is_err()
-                && rustix::process::kill_process_group(child, rustix::process::Signal::KILL).is_ok()
-        });
-        let mut status = 0;
-        // SAFETY: all zeroes is a valid `rusage`, and both pointers are to live locals.
-        let usage = unsafe {
-            let mut usage: libc::rusage = std::mem::zeroed();
-            libc::wait4(child.as_raw_nonzero().get(), &mut status, 0, &mut usage);
-            usage
-        };
-        let figure = Figure {
-            seconds: started.elapsed().as_secs_f64(),
-            mib: usage.ru_maxrss as f64 / 1024.0,
-        };
-        let _ = done.send(());
-        if watchdog.join().unwrap() {
-            return Figure {
-                seconds: f64::INFINITY,
-                ..figure
-            };
+        command.stdout(log.try_clone().unwrap()).stderr(log);
+        // Only the peers have a limit on rounds, and only they are expected to be too slow.
+        let is_peer = contender.rounds != usize::MAX;
+        let timeout = if is_peer { TIMEOUT } else { TIMEOUT * 10 };
+        let (measurement, status) = run_timed(command, timeout);
+        if measurement.seconds.is_infinite() {
+            return measurement;
         }
         if status != contender.status << 8 {
             self.shell("head -c 3000 log");
             panic!("{} ended with wait status {status}", contender.command);
         }
-        contender
-            .check
-            .iter()
-            .for_each(|command| self.shell(command));
-        figure
+        if let Some(check) = &contender.check {
+            self.shell(check);
+        }
+        measurement
     }
+}
+
+/// Runs a command, and returns its measurement and wait status. It is killed after `timeout`.
+#[allow(
+    unsafe_code,
+    clippy::zombie_processes,
+    reason = "only wait4 gives one child's peak memory"
+)]
+fn run_timed(mut command: Command, timeout: Duration) -> (Measurement, i32) {
+    command.process_group(0);
+    let started = Instant::now();
+    let child = rustix::process::Pid::from_child(&command.spawn().unwrap());
+    let (done, waiting) = mpsc::channel();
+    let watchdog = std::thread::spawn(move || {
+        waiting.recv_timeout(timeout).is_err()
+            && rustix::process::kill_process_group(child, rustix::process::Signal::KILL).is_ok()
+    });
+    let mut status = 0;
+    // SAFETY: all zeroes is a valid `rusage`, and both pointers are to live locals.
+    let usage = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::wait4(child.as_raw_nonzero().get(), &mut status, 0, &mut usage);
+        usage
+    };
+    let elapsed = started.elapsed().as_secs_f64();
+    let _ = done.send(());
+    let was_killed = watchdog.join().unwrap();
+    let measurement = Measurement {
+        seconds: if was_killed { f64::INFINITY } else { elapsed },
+        mib: usage.ru_maxrss as f64 / 1024.0,
+    };
+    (measurement, status)
 }

@@ -13,10 +13,17 @@ struct Table {
     peers: Option<String>,
 }
 
-pub fn run(with_peers: bool) {
+/// Whether oj and BAPCtools are measured too.
+#[derive(PartialEq)]
+pub enum Peers {
+    Included,
+    Excluded,
+}
+
+pub fn run(peers: Peers) {
     let table = Table {
         bench: Bench::new(),
-        peers: with_peers.then(install_peers),
+        peers: (peers == Peers::Included).then(install_peers),
     };
     println!(
         "| work | juiz | baseline | × baseline | oj | × oj | BAPCtools | × BAPCtools |\n|---|---|---|---|---|---|---|---|"
@@ -39,11 +46,8 @@ fn install_peers() -> String {
 }
 
 impl Table {
-    /// oj running `command` on the cases in a folder, and BAPCtools judging `source` on the same.
-    fn peers(&self, cases: &str, command: &str, source: &str, status: i32) -> Vec<Contender> {
-        let Some(bin) = &self.peers else {
-            return Vec::new();
-        };
+    /// Makes a Kattis package of a folder of cases and one solution, and returns its name.
+    fn write_package(&self, cases: &str, source: &str) -> String {
         let package = format!("{cases}{}", source.replace('.', ""));
         let unique = blake3::hash(package.as_bytes()).to_string();
         let limits = "limits: {time_limit: 10, output: 512}";
@@ -59,7 +63,16 @@ impl Table {
             "cd {package} && mkdir -p data/secret submissions/accepted && ln ../{source} submissions/accepted && for f in ../{cases}/*.in; \
              do n=${{f##*/}}; ln $f data/secret/$n; ln ${{f%.in}}.out data/secret/${{n%.in}}.ans; done"
         ));
-        // BAPCtools would want PyPy.
+        package
+    }
+
+    /// Returns oj running `command` on a folder of cases, and BAPCtools judging `source` on them.
+    fn peers(&self, cases: &str, command: &str, source: &str, status: i32) -> Vec<Contender> {
+        let Some(bin) = &self.peers else {
+            return Vec::new();
+        };
+        let package = self.write_package(cases, source);
+        // BAPCtools would otherwise want PyPy.
         let python = "{name: Python, priority: 850, files: '*.py', compile: 'python3 -m py_compile {files}', run: 'python3 {mainfile}'}";
         self.bench
             .write("languages.yaml", &format!("python3: {python}\n"));
@@ -91,17 +104,19 @@ impl Table {
         peers: Vec<Contender>,
     ) {
         let contenders: Vec<_> = ours.into_iter().chain(peers).collect();
-        let figures = self.bench.race(rounds, &contenders);
-        print!("| {work} | {} |", figures[0]);
+        let measurements = self.bench.medians(rounds, &contenders);
+        print!("| {work} | {} |", measurements[0]);
         for name in ["baseline", "oj", "BAPCtools"] {
-            let figure = contenders
+            let measurement = contenders
                 .iter()
                 .position(|contender| contender.name == name)
-                .map(|at| figures[at]);
-            match figure.map(|figure| (figure, figures[0].seconds / figure.seconds)) {
-                Some((figure, 0.0)) => print!(" {figure} | |"),
-                Some((figure, ratio @ 0.2..)) => print!(" {figure} | {ratio:.2} |"),
-                Some((figure, ratio)) => print!(" {figure} | 1/{:.0} |", 1.0 / ratio),
+                .map(|at| measurements[at]);
+            match measurement
+                .map(|measurement| (measurement, measurements[0].seconds / measurement.seconds))
+            {
+                Some((measurement, 0.0)) => print!(" {measurement} | |"),
+                Some((measurement, ratio @ 0.2..)) => print!(" {measurement} | {ratio:.2} |"),
+                Some((measurement, ratio)) => print!(" {measurement} | 1/{:.0} |", 1.0 / ratio),
                 None => print!(" | |"),
             }
         }
@@ -109,7 +124,7 @@ impl Table {
     }
 
     fn tiny_cases(&self) {
-        let Self { bench, .. } = self;
+        let bench = &self.bench;
         bench.sums("tiny", 1000);
         bench.write("sum.c", SUM);
         bench.write("sum.cpp", IOSTREAM);
@@ -137,7 +152,7 @@ impl Table {
     }
 
     fn one_case(&self) {
-        let Self { bench, .. } = self;
+        let bench = &self.bench;
         bench.sums("one", 1);
         bench.write("sum.py", "print(sum(map(int, input().split())))\n");
         let ours = |source: &str| Contender::new("juiz", format!("juiz submit one {source}"));
@@ -156,7 +171,7 @@ impl Table {
 
         bench.write("bits.cpp", &IOSTREAM.replace("iostream", "bits/stdc++.h"));
         let edit = "echo // >> bits.cpp";
-        bench.once(&ours("bits.cpp"));
+        bench.measure(&ours("bits.cpp"));
         let compile = Contender::new("baseline", "g++ -O2 -std=gnu++20 -o bits bits.cpp");
         self.row(
             "edit and judge a `bits/stdc++.h` solution",
@@ -166,8 +181,8 @@ impl Table {
         );
     }
 
-    fn large_output(&self) {
-        let Self { bench, .. } = self;
+    fn write_large_cases(&self) {
+        let bench = &self.bench;
         let line = "123456789 23456 3456789 45 567890123 678901 78901\n";
         for (name, last) in [
             ("right/1.in", "1\n"),
@@ -187,45 +202,52 @@ impl Table {
         );
         bench.write("copy.c", COPY);
         bench.shell("cc -O2 -w -o copy copy.c && sync");
-        for (cases, status, work) in [
-            ("right", 0, "100 MB of right output"),
-            ("wrong", 1, "100 MB with the last token wrong"),
-            (
-                "spaced",
-                0,
+    }
+
+    fn large_output(&self) {
+        self.write_large_cases();
+        for mode in ["exact", "lines", "tokens"] {
+            self.large_output_row("100 MB of right output", "right", mode);
+        }
+        for mode in ["exact", "lines", "tokens"] {
+            self.large_output_row("100 MB with the last token wrong", "wrong", mode);
+        }
+        for mode in ["lines", "tokens"] {
+            self.large_output_row(
                 "100 MB, right but for a space after every line",
-            ),
-        ] {
-            for mode in ["exact", "lines", "tokens"]
-                .into_iter()
-                .skip(usize::from(cases == "spaced"))
-            {
-                let ours = Contender::new(
-                    "juiz",
-                    format!("juiz submit {cases} ./copy --compare {mode}"),
-                )
-                .exits(status);
-                let ours = if status == 0 {
-                    ours
-                } else {
-                    ours.check("grep -q 'line 2000001, column 1' log")
-                };
-                let same = if cases == "spaced" { "right" } else { cases };
-                let cmp =
-                    Contender::new("baseline", format!("cat {same}/1.in | cmp - {same}/1.out"))
-                        .exits(status);
-                let peers = if mode == "exact" {
-                    self.peers(cases, "./copy", "copy.c", status)
-                } else {
-                    Vec::new()
-                };
-                self.row(&format!("{work}, `{mode}`"), 11, [ours, cmp], peers);
-            }
+                "spaced",
+                mode,
+            );
         }
     }
 
+    fn large_output_row(&self, work: &str, cases: &str, mode: &str) {
+        let status = i32::from(cases == "wrong");
+        let mut ours = Contender::new(
+            "juiz",
+            format!("juiz submit {cases} ./copy --compare {mode}"),
+        )
+        .exits(status);
+        if status != 0 {
+            ours = ours.check("grep -q 'line 2000001, column 1' log");
+        }
+        // `cmp` would stop at the first extra space, so it gets the right output instead.
+        let compared = if cases == "spaced" { "right" } else { cases };
+        let cmp = Contender::new(
+            "baseline",
+            format!("cat {compared}/1.in | cmp - {compared}/1.out"),
+        )
+        .exits(status);
+        let peers = if mode == "exact" {
+            self.peers(cases, "./copy", "copy.c", status)
+        } else {
+            Vec::new()
+        };
+        self.row(&format!("{work}, `{mode}`"), 11, [ours, cmp], peers);
+    }
+
     fn sudoku(&self) {
-        let Self { bench, .. } = self;
+        let bench = &self.bench;
         let case = std::fs::read_to_string(format!("{REPOSITORY}/cases/sudoku/large/02-mixed.in"))
             .unwrap();
         let lines: Vec<_> = case.split_inclusive('\n').skip(1).collect();
