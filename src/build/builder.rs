@@ -117,7 +117,8 @@ impl Builder {
             Compiled::Made(files) => files,
             Compiled::Rejected(why) => return Ok(Built::Rejected(staged.info, why)),
         };
-        if staged.language.sources.class_files && !made.is_empty() {
+        let run = &staged.language.commands.run;
+        if !made.is_empty() && run.iter().any(|word| word.contains("{class}")) {
             staged.info.class = java::main_class(&made, &staged.folder, &staged.info.text);
             if staged.info.class.is_none() {
                 return Ok(Built::Rejected(staged.info, say::no_main_method()));
@@ -144,6 +145,7 @@ impl Builder {
 
         let fill = |word: &String| {
             tools
+                .toolchain
                 .fill(word)
                 .replace("{dir}", &staged.info.folder.to_string_lossy())
                 .replace("{class}", staged.info.class.as_deref().unwrap_or(""))

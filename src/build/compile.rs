@@ -77,7 +77,12 @@ impl Compilation<'_> {
         for word in self.tools.language.commands.compile.iter().chain(flags) {
             match word.as_str() {
                 "{sources}" => words.extend_from_slice(&staged.sources),
-                _ => words.push(self.tools.fill(word).replace("{main}", &staged.main)),
+                _ => words.push(
+                    self.tools
+                        .toolchain
+                        .fill(word)
+                        .replace("{main}", &staged.main),
+                ),
             }
         }
         self.tools.compilation(words, &staged.files, &staged.folder)

@@ -97,6 +97,9 @@ impl Drop for PrecompiledHeaders {
 fn precompilation(precompile: &Precompile, tools: &LanguageTools) -> Execution<'static> {
     let include = format!("#include <{}>\n", precompile.header);
     let files = Files::from([("header.h".into(), include.into_bytes().into())]);
-    let words = precompile.command.iter().map(|word| tools.fill(word));
+    let words = precompile
+        .command
+        .iter()
+        .map(|word| tools.toolchain.fill(word));
     tools.compilation(words.collect(), &files, Path::new(""))
 }

@@ -39,15 +39,6 @@ pub struct LanguageTools {
 }
 
 impl LanguageTools {
-    /// Fills in the placeholders that stand for the toolchain's paths.
-    pub fn fill(&self, word: &str) -> String {
-        let toolchain = &self.toolchain;
-        word.replace("{tool}", &toolchain.tool.to_string_lossy())
-            .replace("{bin}", &toolchain.bin.to_string_lossy())
-            .replace("{prefix}", &toolchain.prefix.to_string_lossy())
-            .replace("{runtime}", &toolchain.runtime.to_string_lossy())
-    }
-
     /// A command that may read the toolchain and `reads`. `identity` stands for its words.
     pub fn executable(&self, words: Vec<String>, reads: &[&Path], identity: Digest) -> Executable {
         let mut command: Vec<OsString> = words.into_iter().map(Into::into).collect();
@@ -58,7 +49,7 @@ impl LanguageTools {
         {
             *name = path.into();
         }
-        let environment = self.environment();
+        let environment = self.toolchain.environment(&self.language);
         let digest = Digest::of("executable")
             .value((identity, &self.toolchain.identity))
             .value((&environment, &self.policy))
@@ -69,16 +60,6 @@ impl LanguageTools {
             access: self.access(reads),
             digest,
         }
-    }
-
-    /// The little that a program is told of its surroundings.
-    fn environment(&self) -> Vec<OsString> {
-        let mut path = OsString::from("PATH=");
-        path.push(self.toolchain.path_variable());
-        let mut environment = vec![path, "LANG=C.UTF-8".into(), "TERM=xterm".into()];
-        let own = &self.language.tools.environment;
-        environment.extend(own.iter().map(|pair| self.fill(pair).into()));
-        environment
     }
 
     fn access(&self, reads: &[&Path]) -> Option<Arc<Access>> {

@@ -44,6 +44,11 @@ pub struct SourceRules {
     pub import_paths: Vec<String>,
     pub entry: Pattern,
     pub recognise: Pattern,
+    pub embeds: Pattern,
+    pub manifests: Vec<String>,
+    pub one_folder: bool,
+    pub extension_by_text: BTreeMap<String, Pattern>,
+    pub trivial: Option<String>,
 }
 
 /// How to find the toolchain, and what it needs in order to run.
@@ -65,6 +70,9 @@ pub struct ToolRules {
 pub struct Commands {
     pub compile: Vec<String>,
     pub compile_seconds: Option<u16>,
+    pub flags: Vec<String>,
+    pub include_flag: Option<String>,
+    pub dependencies: Vec<String>,
     pub faster: Vec<String>,
     pub sanitize: Vec<String>,
     pub precompile: Option<Precompile>,
@@ -145,6 +153,7 @@ impl Language {
         for pattern in [
             &self.sources.imports,
             &self.sources.entry,
+            &self.sources.embeds,
             &self.sources.recognise,
             &self.errors.out_of_memory,
             &self.errors.exception,

@@ -139,8 +139,26 @@ impl Toolchain {
         })
     }
 
+    /// Fills in the placeholders that stand for the toolchain's paths.
+    pub fn fill(&self, word: &str) -> String {
+        word.replace("{tool}", &self.tool.to_string_lossy())
+            .replace("{bin}", &self.bin.to_string_lossy())
+            .replace("{prefix}", &self.prefix.to_string_lossy())
+            .replace("{runtime}", &self.runtime.to_string_lossy())
+    }
+
+    /// The little that a program or its compiler is told of its surroundings.
+    pub fn environment(&self, language: &Language) -> Vec<OsString> {
+        let mut path = OsString::from("PATH=");
+        path.push(self.path_variable());
+        let mut environment = vec![path, "LANG=C.UTF-8".into(), "TERM=xterm".into()];
+        let own = &language.tools.environment;
+        environment.extend(own.iter().map(|pair| self.fill(pair).into()));
+        environment
+    }
+
     /// A `PATH` that leads to the tool and to the system's programs.
-    pub fn path_variable(&self) -> OsString {
+    fn path_variable(&self) -> OsString {
         let own = [&self.bin, &self.runtime]
             .into_iter()
             .filter(|folder| folder.is_absolute())

@@ -21,6 +21,7 @@ macro_rules! catalogue {
     };
 }
 
+mod building;
 mod causes;
 mod class;
 mod errors;
@@ -30,9 +31,11 @@ mod outputs;
 mod packages;
 mod problems;
 mod reports;
+mod toolchains;
 
 /// The catalogue: every sentence that juiz says.
 pub mod say {
+    pub use super::building::*;
     pub use super::causes::*;
     pub use super::class::*;
     pub use super::errors::*;
@@ -42,6 +45,7 @@ pub mod say {
     pub use super::packages::*;
     pub use super::problems::*;
     pub use super::reports::*;
+    pub use super::toolchains::*;
 }
 
 /// A language that juiz speaks.
@@ -228,6 +232,8 @@ mod tests {
     #[test]
     fn every_sentence_is_written_in_both_languages() {
         let sections = [
+            building::ENTRIES,
+            toolchains::ENTRIES,
             causes::ENTRIES,
             class::ENTRIES,
             errors::ENTRIES,
