@@ -4,16 +4,18 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use super::compile::{Compilation, Compiled};
+use super::compile::{Compiled, Compiler, Failure, Made};
+use super::flags::CompilerFlags;
 use super::header::PrecompiledHeaders;
-use super::java;
+use super::health::ToolchainHealth;
 use super::program::Program;
-use super::recipe::{Policy, Recipe};
-use super::select::{SelectError, Selector};
+use super::recipe::{Flavour, Policy, Recipe};
+use super::select::{SelectError, Selection, Selector};
 use super::source_info::SourceInfo;
 use super::stage::Staged;
 use super::tools::LanguageTools;
-use crate::execution::files::{self, Files};
+use super::{diagnostics, java};
+use crate::execution::files;
 use crate::language::{Language, Languages, Toolchain};
 use crate::model::{Body, Source};
 use crate::sandbox::Sandbox;
@@ -21,6 +23,9 @@ use crate::support::cache::Cache;
 use crate::support::digest::Digest;
 use crate::support::lock;
 use crate::words::{Result, Text, say};
+
+/// How many times a program is compiled again with the files at fault left out.
+const MOST_RETRIES: usize = 4;
 
 pub enum Built {
     Ready(Program),
@@ -37,6 +42,7 @@ pub struct Builder {
     policy: Policy,
     toolchains: Mutex<HashMap<String, Result<Toolchain>>>,
     headers: PrecompiledHeaders,
+    health: ToolchainHealth,
 }
 
 impl Builder {
@@ -46,12 +52,14 @@ impl Builder {
             languages: Languages::load()?,
             headers: PrecompiledHeaders::new(sandbox.clone(), cache.clone()),
             toolchains: Mutex::default(),
+            health: ToolchainHealth::default(),
             cache,
             sandbox,
             policy,
         })
     }
 
+    /// An `Err` means that the machine, not the source, kept it from being built.
     pub fn build(&self, source: &Source, recipe: Recipe) -> Result<Built> {
         let label = &source.label;
         match &source.body {
@@ -63,27 +71,47 @@ impl Builder {
                 let words = [this.into(), "solve".into(), problem.name().into()];
                 Program::command(label, &words).map(Built::Ready)
             }
-            Body::Path(_) | Body::Text(_) | Body::Scripted(_) => match self.stage(source, recipe) {
-                Ok(staged) => self.build_staged(label, staged, recipe),
-                Err(SelectError::UnknownLanguage(why)) => Ok(Built::Unavailable(why)),
-                Err(SelectError::Other(why)) => Err(why),
-            },
+            Body::Path(_) | Body::Project(_) | Body::Text(_) | Body::Scripted(_) => {
+                let built = match self.select(source, recipe) {
+                    Ok(selection) => self.build_selection(selection, recipe),
+                    Err(SelectError::UnknownLanguage(why)) => Ok(Built::Unavailable(why)),
+                    Err(SelectError::Other(why)) => Err(why),
+                };
+                with_advice_on_cargo(built, source)
+            }
+        }
+    }
+
+    /// Builds the smallest program of a language, if its row has one.
+    pub fn build_trivial(&self, language: &Arc<Language>) -> Result<Option<Program>> {
+        let Some(staged) = Staged::trivial(language) else {
+            return Ok(None);
+        };
+        match self.build_staged(staged, &[], Flavour::Plain)? {
+            Built::Ready(program) => Ok(Some(program)),
+            _ => Ok(None),
         }
     }
 
     /// The digest of all the files that a source is built from, and of how it is built. Nothing is
     /// compiled for it, and it is the same on any machine.
     pub fn source_digest(&self, source: &Source, recipe: Recipe) -> Digest {
-        let staged = self.stage(source, recipe).ok();
-        let files = staged.and_then(|staged| staged.digest().ok());
-        // A source that cannot be staged is reported where it is built.
-        files.unwrap_or_else(|| match &source.body {
-            Body::Command(_) | Body::Module(_) => Digest::of("named").value(&source.body).finish(),
-            _ => Digest::of("unreadable").finish(),
-        })
+        let digester = Digest::of("selection").value(recipe.flags);
+        match (self.select(source, recipe), &source.body) {
+            (Ok(Selection { candidates, .. }), _) => {
+                let digests: Vec<_> = candidates
+                    .iter()
+                    .map(|staged| staged.digest().ok())
+                    .collect();
+                digester.value(digests).finish()
+            }
+            (_, Body::Command(_) | Body::Module(_)) => digester.value(&source.body).finish(),
+            // A source that cannot be read is reported where it is built.
+            _ => digester.finish(),
+        }
     }
 
-    fn stage(&self, source: &Source, recipe: Recipe) -> Result<Staged, SelectError> {
+    fn select(&self, source: &Source, recipe: Recipe) -> Result<Selection, SelectError> {
         let everywhere = [PathBuf::from("/")];
         let allowed = if self.policy.unconfined {
             &everywhere
@@ -100,46 +128,90 @@ impl Builder {
         .select()
     }
 
-    fn build_staged(&self, label: &str, mut staged: Staged, recipe: Recipe) -> Result<Built> {
-        let tools = match self.tools_for(&staged.language) {
+    fn build_selection(&self, selection: Selection, recipe: Recipe) -> Result<Built> {
+        let mut ready = Vec::new();
+        let mut failed = Vec::new();
+        for staged in selection.candidates {
+            let label = staged.label.clone();
+            match self.build_staged(staged, recipe.flags, recipe.flavour)? {
+                Built::Ready(program) => ready.push(program),
+                // The first candidate may well be right, so no other is judged in its place.
+                unavailable @ Built::Unavailable(_) if failed.is_empty() => return Ok(unavailable),
+                other => failed.push((label, other)),
+            }
+            if selection.ambiguity.is_none() && !ready.is_empty() {
+                break;
+            }
+        }
+        if let Some(why) = selection.ambiguity
+            && ready.len() != 1
+        {
+            return Err(why);
+        }
+        let Some(mut program) = ready.pop() else {
+            return Ok(failed.swap_remove(0).1);
+        };
+        for (label, built) in failed {
+            let remark = match (&built, label == program.label) {
+                (Built::Rejected(info, _), true) => {
+                    say::judged_instead(&info.names[0].original, &program.info.names[0].original)
+                }
+                _ => say::judged_instead(label, &program.label),
+            };
+            program.info.remarks.push(remark);
+        }
+        Ok(Built::Ready(program))
+    }
+
+    fn build_staged(
+        &self,
+        mut staged: Staged,
+        flags: &[String],
+        flavour: Flavour,
+    ) -> Result<Built> {
+        let tools = match self.tools_for(&staged.language, flags) {
             Ok(tools) => tools,
             Err(why) => return Ok(Built::Unavailable(why)),
         };
-        let compilation = Compilation {
-            staged: &staged,
+        staged.info.compiler_reads.clone_from(&tools.flags.reads);
+        let compiler = Compiler {
             tools: &tools,
-            flavour: recipe.flavour,
+            flavour,
             sandbox: &self.sandbox,
             cache: &self.cache,
             headers: &self.headers,
         };
-        let made = match compilation.run()? {
-            Compiled::Made(files) => files,
-            Compiled::Rejected(why) => return Ok(Built::Rejected(staged.info, why)),
+        let made = match compiler.compile(&staged)? {
+            Compiled::Made(made) => made,
+            Compiled::Failed(failure) => {
+                self.health.check(&compiler, &failure)?;
+                let Some((smaller, made)) = compile_without_scraps(&compiler, &staged, &failure)?
+                else {
+                    return Ok(Built::Rejected(staged.info, failure.reason));
+                };
+                staged = smaller;
+                made
+            }
         };
         let run = &staged.language.commands.run;
-        if !made.is_empty() && run.iter().any(|word| word.contains("{class}")) {
-            staged.info.class = java::main_class(&made, &staged.folder, &staged.info.text);
+        if !made.files.is_empty() && run.iter().any(|word| word.contains("{class}")) {
+            staged.info.class = java::main_class(&made.files, &staged.folder, &staged.info.text);
             if staged.info.class.is_none() {
                 return Ok(Built::Rejected(staged.info, say::no_main_method()));
             }
         }
-        let identity = Digest::of("program").value((staged.digest()?, recipe.flavour));
-        self.install(label, staged, made, &tools, identity.finish())
-            .map(Built::Ready)
+        self.install(staged, made, &compiler).map(Built::Ready)
     }
 
     /// Writes a program's files into a folder of its own, which is all that it may read of them.
-    fn install(
-        &self,
-        label: &str,
-        mut staged: Staged,
-        made: Files,
-        tools: &LanguageTools,
-        identity: Digest,
-    ) -> Result<Program> {
+    fn install(&self, mut staged: Staged, made: Made, compiler: &Compiler) -> Result<Program> {
+        let tools = compiler.tools;
+        let identity = Digest::of("program")
+            .value((staged.digest()?, compiler.flavour))
+            .value((&tools.flags, &made.dependencies))
+            .finish();
         let folder = self.sandbox.scratch.folder()?;
-        staged.files.extend(made);
+        staged.files.extend(made.files);
         files::write(folder.path(), &staged.files)?;
         staged.info.folder = folder.path().join(&staged.folder).components().collect();
 
@@ -153,7 +225,7 @@ impl Builder {
         };
         let words = staged.language.commands.run.iter().map(fill).collect();
         Ok(Program {
-            label: label.to_owned(),
+            label: staged.label,
             executable: tools.executable(words, &[folder.path()], identity),
             info: staged.info,
             data: staged.data,
@@ -161,7 +233,7 @@ impl Builder {
         })
     }
 
-    fn tools_for(&self, language: &Arc<Language>) -> Result<LanguageTools> {
+    fn tools_for(&self, language: &Arc<Language>, flags: &[String]) -> Result<LanguageTools> {
         let runtime = match &language.tools.runtime {
             Some(name) => Some(self.toolchain(self.languages.named(name)?, None)?),
             None => None,
@@ -170,6 +242,7 @@ impl Builder {
             toolchain: self.toolchain(language, runtime.as_ref())?,
             language: language.clone(),
             policy: self.policy.clone(),
+            flags: CompilerFlags::new(language, flags),
         })
     }
 
@@ -183,5 +256,59 @@ impl Builder {
             .entry(language.name.clone())
             .or_insert_with(find)
             .clone()
+    }
+}
+
+/// A scrap that lies beside a whole program costs nothing. The files that the compiler finds fault
+/// with are left out; if it names none, so are all that the main file does not lead to.
+fn compile_without_scraps(
+    compiler: &Compiler,
+    staged: &Staged,
+    failure: &Failure,
+) -> Result<Option<(Staged, Made)>> {
+    let mut smaller = staged.clone();
+    let mut printed = failure.printed.clone();
+    for retry in 1..=MOST_RETRIES {
+        let blamed: Vec<_> = diagnostics::blamed(&printed, &smaller.sources)
+            .into_iter()
+            .cloned()
+            .collect();
+        let is_smaller = if blamed.is_empty() || retry == MOST_RETRIES {
+            smaller.leave_out(|source| !source.is_reached)
+        } else {
+            smaller.leave_out(|source| blamed.contains(&source.name))
+        };
+        if !is_smaller {
+            break;
+        }
+        match compiler.compile(&smaller)? {
+            Compiled::Made(made) => return Ok(Some((smaller, made))),
+            Compiled::Failed(failure) => printed = failure.printed,
+        }
+    }
+    Ok(None)
+}
+
+/// Adds advice to the failure of a Rust source that lies in a Cargo project.
+fn with_advice_on_cargo(built: Result<Built>, source: &Source) -> Result<Built> {
+    let is_in_project = || match &source.body {
+        Body::Path(path) if path.is_dir() => path.join("Cargo.toml").is_file(),
+        // A program is `src/main.rs` or `src/bin/NAME.rs`.
+        Body::Path(path) if path.extension().is_some_and(|extension| extension == "rs") => {
+            let real = path.canonicalize().unwrap_or_default();
+            let mut folders = real.ancestors().skip(1).take(2);
+            folders.any(|folder| {
+                folder.ends_with("src") && folder.with_file_name("Cargo.toml").is_file()
+            })
+        }
+        _ => false,
+    };
+    match built {
+        Ok(Built::Rejected(mut info, reason)) if is_in_project() => {
+            info.remarks.push(say::cargo_project());
+            Ok(Built::Rejected(info, reason))
+        }
+        Err(why) if is_in_project() => Err(Text::join([why, say::cargo_project()], "\n")),
+        built => built,
     }
 }

@@ -4,29 +4,46 @@ use std::ffi::OsStr;
 use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
+use super::dependencies::Dependencies;
+use super::diagnostics;
 use super::header::PrecompiledHeaders;
 use super::recipe::Flavour;
+use super::source_info::without_folder;
 use super::stage::Staged;
 use super::tools::{COMPILE_DISK, COMPILE_MEMORY, LanguageTools, SOURCE_FOLDER};
-use crate::execution::fault::{self, Role};
 use crate::execution::files::Files;
 use crate::execution::{Execution, Finished};
 use crate::model::{Confinement, seconds};
-use crate::sandbox::{End, Sandbox, Stop};
+use crate::sandbox::{End, Outcome, Sandbox, Stop};
 use crate::support::blob::Blob;
 use crate::support::cache::Cache;
+use crate::support::files::extension_of;
 use crate::words::{Result, Text, clip, say};
 
 pub enum Compiled {
-    /// The files that the compiler made or changed.
-    Made(Files),
-    /// The source is at fault, for this reason.
-    Rejected(Text),
+    Made(Made),
+    /// Whose fault this is has not been decided yet.
+    Failed(Failure),
 }
 
-pub struct Compilation<'a> {
-    pub staged: &'a Staged,
+#[derive(Default)]
+pub struct Made {
+    /// The files that the compiler made or changed.
+    pub files: Files,
+    pub dependencies: Dependencies,
+}
+
+pub struct Failure {
+    pub outcome: Outcome,
+    /// What the compiler printed, with the names under which the files were compiled.
+    pub printed: String,
+    /// The failure in words for the user.
+    pub reason: Text,
+}
+
+pub struct Compiler<'a> {
     pub tools: &'a LanguageTools,
     pub flavour: Flavour,
     pub sandbox: &'a Sandbox,
@@ -37,142 +54,218 @@ pub struct Compilation<'a> {
 /// One run of the compiler.
 struct Attempt {
     finished: Finished,
-    /// What it printed, with the user's own file names in it.
+    /// The folder that it ran in.
+    folder: PathBuf,
     printed: String,
 }
 
-impl Compilation<'_> {
-    pub fn run(&self) -> Result<Compiled> {
-        let language = &self.tools.language;
-        if language.commands.compile.is_empty() {
-            return Ok(Compiled::Made(Files::new()));
+impl Compiler<'_> {
+    /// Compiles, unless the cache has the result and no file that went into it has changed.
+    pub fn compile(&self, staged: &Staged) -> Result<Compiled> {
+        if self.tools.language.commands.compile.is_empty() {
+            return Ok(Compiled::Made(Made::default()));
         }
-        if !self.is_cacheable() {
-            return self.compile();
-        }
-        let key = self.execution(self.flavour.flags(language)).digest()?;
-        if let Some(made) = self.cache.get(key).and_then(|entry| unpack(&entry)) {
+        let key = self.execution(staged, &self.optional_flags()).digest()?;
+        let kept = self.cache.get(key).and_then(|entry| unpack(&entry));
+        if let Some(made) = kept
+            && self.may_cache(staged)
+            && made.dependencies.are_unchanged()
+        {
             return Ok(Compiled::Made(made));
         }
-        let compiled = self.compile()?;
-        if let Compiled::Made(made) = &compiled {
-            self.cache.put(key, &pack(made)?);
+        let started = SystemTime::now();
+        let attempt = self.best_attempt(staged)?;
+        if attempt.finished.outcome.end != End::Exited(0) {
+            return Ok(Compiled::Failed(self.failure(staged, attempt)));
         }
-        Ok(compiled)
+        let (made, rule_files) = made_by(staged, attempt)?;
+        if self.may_cache(staged)
+            && self.lists_all_it_read(staged, rule_files)
+            && !made.dependencies.changed_since(started)
+        {
+            self.cache.put(key, &pack(&made)?);
+        }
+        Ok(Compiled::Made(made))
     }
 
-    /// A compiler with a wider view may read files that the digest knows nothing of.
-    fn is_cacheable(&self) -> bool {
+    /// Compiles without the cache or any optional flag, and returns the failure if there is one.
+    pub fn try_afresh(&self, staged: &Staged) -> Result<Option<Failure>> {
+        let attempt = self.attempt(staged, &[], None)?;
+        let has_failed = attempt.finished.outcome.end != End::Exited(0);
+        Ok(has_failed.then(|| self.failure(staged, attempt)))
+    }
+
+    /// Whether the compiler can read more than the program's files and the system's.
+    fn has_wider_view(&self) -> bool {
         let policy = &self.tools.policy;
-        let sees_more = policy.unconfined
+        policy.unconfined
             || !policy.allow_read.is_empty()
-            || crate::os::confinement() == Confinement::None;
-        let info = &self.staged.info;
-        !sees_more || (self.staged.imports_were_followed && !info.names_outside_file)
+            || !self.tools.flags.reads.is_empty()
+            || crate::os::confinement() == Confinement::None
     }
 
-    fn execution(&self, flags: &[String]) -> Execution<'static> {
-        let staged = self.staged;
+    /// A result is not kept where it may rest on a file that neither juiz nor the compiler lists.
+    fn may_cache(&self, staged: &Staged) -> bool {
+        let all_is_staged = staged.imports_were_followed && !staged.info.names_outside_file;
+        !self.tools.flags.names_libraries && (all_is_staged || !self.has_wider_view())
+    }
+
+    /// Some compilers write the rules of each source over those of the one before.
+    fn lists_all_it_read(&self, staged: &Staged, rule_files: usize) -> bool {
+        if self.tools.language.commands.dependencies.is_empty() {
+            return self.tools.flags.reads.is_empty();
+        }
+        rule_files >= staged.sources.len() || !self.has_wider_view()
+    }
+
+    /// The flags that a program builds without too.
+    fn optional_flags(&self) -> Vec<String> {
+        let language = &self.tools.language;
+        [
+            self.flavour.flags(language),
+            &language.commands.dependencies,
+        ]
+        .concat()
+    }
+
+    fn execution(&self, staged: &Staged, optional_flags: &[String]) -> Execution<'static> {
+        let commands = &self.tools.language.commands;
+        let fill = |word: &String| self.tools.toolchain.fill(word);
+        let mut template: Vec<_> = commands.compile.iter().map(fill).collect();
+        self.tools.flags.insert_into(&mut template);
+        template.extend(optional_flags.iter().map(fill));
         let mut words = Vec::new();
-        for word in self.tools.language.commands.compile.iter().chain(flags) {
+        for word in template {
             match word.as_str() {
                 "{sources}" => words.extend_from_slice(&staged.sources),
-                _ => words.push(
-                    self.tools
-                        .toolchain
-                        .fill(word)
-                        .replace("{main}", &staged.main),
-                ),
+                _ => words.push(word.replace("{main}", &staged.main)),
             }
+        }
+        if let Some(flag) = &commands.include_flag {
+            words.extend(
+                staged
+                    .header_folders
+                    .iter()
+                    .map(|folder| format!("{flag}{folder}")),
+            );
         }
         self.tools.compilation(words, &staged.files, &staged.folder)
     }
 
-    /// What only makes the build faster is tried first, and dropped if it may be why that failed.
-    fn compile(&self) -> Result<Compiled> {
-        let flags = self.flavour.flags(&self.tools.language);
-        let header = match self.flavour {
-            Flavour::Sanitized => None,
-            _ => self.headers.folder_for(&self.staged.info.text, self.tools),
-        };
-        let mut attempt = self.attempt(flags, header.as_deref())?;
-        let took_shortcuts =
-            header.is_some() || (self.flavour == Flavour::Faster && !flags.is_empty());
-        if took_shortcuts && self.failed_outside_the_sources(&attempt) {
-            attempt = self.attempt(&[], None)?;
-            if let (End::Exited(0), Some(damaged)) = (attempt.finished.outcome.end, &header) {
-                let _ = std::fs::remove_dir_all(damaged);
-            }
+    /// What is optional is tried first, and dropped if it may be why the compile failed.
+    fn best_attempt(&self, staged: &Staged) -> Result<Attempt> {
+        let flags = self.optional_flags();
+        let mut header = None;
+        if self.flavour != Flavour::Sanitized && self.tools.flags.keep_the_meaning_of_headers() {
+            header = self.headers.folder_for(&staged.info.text, self.tools);
         }
-        Ok(match fault::of(Role::Compiler, &attempt.finished.outcome) {
-            None => Compiled::Made(self.without_inputs(attempt.finished.files)?),
-            Some(_) => Compiled::Rejected(self.reason(&attempt)),
-        })
+        let first = self.attempt(staged, &flags, header.as_deref())?;
+        let may_do_better = matches!(first.finished.outcome.end, End::Exited(1..))
+            && self.flavour != Flavour::Sanitized
+            && (header.is_some() || !flags.is_empty())
+            && !diagnostics::blames_a_line(&first.printed, &staged.sources);
+        if !may_do_better {
+            return Ok(first);
+        }
+        let second = self.attempt(staged, &[], None)?;
+        if let (End::Exited(0), Some(damaged)) = (second.finished.outcome.end, &header) {
+            let _ = std::fs::remove_dir_all(damaged);
+        }
+        Ok(second)
     }
 
-    fn attempt(&self, flags: &[String], header: Option<&Path>) -> Result<Attempt> {
-        let mut execution = self.execution(flags);
+    fn attempt(&self, staged: &Staged, flags: &[String], header: Option<&Path>) -> Result<Attempt> {
+        let mut execution = self.execution(staged, flags);
         if let Some(folder) = header {
             execution.arguments = vec!["-I".into(), folder.into()];
             execution.program.allow_reading(folder);
         }
         let mut printed = Vec::new();
         let finished = execution.run(self.sandbox, &mut printed)?;
-        let folder = finished
-            .folder
-            .join(SOURCE_FOLDER)
-            .join(&self.staged.folder);
+        let folder = finished.folder.join(SOURCE_FOLDER).join(&staged.folder);
         let folder: PathBuf = folder.components().collect();
-        let printed = self.staged.info.with_names_from(&folder, &printed);
-        Ok(Attempt { finished, printed })
+        let printed = without_folder(&folder, &printed);
+        Ok(Attempt {
+            finished,
+            folder,
+            printed,
+        })
     }
 
-    fn failed_outside_the_sources(&self, attempt: &Attempt) -> bool {
-        let names = &self.staged.info.names;
-        let blames_a_source = |line: &str| {
-            line.contains(": error: ") && names.iter().any(|name| line.starts_with(&name.original))
-        };
-        matches!(attempt.finished.outcome.end, End::Exited(1..))
-            && !attempt.printed.lines().any(blames_a_source)
-    }
-
-    fn reason(&self, attempt: &Attempt) -> Text {
-        match attempt.finished.outcome.end {
+    fn failure(
+        &self,
+        staged: &Staged,
+        Attempt {
+            finished, printed, ..
+        }: Attempt,
+    ) -> Failure {
+        let reason = match finished.outcome.end {
             End::Stopped(Stop::Cpu | Stop::Wall) => {
                 say::compile_too_slow(seconds(self.tools.compile_time_limit()))
             }
             End::Stopped(Stop::Memory) => say::compile_too_big(COMPILE_MEMORY),
             End::Stopped(Stop::Disk | Stop::Tasks) => say::compile_too_much(COMPILE_DISK),
-            _ if attempt.printed.trim().is_empty() => say::compile_silent(),
-            _ => Text::verbatim(clip(attempt.printed.trim_end(), 16_000)),
+            _ if printed.trim().is_empty() => say::compile_silent(),
+            _ => Text::verbatim(staged.info.rename(clip(printed.trim_end(), 16_000))),
+        };
+        Failure {
+            outcome: finished.outcome,
+            printed,
+            reason,
         }
     }
+}
 
-    fn without_inputs(&self, mut files: Files) -> io::Result<Files> {
-        for (path, given) in &self.staged.files {
-            if let Some(left) = files.get(path)
-                && left.to_vec()? == given.to_vec()?
-            {
-                files.remove(path);
+/// What a successful attempt made, and how many files of make rules were among that.
+fn made_by(
+    staged: &Staged,
+    Attempt {
+        finished, folder, ..
+    }: Attempt,
+) -> io::Result<(Made, usize)> {
+    let lists_dependencies = !staged.language.commands.dependencies.is_empty();
+    let mut files = Files::new();
+    let mut rules = Vec::new();
+    for (path, blob) in finished.files {
+        match staged.files.get(&path) {
+            Some(given) if given.to_vec()? == blob.to_vec()? => {}
+            None if lists_dependencies && extension_of(&path) == "d" => rules.push(blob.to_vec()?),
+            _ => {
+                files.insert(path, blob);
             }
         }
-        Ok(files)
     }
+    let dependencies = Dependencies::read(&rules, &folder, &finished.folder);
+    Ok((
+        Made {
+            files,
+            dependencies,
+        },
+        rules.len(),
+    ))
 }
 
-fn pack(files: &Files) -> Result<Vec<u8>> {
-    let contents = files.values().map(|blob| blob.to_vec());
+/// The path and the content of each file in a cache entry.
+type PackedFiles<'a> = Vec<(&'a [u8], &'a [u8])>;
+
+fn pack(made: &Made) -> Result<Vec<u8>> {
+    let contents = made.files.values().map(Blob::to_vec);
     let contents = contents.collect::<io::Result<Vec<_>>>()?;
-    let paths = files.keys().map(|path| path.as_os_str().as_bytes());
-    let pairs: Vec<(&[u8], &[u8])> = paths.zip(contents.iter().map(Vec::as_slice)).collect();
-    postcard::to_stdvec(&pairs).map_err(Text::verbatim)
+    let paths = made.files.keys().map(|path| path.as_os_str().as_bytes());
+    let files: PackedFiles = paths.zip(contents.iter().map(Vec::as_slice)).collect();
+    postcard::to_stdvec(&(&made.dependencies, files)).map_err(Text::verbatim)
 }
 
-fn unpack(entry: &[u8]) -> Option<Files> {
-    let pairs: Vec<(&[u8], &[u8])> = postcard::from_bytes(entry).ok()?;
+fn unpack(entry: &[u8]) -> Option<Made> {
+    let (dependencies, files): (Dependencies, PackedFiles) = postcard::from_bytes(entry).ok()?;
     let file = |(path, bytes): (&[u8], &[u8])| {
-        let blob = Blob::Memory(bytes.into());
-        (PathBuf::from(OsStr::from_bytes(path)), blob)
+        (
+            PathBuf::from(OsStr::from_bytes(path)),
+            Blob::Memory(bytes.into()),
+        )
     };
-    Some(pairs.into_iter().map(file).collect())
+    Some(Made {
+        files: files.into_iter().map(file).collect(),
+        dependencies,
+    })
 }

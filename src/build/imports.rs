@@ -6,71 +6,151 @@ use std::path::{Path, PathBuf};
 use super::java;
 use super::source_file::SourceFile;
 use crate::language::Language;
-use crate::support::files::{folder_of, stem_of};
+use crate::model::{Case, Content};
+use crate::support::files::{folder_of, is_hidden, stem_of};
 use crate::words::{Result, say};
 
 const MOST_FILES: usize = 1000;
 
 /// The source files of one program.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Sources {
     /// Each file has its real path, and the main file is first.
     pub files: Vec<SourceFile>,
-    /// The files that another file includes, and that are therefore not compiled by themselves.
-    pub included: BTreeSet<PathBuf>,
+    /// The files that another file names.
+    pub named: BTreeSet<PathBuf>,
     /// Whether a file is named that exists but may not be taken.
     pub names_outside_file: bool,
+    /// Whether something that is added later may name any of the files.
+    pub keeps_names: bool,
 }
 
-/// Follows what the `given` files name, as far as `roots` allow. Only source files are followed,
-/// since an answer that lies beside the source can be named too.
-pub fn follow(language: &Language, given: Vec<SourceFile>, roots: &[PathBuf]) -> Result<Sources> {
-    let mut sources = Sources {
-        files: given,
-        ..Sources::default()
-    };
-    let mut next = 0;
-    while let Some(file) = sources.files.get(next) {
-        next += 1;
-        for (path, is_absolute) in named_by(language, file, &sources.files[0]) {
-            let is_code = language.is_source(&path) || language.is_companion(&path);
-            if !is_absolute && is_code && roots.iter().any(|root| path.starts_with(root)) {
-                sources.add_named(language, path)?;
-            } else {
-                sources.names_outside_file = true;
-            }
+/// Which files a source may take in. An answer that lies beside it can be named too, so a file is
+/// taken only if it is source code or the user has vouched for it.
+pub struct Reach<'a> {
+    /// Source code may be taken from these folders.
+    pub code: Vec<PathBuf>,
+    /// Any file may be taken from these, which are the program's own, except a case's.
+    pub own: Vec<PathBuf>,
+    /// Any file at all may be taken from these, which the user allowed.
+    pub allowed: Vec<PathBuf>,
+    pub cases: &'a [Case],
+}
+
+impl Reach<'_> {
+    fn permits(&self, language: &Language, path: &Path) -> bool {
+        let within = |folders: &[PathBuf]| folders.iter().any(|folder| path.starts_with(folder));
+        if within(&self.allowed) {
+            return true;
         }
-        if sources.files.len() > MOST_FILES {
-            return Err(say::too_many_sources(MOST_FILES));
+        if language.is_source(path) || language.is_companion(path) {
+            return within(&self.code);
         }
+        // Headers need no extension, as in the standard library of C++.
+        let may_be_header = has_headers(language)
+            && path.extension().is_none()
+            && !path.iter().next_back().is_some_and(is_hidden);
+        (within(&self.own) || (may_be_header && within(&self.code))) && !self.is_case_file(path)
     }
-    Ok(sources)
+
+    fn is_case_file(&self, real: &Path) -> bool {
+        let contents = self
+            .cases
+            .iter()
+            .flat_map(|case| [Some(&case.input), case.answer.as_ref()]);
+        let mut paths = contents.flatten().filter_map(Content::path);
+        paths.any(|path| {
+            (path.file_name() == real.file_name() || path.is_symlink())
+                && path.canonicalize().is_ok_and(|path| path == real)
+        })
+    }
+}
+
+/// How a file is named by another.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Use {
+    Imported,
+    Embedded,
 }
 
 impl Sources {
-    fn add_named(&mut self, language: &Language, path: PathBuf) -> Result<()> {
+    /// Adds files, and all that they name as far as `reach` allows.
+    pub fn extend(
+        &mut self,
+        language: &Language,
+        given: Vec<SourceFile>,
+        reach: &Reach,
+    ) -> Result<()> {
+        let mut next = self.files.len();
+        for file in given {
+            if !self.has(&file.path) {
+                self.files.push(file);
+            }
+        }
+        while let Some(file) = self.files.get(next) {
+            next += 1;
+            let from = file.path.clone();
+            let folders = BTreeSet::from([
+                folder_of(&from).to_owned(),
+                folder_of(&self.files[0].path).to_owned(),
+            ]);
+            for (name, usage) in names_in(language, file) {
+                for real in folders
+                    .iter()
+                    .flat_map(|folder| folder.join(&name).canonicalize())
+                {
+                    if !real.is_file() || (real == from && !has_headers(language)) {
+                        continue;
+                    }
+                    // A copy would not be found by an absolute path.
+                    if name.starts_with('/') || !reach.permits(language, &real) {
+                        self.names_outside_file = true;
+                    } else {
+                        self.add_named(language, real, usage)?;
+                    }
+                }
+            }
+            if self.files.len() > MOST_FILES {
+                return Err(say::too_many_sources(MOST_FILES));
+            }
+        }
+        Ok(())
+    }
+
+    fn has(&self, path: &Path) -> bool {
+        self.files.iter().any(|known| known.path == path)
+    }
+
+    fn add_named(&mut self, language: &Language, path: PathBuf, usage: Use) -> Result<()> {
         // `util.h` brings `util.c`, to be compiled beside the program.
         if language.is_companion(&path) {
             for extension in &language.sources.extensions {
                 let body = path.with_extension(extension);
                 if body.is_file() && !body.is_symlink() {
-                    self.add(language, &body)?;
+                    self.add(language, &body, Use::Imported)?;
                 }
             }
         }
-        self.add(language, &path)?;
-        // In a language with headers, naming a file includes its text.
-        if !language.sources.companions.is_empty() {
-            self.included.insert(path);
-        }
+        self.add(language, &path, usage)?;
+        self.named.insert(path);
         Ok(())
     }
 
-    fn add(&mut self, language: &Language, path: &Path) -> Result<()> {
-        if self.files.iter().any(|known| known.path == path) {
+    fn add(&mut self, language: &Language, path: &Path, usage: Use) -> Result<()> {
+        if self.has(path) {
             return Ok(());
         }
-        let file = SourceFile::read(path)?;
+        let is_code = language.is_source(path) || language.is_companion(path);
+        if usage == Use::Embedded && !is_code {
+            self.files.push(SourceFile::read_data(path)?);
+            return Ok(());
+        }
+        let file = match SourceFile::read(path) {
+            Ok(file) if is_code || !file.text.contains('\0') => file,
+            Err(error) if is_code => return Err(error),
+            // A compiled program called `queue` is not what `#include <queue>` means.
+            _ => return Ok(()),
+        };
         // A compiled file with a `main` of its own is somebody's solution, not a module.
         let is_another_program = !language.sources.script
             && !language.is_companion(path)
@@ -82,21 +162,21 @@ impl Sources {
     }
 }
 
-/// The real paths of the existing files that `file` names, each with whether it was named by an
-/// absolute path. A name is looked for beside the file, and beside the main file.
-fn named_by(language: &Language, file: &SourceFile, main: &SourceFile) -> Vec<(PathBuf, bool)> {
-    let folders = BTreeSet::from([folder_of(&file.path), folder_of(&main.path)]);
-    let mut found = Vec::new();
-    for name in candidates(language, file) {
-        for folder in &folders {
-            if let Ok(real) = folder.join(&name).canonicalize()
-                && real.is_file()
-            {
-                found.push((real, name.starts_with('/')));
-            }
-        }
+fn names_in(language: &Language, file: &SourceFile) -> Vec<(String, Use)> {
+    let imported = candidates(language, file).into_iter();
+    let mut names: Vec<_> = imported.map(|name| (name, Use::Imported)).collect();
+    if let Some(embeds) = language.sources.embeds.get() {
+        let found = embeds
+            .captures_iter(&file.text)
+            .filter_map(|captures| captures.iter().skip(1).flatten().next());
+        names.extend(found.map(|name| (name.as_str().to_owned(), Use::Embedded)));
     }
-    found
+    names
+}
+
+/// In a language with headers, naming a file includes its text.
+pub fn has_headers(language: &Language) -> bool {
+    !language.sources.companions.is_empty()
 }
 
 /// The paths that the imports of a file could mean.

@@ -5,10 +5,16 @@
 
 mod builder;
 mod compile;
+mod dependencies;
+mod diagnostics;
+mod flags;
 mod header;
+mod health;
 mod imports;
 mod java;
+mod naming;
 mod program;
+mod project;
 mod recipe;
 mod select;
 mod source_file;
@@ -17,6 +23,7 @@ mod stage;
 mod tools;
 
 pub use builder::{Builder, Built};
+pub use flags::include_flags;
 pub use program::Program;
 pub use recipe::{Flavour, Policy, Purpose, Recipe};
 pub use source_file::SOURCE_LIMIT;

@@ -3,11 +3,15 @@
 use std::path::PathBuf;
 
 use crate::language::Language;
-use crate::model::Extras;
+use crate::model::{Case, Extras};
 
 #[derive(Clone, Copy)]
 pub struct Recipe<'a> {
     pub extras: &'a Extras,
+    /// The problem's cases, whose files no source may take in, whatever they are called.
+    pub cases: &'a [Case],
+    /// The compiler flags that the user gave for this run.
+    pub flags: &'a [String],
     pub purpose: Purpose,
     pub flavour: Flavour,
 }

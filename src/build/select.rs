@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::imports::{self, Sources};
+use super::flags::CompilerFlags;
+use super::imports::{Reach, Sources};
+use super::project::Project;
 use super::recipe::{Purpose, Recipe};
 use super::source_file::{SOURCE_LIMIT, SourceFile};
 use super::stage::{Staged, is_called_main};
 use crate::execution::files::{self, Links};
 use crate::language::{Language, Languages, toolchain};
-use crate::model::{Body, Size, Source};
+use crate::model::{self, Body, Size, Source};
 use crate::support::decode;
 use crate::support::files::{extension_of, folder_of, name_of, stem_of};
 use crate::words::{At, Result, Text, say};
@@ -31,6 +33,26 @@ impl From<Text> for SelectError {
     }
 }
 
+/// A folder with more programs than this is refused without trying to compile them.
+const MOST_CANDIDATES: usize = 4;
+
+/// The programs that a source may stand for.
+pub struct Selection {
+    /// There is at least one. The first that compiles is the program.
+    pub candidates: Vec<Staged>,
+    /// If set, the candidates are in no order, and this is the error unless just one compiles.
+    pub ambiguity: Option<Text>,
+}
+
+impl From<Staged> for Selection {
+    fn from(staged: Staged) -> Self {
+        Self {
+            candidates: vec![staged],
+            ambiguity: None,
+        }
+    }
+}
+
 pub struct Selector<'a> {
     pub languages: &'a Languages,
     pub source: &'a Source,
@@ -40,20 +62,30 @@ pub struct Selector<'a> {
 }
 
 impl Selector<'_> {
-    pub fn select(&self) -> Result<Staged, SelectError> {
-        let mut staged = match &self.source.body {
+    pub fn select(&self) -> Result<Selection, SelectError> {
+        let mut selection = match &self.source.body {
             Body::Path(path) if path.is_dir() => self.folder(&path.canonicalize().at(path)?)?,
-            Body::Path(path) => self.file(path)?,
-            Body::Text(bytes) => self.text(bytes)?,
+            Body::Path(path) => self.file(path)?.into(),
+            Body::Project(project) => self.project(project)?,
+            Body::Text(bytes) => self.text(bytes)?.into(),
             Body::Scripted(scripted) => {
                 let folder = &scripted.folder;
                 let files = files::open(folder, self.paths_in(folder))?;
-                Staged::scripted(files, &scripted.build, &scripted.run)
+                Staged::scripted(files, &scripted.build, &scripted.run).into()
             }
             _ => return Err(say::not_a_file().into()),
         };
-        staged.add_extras(self.recipe)?;
-        Ok(staged)
+        for staged in &mut selection.candidates {
+            if staged.label.is_empty() {
+                staged.label.clone_from(&self.source.label);
+            }
+            // A package's own programs are built as they are, or not at all.
+            if self.recipe.purpose.is_of_package() {
+                staged.optional.clear();
+            }
+            staged.add_extras(self.recipe)?;
+        }
+        Ok(selection)
     }
 
     fn stated_language(&self) -> Result<Option<&Arc<Language>>, SelectError> {
@@ -83,9 +115,16 @@ impl Selector<'_> {
             .ok_or_else(|| self.unknown_language())?;
         let sources = Sources {
             files: vec![file],
-            ..Sources::default()
+            ..self.no_sources()
         };
-        Ok(Staged::new(language, &sources))
+        Ok(Staged::new(language, &sources, 1))
+    }
+
+    fn no_sources(&self) -> Sources {
+        Sources {
+            keeps_names: !self.recipe.extras.includes.is_empty(),
+            ..Sources::default()
+        }
     }
 
     fn file(&self, path: &Path) -> Result<Staged, SelectError> {
@@ -107,8 +146,13 @@ impl Selector<'_> {
             }
             return Err(self.unknown_language());
         };
-        let sources = imports::follow(language, vec![file], &self.roots(folder_of(&real)))?;
-        Ok(Staged::new(language, &sources))
+        let mut sources = self.no_sources();
+        sources.extend(
+            language,
+            vec![file],
+            &self.reach(language, folder_of(&real)),
+        )?;
+        Ok(Staged::new(language, &sources, sources.files.len()))
     }
 
     fn language_of(&self, file: &SourceFile) -> Option<&Arc<Language>> {
@@ -119,12 +163,17 @@ impl Selector<'_> {
         by_name
     }
 
-    /// The folders from which headers and modules may be taken.
-    fn roots(&self, own: &Path) -> Vec<PathBuf> {
-        let mut roots = vec![own.to_owned()];
-        roots.extend(self.source.root.iter().flat_map(|root| root.canonicalize()));
-        roots.extend_from_slice(self.allowed);
-        roots
+    /// What a source in `folder` may take in.
+    fn reach(&self, language: &Language, folder: &Path) -> Reach<'_> {
+        let mut code = vec![folder.to_owned()];
+        code.extend(self.source.root.iter().flat_map(|root| root.canonicalize()));
+        code.extend(CompilerFlags::new(language, self.recipe.flags).reads);
+        Reach {
+            code,
+            own: Vec::new(),
+            allowed: self.allowed.to_vec(),
+            cases: self.recipe.cases,
+        }
     }
 
     fn paths_in(&self, folder: &Path) -> Vec<PathBuf> {
@@ -141,31 +190,82 @@ impl Selector<'_> {
         paths
     }
 
-    fn folder(&self, folder: &Path) -> Result<Staged, SelectError> {
+    fn folder(&self, folder: &Path) -> Result<Selection, SelectError> {
         let paths = self.paths_in(folder);
         let language = self.language_among(&paths)?;
-        let read = |fits: fn(&Language, &Path) -> bool| -> Result<Vec<_>> {
-            let fitting = paths.iter().filter(|path| fits(language, path));
-            fitting.map(|path| SourceFile::read(path)).collect()
-        };
-        let mut others = read(Language::is_source)?;
-        let main = others.remove(self.main_among(language, &others)?);
-        // Another file with a `main` is another program.
-        let rules = &language.sources;
-        others
-            .retain(|file| rules.script || rules.class_files || !rules.entry.is_match(&file.text));
-        let given = [vec![main], others, read(Language::is_companion)?].concat();
-
-        let mut staged = Staged::new(
-            language,
-            &imports::follow(language, given, &self.roots(folder))?,
-        );
-        if self.recipe.purpose == Purpose::Tool {
-            let is_data =
-                |path: &PathBuf| !language.is_source(path) && !language.is_companion(path);
-            staged.add_beside_main(files::open(folder, paths.into_iter().filter(is_data))?);
+        let project = Project::read(language, &paths)?;
+        let mains = self.mains_among(language, &project.sources)?;
+        let names: Vec<_> = mains.iter().map(|main| name_of(&main.path)).collect();
+        let ambiguity =
+            (mains.len() > 1).then(|| say::several_programs(&self.source.label, names.join(", ")));
+        if let Some(why) = ambiguity.clone()
+            && mains.len() > MOST_CANDIDATES
+        {
+            return Err(why.into());
         }
-        Ok(staged)
+        let mut candidates = Vec::new();
+        for main in mains {
+            let mut staged = self.stage_project(language, &project, main, folder)?;
+            if self.recipe.purpose == Purpose::Tool {
+                let is_data =
+                    |path: &&PathBuf| !language.is_source(path) && !language.is_companion(path);
+                staged.add_beside_main(files::open(folder, paths.iter().filter(is_data).cloned())?);
+            }
+            candidates.push(staged);
+        }
+        Ok(Selection {
+            candidates,
+            ambiguity,
+        })
+    }
+
+    /// A folder whose main file is known, and so gives the language.
+    fn project(
+        &self,
+        model::Project { folder, mains }: &model::Project,
+    ) -> Result<Selection, SelectError> {
+        let paths = self.paths_in(folder);
+        let mut candidates = Vec::new();
+        for (label, path) in mains.iter().take(MOST_CANDIDATES) {
+            let main = SourceFile::read(path)?;
+            let language = self
+                .language_of(&main)
+                .ok_or_else(|| self.unknown_language())?;
+            let staged =
+                self.stage_project(language, &Project::read(language, &paths)?, &main, folder)?;
+            candidates.push(Staged {
+                label: label.clone(),
+                ..staged
+            });
+        }
+        Ok(Selection {
+            candidates,
+            ambiguity: None,
+        })
+    }
+
+    fn stage_project(
+        &self,
+        language: &Arc<Language>,
+        project: &Project,
+        main: &SourceFile,
+        folder: &Path,
+    ) -> Result<Staged> {
+        let mut reach = self.reach(language, folder);
+        reach.own.push(folder.to_owned());
+        let mut sources = self.no_sources();
+        sources.extend(language, vec![main.clone()], &reach)?;
+        let reached = sources.files.len();
+        sources.extend(language, project.files_beside(main), &reach)?;
+        // The `#!` line of the main file may ask for another interpreter than its extension does.
+        let language = match self.source.language {
+            None => self
+                .languages
+                .of_file(&main.path, &main.text)
+                .unwrap_or(language),
+            Some(_) => language,
+        };
+        Ok(Staged::new(language, &sources, reached))
     }
 
     fn language_among(&self, paths: &[PathBuf]) -> Result<&Arc<Language>, SelectError> {
@@ -192,8 +292,12 @@ impl Selector<'_> {
         }
     }
 
-    /// The position of the file to start from. The first test that any file passes decides.
-    fn main_among(&self, language: &Language, files: &[SourceFile]) -> Result<usize> {
+    /// The files that may be the one to start from. The first test that any file passes decides.
+    fn mains_among<'f>(
+        &self,
+        language: &Language,
+        files: &'f [SourceFile],
+    ) -> Result<Vec<&'f SourceFile>> {
         let tests: [&dyn Fn(&SourceFile) -> bool; 4] = [
             &|file| self.is_stated_entry(&file.path),
             &|file| is_called_main(&file.path) && language.is_program(&file.text),
@@ -201,15 +305,9 @@ impl Selector<'_> {
             &|_| true,
         ];
         for test in tests {
-            let passing: Vec<_> = (0..files.len()).filter(|at| test(&files[*at])).collect();
-            match passing[..] {
-                [] => {}
-                [only] => return Ok(only),
-                _ => {
-                    let names: Vec<_> =
-                        passing.iter().map(|at| name_of(&files[*at].path)).collect();
-                    return Err(say::several_programs(&self.source.label, names.join(", ")));
-                }
+            let passing: Vec<_> = files.iter().filter(|file| test(file)).collect();
+            if !passing.is_empty() {
+                return Ok(passing);
             }
         }
         Err(say::no_sources(&self.source.label, &language.title))

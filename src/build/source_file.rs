@@ -25,11 +25,24 @@ pub struct SourceFile {
     pub text: String,
     /// The bytes, where they are not UTF-8 and so differ from the text.
     other_bytes: Option<Vec<u8>>,
+    /// Whether it is source code, rather than data that a source embeds.
+    pub is_code: bool,
 }
 
 impl SourceFile {
     pub fn read(path: &Path) -> Result<Self> {
         Ok(Self::new(path, &decode::read_file(path, SOURCE_LIMIT)?))
+    }
+
+    /// Reads a file in which every byte counts, and nothing is to be looked for.
+    pub fn read_data(path: &Path) -> Result<Self> {
+        let bytes = decode::read_file(path, SOURCE_LIMIT)?;
+        Ok(Self {
+            path: path.to_owned(),
+            text: String::new(),
+            other_bytes: Some(bytes),
+            is_code: false,
+        })
     }
 
     /// A byte-order mark and the CR of each CRLF are dropped, and a marked UTF-16 file is UTF-8
@@ -53,6 +66,7 @@ impl SourceFile {
             path,
             text,
             other_bytes,
+            is_code: true,
         }
     }
 
@@ -68,7 +82,7 @@ impl SourceFile {
     /// The first line in which [`Self::bytes_for`] replaces a byte, if it replaces any.
     pub fn first_replaced_line(&self, language: &Language) -> Option<usize> {
         let bytes = self.other_bytes.as_ref()?;
-        if !language.sources.needs_unicode || self.declares_another_encoding() {
+        if !self.is_code || !language.sources.needs_unicode || self.declares_another_encoding() {
             return None;
         }
         let valid_start = bytes.utf8_chunks().next()?.valid();

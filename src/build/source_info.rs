@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::language::Language;
+use crate::words::Text;
 
 #[derive(Clone, Debug, Default)]
 pub struct SourceInfo {
@@ -17,6 +18,10 @@ pub struct SourceInfo {
     pub names_outside_file: bool,
     /// The first file and line in which a byte that is not UTF-8 had to be replaced.
     pub replaced_bytes: Option<(String, usize)>,
+    /// What the user should know of how it was built.
+    pub remarks: Vec<Text>,
+    /// The real paths that the user let its compiler read.
+    pub compiler_reads: Vec<PathBuf>,
     /// The folder that holds the main file of the built program.
     pub folder: PathBuf,
 }
@@ -32,15 +37,10 @@ pub struct FileName {
 impl SourceInfo {
     /// What the program printed, with the user's own file names in it.
     pub fn with_original_names(&self, printed: &[u8]) -> String {
-        self.with_names_from(&self.folder, printed)
+        self.rename(without_folder(&self.folder, printed))
     }
 
-    /// The same, for something that saw the files in `folder`.
-    pub(super) fn with_names_from(&self, folder: &Path, printed: &[u8]) -> String {
-        let mut text = String::from_utf8_lossy(printed).into_owned();
-        if folder.is_absolute() {
-            text = text.replace(&format!("{}/", folder.display()), "");
-        }
+    pub(super) fn rename(&self, mut text: String) -> String {
         for FileName { compiled, original } in &self.names {
             if compiled != original {
                 text = text.replace(compiled, original);
@@ -48,4 +48,13 @@ impl SourceInfo {
         }
         text
     }
+}
+
+/// What was printed, with the paths of the files in `folder` made relative to it.
+pub(super) fn without_folder(folder: &Path, printed: &[u8]) -> String {
+    let text = String::from_utf8_lossy(printed);
+    if !folder.is_absolute() {
+        return text.into_owned();
+    }
+    text.replace(&format!("{}/", folder.display()), "")
 }

@@ -1,11 +1,12 @@
 //! Laying a program's files out for its compiler.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::imports::Sources;
-use super::java;
+use super::imports::{Sources, has_headers};
+use super::naming::compiled_name;
 use super::recipe::{Purpose, Recipe};
 use super::source_file::SourceFile;
 use super::source_info::{FileName, SourceInfo};
@@ -13,18 +14,25 @@ use crate::execution::files::{self, Files, Links};
 use crate::language::Language;
 use crate::support::digest::Digest;
 use crate::support::files::{name_of, stem_of};
-use crate::words::Result;
+use crate::words::{Result, say};
 
 /// A program's files, ready to be compiled.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Staged {
+    /// What reports call the program.
+    pub label: String,
     /// For an executable or a folder with scripts, this is a row that was made up for it.
     pub language: Arc<Language>,
     pub files: Files,
     /// The folder, among `files`, in which the compiler runs. The names below are relative to it.
     pub folder: PathBuf,
     pub main: String,
+    /// The files that the compiler is given.
     pub sources: Vec<String>,
+    /// Those of them that are left out if the program builds only without them.
+    pub optional: Vec<OptionalSource>,
+    /// The folders in which the compiler also looks for headers.
+    pub header_folders: BTreeSet<String>,
     /// The files that the program must find in its working folder.
     pub data: Files,
     pub info: SourceInfo,
@@ -32,9 +40,22 @@ pub struct Staged {
     pub imports_were_followed: bool,
 }
 
+#[derive(Clone)]
+pub struct OptionalSource {
+    /// Its name among [`Staged::sources`].
+    pub name: String,
+    /// Its path among [`Staged::files`].
+    path: PathBuf,
+    /// The name by which the user knows it.
+    original: String,
+    /// Whether the main file leads to it, by what it names.
+    pub is_reached: bool,
+}
+
 impl Staged {
     /// Lays files out below the folder that holds them all, under names that the compiler takes.
-    pub fn new(language: &Arc<Language>, sources: &Sources) -> Self {
+    /// The first `reached` of them are those that the main file leads to.
+    pub fn new(language: &Arc<Language>, sources: &Sources, reached: usize) -> Self {
         let main = &sources.files[0];
         let home = main.path.parent().unwrap_or(Path::new(""));
         let holds_all = |top: &&Path| sources.files.iter().all(|file| file.path.starts_with(top));
@@ -51,21 +72,78 @@ impl Staged {
             },
             ..Self::default()
         };
-        let below_top =
-            |file: &'_ SourceFile| file.path.strip_prefix(top).unwrap_or(&file.path).to_owned();
-        let main_path = below_top(main).with_file_name(main_name(language, main));
-        staged.main = staged.relative(&main_path);
-        staged.sources.push(staged.main.clone());
-        staged.add(main, main_path);
-        for file in &sources.files[1..] {
-            let name = class_file_name(language, file).unwrap_or_else(|| name_of(&file.path));
-            let path = below_top(file).with_file_name(name);
-            if language.is_source(&file.path) && !sources.included.contains(&file.path) {
-                staged.sources.push(staged.relative(&path));
+        for (position, file) in sources.files.iter().enumerate() {
+            let own_path = file.path.strip_prefix(top).unwrap_or(&file.path);
+            let path = own_path.with_file_name(compiled_name(language, sources, position));
+            if staged.files.contains_key(&path) {
+                continue;
+            }
+            let is_reached = position < reached;
+            if position == 0 {
+                staged.main = staged.relative(&path);
+                staged.sources.push(staged.main.clone());
+            } else if is_compiled(language, sources, file, is_reached) {
+                staged.add_source(&path, own_path, is_reached);
+            } else if !is_reached && language.is_companion(&file.path) {
+                staged.add_header_folders(&path);
             }
             staged.add(file, path);
         }
         staged
+    }
+
+    fn add_source(&mut self, path: &Path, own_path: &Path, is_reached: bool) {
+        let name = self.relative(path);
+        self.sources.push(name.clone());
+        // A script's module is checked only if it is imported, and then the script needs it.
+        if !self.language.sources.script {
+            let original = own_path.display().to_string();
+            self.optional.push(OptionalSource {
+                name,
+                path: path.to_owned(),
+                original,
+                is_reached,
+            });
+        }
+    }
+
+    /// `include/lib/a.h` may be named as `a.h`, `lib/a.h` or `include/lib/a.h`.
+    fn add_header_folders(&mut self, header: &Path) {
+        for folder in header
+            .ancestors()
+            .skip(1)
+            .filter(|folder| *folder != self.folder)
+        {
+            self.header_folders.insert(self.relative(folder));
+        }
+    }
+
+    /// Takes out the optional sources that `unwanted` picks, and returns whether there were any.
+    pub fn leave_out(&mut self, unwanted: impl Fn(&OptionalSource) -> bool) -> bool {
+        let left_out: Vec<_> = self
+            .optional
+            .extract_if(.., |source| unwanted(source))
+            .collect();
+        for source in &left_out {
+            self.sources.retain(|name| *name != source.name);
+            self.files.remove(&source.path);
+            self.info.remarks.push(say::left_out(&source.original));
+        }
+        !left_out.is_empty()
+    }
+
+    /// The smallest program of a language, if its row has one.
+    pub fn trivial(language: &Arc<Language>) -> Option<Self> {
+        let text = language.sources.trivial.as_ref()?;
+        let files = vec![SourceFile::new("trivial".as_ref(), text.as_bytes())];
+        Some(Self::new(
+            language,
+            &Sources {
+                files,
+                ..Sources::default()
+            },
+            1,
+        ))
     }
 
     /// A file that is run as it is.
@@ -97,9 +175,7 @@ impl Staged {
         let compiled = name_of(&path);
         self.info.names.push(FileName { compiled, original });
         let bytes = file.bytes_for(&self.language);
-        self.files
-            .entry(path)
-            .or_insert_with(|| bytes.to_vec().into());
+        self.files.insert(path, bytes.to_vec().into());
     }
 
     /// A file's path as the compiler is given it.
@@ -161,6 +237,9 @@ impl Staged {
                 self.info.text = SourceFile::new(path, &blob.to_vec()?).text;
             }
         }
+        let folder = self.folder.clone();
+        self.optional
+            .retain(|source| !included.keys().any(|path| folder.join(path) == source.path));
         self.add_beside_main(included.clone());
         self.data = included;
         Ok(())
@@ -170,7 +249,12 @@ impl Staged {
     pub fn digest(&self) -> io::Result<Digest> {
         let digester = Digest::of("source")
             .value((&self.language.commands, &self.language.tools.environment))
-            .value((&self.folder, &self.main, &self.sources));
+            .value((
+                &self.folder,
+                &self.main,
+                &self.sources,
+                &self.header_folders,
+            ));
         Ok(files::add_to_digest(digester, &self.files)?.finish())
     }
 }
@@ -179,30 +263,25 @@ pub fn is_called_main(path: &Path) -> bool {
     ["main", "__main__"].contains(&stem_of(path).to_lowercase().as_str())
 }
 
-/// Java demands that a file be named after its public class.
-fn class_file_name(language: &Language, file: &SourceFile) -> Option<String> {
-    if !language.sources.class_files {
-        return None;
-    }
-    let class = java::public_class(&file.text)?;
-    Some(format!("{class}.{}", language.sources.extensions[0]))
-}
-
-/// Nothing imports the main file, so it can be given any name that the compiler takes.
-fn main_name(language: &Language, main: &SourceFile) -> String {
-    let extensions = &language.sources.extensions;
-    let extension = main.path.extension().unwrap_or_default();
-    let name = class_file_name(language, main).unwrap_or_else(|| {
-        if extensions.iter().any(|known| extension == known.as_str()) {
-            name_of(&main.path)
-        } else {
-            format!("{}.{}", stem_of(&main.path), extensions[0])
-        }
-    });
-    if looks_like_an_option(&name) {
-        return format!("_{name}");
-    }
-    name
+/// Whether a file other than the main one is given to the compiler.
+fn is_compiled(
+    language: &Language,
+    sources: &Sources,
+    file: &SourceFile,
+    is_reached: bool,
+) -> bool {
+    let rules = &language.sources;
+    let is_included = has_headers(language) && sources.named.contains(&file.path);
+    let is_beside_main = file.path.parent() == sources.files[0].path.parent();
+    language.is_source(&file.path)
+        && language
+            .commands
+            .compile
+            .iter()
+            .any(|word| word == "{sources}")
+        && !is_included
+        && (is_reached || !rules.script)
+        && (is_beside_main || !rules.one_folder)
 }
 
 fn looks_like_an_option(name: &str) -> bool {

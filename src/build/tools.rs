@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::flags::CompilerFlags;
 use super::recipe::Policy;
 use crate::execution::files::Files;
 use crate::execution::{Executable, Execution, FilesOut, Stderr, WorkingFolder};
@@ -36,6 +37,7 @@ pub struct LanguageTools {
     pub language: Arc<Language>,
     pub toolchain: Toolchain,
     pub policy: Policy,
+    pub flags: CompilerFlags,
 }
 
 impl LanguageTools {
@@ -86,8 +88,17 @@ impl LanguageTools {
         files: &Files,
         folder: &Path,
     ) -> Execution<'static> {
-        let identity = Digest::of("compiler").value(&words).finish();
-        let compiler = self.executable(words, &READ_BY_COMPILERS.map(Path::new), identity);
+        let identity = Digest::of("compiler").value((&words, &self.flags.environment));
+        let named = self.flags.reads.iter().map(PathBuf::as_path);
+        let reads: Vec<_> = READ_BY_COMPILERS
+            .map(Path::new)
+            .into_iter()
+            .chain(named)
+            .collect();
+        let mut compiler = self.executable(words, &reads, identity.finish());
+        compiler
+            .environment
+            .extend_from_slice(&self.flags.environment);
         let limits = Bounds {
             cpu: self.compile_time_limit(),
             wall: self.compile_time_limit() * 2,

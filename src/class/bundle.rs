@@ -7,10 +7,13 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::names::normalised_words;
-use crate::model::{Body, Source};
+use crate::model::{Body, Project, Source};
 use crate::support::decode;
-use crate::support::files::{Scratch, folder_of};
+use crate::support::files::{Scratch, folder_of, name_of};
 use crate::words::{At, Result, Text};
+
+/// A build reads these, though no source names them.
+const MANIFESTS: [&str; 1] = ["go.mod"];
 
 /// A line that holds one of these may import a module.
 const IMPORT_KEYWORDS: [&str; 3] = ["import ", "require(", "require_"];
@@ -20,6 +23,8 @@ pub struct Bundle {
     pub files: Vec<SourceFile>,
     /// The labels of the files that are not source code.
     pub documents: Vec<String>,
+    /// The clean paths and the contents of those documents that a source may need.
+    pub attachments: Vec<(PathBuf, Vec<u8>)>,
     /// Each says why something that may be source code could not be read.
     pub read_errors: Vec<Text>,
     pub has_online_text: bool,
@@ -64,34 +69,67 @@ impl Bundle {
         }
     }
 
-    /// Writes the student's files into a new folder, and returns `chosen` as the source to build.
-    pub fn write_out(&self, chosen: &SourceFile, scratch: &Scratch) -> Result<Source> {
-        let root = scratch.lasting_folder()?;
-        let is_chosen = |file: &SourceFile| std::ptr::eq(file, chosen);
-        let mut files: Vec<_> = self.files.iter().collect();
-        // Where files have the same clean path, the first to be written stays.
-        files.sort_by_key(|file| {
-            (
-                !is_chosen(file),
-                file.problem != chosen.problem,
-                Reverse(file.copy),
-            )
+    /// Keeps the attachments that a source names. Such a file is a header or data, even if its text
+    /// looks like a program.
+    pub fn keep_named_attachments(&mut self) {
+        let sources: Vec<_> = self.files.iter().collect();
+        self.attachments.retain(|(path, _)| {
+            let name = name_of(path);
+            MANIFESTS.contains(&name.as_str()) || sources.iter().any(|file| file.quotes(&name))
         });
-        for file in files {
-            let Err(error) = file.write_below(&root) else {
-                continue;
-            };
-            if error.kind() == io::ErrorKind::StorageFull {
-                return Err(error).at(&root);
-            }
-            if is_chosen(file) {
-                return Ok(Source::new(&chosen.label, Body::Missing(error.into())));
+        let attachments = &self.attachments;
+        let is_attached =
+            |file: &SourceFile| attachments.iter().any(|(_, bytes)| *bytes == file.bytes);
+        self.files
+            .retain(|file| !(file.is_guessed && !file.is_program && is_attached(file)));
+    }
+
+    /// Writes the student's work into a new folder, and returns it as a project that starts from
+    /// the first of `mains` that compiles.
+    pub fn write_out(&self, mains: &[&SourceFile], scratch: &Scratch) -> Result<Source> {
+        let root = scratch.lasting_folder()?;
+        let chosen = mains[0];
+        let is_main = |file: &SourceFile| mains.iter().any(|main| std::ptr::eq(*main, file));
+        let mut others: Vec<_> = self.files.iter().filter(|file| !is_main(file)).collect();
+        // Where files have the same clean path, the first to be written stays.
+        others.sort_by_key(|file| (file.problem != chosen.problem, Reverse(file.copy)));
+        let sources = mains
+            .iter()
+            .chain(&others)
+            .map(|file| (&file.path, &file.bytes));
+        let attachments = self.attachments.iter().map(|(path, bytes)| (path, bytes));
+        for (position, (path, bytes)) in sources.chain(attachments).enumerate() {
+            match write_new(&root.join(path), bytes) {
+                Err(error) if !is_about_the_name(&error) => return Err(error).at(&root),
+                Err(error) if position == 0 => {
+                    return Ok(Source::new(&chosen.label, Body::Missing(error.into())));
+                }
+                _ => {}
             }
         }
-        let mut source = Source::new(&chosen.label, Body::Path(root.join(&chosen.path)));
-        source.root = Some(root);
-        Ok(source)
+        let mains = mains
+            .iter()
+            .map(|file| (file.label.clone(), root.join(&file.path)));
+        let project = Project {
+            mains: mains.collect(),
+            folder: root,
+        };
+        Ok(Source::new(&chosen.label, Body::Project(project)))
     }
+}
+
+fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    fs::create_dir_all(folder_of(path))?;
+    fs::File::create_new(path)?.write_all(bytes)
+}
+
+/// Any other error in writing a file, such as a full disk, is not the student's doing.
+fn is_about_the_name(error: &io::Error) -> bool {
+    use io::ErrorKind::{AlreadyExists, InvalidFilename, InvalidInput, NotADirectory};
+    matches!(
+        error.kind(),
+        AlreadyExists | InvalidFilename | InvalidInput | NotADirectory
+    )
 }
 
 impl SourceFile {
@@ -116,9 +154,15 @@ impl SourceFile {
             .collect()
     }
 
-    fn write_below(&self, root: &Path) -> io::Result<()> {
-        let path = root.join(&self.path);
-        fs::create_dir_all(folder_of(&path))?;
-        fs::File::create_new(&path)?.write_all(&self.bytes)
+    /// Whether the content has `name` at the end of a quoted path, as an `#include` does.
+    fn quotes(&self, name: &str) -> bool {
+        memchr::memmem::find_iter(&self.bytes, name.as_bytes()).any(|at| {
+            let before = self.bytes[..at].last();
+            let after = self.bytes.get(at + name.len());
+            matches!(
+                (before, after),
+                (Some(b'"' | b'<' | b'/'), Some(b'"' | b'>'))
+            )
+        })
     }
 }

@@ -9,12 +9,10 @@ use crate::words::{Result, Text, say, some_names};
 
 /// How many files or errors a row names.
 const MOST_LISTED: usize = 5;
-/// Only this many modules are checked for use, since each check searches all that was sent.
-const MOST_MODULES: usize = 20;
 
 pub struct Choice<'a> {
-    /// The file to judge, or the reason why there is none.
-    pub file: Result<&'a SourceFile>,
+    /// The file to judge and those that rank as high, or the reason why there is none.
+    pub files: Result<Vec<&'a SourceFile>>,
     /// What the teacher should check.
     pub notes: Vec<Text>,
 }
@@ -28,11 +26,14 @@ pub fn choose<'a>(bundle: &'a Bundle, problem: usize, problems: &ProblemNames) -
         .take(MOST_LISTED)
         .cloned()
         .collect();
-    let file = match candidates.split_first() {
+    let files = match candidates.split_first() {
         Some((&chosen, others)) => {
             notes.extend(notes_on_choice(chosen, others, problem));
-            notes.extend(note_on_unused_modules(bundle, chosen));
-            Ok(chosen)
+            let rank = |file: &SourceFile| preference(file, problem, problems);
+            let equals = others
+                .iter()
+                .filter(|file| file.is_program && rank(file) == rank(chosen));
+            Ok([chosen].into_iter().chain(equals.copied()).collect())
         }
         None => {
             let reason = reason_for_none(bundle, problems.name(problem), &notes);
@@ -40,7 +41,7 @@ pub fn choose<'a>(bundle: &'a Bundle, problem: usize, problems: &ProblemNames) -
             Err(reason)
         }
     };
-    Choice { file, notes }
+    Choice { files, notes }
 }
 
 fn candidates<'a>(
@@ -107,20 +108,6 @@ fn notes_on_choice(chosen: &SourceFile, others: &[&SourceFile], problem: usize) 
         ));
     }
     notes
-}
-
-/// Names the modules beside the chosen program that no file mentions, and so are not built.
-fn note_on_unused_modules(bundle: &Bundle, chosen: &SourceFile) -> Option<Text> {
-    if !chosen.is_program {
-        return None;
-    }
-    let unused = bundle
-        .sources()
-        .filter(|file| file.path.parent() == chosen.path.parent())
-        .filter(|file| !file.is_program && file.language == chosen.language)
-        .take(MOST_MODULES)
-        .filter(|module| !bundle.files.iter().any(|file| file.mentions(module)));
-    listed(unused.map(|file| &file.label)).map(say::sent_unused)
 }
 
 /// Names what a student with no solution sent instead.

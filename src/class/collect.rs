@@ -9,12 +9,14 @@ use super::recognise::Recognise;
 use super::students::{Student, Submission};
 use crate::model::Size;
 use crate::package::archive::{self, Budget};
-use crate::support::decode;
 use crate::support::files::{Scratch, children, extension_of};
+use crate::support::{decode, room};
 use crate::words::{At, Locale, Result, Text, say, shown};
 
 const LARGEST_FILE: Size = Size::mib(8);
 const MOST_SOURCE: Size = Size::mib(32);
+const LARGEST_ATTACHMENT: Size = Size::mib(1);
+const MOST_ATTACHMENTS: usize = 200;
 const MOST_FILES: usize = 2000;
 const MOST_UNPACKED: Size = Size::mib(256);
 const MOST_ZIP_ENTRIES: usize = 20_000;
@@ -55,6 +57,7 @@ pub fn bundle_of(
     if collector.is_full() {
         collector.add_error(say::sent_too_much(MOST_FILES, MOST_SOURCE));
     }
+    collector.bundle.keep_named_attachments();
     collector.bundle.mark_modules();
     Ok(collector.bundle)
 }
@@ -147,12 +150,27 @@ impl Collector<'_> {
             self.add_error(say::sent_other_archive(location.label));
         } else if self.is_source(&file_name.clean()) {
             self.read_source(path, &file_name, location);
-        } else if let Some(file) = self.guess_source(path, file_name, &location) {
-            self.add_file(file);
         } else {
-            self.bundle.documents.push(location.label);
+            self.read_attachment(path, location.folder.join(name));
+            match self.guess_source(path, file_name, &location) {
+                Some(file) => self.add_file(file),
+                None => self.bundle.documents.push(location.label),
+            }
         }
         Ok(())
+    }
+
+    /// Keeps a small file until it is known whether a source names it.
+    fn read_attachment(&mut self, path: &Path, clean_path: PathBuf) {
+        let is_small = path
+            .metadata()
+            .is_ok_and(|metadata| metadata.len() <= LARGEST_ATTACHMENT.0);
+        if is_small
+            && self.bundle.attachments.len() < MOST_ATTACHMENTS
+            && let Ok(bytes) = decode::read_file(path, LARGEST_ATTACHMENT)
+        {
+            self.bundle.attachments.push((clean_path, bytes));
+        }
     }
 
     /// Returns the location inside the folder or zip called `name`.
@@ -177,6 +195,13 @@ impl Collector<'_> {
         let folder = self.scratch.folder()?;
         match archive::unpack(zip, folder.path(), &mut self.budget) {
             Ok(()) => self.read_folder(folder.path(), &location)?,
+            // A full disk is not the student's doing.
+            Err(error)
+                if room::is_complaint(&error.to_string())
+                    && room::shortage(MOST_UNPACKED).is_some() =>
+            {
+                return Err(error);
+            }
             Err(error) => self.add_error(relabelled(&error, zip, &location.label)),
         }
         Ok(())

@@ -61,11 +61,11 @@ pub fn roster(
             if student.anonymous {
                 choice.notes.push(say::sent_anonymously());
             }
-            let source = match choice.file {
-                Ok(file) => {
-                    let content = (problem, blake3::hash(&file.bytes));
+            let source = match choice.files {
+                Ok(files) => {
+                    let content = (problem, blake3::hash(&files[0].bytes));
                     by_content.entry(content).or_default().push(hand_ins.len());
-                    bundle.write_out(file, scratch)?
+                    bundle.write_out(&files, scratch)?
                 }
                 Err(reason) => Source::new("", Body::Missing(reason)),
             };

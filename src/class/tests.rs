@@ -374,10 +374,10 @@ fn a_source_is_handed_over_as_it_was_saved() {
     )
     .unwrap();
     for hand_in in &marked.roster.hand_ins {
-        let Body::Path(path) = &hand_in.source.body else {
+        let Body::Project(project) = &hand_in.source.body else {
             panic!("{} has no source", hand_in.marking.student);
         };
-        assert_eq!(fs::read(path).unwrap(), latin1);
+        assert_eq!(fs::read(&project.mains[0].1).unwrap(), latin1);
     }
 }
 

@@ -7,7 +7,7 @@ use clap::Args;
 use globset::{Glob, GlobSet};
 
 use crate::build::Policy;
-use crate::judge::Settings;
+use crate::judge::{Settings, UserFlags};
 use crate::model::{Comparison, Limits, Mode, Shard, Size};
 use crate::report::Format;
 use crate::words::{At, Result, Text, quoted, say, shown};
@@ -28,6 +28,9 @@ pub struct Running {
     /// Let programs and their compilers read this file or folder
     #[arg(long, value_name = "PATH")]
     allow_read: Vec<PathBuf>,
+    /// More flags for the compiler, such as "-I ../ac-library -std=c++26"
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    flags: Vec<String>,
     /// Let programs do whatever you can; the limits still hold
     #[arg(long)]
     no_confine: bool,
@@ -100,7 +103,16 @@ impl Running {
             unconfined: self.no_confine,
             allow_read,
         };
+        let mut flags = Vec::new();
+        for given in &self.flags {
+            flags.extend(
+                shlex::split(given)
+                    .ok_or_else(say::unclosed_quote)
+                    .at("--flags".as_ref())?,
+            );
+        }
         Ok(Settings {
+            flags: UserFlags::new(flags),
             time: self.time_limit,
             memory: self.memory_limit,
             output: self.output_limit,
@@ -149,10 +161,15 @@ impl Judging {
             .allow_read
             .iter()
             .map(|path| format!("allow-read {}", quoted(&path.to_string_lossy())));
+        let for_compiler = running
+            .flags
+            .iter()
+            .map(|words| format!("flags {}", quoted(words)));
         flags
             .into_iter()
             .flatten()
             .chain(allowed)
+            .chain(for_compiler)
             .map(|flag| format!(" --{flag}"))
             .collect()
     }

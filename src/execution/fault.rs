@@ -4,9 +4,14 @@
 //! `Err` and never gets here: that is always the machine's fault.
 
 use regex_lite::Regex;
+use signal_hook::consts::{SIGKILL, SIGXFSZ};
 
-use crate::model::{Limits, Verdict};
+use crate::model::{Limits, Size, Verdict};
 use crate::sandbox::{End, Outcome, Queueing, Stop};
+use crate::support::room;
+
+/// How much a solution is entitled to write in its working folder.
+pub const SOLUTION_ROOM: Size = Size::mib(64);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
@@ -32,7 +37,12 @@ pub enum Role<'a> {
     /// A generator, a reference solution or a script, which must exit with status 0.
     Provider,
     /// The compiler of a solution.
-    Compiler,
+    Compiler {
+        printed: &'a str,
+        /// How much it is entitled to write.
+        room_needed: Size,
+        builds_trivial_program: bool,
+    },
 }
 
 /// Returns `None` for an ending that is nobody's fault.
@@ -47,10 +57,20 @@ pub fn of(role: Role, outcome: &Outcome) -> Option<Fault> {
             _,
         ) => {
             let verdict = verdict_by_ending(outcome, limits, out_of_memory)?;
-            let deserves_another_run = verdict == Verdict::Tle
-                && queueing == Queueing::Counted
-                && machine_may_have_slowed(outcome, limits);
-            Some(if deserves_another_run {
+            let is_first_run = queueing == Queueing::Counted;
+            let is_doubtful = match verdict {
+                Verdict::Tle => is_first_run && machine_may_have_slowed(outcome, limits),
+                // The system kills programs when memory runs out. One that is killed again when it
+                // runs alone has killed itself.
+                Verdict::Re => {
+                    let stderr = String::from_utf8_lossy(&outcome.stderr);
+                    (is_first_run && outcome.end == End::Signalled(SIGKILL))
+                        || (lacked_room(outcome, &stderr)
+                            && room::shortage(SOLUTION_ROOM).is_some())
+                }
+                _ => false,
+            };
+            Some(if is_doubtful {
                 Fault::Machine
             } else {
                 Fault::Solution(verdict)
@@ -58,8 +78,35 @@ pub fn of(role: Role, outcome: &Outcome) -> Option<Fault> {
         }
         (_, End::Exited(0)) | (Role::Judge, End::Exited(_)) => None,
         (Role::Judge | Role::Provider, _) => Some(Fault::Package),
-        (Role::Compiler, _) => Some(Fault::Solution(Verdict::Ce)),
+        (
+            Role::Compiler {
+                printed,
+                room_needed,
+                builds_trivial_program,
+            },
+            end,
+        ) => {
+            let was_killed =
+                end == End::Signalled(SIGKILL) || printed.lines().any(tells_of_a_killed_pass);
+            let had_no_room =
+                lacked_room(outcome, printed) && room::shortage(room_needed).is_some();
+            if was_killed || had_no_room || !builds_trivial_program {
+                return Some(Fault::Machine);
+            }
+            Some(Fault::Solution(Verdict::Ce))
+        }
     }
+}
+
+/// Whether a program seems to have failed because it could not write a file.
+pub fn lacked_room(outcome: &Outcome, printed: &str) -> bool {
+    outcome.end == End::Signalled(SIGXFSZ) || room::is_complaint(printed)
+}
+
+/// gcc's driver says this, with no place in a source, when the system kills the compiler proper.
+fn tells_of_a_killed_pass(line: &str) -> bool {
+    let said = line.split_once(": fatal error: Killed signal terminated program");
+    said.is_some_and(|(driver, _)| !driver.contains([':', ' ']))
 }
 
 /// An ending with several faults gets the first of `MLE`, `OLE`, `TLE` and `RE`.
@@ -97,7 +144,6 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::model::Size;
 
     fn outcome(end: End, cpu_ms: u64, queued_ms: u64) -> Outcome {
         Outcome {

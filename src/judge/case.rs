@@ -9,7 +9,7 @@ use std::time::Instant;
 use super::solution::{Attempt, Solution, Solver};
 use crate::build::Program;
 use crate::compare::{Match, Matcher};
-use crate::execution::fault::Fault;
+use crate::execution::fault::{Fault, SOLUTION_ROOM};
 use crate::execution::{Input, Recording};
 use crate::explain::crash::Output;
 use crate::explain::{evidence, mismatch};
@@ -18,6 +18,7 @@ use crate::os;
 use crate::problem::{Problem, SolveError};
 use crate::sandbox::Queueing;
 use crate::support::blob::{Blob, Spool};
+use crate::support::room;
 use crate::words::{Result, Text, quoted, say, shown};
 
 pub struct JudgedCase {
@@ -59,7 +60,7 @@ impl Solution<'_> {
         }
         let second = self.judge.alone(|| attempt(Queueing::Excused))?;
         if second.is_inconclusive {
-            return Err(say::machine_interfered());
+            return Err(room::shortage(SOLUTION_ROOM).unwrap_or_else(say::machine_interfered));
         }
         Ok(second)
     }

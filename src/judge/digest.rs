@@ -2,9 +2,8 @@
 //! so that shards from several machines agree.
 
 use super::Judge;
-use super::prepare::{PreparedProblem, solution_recipe};
+use super::prepare::PreparedProblem;
 use super::submission::Submission;
-use super::tool::tool_recipe;
 use crate::execution::files::{self, Links};
 use crate::model::{Case, CaseOptions, Content, Interactor, Package, Source, Terms, Tool};
 use crate::support::blob::Blob;
@@ -59,7 +58,8 @@ impl Judge<'_> {
     }
 
     fn script_digest(&self, package: &Package, source: &Source) -> Digest {
-        self.builder.source_digest(source, tool_recipe(package))
+        self.builder
+            .source_digest(source, self.tool_recipe(package))
     }
 
     fn tool_digest(&self, package: &Package, tool: &Tool) -> Digest {
@@ -84,7 +84,7 @@ impl Judge<'_> {
                 marking,
                 ..
             } = submission;
-            let recipe = solution_recipe(&problem.package, source, submission.flavour());
+            let recipe = self.solution_recipe(&problem.package, source, submission.flavour());
             digester = digester
                 .value(marking.as_ref().map(|marking| &marking.student))
                 .value(submission.example.map(|example| &example.rules))

@@ -33,6 +33,8 @@ impl Judge<'_> {
     pub fn run_once(&self, source: &Source, streams: Streams) -> Result<SingleRun> {
         let recipe = Recipe {
             extras: &Extras::default(),
+            cases: &[],
+            flags: &self.settings.flags.for_solutions,
             purpose: Purpose::Solution,
             flavour: Flavour::Faster,
         };

@@ -1,14 +1,14 @@
 //! Getting a problem ready to judge with: its cases chosen, its tools built, its limits known.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
 use super::Judge;
-use super::tool::{BuiltTool, tool_recipe};
-use crate::build::{Flavour, Purpose, Recipe};
-use crate::model::{Body, Case, Interactor, Limits, Package, Source, TimeLimit, Variant};
+use super::tool::BuiltTool;
+
+use crate::model::{Case, Interactor, Limits, Package, TimeLimit, Variant};
 use crate::support::blob::Blob;
 use crate::support::decode;
 use crate::words::{At, Result, say};
@@ -38,39 +38,6 @@ impl PreparedProblem {
     pub(super) fn case(&self, position: usize) -> &Case {
         &self.package.cases[self.selected[position]]
     }
-}
-
-/// How to build a solution to a problem.
-pub fn solution_recipe<'a>(package: &'a Package, source: &Source, flavour: Flavour) -> Recipe<'a> {
-    let purpose = if is_part_of(package, source) {
-        Purpose::Example
-    } else {
-        Purpose::Solution
-    };
-    Recipe {
-        extras: &package.extras,
-        purpose,
-        flavour,
-    }
-}
-
-fn is_part_of(package: &Package, source: &Source) -> bool {
-    let folders = &package.location.folders;
-    if source
-        .root
-        .as_ref()
-        .is_some_and(|root| folders.contains(root))
-    {
-        return true;
-    }
-    // One of its examples may be submitted by path, and needs the package's constants then too.
-    let lies_within = |path: &Path| {
-        let real = path.canonicalize().unwrap_or_default();
-        let mut real_folders = folders.iter().flat_map(|folder| folder.canonicalize());
-        real_folders.any(|folder| real.starts_with(folder))
-    };
-    !package.extras.constants.is_empty()
-        && matches!(&source.body, Body::Path(path) if lies_within(path))
 }
 
 impl Judge<'_> {
@@ -189,7 +156,7 @@ impl Judge<'_> {
         };
         let mut limits = package.terms.limits;
         if let Some(script) = &variant.limits_script {
-            let program = self.build_required(&script.source, tool_recipe(package))?;
+            let program = self.build_required(&script.source, self.tool_recipe(package))?;
             let printed = self.output_of(&program, &limits, &[], Blob::EMPTY)?;
             limits = (script.read)(&decode::text(&printed), limits).at(program.label.as_ref())?;
         }

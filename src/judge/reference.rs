@@ -1,8 +1,7 @@
 //! The solution whose output is taken as the answer.
 
 use super::Judge;
-use super::prepare::solution_recipe;
-use crate::build::{Flavour, Program};
+use crate::build::Program;
 use crate::model::{Body, Limits, Package, Source};
 use crate::problem::Problem;
 use crate::support::blob::Blob;
@@ -18,8 +17,7 @@ impl Judge<'_> {
         if let Body::Module(module) = source.body {
             return Ok(Reference::Module(module));
         }
-        let program =
-            self.build_required(source, solution_recipe(package, source, Flavour::Faster))?;
+        let program = self.build_required(source, self.reference_recipe(package, source))?;
         Ok(Reference::Program(
             program.into(),
             self.settings.limits(package.terms.limits),

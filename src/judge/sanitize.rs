@@ -1,7 +1,6 @@
 //! Finding the line of a crash, by running its case again under the sanitizers.
 
 use super::Judge;
-use super::prepare::solution_recipe;
 use super::solution::execution_on;
 use super::submission::Submission;
 use crate::build::{Built, Flavour, Program};
@@ -36,7 +35,7 @@ impl Judge<'_> {
         let Some(position) = run.cases.iter().position(crashed) else {
             return Ok(());
         };
-        let recipe = solution_recipe(&problem.package, source, Flavour::Sanitized);
+        let recipe = self.solution_recipe(&problem.package, source, Flavour::Sanitized);
         let Built::Ready(sanitized) = self.build(source, recipe)? else {
             return Ok(());
         };

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::case::JudgedCase;
 use super::conclude::{Extent, conclude};
 use super::ledger::Ledger;
-use super::prepare::{PreparedProblem, solution_recipe};
+use super::prepare::PreparedProblem;
 use super::solution::{Solution, Solver};
 use super::submission::{Judged, Submission};
 use super::tool::BuiltTool;
@@ -84,7 +84,7 @@ impl Judge<'_> {
         }
         match self.build(
             source,
-            solution_recipe(&problem.package, source, submission.flavour()),
+            self.solution_recipe(&problem.package, source, submission.flavour()),
         )? {
             Built::Ready(program) => self.run_program(submission, &program, &mut judged.run),
             Built::Rejected(info, reason) => {
@@ -100,7 +100,7 @@ impl Judge<'_> {
 
     fn compile_error(&self, info: &SourceInfo, reason: Text, run: &mut Run) {
         run.language = info.language.as_ref().map(|language| language.name.clone());
-        run.notes = source::notes(info, Some(&reason));
+        run.notes = [source::notes(info, Some(&reason)), info.remarks.clone()].concat();
         run.verdict = Verdict::Ce;
         run.message = Message(Some(reason));
         if !self.settings.policy.unconfined {
@@ -112,9 +112,16 @@ impl Judge<'_> {
         if let Some(language) = program.language_name() {
             run.language = Some(language.to_owned());
         }
-        run.notes = source::notes(&program.info, None);
+        run.solution.clone_from(&program.label);
+        let remarks = &program.info.remarks;
+        run.notes = [&source::notes(&program.info, None), &remarks[..]].concat();
+        if let Some(marking) = &mut run.marking {
+            marking.check.extend_from_slice(remarks);
+        }
         run.confinement = self.confinement_of(program, &submission.problem.secrets);
         self.run_cases(submission, Solver::Program(program), run)?;
+        self.check_runtime(program, run)
+            .inspect_err(|_| run.cases.clear())?;
         if run.cases.iter().any(|case| case.verdict.is_rejection()) {
             run.notes.extend(source::encoding_note(&program.info));
         }

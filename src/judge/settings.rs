@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use globset::GlobSet;
 
-use crate::build::Policy;
+use crate::build::{Policy, include_flags};
 use crate::model::{Comparison, Limits, Mode, Shard, Size};
 
 #[derive(Clone, Default)]
@@ -18,6 +18,7 @@ pub struct Settings {
     pub ignore_case: bool,
     pub tolerance: Option<f64>,
     pub policy: Policy,
+    pub flags: UserFlags,
     /// The cases to judge, if not all.
     pub filter: Option<GlobSet>,
     pub shard: Option<Shard>,
@@ -44,5 +45,23 @@ impl Settings {
     /// Whether a comparison that the user asked for takes the place of the problem's checker.
     pub(super) fn replaces_checker(&self) -> bool {
         self.mode.is_some() || self.tolerance.is_some()
+    }
+}
+
+/// The compiler flags that the user gave for this run.
+#[derive(Clone, Default)]
+pub struct UserFlags {
+    pub for_solutions: Vec<String>,
+    /// A checker, a generator or a reference may be in another language than the solution, so it
+    /// gets only the folders of headers.
+    pub for_tools: Vec<String>,
+}
+
+impl UserFlags {
+    pub fn new(words: Vec<String>) -> Self {
+        Self {
+            for_tools: include_flags(&words),
+            for_solutions: words,
+        }
     }
 }

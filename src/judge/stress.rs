@@ -5,10 +5,9 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::prepare::{PreparedProblem, solution_recipe};
+use super::prepare::PreparedProblem;
 use super::reference::Reference;
 use super::solution::{Solution, Solver};
-use super::tool::tool_recipe;
 use super::validate::Validators;
 use super::{Judge, shrink};
 use crate::build::{Built, Flavour, Program};
@@ -80,7 +79,7 @@ impl Judge<'_> {
             Some(source) => Some(self.reference(package, source)?),
             None => return Err(say::no_reference(&package.name).then(say::give_reference())),
         };
-        let recipe = solution_recipe(package, &search.solution, Flavour::Faster);
+        let recipe = self.solution_recipe(package, &search.solution, Flavour::Faster);
         let program = match self.build(&search.solution, recipe)? {
             Built::Ready(program) => program,
             Built::Rejected(info, reason) => {
@@ -115,7 +114,8 @@ impl Judge<'_> {
             Body::Module(module) if module.generate(search.seed, 0).is_none() => Err(missing()),
             Body::Module(module) => Ok(Generator::Module(module)),
             _ => Ok(Generator::Program(
-                self.build_required(source, tool_recipe(package))?.into(),
+                self.build_required(source, self.tool_recipe(package))?
+                    .into(),
             )),
         }
     }

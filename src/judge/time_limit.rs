@@ -5,7 +5,7 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::Judge;
-use super::prepare::{PreparedProblem, solution_recipe};
+use super::prepare::PreparedProblem;
 use super::submission::Submission;
 use crate::build::Built;
 use crate::model::{Verdict, seconds};
@@ -80,7 +80,7 @@ impl Judge<'_> {
     /// that does not build.
     fn execution_digest(&self, submission: &Submission) -> Option<Digest> {
         let package = &submission.problem.package;
-        let recipe = solution_recipe(package, &submission.source, submission.flavour());
+        let recipe = self.solution_recipe(package, &submission.source, submission.flavour());
         let Ok(Built::Ready(program)) = self.build(&submission.source, recipe) else {
             return None;
         };

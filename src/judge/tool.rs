@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::Judge;
-use crate::build::{Built, Flavour, Program, Purpose, Recipe};
+use crate::build::{Built, Program, Recipe};
 use crate::execution::fault::{self, Role};
 use crate::execution::{Execution, FilesOut, Finished, Input, Stdin};
 use crate::explain::crash;
@@ -136,14 +136,6 @@ impl BuiltTool {
     }
 }
 
-pub fn tool_recipe(package: &Package) -> Recipe<'_> {
-    Recipe {
-        extras: &package.extras,
-        purpose: Purpose::Tool,
-        flavour: Flavour::Faster,
-    }
-}
-
 impl Judge<'_> {
     pub(super) fn build(&self, source: &Source, recipe: Recipe) -> Result<Built> {
         self.beside_others(|| self.builder.build(source, recipe))
@@ -160,7 +152,7 @@ impl Judge<'_> {
 
     pub(super) fn build_tool(&self, package: &Package, tool: &Tool) -> Result<BuiltTool> {
         Ok(BuiltTool {
-            program: self.build_required(&tool.source, tool_recipe(package))?,
+            program: self.build_required(&tool.source, self.tool_recipe(package))?,
             protocol: tool.protocol,
         })
     }

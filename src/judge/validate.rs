@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::Judge;
 use super::solution::execution_on;
-use super::tool::{BuiltTool, tool_limits, tool_recipe};
+use super::tool::{BuiltTool, tool_limits};
 use crate::build::Built;
 use crate::execution::Input;
 use crate::explain::crash;
@@ -47,7 +47,7 @@ impl Judge<'_> {
                 Validator::Program(tool) => tools.push(tool),
             }
         }
-        let build = |tool: &&Tool| self.build(&tool.source, tool_recipe(package));
+        let build = |tool: &&Tool| self.build(&tool.source, self.tool_recipe(package));
         let built: Vec<_> = self
             .pool
             .install(|| tools.par_iter().map(build).collect::<Result<_>>())?;

@@ -23,6 +23,6 @@ pub use outcome::{
 pub use package::{Extras, LimitsScript, Package, Terms, TimeLimit, Variant};
 pub use scoring::{Accept, Fold, Group};
 pub use search::{Counterexample, Search};
-pub use source::{Body, Scripted, Source};
+pub use source::{Body, Project, Scripted, Source};
 pub use tool::{BadReply, Call, Interactor, Protocol, Reply, Ruling, Tool, Validator};
 pub use verdict::Verdict;

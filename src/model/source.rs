@@ -48,6 +48,8 @@ pub enum Body {
     /// A source file, a folder of them or an executable.
     Path(PathBuf),
     Text(Vec<u8>),
+    /// A folder of sources, and the files in it that may be the program.
+    Project(Project),
     /// A folder that brings its own way to be built and run.
     Scripted(Scripted),
     /// The user's own command.
@@ -65,4 +67,11 @@ pub struct Scripted {
     pub build: Vec<String>,
     /// The name of the file to run afterwards.
     pub run: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Project {
+    pub folder: PathBuf,
+    /// The label and the path of each file to start from. The first that compiles is the program.
+    pub mains: Vec<(String, PathBuf)>,
 }

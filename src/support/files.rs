@@ -184,7 +184,7 @@ impl Scratch {
     }
 
     /// Programs are run from here, so a temporary folder mounted `noexec` will not do.
-    fn base() -> PathBuf {
+    pub fn base() -> PathBuf {
         let usual = std::env::temp_dir();
         let cache =
             || user_folder("XDG_CACHE_HOME", ".cache").filter(|f| fs::create_dir_all(f).is_ok());
