@@ -185,6 +185,8 @@ fn the_page_sorts_explains_and_runs_nothing_of_a_student_s() {
         return {
             up: sorted(), down: sorted(), students: column(0).sort(),
             square: open("=", "large/2"), nothing: open("Zeca", "verdict"), markup: open("<", "sample/1"),
+            sides: (open("=", "large/2"), all("dialog .diff tbody td").map((cell) => cell.textContent)),
+            tops: new Set(all("dialog .diff tbody td").map((cell) => cell.offsetTop)).size,
             hardest: all("figure:last-of-type tr").slice(0, 2).map((row) => row.innerText.trim()),
             title: document.title, loaded: all("[src], [href]").length,
         };"#;
@@ -192,14 +194,15 @@ fn the_page_sorts_explains_and_runs_nothing_of_a_student_s() {
     assert_eq!(seen["up"], json!(["0", "0", "12.5", "100"]));
     assert_eq!(seen["down"], json!(["100", "12.5", "0", "0"]));
     assert_eq!(seen["students"], json!([MARKUP, "=1+1", "Zeca", "Érica"]));
+    assert_eq!(seen["sides"], json!(["1", "−", "10↵", "1", "+", "25↵"]));
+    assert_eq!(seen["tops"], 1);
     assert_eq!(seen["hardest"], json!(["large/2\t2", "large/10\t2"]));
     assert_eq!(
         (&seen["title"], &seen["loaded"]),
         (&json!("juiz report: p"), &json!(0))
     );
     for (panel, words) in [
-        ("square", "expected 1 │ 10↵"),
-        ("square", "got 1 │ 25↵"),
+        ("square", "You printed \"25\" where \"10\" is expected."),
         ("nothing", "only p.pdf"),
         ("markup", "</script><img"),
     ] {
@@ -353,4 +356,29 @@ fn the_gnu_parallel_recipe_in_the_manual_works() {
             .exits(0)
             .stdout
     );
+}
+
+#[test]
+fn reports_without_a_diff_still_merge_into_every_format() {
+    let lab = Lab::new();
+    for name in ["1.json", "2.json"] {
+        let fixture = repository(&format!("tests/fixtures/597ba31/reports/shard-{name}"));
+        lab.write(name, std::fs::read(fixture).unwrap());
+    }
+    let merged = |format| {
+        lab.juiz(&format!("merge 1.json 2.json --format {format}"))
+            .exits(1)
+    };
+    for format in ["human", "junit"] {
+        merged(format)
+            .says("expected 4 │ 4 x 7 = 28↵")
+            .says("got 4 │ 5 x 7 = 35↵")
+            .says("missing 2   │ 2↵");
+    }
+    merged("html")
+        .says("<table class=\"diff\">")
+        .says(">28</span>");
+    merged("csv").says("WA,1,3");
+    let run = merged("json").run();
+    assert_eq!(run["cases"][0]["detail"]["difference"]["got"]["line"], 4);
 }

@@ -3,13 +3,14 @@
 
 use std::io::{self, BufRead};
 
+use super::place::Pair;
 use crate::model::{Comparison, Folding, Mode};
 use crate::support::blob::{Blob, Reader};
 
 /// A longer token is neither a number nor a word whose case could be folded.
 const LONGEST_TOKEN: usize = 4096;
 
-/// As C's `isspace`.
+/// Whether C's `isspace` accepts the byte.
 pub fn is_space(byte: u8) -> bool {
     byte == b' ' || (b'\t'..=b'\r').contains(&byte)
 }
@@ -29,78 +30,149 @@ pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
         .count()
 }
 
-/// The offsets in the output and in the answer at which `comparison` first fails. The first
-/// `from` bytes are known to be equal.
-pub fn first_difference(
-    output: &Blob,
-    answer: &Blob,
-    from: u64,
+/// The whitespace-separated tokens of a text.
+pub fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|byte| is_space(*byte))
+        .filter(|token| !token.is_empty())
+}
+
+/// The offsets at which `comparison` first fails, where the first `prefix` bytes are equal.
+pub fn difference_after_prefix(
+    texts: Pair<&Blob>,
+    prefix: u64,
     comparison: Comparison,
-) -> io::Result<Option<(u64, u64)>> {
-    let numeric = comparison.absolute.is_some() || comparison.relative.is_some();
-    let lenient = numeric || comparison.folding == Folding::Unicode;
-    let lookback = if lenient { LONGEST_TOKEN + 1 } else { 1 };
-    let from = from.saturating_sub(lookback as u64);
-    let (mut a, mut b) = (output.reader(from), answer.reader(from));
-    let (mut got, mut expected) = (Vec::new(), Vec::new());
-    // How much of the current token both have passed, counted as far back as matters.
-    let mut inside = 0;
+) -> io::Result<Option<Pair<u64>>> {
+    // The prefix may end inside a token, whose start the scan must see.
+    let from = prefix.saturating_sub(lookback(comparison) as u64);
+    first_difference(texts, Pair::new(from, from), comparison)
+}
+
+/// The offsets at which `comparison` first fails, reading each text from its offset in `from`.
+pub fn first_difference(
+    texts: Pair<&Blob>,
+    from: Pair<u64>,
+    comparison: Comparison,
+) -> io::Result<Option<Pair<u64>>> {
+    let mut scanner = Scanner {
+        comparison,
+        output: texts.got.reader(from.got),
+        answer: texts.expected.reader(from.expected),
+        into_token: 0,
+        token_buffers: Pair::default(),
+    };
     loop {
-        let (x, y) = (a.fill_buf()?, b.fill_buf()?);
-        let mut same = common_prefix(x, y);
-        if comparison.folding != Folding::None {
-            same += x[same..]
-                .iter()
-                .zip(&y[same..])
-                .take_while(|(x, y)| x.eq_ignore_ascii_case(y))
-                .count();
-        }
-        let tail = x[..same]
-            .iter()
-            .rev()
-            .take(lookback)
-            .take_while(|byte| !is_space(**byte))
-            .count();
-        inside = if tail == same { inside + same } else { tail };
-        let (x, y) = (x.get(same).copied(), y.get(same).copied());
-        a.consume(same);
-        b.consume(same);
-        if same > 0 && (x.is_none() || y.is_none()) {
-            continue;
-        }
-        if x.is_none() && y.is_none() {
+        let next = scanner.skip_equal()?;
+        if next.both(|byte| byte.is_none()) {
             return Ok(None);
         }
-
-        let mut place = (a.offset(), b.offset());
-        let (x_gap, y_gap) = (x.is_none_or(is_space), y.is_none_or(is_space));
-        let forgiven = if (x_gap && y_gap) || (inside == 0 && (x_gap || y_gap)) {
-            match comparison.mode {
-                Mode::Exact => false,
-                Mode::Lines => lines_end(&mut a, &mut b)?,
-                Mode::Tokens => {
-                    let ends = (
-                        skip(&mut a, is_space)?.is_none(),
-                        skip(&mut b, is_space)?.is_none(),
-                    );
-                    // An output that has ended differs at the start of what is missing.
-                    place = (
-                        if ends.0 { place.0 } else { a.offset() },
-                        if ends.1 { place.1 } else { b.offset() },
-                    );
-                    ends.0 == ends.1
-                }
-            }
-        } else {
-            lenient
-                && token(&mut a, inside, &mut got)?
-                && token(&mut b, inside, &mut expected)?
-                && alike(&got, &expected, comparison)
-        };
-        if !forgiven {
-            return Ok(Some(place));
+        if let Some(offsets) = scanner.skip_forgiven(next)? {
+            return Ok(Some(offsets));
         }
-        inside = 0;
+    }
+}
+
+pub fn has_tolerance(comparison: Comparison) -> bool {
+    comparison.absolute.is_some() || comparison.relative.is_some()
+}
+
+pub fn without_tolerance(comparison: Comparison) -> Comparison {
+    Comparison {
+        absolute: None,
+        relative: None,
+        ..comparison
+    }
+}
+
+/// Whether tokens can be alike in a way that shows only when each is read whole.
+fn needs_whole_tokens(comparison: Comparison) -> bool {
+    has_tolerance(comparison) || comparison.folding == Folding::Unicode
+}
+
+/// How many bytes before a difference can bear on whether it is forgiven.
+fn lookback(comparison: Comparison) -> usize {
+    if needs_whole_tokens(comparison) {
+        LONGEST_TOKEN + 1
+    } else {
+        1
+    }
+}
+
+struct Scanner<'a> {
+    comparison: Comparison,
+    output: Reader<'a>,
+    answer: Reader<'a>,
+    /// How many bytes of the current token both readers have passed, counted up to the lookback.
+    into_token: usize,
+    token_buffers: Pair<Vec<u8>>,
+}
+
+impl Scanner<'_> {
+    fn offsets(&self) -> Pair<u64> {
+        Pair::new(self.answer.offset(), self.output.offset())
+    }
+
+    /// Passes the bytes that are equal, and returns the next byte of each text.
+    #[inline]
+    fn skip_equal(&mut self) -> io::Result<Pair<Option<u8>>> {
+        self.into_token = 0;
+        loop {
+            let got = self.output.fill_buf()?;
+            let expected = self.answer.fill_buf()?;
+            let mut same = common_prefix(got, expected);
+            if self.comparison.folding != Folding::None {
+                let rest = got[same..].iter().zip(&expected[same..]);
+                same += rest.take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count();
+            }
+            let behind = got[..same].iter().rev().take(lookback(self.comparison));
+            let in_token = behind.take_while(|byte| !is_space(**byte)).count();
+            if in_token < same {
+                self.into_token = 0;
+            }
+            self.into_token += in_token;
+            let next = Pair::new(expected, got).map(|bytes| bytes.get(same).copied());
+            self.output.consume(same);
+            self.answer.consume(same);
+            // A buffer that has run out is the end of its text only if it was empty.
+            if same == 0 || next.both(|byte| byte.is_some()) {
+                return Ok(next);
+            }
+        }
+    }
+
+    /// Passes a difference if the comparison forgives it, and otherwise returns its offsets.
+    #[inline]
+    fn skip_forgiven(&mut self, next: Pair<Option<u8>>) -> io::Result<Option<Pair<u64>>> {
+        let here = self.offsets();
+        let is_gap = |byte: Option<u8>| byte.is_none_or(is_space);
+        let in_spacing = next.both(is_gap) || (self.into_token == 0 && next.either(is_gap));
+        let forgiven = match self.comparison.mode {
+            _ if !in_spacing => self.skip_alike_tokens()?,
+            Mode::Exact => false,
+            Mode::Lines => lines_end(&mut self.output, &mut self.answer)?,
+            Mode::Tokens => return self.skip_spacing(),
+        };
+        Ok(if forgiven { None } else { Some(here) })
+    }
+
+    /// Passes whitespace in both texts. If only one of them ends there, returns the offsets of
+    /// its end and of the other's next token.
+    fn skip_spacing(&mut self) -> io::Result<Option<Pair<u64>>> {
+        let before = self.offsets();
+        let got = skip(&mut self.output, is_space)?;
+        let expected = skip(&mut self.answer, is_space)?;
+        Ok(match (expected, got) {
+            (Some(_), None) => Some(Pair::new(self.answer.offset(), before.got)),
+            (None, Some(_)) => Some(Pair::new(before.expected, self.output.offset())),
+            _ => None,
+        })
+    }
+
+    fn skip_alike_tokens(&mut self) -> io::Result<bool> {
+        let Pair { expected, got } = &mut self.token_buffers;
+        Ok(needs_whole_tokens(self.comparison)
+            && read_token(&mut self.output, self.into_token, got)?
+            && read_token(&mut self.answer, self.into_token, expected)?
+            && are_alike(got, expected, self.comparison))
     }
 }
 
@@ -127,8 +199,8 @@ fn lines_end(a: &mut Reader, b: &mut Reader) -> io::Result<bool> {
     })
 }
 
-/// Reads the token that began `inside` bytes ago, unless it is too long.
-fn token(reader: &mut Reader, inside: usize, token: &mut Vec<u8>) -> io::Result<bool> {
+/// Reads the token that began `inside` bytes ago. Returns false if it is too long.
+fn read_token(reader: &mut Reader, inside: usize, token: &mut Vec<u8>) -> io::Result<bool> {
     if inside > LONGEST_TOKEN {
         return Ok(false);
     }
@@ -147,25 +219,26 @@ fn token(reader: &mut Reader, inside: usize, token: &mut Vec<u8>) -> io::Result<
     Ok(false)
 }
 
-fn alike(got: &[u8], expected: &[u8], comparison: Comparison) -> bool {
-    let (Ok(got), Ok(expected)) = (std::str::from_utf8(got), std::str::from_utf8(expected)) else {
+fn are_alike(got: &[u8], expected: &[u8], comparison: Comparison) -> bool {
+    let (Ok(got), Ok(expected)) = (str::from_utf8(got), str::from_utf8(expected)) else {
         return false;
     };
-    let number = |token: &str| token.parse().ok().filter(|value: &f64| value.is_finite());
-    if let Some((got, expected)) = number(got).zip(number(expected)) {
-        // A difference of exactly the tolerance, written in decimal, may round to just above it.
-        let slack = f64::EPSILON * got.abs().max(expected.abs());
-        let within = |allowed: f64| (got - expected).abs() <= allowed + slack.min(allowed);
-        if comparison.absolute.is_some_and(within)
-            || comparison
-                .relative
-                .is_some_and(|e| within(e * expected.abs()))
-        {
-            return true;
-        }
+    if let Some((got, expected)) = finite_number(got).zip(finite_number(expected))
+        && is_within_tolerance(got, expected, comparison)
+    {
+        return true;
     }
-    match comparison.folding {
-        Folding::Unicode => got.to_lowercase() == expected.to_lowercase(),
-        _ => false,
-    }
+    comparison.folding == Folding::Unicode && got.to_lowercase() == expected.to_lowercase()
+}
+
+pub fn finite_number(token: &str) -> Option<f64> {
+    token.parse().ok().filter(|value: &f64| value.is_finite())
+}
+
+pub fn is_within_tolerance(got: f64, expected: f64, comparison: Comparison) -> bool {
+    // A difference of exactly the tolerance, written in decimal, may round to just above it.
+    let slack = f64::EPSILON * got.abs().max(expected.abs());
+    let within = |allowed: f64| (got - expected).abs() <= allowed + slack.min(allowed);
+    let relative = comparison.relative.map(|share| share * expected.abs());
+    comparison.absolute.is_some_and(within) || relative.is_some_and(within)
 }

@@ -1,7 +1,10 @@
+use std::io::Write;
+
 use proptest::prelude::*;
 
 use super::*;
-use crate::model::Folding;
+use crate::model::{Comparison, Folding, Mode, Verdict};
+use crate::support::blob::Blob;
 
 pub fn compare(output: &[u8], answer: &[u8], comparison: Comparison) -> Match {
     let answer = Blob::Memory(answer.into());

@@ -1,13 +1,15 @@
-//! An output that does not match its answer: the sentence and the evidence.
+//! Explaining an output that does not match its answer: one sentence, and the diff.
 
 use std::io::{self, Write};
 
-use super::{excerpt, output};
+use super::diagnosis::Diagnosis;
+use super::{excerpt, lines, output};
+use crate::compare::diff::{line_diff, unified};
 use crate::compare::{Match, Matcher, Mismatch};
-use crate::model::{CaseResult, Comparison, Difference, Mode};
-use crate::problem::Problem;
+use crate::model::{CaseResult, Comparison, Difference, LineDiff, Mode, Verdict};
+use crate::problem::{Explanation, Problem};
 use crate::support::blob::Blob;
-use crate::words::say;
+use crate::words::{Text, say};
 
 /// Fails a case for its output.
 pub fn reject(
@@ -17,38 +19,70 @@ pub fn reject(
     input: &Blob,
 ) -> io::Result<()> {
     let difference = difference(mismatch)?;
-    let printed = difference.got.at.as_deref().unwrap_or("").trim_end();
-    let own_terms = || problem?.explain(&mut input.reader(0), mismatch.in_answer.line, printed);
-    let (cause, sentence) = match output::diagnose(mismatch)? {
-        Some(diagnosis) => diagnosis,
-        None => match own_terms() {
-            Some(explanation) => {
-                result.detail().input = Some(explanation.picture);
-                (explanation.cause, explanation.sentence)
-            }
-            None => ("different", output::tokens_differ(mismatch)?),
-        },
+    let diff = line_diff(mismatch)?;
+    let diagnosis = if let Some(diagnosis) = output::diagnose(mismatch, &diff)? {
+        diagnosis
+    } else if let Some(diagnosis) = lines::missing_or_extra(mismatch, &diff) {
+        diagnosis
+    } else if let Some(explanation) = ask_problem(problem, input, &difference) {
+        result.detail().input = Some(explanation.picture);
+        Diagnosis::new(explanation.cause, explanation.sentence).covering(1, &diff)
+    } else {
+        lines::changed(mismatch, &diff)?
     };
-    let place = say::first_difference(mismatch.in_output.line, mismatch.in_output.column);
-    result.fail(mismatch.verdict, cause, sentence.then(place));
-    result.detail().difference = Some(difference);
+    let sentence = diagnosis.sentence.then(place_in_words(mismatch));
+    result.fail(mismatch.verdict, diagnosis.cause, sentence);
+    attach(result, difference, diff);
     Ok(())
 }
 
+/// Shows how an output that a checker refused differs from the answer, without calling that the cause.
+pub fn show_difference(result: &mut CaseResult, output: &Blob, answer: &Blob) -> io::Result<()> {
+    let mut matcher = Matcher::new(answer);
+    output.scan(0, output.len(), |chunk| matcher.write_all(chunk))?;
+    let Match::Different(mut mismatch) = matcher.finish(Comparison::new(Mode::Exact))? else {
+        return Ok(());
+    };
+    // Few checkers mind trailing spaces, so those are shown only if no token differs.
+    if mismatch.verdict == Verdict::Wa {
+        mismatch.comparison = Comparison::new(Mode::Lines);
+    }
+    let diff = LineDiff {
+        advisory: true,
+        ..line_diff(&mismatch)?
+    };
+    attach(result, difference(&mismatch)?, diff);
+    Ok(())
+}
+
+fn ask_problem(
+    problem: Option<&dyn Problem>,
+    input: &Blob,
+    difference: &Difference,
+) -> Option<Explanation> {
+    let printed = difference.got.at.as_deref().unwrap_or("").trim_end();
+    problem?.explain(&mut input.reader(0), difference.expected.line, printed)
+}
+
+fn place_in_words(mismatch: &Mismatch) -> Text {
+    let place = mismatch.in_output;
+    if mismatch.has_earlier_spacing_fault() {
+        say::first_wrong_word(place.line, place.column)
+    } else {
+        say::first_difference(place.line, place.column)
+    }
+}
+
 fn difference(mismatch: &Mismatch) -> io::Result<Difference> {
-    let expected = excerpt::around(&mismatch.answer, mismatch.in_answer)?;
     Ok(Difference {
-        expected,
+        expected: excerpt::around(&mismatch.answer, mismatch.in_answer)?,
         got: excerpt::around(&mismatch.output, mismatch.in_output)?,
     })
 }
 
-/// Shows where an output that a checker refused leaves the answer, without calling that the cause.
-pub fn show_difference(result: &mut CaseResult, output: &Blob, answer: &Blob) -> io::Result<()> {
-    let mut matcher = Matcher::new(answer);
-    output.scan(0, output.len(), |chunk| matcher.write_all(chunk))?;
-    if let Match::Different(mismatch) = matcher.finish(Comparison::new(Mode::Exact))? {
-        result.detail().difference = Some(difference(&mismatch)?);
-    }
-    Ok(())
+fn attach(result: &mut CaseResult, difference: Difference, diff: LineDiff) {
+    let detail = result.detail();
+    detail.difference = Some(difference);
+    detail.diff = Some(unified(&diff));
+    detail.line_diff = Some(diff);
 }

@@ -1,8 +1,16 @@
 //! Why a case failed: the evidence, and a sentence of cause that is true of it.
 
 pub mod crash;
+mod diagnosis;
+mod encoding;
 pub mod evidence;
 mod excerpt;
+mod lines;
 pub mod mismatch;
+#[cfg(test)]
+mod mismatch_tests;
 mod output;
+mod prompt;
 pub mod source;
+mod spacing;
+mod spelling;

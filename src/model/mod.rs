@@ -11,8 +11,8 @@ mod verdict;
 pub use case::{Case, CaseOptions, Content, case_order, group_of, is_within};
 pub use limits::{Comparison, Folding, Limits, Mode, Size, seconds};
 pub use outcome::{
-    CaseResult, Confinement, Difference, Event, Excerpt, GroupResult, Kind, Marking, Message,
-    Report, Run, Setup, Shard,
+    CaseResult, Confinement, Cut, Detail, DiffLine, DiffRow, Difference, Event, Excerpt,
+    GroupResult, Hunk, Kind, LineDiff, Marking, Message, Report, Run, Setup, Shard,
 };
 pub use package::{
     Body, Example, Extras, Package, Protocol, Requirement, Rule, Source, TimeLimit, Tool, Variant,

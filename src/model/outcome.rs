@@ -1,6 +1,7 @@
 //! What judging yields. The JSON report is these types, so a field is never renamed or removed,
 //! and a new one needs a default.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -38,15 +39,14 @@ impl Report {
     pub const VERSION: u32 = 1;
 
     pub fn new(command: Kind) -> Self {
-        let (skipped, invalid, runs) = Default::default();
         Self {
             version: Self::VERSION,
             command,
             shard: None,
             interrupted: false,
-            skipped,
-            invalid,
-            runs,
+            skipped: Vec::new(),
+            invalid: Vec::new(),
+            runs: Vec::new(),
         }
     }
 }
@@ -70,7 +70,7 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// Items are dealt out in turn, like cards.
+    /// Whether the item at `position` is this shard's. Items go to the shards in turn.
     pub fn holds(&self, position: usize) -> bool {
         position % self.count == self.index - 1
     }
@@ -107,7 +107,7 @@ pub struct Run {
     pub expected: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub as_expected: Option<bool>,
-    /// What `verify` holds it to.
+    /// The rules that `verify` checks this run against.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rules: Vec<Rule>,
     /// Remarks on the source or on the run as a whole.
@@ -193,7 +193,7 @@ pub struct CaseResult {
     /// Cases that fail alike share this.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub cause: String,
-    /// What it earned, where that is not its group's rate.
+    /// The points that the case earned, if they differ from its group's points for a case.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub points: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -202,16 +202,14 @@ pub struct CaseResult {
 
 impl CaseResult {
     pub fn new(name: &str, verdict: Verdict) -> Self {
-        let (cpu, wall, memory, message, cause) = Default::default();
-        let name = name.to_owned();
         Self {
-            name,
+            name: name.to_owned(),
             verdict,
-            cpu,
-            wall,
-            memory,
-            message,
-            cause,
+            cpu: Duration::ZERO,
+            wall: Duration::ZERO,
+            memory: Size::default(),
+            message: Message(None),
+            cause: String::new(),
             points: None,
             detail: None,
         }
@@ -232,7 +230,12 @@ impl CaseResult {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Detail {
+    /// The lines around the first wrong token.
     pub difference: Option<Difference>,
+    /// The diff from the answer to the output, as unified text.
+    pub diff: Option<String>,
+    /// The same diff with its changed words marked, which is what the other formats show.
+    pub line_diff: Option<LineDiff>,
     /// The input if it is short, or the part of it that matters.
     pub input: Option<String>,
     /// The last exchanges of a dialogue.
@@ -246,7 +249,7 @@ pub struct Difference {
     pub got: Excerpt,
 }
 
-/// A few lines round a place in a text. Each keeps its newline.
+/// A few lines around a place in a text. Each keeps its newline.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Excerpt {
     pub line: u64,
@@ -257,7 +260,96 @@ pub struct Excerpt {
     pub after: Vec<String>,
 }
 
-/// In JSON, `message` in English and `message_pt` beside it.
+/// The lines in which an output differs from its answer.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LineDiff {
+    pub hunks: Vec<Hunk>,
+    pub cut: Option<Cut>,
+    /// Whether a checker gave the verdict, so that a difference need not be a fault.
+    pub advisory: bool,
+}
+
+impl LineDiff {
+    pub fn rows(&self) -> impl Iterator<Item = &DiffRow> {
+        self.hunks.iter().flat_map(|hunk| &hunk.rows)
+    }
+
+    /// The rows that are not context.
+    pub fn changes(&self) -> impl Iterator<Item = &DiffRow> {
+        self.rows().filter(|row| row.is_change())
+    }
+}
+
+/// What a diff leaves out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cut {
+    /// Every changed line is listed, but long lines are shortened.
+    LongLines,
+    /// The diff stops before the end of the texts.
+    Stopped,
+}
+
+/// Consecutive lines of both texts: some changes, and the equal lines around them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Hunk {
+    /// The number of the hunk's first line in the answer, or of the next line if it has none there.
+    pub expected_start: u64,
+    pub got_start: u64,
+    pub rows: Vec<DiffRow>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DiffRow {
+    /// The comparison finds these lines equal.
+    Same {
+        expected: DiffLine,
+        got: DiffLine,
+    },
+    Changed {
+        expected: DiffLine,
+        got: DiffLine,
+    },
+    /// A line of the answer alone. If it has marks, only the marked words are missing.
+    Missing(DiffLine),
+    /// A line of the output alone. If it has marks, only the marked words are extra.
+    Extra(DiffLine),
+}
+
+impl DiffRow {
+    pub fn is_change(&self) -> bool {
+        !matches!(self, Self::Same { .. })
+    }
+
+    pub fn expected(&self) -> Option<&DiffLine> {
+        match self {
+            Self::Same { expected, .. } | Self::Changed { expected, .. } => Some(expected),
+            Self::Missing(expected) => Some(expected),
+            Self::Extra(_) => None,
+        }
+    }
+
+    pub fn got(&self) -> Option<&DiffLine> {
+        match self {
+            Self::Same { got, .. } | Self::Changed { got, .. } | Self::Extra(got) => Some(got),
+            Self::Missing(_) => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DiffLine {
+    pub number: u64,
+    /// The line with its newline. A byte that is not UTF-8 is written like `\xC3`.
+    pub text: String,
+    /// The byte ranges of `text` that differ. An empty range is where the other line has more.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub marks: Vec<Range<usize>>,
+}
+
+/// In JSON, this is `message` in English and `message_pt` beside it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(from = "MessageFields", into = "MessageFields")]
 pub struct Message(pub Option<Text>);

@@ -7,108 +7,110 @@ use csv::{Terminator, WriterBuilder};
 use super::grade::{group_points, scored_groups};
 use super::phrases::reason;
 use super::sheet::{localised, one_line};
-use crate::model::{Kind, Report};
+use crate::model::{Kind, Report, Run};
 use crate::words::{Locale, Text, number, some_names};
 
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
-const MOST_NAMES: usize = 20;
+const MAX_NAMES: usize = 20;
 
 pub fn write(report: &Report, locale: Locale, out: &mut dyn Write) -> io::Result<()> {
-    let (delimiter, other) = if locale == Locale::Pt {
-        (b';', ',')
-    } else {
-        (b',', ';')
+    let columns = Columns {
+        command: report.command,
+        groups: scored_groups(&report.runs),
+        locale,
     };
     let mut table = WriterBuilder::new()
-        .delimiter(delimiter)
+        .delimiter(if locale == Locale::Pt { b';' } else { b',' })
         .terminator(Terminator::CRLF)
         .from_writer(Vec::from("\u{feff}"));
-    let groups = scored_groups(&report.runs);
-    let own_columns: &[_] = match report.command {
-        Kind::Grade => &["check", "identical_to"],
-        Kind::Verify => &["expected", "as_expected"],
-        Kind::Test | Kind::Submit => &[],
-    };
-    let text = |words: &str| inert(words, other);
-    let figure = |value: Option<Text>| localised(value.unwrap_or_default(), locale);
-
-    let mut titles = [
-        "student",
-        "problem",
-        "verdict",
-        "passed",
-        "total",
-        "score",
-        "max_score",
-    ]
-    .map(text)
-    .to_vec();
-    titles.extend(groups.iter().map(|name| text(&format!("points:{name}"))));
-    titles.extend(
-        ["solution", "language", "reason"]
-            .iter()
-            .chain(own_columns)
-            .map(|title| text(title)),
-    );
-    table.write_record(&titles)?;
-
+    table.write_record(columns.titles())?;
     for run in &report.runs {
-        let marking = run.marking.clone().unwrap_or_default();
-        let mut row = vec![
-            text(&marking.student),
-            text(&run.problem),
-            run.verdict.to_string(),
-        ];
-        row.extend([run.passed, run.total].map(|count| count.to_string()));
-        row.extend([run.score, run.max_score].map(|score| figure(score.map(number))));
-        row.extend(groups.iter().map(|name| figure(group_points(run, name))));
-        row.extend(
-            [
-                &run.solution,
-                run.language.as_deref().unwrap_or(""),
-                &reason(run, locale),
-            ]
-            .map(text),
-        );
-        match report.command {
-            Kind::Grade => row.extend(
-                [
-                    Text::join(marking.check, "; "),
-                    some_names(&marking.identical_to, MOST_NAMES),
-                ]
-                .map(|words| text(words.get(locale))),
-            ),
-            Kind::Verify => row.extend([
-                text(run.expected.as_deref().unwrap_or("")),
-                run.as_expected
-                    .map(|met| met.to_string())
-                    .unwrap_or_default(),
-            ]),
-            Kind::Test | Kind::Submit => {}
-        }
-        table.write_record(&row)?;
+        table.write_record(columns.row(run))?;
     }
     out.write_all(&table.into_inner().map_err(|error| error.into_error())?)
 }
 
-/// Text that no spreadsheet takes for a formula, even one that splits cells at the `other`
-/// locale's delimiter.
-fn inert(words: &str, other: char) -> String {
-    let guarded =
-        |piece: &str| match piece.trim_start_matches(|c: char| c.is_whitespace() || c == '"') {
-            start if start.starts_with(FORMULA_STARTS) => format!("'{piece}"),
-            _ => piece.to_owned(),
-        };
-    let words = one_line(words);
-    let mut pieces = words.split_inclusive(other);
-    let first = pieces.next().map(guarded);
-    // After a space, as in "1, -2", a later piece is text already.
-    let later = pieces.map(|piece| {
-        if piece.starts_with(' ') {
-            piece.to_owned()
-        } else {
-            guarded(piece)
+struct Columns<'a> {
+    command: Kind,
+    /// The groups that earn points, each of which has a column.
+    groups: Vec<&'a str>,
+    locale: Locale,
+}
+
+impl Columns<'_> {
+    fn titles(&self) -> Vec<String> {
+        let first = [
+            "student",
+            "problem",
+            "verdict",
+            "passed",
+            "total",
+            "score",
+            "max_score",
+        ];
+        let mut titles = Vec::from(first.map(String::from));
+        titles.extend(
+            self.groups
+                .iter()
+                .map(|name| self.text(&format!("points:{name}"))),
+        );
+        titles.extend(["solution", "language", "reason"].map(String::from));
+        match self.command {
+            Kind::Grade => titles.extend(["check", "identical_to"].map(String::from)),
+            Kind::Verify => titles.extend(["expected", "as_expected"].map(String::from)),
+            Kind::Test | Kind::Submit => {}
         }
-    });
-    first.into_iter().chain(later).collect()
+        titles
+    }
+
+    fn row(&self, run: &Run) -> Vec<String> {
+        let marking = run.marking.clone().unwrap_or_default();
+        let figure = |value: Option<Text>| localised(value.unwrap_or_default(), self.locale);
+        let mut row = vec![
+            self.text(&marking.student),
+            self.text(&run.problem),
+            run.verdict.to_string(),
+            run.passed.to_string(),
+            run.total.to_string(),
+            figure(run.score.map(number)),
+            figure(run.max_score.map(number)),
+        ];
+        row.extend(
+            self.groups
+                .iter()
+                .map(|name| figure(group_points(run, name))),
+        );
+        row.push(self.text(&run.solution));
+        row.push(self.text(run.language.as_deref().unwrap_or("")));
+        row.push(self.text(&reason(run, self.locale)));
+        match self.command {
+            Kind::Grade => {
+                row.push(self.text(Text::join(marking.check, "; ").get(self.locale)));
+                row.push(self.text(some_names(&marking.identical_to, MAX_NAMES).get(self.locale)));
+            }
+            Kind::Verify => {
+                row.push(self.text(run.expected.as_deref().unwrap_or("")));
+                row.push(run.as_expected.map_or(String::new(), |met| met.to_string()));
+            }
+            Kind::Test | Kind::Submit => {}
+        }
+        row
+    }
+
+    /// A cell that no spreadsheet takes for a formula, even one that splits cells at the other
+    /// locale's delimiter.
+    fn text(&self, words: &str) -> String {
+        let other_delimiter = if self.locale == Locale::Pt { ',' } else { ';' };
+        let mut cell = String::new();
+        for piece in one_line(words).split_inclusive(other_delimiter) {
+            // A later piece that starts with a space, as in "1, -2", is text already.
+            let is_text = !cell.is_empty() && piece.starts_with(' ');
+            let start = piece.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+            if !is_text && start.starts_with(FORMULA_STARTS) {
+                cell.push('\'');
+            }
+            cell += piece;
+        }
+        cell
+    }
 }

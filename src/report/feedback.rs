@@ -3,51 +3,79 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::failures::Room;
-use super::gathered;
-use super::human::whole_run;
+use super::failures::ReportBudget;
+use super::grouping::group_by;
 use super::phrases::author;
+use super::run;
 use super::sheet::{Sheet, Span, Tone};
-use crate::model::{CaseResult, Report, Run, is_within};
+use crate::model::{CaseResult, Message, Report, Run, is_within};
 use crate::support::files::Draft;
 use crate::words::{Locale, Result, say, unaccented};
 
-/// With `all`, every failing case may be shown, not only the samples.
-pub fn feedback(report: &Report, folder: &Path, all: bool, locale: Locale) -> Result<()> {
-    let mut taken = HashSet::new();
-    for runs in gathered(&report.runs, |run| author(run)) {
-        let mut sheet = Sheet::new(locale);
-        sheet.line(0, [Span::new(Tone::Strong, author(runs[0]))]);
-        runs.iter()
-            .for_each(|run| whole_run(&mut sheet, &disclosed(run, all), Room::FILE));
-        if !all
-            && runs
-                .iter()
-                .flat_map(|run| &run.cases)
-                .any(|case| case.verdict.is_failure() && !is_sample(case))
-        {
-            sheet.blank();
-            sheet.text(0, Tone::Plain, say::only_samples_shown());
+/// Which failing cases a student may see in detail.
+#[derive(Clone, Copy)]
+pub enum Disclosure {
+    Samples,
+    AllCases,
+}
+
+impl Disclosure {
+    fn shows(self, case: &CaseResult) -> bool {
+        match self {
+            Self::Samples => is_within(&case.name, "sample"),
+            Self::AllCases => true,
         }
+    }
+}
+
+/// The value of `--feedback-all`.
+impl From<bool> for Disclosure {
+    fn from(all: bool) -> Self {
+        if all { Self::AllCases } else { Self::Samples }
+    }
+}
+
+pub fn feedback(
+    report: &Report,
+    folder: &Path,
+    disclosure: impl Into<Disclosure>,
+    locale: Locale,
+) -> Result<()> {
+    let disclosure = disclosure.into();
+    let mut taken = HashSet::new();
+    for runs in group_by(&report.runs, |run| author(run)) {
+        let text = student_sheet(&runs, disclosure, locale).plain();
         let path = folder.join(file_name(author(runs[0]), &mut taken));
-        Draft::of(&path, sheet.plain().as_bytes())?.replace()?;
+        Draft::of(&path, text.as_bytes())?.replace()?;
     }
     Ok(())
 }
 
-fn is_sample(case: &CaseResult) -> bool {
-    is_within(&case.name, "sample")
+fn student_sheet(runs: &[&Run], disclosure: Disclosure, locale: Locale) -> Sheet {
+    let mut sheet = Sheet::new(locale);
+    sheet.line(0, [Span::new(Tone::Strong, author(runs[0]))]);
+    for run in runs {
+        run::show(&mut sheet, &disclosed(run, disclosure), ReportBudget::FILE);
+    }
+    let mut cases = runs.iter().flat_map(|run| &run.cases);
+    if cases.any(|case| case.verdict.is_failure() && !disclosure.shows(case)) {
+        sheet.blank();
+        sheet.text(0, Tone::Plain, say::only_samples_shown());
+    }
+    sheet
 }
 
-/// Cases that may be shown each stand alone. The others keep their name and verdict only, since
-/// a message quotes the case too.
-fn disclosed(run: &Run, all: bool) -> Run {
+/// Gives each case that may be shown a cause of its own, so that none is folded into another.
+/// The other cases keep only their name and verdict, since a message quotes the case too.
+fn disclosed(run: &Run, disclosure: Disclosure) -> Run {
     let mut run = run.clone();
     for case in &mut run.cases {
-        if all || is_sample(case) {
+        if disclosure.shows(case) {
             case.cause = case.name.clone();
         } else {
-            (case.message, case.cause, case.detail) = Default::default();
+            case.message = Message(None);
+            case.cause.clear();
+            case.detail = None;
         }
     }
     run

@@ -1,34 +1,30 @@
 //! A class's marks, a row per student and problem.
 
-use super::failures::{self, Room};
-use super::human::header;
+use super::failures::{self, ReportBudget};
+use super::grouping::{by_problem, distinct};
 use super::phrases::{author, flags, fraction, group_name, reason, score};
+use super::run::header;
 use super::sheet::{Sheet, Span, Tone, aligned};
-use super::{by_problem, distinct};
 use crate::model::{Marking, Report, Run, Verdict};
 use crate::words::{Text, clip, number, say};
 
-const MOST_GROUPS: usize = 8;
+/// With more scored groups than this, the table has no column for any.
+const MAX_GROUPS: usize = 8;
 
-/// Shows each problem, and gives the closing line.
+/// Shows each problem, and returns the closing line.
 pub fn show(sheet: &mut Sheet, report: &Report) -> (Tone, Text) {
     for runs in by_problem(report) {
         header(sheet, &runs[0].problem, &runs);
         table(sheet, &runs);
-        // Such a fault is the problem's, and so the same for every student.
+        // A judge error is the problem's fault, so one student's stands for all.
         if let Some(run) = runs.iter().find(|run| run.verdict == Verdict::Je) {
-            failures::judge_errors(sheet, run, Room::GLANCE);
+            failures::judge_errors(sheet, run, ReportBudget::BRIEF);
         }
     }
     let runs: Vec<_> = report.runs.iter().collect();
-    (
-        if runs.iter().any(|run| is_unmarked(run)) {
-            Tone::Bad
-        } else {
-            Tone::Strong
-        },
-        totals(&runs),
-    )
+    let all_marked = !report.runs.iter().any(is_unmarked);
+    let tone = if all_marked { Tone::Strong } else { Tone::Bad };
+    (tone, totals(&runs))
 }
 
 fn is_unmarked(run: &Run) -> bool {
@@ -37,21 +33,20 @@ fn is_unmarked(run: &Run) -> bool {
 
 pub fn totals(runs: &[&Run]) -> Text {
     let markings = || runs.iter().filter_map(|run| run.marking.as_ref());
-    let flagged = |test: fn(&Marking) -> bool| {
-        Some(markings().filter(|m| test(m)).count()).filter(|n| *n > 0)
-    };
+    let count = |test: fn(&Marking) -> bool| markings().filter(|marking| test(marking)).count();
+    let to_check = count(|marking| !marking.check.is_empty());
+    let identical = count(|marking| !marking.identical_to.is_empty());
+    let students = distinct(markings().map(|marking| &marking.student)).len();
     let scores: Vec<_> = runs.iter().filter_map(|run| run.score).collect();
     let mean = || number(scores.iter().sum::<f64>() / scores.len() as f64);
     let accepted = runs.iter().filter(|run| run.verdict == Verdict::Ac).count();
     let unmarked = runs.iter().filter(|run| is_unmarked(run)).count();
     let parts = [
-        Some(say::summary_students(
-            distinct(markings().map(|marking| &marking.student)).len(),
-        )),
+        Some(say::summary_students(students)),
         Some(say::summary_accepted(accepted, runs.len())),
         (!scores.is_empty()).then(|| say::summary_mean(mean())),
-        flagged(|marking| !marking.check.is_empty()).map(say::summary_to_check),
-        flagged(|marking| !marking.identical_to.is_empty()).map(say::summary_identical),
+        (to_check > 0).then(|| say::summary_to_check(to_check)),
+        (identical > 0).then(|| say::summary_identical(identical)),
         (unmarked > 0).then(|| say::summary_unmarked(unmarked)),
     ];
     Text::join(parts.into_iter().flatten(), ", ")
@@ -68,62 +63,57 @@ pub fn scored_groups<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Vec<&'a str
 }
 
 pub fn group_points(run: &Run, name: &str) -> Option<Text> {
-    if run.verdict == Verdict::Ce {
-        // It has no groups of its own, and earns nothing in any of its problem's.
-        let group = run
-            .setup
-            .scoring
-            .as_ref()?
-            .path_to(&format!("{name}/"))
-            .last()?;
-        return run.score.filter(|_| group.name == name).map(number);
+    if run.verdict != Verdict::Ce {
+        let group = run.groups.iter().find(|group| group.name == name)?;
+        return group.score.map(number);
     }
-    run.groups
-        .iter()
-        .find(|group| group.name == name)?
-        .score
-        .map(number)
+    // A run that did not compile has no groups, and earns nothing in any of its problem's.
+    let scoring = run.setup.scoring.as_ref()?;
+    if scoring.path_to(&format!("{name}/")).last()?.name != name {
+        return None;
+    }
+    run.score.map(number)
 }
 
 fn table(sheet: &mut Sheet, runs: &[&Run]) {
-    let groups =
-        Some(scored_groups(runs.iter().copied())).filter(|groups| groups.len() <= MOST_GROUPS);
-    let groups = groups.unwrap_or_default();
-    let titles = [
+    let mut groups = scored_groups(runs.iter().copied());
+    if groups.len() > MAX_GROUPS {
+        groups.clear();
+    }
+    let mut rows = vec![titles(sheet, &groups)];
+    rows.extend(runs.iter().map(|run| row(sheet, run, &groups)));
+    let mut lines = aligned(2..4 + groups.len(), rows).into_iter();
+    sheet.line(2, lines.next().unwrap_or_default());
+    for (line, run) in lines.zip(runs) {
+        sheet.line(2, line);
+        for flag in run.marking.iter().flat_map(flags) {
+            sheet.line(4, [sheet.span(Tone::Warn, say::check_line(flag))]);
+        }
+    }
+}
+
+fn titles(sheet: &Sheet, groups: &[&str]) -> Vec<Span> {
+    let mut titles = vec![
         say::label_student(),
         say::label_verdict(),
         say::label_passed(),
         say::label_score(),
     ];
-    let titles = titles
-        .into_iter()
-        .chain(groups.iter().map(|name| group_name(name)));
-    let titles = titles.chain([say::label_file(), say::label_reason()]);
-    let mut rows = vec![titles.map(|title| sheet.span(Tone::Dim, title)).collect()];
-    for run in runs {
-        let figure =
-            |text: Option<Text>| sheet.span(Tone::Plain, text.unwrap_or(Text::verbatim("-")));
-        let mut row = vec![
-            Span::new(Tone::Strong, author(run)),
-            Span::verdict(run.verdict),
-            Span::new(Tone::Plain, &fraction(run.passed, run.total)),
-            figure(score(run.score, None)),
-        ];
-        row.extend(groups.iter().map(|name| figure(group_points(run, name))));
-        row.push(Span::new(Tone::Plain, &run.solution));
-        row.push(Span::new(
-            Tone::Plain,
-            &clip(&reason(run, sheet.locale), 100),
-        ));
-        rows.push(row);
-    }
-    let markings = [None]
-        .into_iter()
-        .chain(runs.iter().map(|run| run.marking.as_ref()));
-    for (line, marking) in aligned(2..4 + groups.len(), rows).into_iter().zip(markings) {
-        sheet.line(2, line);
-        for flag in marking.into_iter().flat_map(flags) {
-            sheet.line(4, [sheet.span(Tone::Warn, say::check_line(flag))]);
-        }
-    }
+    titles.extend(groups.iter().map(|name| group_name(name)));
+    titles.extend([say::label_file(), say::label_reason()]);
+    Vec::from_iter(titles.iter().map(|title| sheet.span(Tone::Dim, title)))
+}
+
+fn row(sheet: &Sheet, run: &Run, groups: &[&str]) -> Vec<Span> {
+    let figure = |text: Option<Text>| sheet.span(Tone::Plain, text.unwrap_or(Text::verbatim("-")));
+    let mut row = vec![
+        Span::new(Tone::Strong, author(run)),
+        Span::verdict(run.verdict),
+        Span::new(Tone::Plain, &fraction(run.passed, run.total)),
+        figure(score(run.score, None)),
+    ];
+    row.extend(groups.iter().map(|name| figure(group_points(run, name))));
+    row.push(Span::new(Tone::Plain, &run.solution));
+    row.push(sheet.span(Tone::Plain, clip(&reason(run, sheet.locale), 100)));
+    row
 }

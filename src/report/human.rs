@@ -1,164 +1,64 @@
 //! The report for a person at a terminal.
 
-use super::failures::{self, Room};
-use super::phrases::{figures, fraction, group_name, score, terms};
-use super::sheet::{Sheet, Span, Tone};
-use super::{grade, verify};
-use crate::model::{GroupResult, Kind, Report, Run, Verdict, group_of, is_within};
+use super::failures::ReportBudget;
+use super::sheet::{Sheet, Tone};
+use super::{grade, run, verify};
+use crate::model::{Kind, Report, Verdict};
 use crate::words::{Locale, Text, say};
 
-const MOST_GROUPS: usize = 16;
-const MOST_REMARKS: usize = 20;
+const MAX_INVALID_INPUTS: usize = 20;
 
 pub fn sheet(report: &Report, locale: Locale) -> Sheet {
     let mut sheet = Sheet::new(locale);
     let totals = match report.command {
-        Kind::Test | Kind::Submit => {
-            report
-                .runs
-                .iter()
-                .for_each(|run| whole_run(&mut sheet, run, Room::SCREEN));
-            let passed = report
-                .runs
-                .iter()
-                .filter(|run| run.verdict == Verdict::Ac)
-                .count();
-            let tone = if passed == report.runs.len() {
-                Tone::Good
-            } else {
-                Tone::Bad
-            };
-            (report.runs.len() > 1).then(|| (tone, say::problems_passed(passed, report.runs.len())))
-        }
+        Kind::Test | Kind::Submit => show_runs(&mut sheet, report),
         Kind::Verify => Some(verify::show(&mut sheet, report)),
         Kind::Grade => Some(grade::show(&mut sheet, report)),
     };
-    let mut closing = remarks(report, MOST_REMARKS);
+    let mut closing = remarks(report, MAX_INVALID_INPUTS);
     closing.extend(totals);
     if !closing.is_empty() {
         sheet.blank();
     }
-    closing
-        .into_iter()
-        .for_each(|(tone, text)| sheet.text(0, tone, text));
+    for (tone, text) in closing {
+        sheet.text(0, tone, text);
+    }
     sheet
 }
 
-/// What holds for the report as a whole, with at most `limit` invalid inputs.
+/// Shows each run, and returns a closing line if there are several.
+fn show_runs(sheet: &mut Sheet, report: &Report) -> Option<(Tone, Text)> {
+    for run in &report.runs {
+        run::show(sheet, run, ReportBudget::SCREEN);
+    }
+    let total = report.runs.len();
+    let accepted = report.runs.iter().filter(|run| run.verdict == Verdict::Ac);
+    let passed = accepted.count();
+    let tone = if passed == total {
+        Tone::Good
+    } else {
+        Tone::Bad
+    };
+    (total > 1).then(|| (tone, say::problems_passed(passed, total)))
+}
+
+/// The remarks on the report as a whole, which name at most `limit` invalid inputs.
 pub fn remarks(report: &Report, limit: usize) -> Vec<(Tone, Text)> {
-    let invalid = report
-        .invalid
-        .iter()
-        .take(limit)
-        .map(|text| (Tone::Bad, say::invalid_line(text)));
-    let more = report.invalid.len().saturating_sub(limit);
-    let more = (more > 0).then(|| (Tone::Dim, say::lines_left_out(more)));
-    let skipped = report
-        .skipped
-        .iter()
-        .map(|text| (Tone::Plain, say::skipped_line(text)));
-    let shard = report
-        .shard
-        .iter()
-        .map(|shard| (Tone::Plain, say::part_of_work(shard.index, shard.count)));
-    let interrupted = report
-        .interrupted
-        .then(|| (Tone::Warn, say::report_interrupted()));
-    invalid
-        .chain(more)
-        .chain(skipped)
-        .chain(shard)
-        .chain(interrupted)
-        .collect()
-}
-
-pub fn whole_run(sheet: &mut Sheet, run: &Run, room: Room) {
-    let language = run
-        .language
-        .as_ref()
-        .map(|language| format!(" ({language})"))
-        .unwrap_or_default();
-    header(
-        sheet,
-        &format!("{}: {}{language}", run.problem, run.solution),
-        &[run],
-    );
-    groups(sheet, run);
-    failures::show(sheet, run, room);
-    sheet.blank();
-    notes(sheet, 0, run);
-    summary(sheet, run);
-}
-
-pub fn header(sheet: &mut Sheet, title: &str, runs: &[&Run]) {
-    sheet.blank();
-    sheet.line(0, [Span::new(Tone::Strong, title)]);
-    let row = |(label, value)| vec![sheet.span(Tone::Dim, label), sheet.span(Tone::Plain, value)];
-    let rows = terms(runs).into_iter().map(row).collect();
-    sheet.table(2, 0..0, rows);
-    sheet.blank();
-}
-
-pub fn notes(sheet: &mut Sheet, indent: usize, run: &Run) {
-    run.notes
-        .iter()
-        .for_each(|note| sheet.text(indent, Tone::Plain, say::note_line(note)));
-}
-
-pub fn summary(sheet: &mut Sheet, run: &Run) {
-    let verdict = Text::verbatim(run.verdict).then(run.verdict.meaning());
-    let figures = Text::join([Text::default(), figures(run)], ": ");
-    sheet.line(
-        0,
-        [
-            sheet.span(Tone::of(run.verdict), verdict),
-            sheet.span(Tone::Plain, figures),
-        ],
-    );
-}
-
-/// The verdict of a group's first failing case.
-pub fn group_verdict(run: &Run, group: &GroupResult) -> Verdict {
-    let holds = |name| match group.name.as_str() {
-        "" => group_of(name).is_empty(),
-        outer => is_within(name, outer),
-    };
-    if group.total > 0 && group.passed == group.total {
-        return Verdict::Ac;
+    let mut remarks = Vec::new();
+    for why in report.invalid.iter().take(limit) {
+        remarks.push((Tone::Bad, say::invalid_line(why)));
     }
-    let failure = run
-        .cases
-        .iter()
-        .find(|case| case.verdict.is_failure() && holds(&case.name));
-    failure.map_or(Verdict::Skip, |case| case.verdict)
-}
-
-pub fn groups(sheet: &mut Sheet, run: &Run) {
-    if run.cases.is_empty() || matches!(&run.groups[..], [only] if only.name.is_empty()) {
-        return;
+    if report.invalid.len() > limit {
+        remarks.push((Tone::Dim, say::lines_left_out(report.invalid.len() - limit)));
     }
-    // Where not all fit, those with failures come first.
-    let mut groups: Vec<_> = run.groups.iter().collect();
-    if groups.len() > MOST_GROUPS {
-        groups.sort_by_key(|group| group.passed == group.total);
+    for why in &report.skipped {
+        remarks.push((Tone::Plain, say::skipped_line(why)));
     }
-    let rest = groups.split_off(groups.len().min(MOST_GROUPS));
-    let row = |group: &GroupResult| {
-        let points = score(group.score, group.max_score).map(say::points_earned);
-        vec![
-            sheet.span(Tone::Plain, group_name(&group.name)),
-            sheet.span(Tone::Plain, fraction(group.passed, group.total)),
-            Span::verdict(group_verdict(run, group)),
-            sheet.span(Tone::Plain, points.unwrap_or_default()),
-        ]
-    };
-    let rows = groups.into_iter().map(row).collect();
-    sheet.table(2, 1..2, rows);
-    if !rest.is_empty() {
-        let failing = rest
-            .iter()
-            .filter(|group| group.passed < group.total)
-            .count();
-        sheet.text(2, Tone::Dim, say::groups_left_out(rest.len(), failing));
+    if let Some(shard) = &report.shard {
+        remarks.push((Tone::Plain, say::part_of_work(shard.index, shard.count)));
     }
+    if report.interrupted {
+        remarks.push((Tone::Warn, say::report_interrupted()));
+    }
+    remarks
 }

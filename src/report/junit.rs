@@ -4,10 +4,13 @@ use std::io::{self, Write};
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::failures::{self, Room};
+use super::diff::DiffBudget;
+use super::evidence;
+use super::failures::{self, ReportBudget};
+use super::grouping::by_problem;
 use super::phrases::{author, case_reason, reason, terms, unmet_expectation};
+use super::run::notes;
 use super::sheet::{Sheet, localised, one_line};
-use super::{by_problem, human};
 use crate::model::{CaseResult, Kind, Report, Run, Verdict};
 use crate::words::{Locale, Text, say};
 
@@ -16,7 +19,9 @@ pub fn write(report: &Report, locale: Locale, out: &mut dyn Write) -> io::Result
     if report.command == Kind::Verify {
         // A wrong solution is meant to fail its cases, so here the solution is the test.
         for runs in by_problem(report) {
-            let tests = runs.iter().map(|run| whole_run(run, &run.solution, locale));
+            let tests = runs
+                .iter()
+                .map(|run| run_as_test(run, &run.solution, locale));
             document.add_test_suite(suite(&runs[0].problem, &runs, tests, locale));
         }
     } else {
@@ -63,8 +68,8 @@ fn suite(
 fn run_suite(run: &Run, locale: Locale) -> TestSuite {
     // A run can fail with no case to show for it, as one that does not compile does.
     let unexplained = run.verdict.is_failure() && run.deciding_case().is_none();
-    let build = unexplained.then(|| whole_run(run, "build", locale));
-    let cases = run.cases.iter().map(|case| one_case(run, case, locale));
+    let build = unexplained.then(|| run_as_test(run, "build", locale));
+    let cases = run.cases.iter().map(|case| case_as_test(run, case, locale));
     suite(
         &format!("{}: {}", run.problem, author(run)),
         &[run],
@@ -73,12 +78,12 @@ fn run_suite(run: &Run, locale: Locale) -> TestSuite {
     )
 }
 
-fn one_case(run: &Run, case: &CaseResult, locale: Locale) -> TestCase {
+fn case_as_test(run: &Run, case: &CaseResult, locale: Locale) -> TestCase {
     let mut status = status_of(case.verdict);
     if case.verdict.is_failure() {
         let mut sheet = Sheet::new(locale);
-        failures::evidence(&mut sheet, case);
-        failures::rerun(&mut sheet, run, case);
+        evidence::show(&mut sheet, case, DiffBudget::FIRST_HUNKS);
+        failures::rerun_command(&mut sheet, run, case);
         status
             .set_message(one_line(&case_reason(case, locale)))
             .set_description(sheet.plain());
@@ -88,7 +93,7 @@ fn one_case(run: &Run, case: &CaseResult, locale: Locale) -> TestCase {
     test
 }
 
-fn whole_run(run: &Run, name: &str, locale: Locale) -> TestCase {
+fn run_as_test(run: &Run, name: &str, locale: Locale) -> TestCase {
     let mut status = match (run.verdict, run.as_expected) {
         (Verdict::Je | Verdict::Skip, _) => status_of(run.verdict),
         (_, Some(true)) => TestCaseStatus::success(),
@@ -97,8 +102,8 @@ fn whole_run(run: &Run, name: &str, locale: Locale) -> TestCase {
     };
     if matches!(status, TestCaseStatus::NonSuccess { .. }) {
         let mut sheet = Sheet::new(locale);
-        human::notes(&mut sheet, 0, run);
-        failures::show(&mut sheet, run, Room::SCREEN);
+        notes(&mut sheet, 0, run);
+        failures::show(&mut sheet, run, ReportBudget::SCREEN);
         let message = unmet_expectation(run)
             .map_or_else(|| reason(run, locale), |text| localised(text, locale));
         status
@@ -122,7 +127,7 @@ fn status_of(verdict: Verdict) -> TestCaseStatus {
     status
 }
 
-/// Invalid inputs and an interruption must not look like success either.
+/// Makes a test of each remark, so that invalid inputs and an interruption do not look like success.
 fn remarks(report: &Report, locale: Locale) -> Vec<TestCase> {
     let test = |text: Text, mut status: TestCaseStatus| {
         let words = one_line(text.get(locale));

@@ -1,11 +1,14 @@
 //! Short ways to say things about a run, which every format shares.
 
-use crate::model::{CaseResult, Confinement, Marking, Run, Verdict, seconds};
-use crate::words::{Locale, Text, clip, number, say, some_names};
+use std::collections::BTreeSet;
 
 use super::sheet::localised;
+use crate::model::{CaseResult, Confinement, Marking, Run, Size, Verdict, seconds};
+use crate::words::{Locale, Text, clip, number, say, some_names};
 
-/// The student, or else the solution.
+const REASON_WIDTH: usize = 300;
+
+/// The name of a run's student, or of its solution if it has no student.
 pub fn author(run: &Run) -> &str {
     run.marking
         .as_ref()
@@ -30,93 +33,83 @@ pub fn score(score: Option<f64>, max: Option<f64>) -> Option<Text> {
 
 /// The terms under which a problem's runs were judged, as labels and values.
 pub fn terms(runs: &[&Run]) -> Vec<(Text, Text)> {
-    // A solution that did not compile ran under no terms at all.
-    let ran = || runs.iter().filter(|run| !run.cases.is_empty());
-    let Some(first) = ran().next().or(runs.first()) else {
+    // A solution that did not compile ran under no terms, so it counts only if none ran.
+    let mut ran = runs.to_vec();
+    ran.retain(|run| !run.cases.is_empty());
+    if ran.is_empty() {
+        ran.extend(runs.first());
+    }
+    let Some(setup) = ran.first().map(|run| &run.setup) else {
         return Vec::new();
     };
-    let setup = &first.setup;
-    let count = Text::verbatim(runs.iter().map(|run| run.total).max().unwrap_or(0));
-    let cases = [count, setup.origin.clone()]
-        .into_iter()
-        .chain(setup.filtered.then(say::chosen_by_filter));
-    let mut limits: Vec<_> = ran()
-        .chain([first])
-        .map(|run| &run.setup)
-        .map(|s| (s.time, s.memory))
-        .collect();
-    limits.sort();
-    limits.dedup();
-    let limits = limits
-        .iter()
-        .map(|(time, memory)| say::limits_in_words(seconds(*time), memory, setup.output));
-    let confinement = match ran()
-        .map(|run| run.confinement)
-        .min()
-        .unwrap_or(first.confinement)
-    {
-        Confinement::Full => say::confinement_full(),
-        Confinement::Partial => say::confinement_partial(),
-        Confinement::None => say::confinement_none(),
-    };
+    let total = runs.iter().map(|run| run.total).max().unwrap_or(0);
+    let mut cases = vec![Text::verbatim(total), setup.origin.clone()];
+    if setup.filtered {
+        cases.push(say::chosen_by_filter());
+    }
     vec![
         (say::label_cases(), Text::join(cases, ", ")),
         (say::label_comparison(), setup.comparison.clone()),
-        (say::label_limits(), Text::join(limits, "; ")),
-        (say::label_confinement(), confinement),
+        (say::label_limits(), limits(&ran, setup.output)),
+        (say::label_confinement(), weakest_confinement(&ran)),
     ]
+}
+
+/// Lists each set of limits once. They can differ from language to language.
+fn limits(runs: &[&Run], output: Size) -> Text {
+    let setups = runs.iter().map(|run| &run.setup);
+    let limits: BTreeSet<_> = setups.map(|setup| (setup.time, setup.memory)).collect();
+    let in_words = |(time, memory)| say::limits_in_words(seconds(time), memory, output);
+    Text::join(limits.into_iter().map(in_words), "; ")
+}
+
+fn weakest_confinement(runs: &[&Run]) -> Text {
+    match runs.iter().map(|run| run.confinement).min() {
+        Some(Confinement::Full) => say::confinement_full(),
+        Some(Confinement::Partial) => say::confinement_partial(),
+        Some(Confinement::None) | None => say::confinement_none(),
+    }
 }
 
 /// Why a case failed, on one line.
 pub fn case_reason(case: &CaseResult, locale: Locale) -> String {
-    let message = case
-        .message
-        .0
-        .clone()
-        .unwrap_or_else(|| case.verdict.meaning());
-    clip(
-        &message
-            .get(locale)
-            .lines()
-            .map(str::trim)
-            .collect::<Vec<_>>()
-            .join(" "),
-        300,
-    )
+    let meaning = case.verdict.meaning();
+    let message = case.message.0.as_ref().unwrap_or(&meaning);
+    let lines: Vec<_> = message.get(locale).lines().map(str::trim).collect();
+    clip(&lines.join(" "), REASON_WIDTH)
 }
 
-/// Why a run got its verdict, on one line. Nothing for an accepted one.
+/// Why a run got its verdict, on one line. This is empty for an accepted run.
 pub fn reason(run: &Run, locale: Locale) -> String {
     match (run.deciding_case(), &run.message.0) {
         (Some(case), _) => format!("{}: {}", case.name, case_reason(case, locale)),
         (None, Some(message)) => {
-            let lines = || {
-                message
-                    .get(locale)
-                    .lines()
-                    .map(str::trim)
-                    .filter(|line| !line.is_empty())
-            };
-            let naming = |word| lines().find(|line| line.to_lowercase().contains(word));
-            let telling = naming("undefined reference")
-                .or_else(|| naming("error"))
-                .or(lines().next());
-            let hint = run
-                .notes
-                .first()
-                .map(|note| format!(" ({})", note.get(locale)));
-            clip(telling.unwrap_or_default(), 300) + &hint.unwrap_or_default()
+            let error = clip(first_error(message.get(locale)), REASON_WIDTH);
+            match run.notes.first() {
+                Some(note) => format!("{error} ({})", note.get(locale)),
+                None => error,
+            }
         }
         _ if run.verdict == Verdict::Ac => String::new(),
         _ => localised(run.verdict.meaning(), locale),
     }
 }
 
+/// The line of a compiler's text that best says what is wrong.
+fn first_error(text: &str) -> &str {
+    let lines = || text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let line_with = |words| lines().find(|line| line.to_lowercase().contains(words));
+    line_with("undefined reference")
+        .or_else(|| line_with("error"))
+        .or_else(|| lines().next())
+        .unwrap_or_default()
+}
+
 /// What a teacher should know about a row.
 pub fn flags(marking: &Marking) -> Vec<Text> {
-    let twins = &marking.identical_to;
-    let twins = (!twins.is_empty()).then(|| say::same_bytes_as(some_names(twins, 5)));
-    marking.check.iter().cloned().chain(twins).collect()
+    let identical = &marking.identical_to;
+    let identical = (!identical.is_empty()).then(|| say::same_bytes_as(some_names(identical, 5)));
+    marking.check.iter().cloned().chain(identical).collect()
 }
 
 /// The figures of a run: cases passed, score, time and memory.

@@ -1,5 +1,5 @@
-//! Lines of toned text, laid out once and then written for a terminal, a file or a page.
-//! Everything put on a sheet is made printable on the way.
+//! Styled text that is laid out once, and then written for a terminal, a file or a page.
+//! All text is made printable as it is put on a sheet.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -12,7 +12,7 @@ use unicode_normalization::char::is_combining_mark;
 use crate::model::Verdict;
 use crate::words::Locale;
 
-/// `text` with every character that could steer a terminal made visible. Newlines stay.
+/// Makes visible every character that could steer a terminal, except newlines.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
@@ -32,7 +32,7 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
-/// The same, kept to one line.
+/// Makes text printable, and its newlines visible too.
 pub fn one_line(text: &str) -> String {
     printable(text).replace('\n', "␊")
 }
@@ -45,7 +45,7 @@ pub fn width(text: &str) -> usize {
     text.chars().filter(|c| !is_combining_mark(*c)).count()
 }
 
-/// Anything that formats in Portuguese under `{:#}`, in the given language.
+/// Formats words in a language. They must format in Portuguese under `{:#}`, as a `Text` does.
 pub fn localised(words: impl Display, locale: Locale) -> String {
     match locale {
         Locale::En => format!("{words}"),
@@ -106,26 +106,83 @@ impl Span {
         }
     }
 
+    pub fn tone(&self) -> Tone {
+        self.tone
+    }
+
+    pub fn width(&self) -> usize {
+        width(&self.text)
+    }
+
+    fn is_padding(&self) -> bool {
+        self.text.bytes().all(|byte| byte == b' ')
+    }
+
     pub fn verdict(verdict: Verdict) -> Self {
         Self::new(Tone::of(verdict), &verdict.to_string())
     }
 }
 
+/// Where a sheet will be read.
+#[derive(Clone, Copy)]
+pub enum Medium {
+    /// A terminal or a text file.
+    Text,
+    /// An HTML page, which can show two texts side by side.
+    Page,
+}
+
+/// The hunks of a diff as rows of two cells. A cell is `None` where its text has no such line.
+#[derive(Serialize)]
+pub struct SideBySide {
+    pub titles: [String; 2],
+    pub hunks: Vec<Vec<[Option<SideCell>; 2]>>,
+}
+
+#[derive(Serialize)]
+pub struct SideCell {
+    pub number: u64,
+    /// Only a line that differs has a sign.
+    pub sign: Option<char>,
+    pub spans: Vec<Span>,
+}
+
+/// A sheet of styled lines.
+#[derive(Serialize)]
 pub struct Sheet {
+    #[serde(skip)]
     pub locale: Locale,
+    #[serde(skip)]
+    pub medium: Medium,
     lines: Vec<Vec<Span>>,
+    /// The diffs of a page, each with the index of the line that it follows.
+    diffs: Vec<(usize, SideBySide)>,
 }
 
 impl Sheet {
     pub fn new(locale: Locale) -> Self {
         Self {
             locale,
+            medium: Medium::Text,
             lines: Vec::new(),
+            diffs: Vec::new(),
         }
     }
 
-    pub fn lines(&self) -> &[Vec<Span>] {
-        &self.lines
+    pub fn for_page(locale: Locale) -> Self {
+        Self {
+            medium: Medium::Page,
+            ..Self::new(locale)
+        }
+    }
+
+    pub fn line_count(&self) -> usize {
+        self.lines.len()
+    }
+
+    /// Adds a diff under the last line, which is its heading.
+    pub fn side_by_side(&mut self, diff: SideBySide) {
+        self.diffs.push((self.lines.len().saturating_sub(1), diff));
     }
 
     pub fn words(&self, words: impl Display) -> String {
@@ -140,10 +197,7 @@ impl Sheet {
     pub fn line(&mut self, indent: usize, spans: impl IntoIterator<Item = Span>) {
         let mut line: Vec<_> = [Span::gap(indent)].into_iter().chain(spans).collect();
         line.retain(|span| !span.text.is_empty());
-        while line
-            .pop_if(|span| span.text.bytes().all(|byte| byte == b' '))
-            .is_some()
-        {}
+        while line.pop_if(|span| span.is_padding()).is_some() {}
         self.lines.push(line);
     }
 
@@ -168,7 +222,7 @@ impl Sheet {
         }
     }
 
-    /// Adds rows in columns, of which `figures` are set to the right.
+    /// Adds a table. The columns in `figures` are aligned to the right.
     pub fn table(&mut self, indent: usize, figures: Range<usize>, rows: Vec<Vec<Span>>) {
         for line in aligned(figures, rows) {
             self.line(indent, line);

@@ -4,11 +4,13 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::failures::{beginning, case_message, ending};
+use super::diff::{self, DiffBudget};
+use super::evidence::{case_message, dialogue_and_stderr, first_lines};
+use super::format::Format;
+use super::json;
 use super::sheet::{Sheet, Span, Tone};
-use super::{Format, difference, json};
 use crate::model::{Counterexample, Message, Report, Search, Verdict};
-use crate::words::{Locale, Text, say, shown};
+use crate::words::{Locale, say, shown};
 
 pub fn write(
     search: &Search,
@@ -18,7 +20,7 @@ pub fn write(
 ) -> io::Result<()> {
     match format {
         Format::Human => sheet(search, locale).write(out),
-        Format::Json => json(&document(search), out),
+        Format::Json => json::write(&document(search), out),
         Format::Junit | Format::Csv | Format::Html => Err(io::Error::other(say::search_formats())),
     }
 }
@@ -41,95 +43,75 @@ struct Found<'a> {
     verdict: Verdict,
     #[serde(flatten)]
     message: &'a Message,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    diff: Option<&'a str>,
+}
+
+impl<'a> From<&'a Counterexample> for Found<'a> {
+    fn from(found: &'a Counterexample) -> Self {
+        let detail = found.result.detail.as_ref();
+        Self {
+            input: &found.input,
+            expected: &found.expected,
+            got: &found.got,
+            verdict: found.result.verdict,
+            message: &found.result.message,
+            diff: detail.and_then(|detail| detail.diff.as_deref()),
+        }
+    }
 }
 
 fn document(search: &Search) -> Document<'_> {
-    let Search {
-        seed,
-        tried,
-        exhausted,
-        ..
-    } = *search;
-    let counterexample = search.counterexample.as_ref().map(
-        |Counterexample {
-             input,
-             expected,
-             got,
-             result,
-         }| Found {
-            input,
-            expected,
-            got,
-            verdict: result.verdict,
-            message: &result.message,
-        },
-    );
     Document {
         version: Report::VERSION,
-        seed,
-        tried,
-        exhausted,
-        counterexample,
+        seed: search.seed,
+        tried: search.tried,
+        exhausted: search.exhausted,
+        counterexample: search.counterexample.as_ref().map(Found::from),
     }
 }
 
 fn sheet(search: &Search, locale: Locale) -> Sheet {
     let mut sheet = Sheet::new(locale);
     let title = Span::new(Tone::Strong, &format!("{}:", search.problem));
-    sheet.phrase(
-        0,
-        [
-            title,
-            sheet.span(Tone::Plain, say::search_header(search.seed, search.tried)),
-        ],
-    );
-    let Some(found) = &search.counterexample else {
-        let outcome = if search.exhausted {
-            say::search_exhausted()
-        } else {
-            say::search_found_nothing()
-        };
-        sheet.text(0, Tone::Good, outcome);
-        return sheet;
-    };
+    let header = sheet.span(Tone::Plain, say::search_header(search.seed, search.tried));
+    sheet.phrase(0, [title, header]);
+    match &search.counterexample {
+        Some(found) => show_failure(&mut sheet, search, found),
+        None if search.exhausted => sheet.text(0, Tone::Good, say::search_exhausted()),
+        None => sheet.text(0, Tone::Good, say::search_found_nothing()),
+    }
+    sheet
+}
+
+fn show_failure(sheet: &mut Sheet, search: &Search, found: &Counterexample) {
     let verdict = found.result.verdict;
-    let which = if search.shrunk {
+    let which_input = if search.shrunk {
         say::search_shrunk()
     } else {
         say::search_not_shrunk()
     };
+    let meaning = sheet.span(Tone::Plain, verdict.meaning().then(which_input));
     sheet.blank();
-    sheet.phrase(
-        0,
-        [
-            Span::verdict(verdict),
-            sheet.span(Tone::Plain, verdict.meaning().then(which)),
-        ],
-    );
-    counterexample(&mut sheet, found);
+    sheet.phrase(0, [Span::verdict(verdict), meaning]);
+    show_evidence(sheet, found);
     sheet.blank();
-    let saved: Option<Text> = search
-        .saved
-        .as_ref()
-        .map(|path| say::search_saved(shown(path)));
-    sheet.text(
-        0,
-        Tone::Plain,
-        saved.unwrap_or_else(|| say::search_repeat(search.seed)),
-    );
-    sheet
+    let closing = match &search.saved {
+        Some(path) => say::search_saved(shown(path)),
+        None => say::search_repeat(search.seed),
+    };
+    sheet.text(0, Tone::Plain, closing);
 }
 
-fn counterexample(sheet: &mut Sheet, found: &Counterexample) {
+fn show_evidence(sheet: &mut Sheet, found: &Counterexample) {
     let detail = found.result.detail.as_deref().cloned().unwrap_or_default();
     case_message(sheet, &found.result);
-    beginning(sheet, say::label_input(), &found.input, 40);
-    if let Some(difference) = &detail.difference {
-        difference::show(sheet, difference);
+    first_lines(sheet, say::label_input(), &found.input, 40);
+    if detail.difference.is_some() {
+        diff::show(sheet, &detail, DiffBudget::FIRST_HUNKS);
     } else if detail.dialogue.is_none() {
-        beginning(sheet, say::label_expected(), &found.expected, 10);
-        beginning(sheet, say::label_got(), &found.got, 10);
+        first_lines(sheet, say::label_expected(), &found.expected, 10);
+        first_lines(sheet, say::label_got(), &found.got, 10);
     }
-    ending(sheet, say::label_dialogue(), detail.dialogue.as_deref(), 32);
-    ending(sheet, say::label_stderr(), detail.stderr.as_deref(), 8);
+    dialogue_and_stderr(sheet, &detail);
 }

@@ -1,23 +1,21 @@
-//! One self-contained page: for each problem a grid of runs against cases, whose cells open panels.
+//! One self-contained page. Each problem has a grid of runs against cases, whose cells open panels.
+
+mod charts;
+mod panels;
 
 use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 
 use minijinja::value::Serde;
-use minijinja::{Environment, Error, Template, Value, context};
-use serde::Serialize;
+use minijinja::{Environment, Error, Value, context};
 
-use super::failures::{self, Room};
-use super::phrases::{author, case_reason, flags, fraction, terms, unmet_expectation};
-use super::sheet::{Sheet, Span, Tone, localised, one_line};
-use super::{by_problem, distinct, grade, human};
-use crate::model::{CaseResult, Kind, Report, Run, Verdict};
+use super::grouping::{by_problem, distinct};
+use super::phrases::{author, flags, fraction, terms, unmet_expectation};
+use super::sheet::one_line;
+use super::{grade, human};
+use crate::model::{Kind, Report, Run, Verdict};
 use crate::words::{Locale, Text, number, say};
-
-/// Past this many bytes of panels, only a run's first failure of each kind keeps its evidence.
-const PANEL_BYTES: usize = 8 << 20;
-const HARDEST: usize = 10;
-const BANDS: usize = 10;
+use panels::{Occurrence, Panels};
 
 pub fn write(report: &Report, locale: Locale, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(render(report, locale).map_err(io::Error::other)?.as_bytes())
@@ -28,78 +26,63 @@ fn render(report: &Report, locale: Locale) -> Result<String, Error> {
     let mut templates = Environment::new();
     templates.add_template("page.html", include_str!("page.html"))?;
     templates.add_template("panel.html", include_str!("panel.html"))?;
-    let template = templates.get_template("panel.html")?;
     let mut page = Page {
         locale,
-        template,
-        panels: HashMap::new(),
-        bytes: 0,
+        panels: Panels::new(templates.get_template("panel.html")?, locale),
     };
-    let problems = by_problem(report)
-        .iter()
-        .map(|runs| page.problem(runs))
-        .collect::<Result<Vec<_>, _>>()?;
-    let names = distinct(report.runs.iter().map(|run| &run.problem)).join(", ");
-    let who = if report.command == Kind::Grade {
-        say::label_student()
-    } else {
-        say::label_solution()
-    };
-    let words = [
-        ("title", say::page_title(names)),
-        ("who", who),
-        ("verdict", say::label_verdict()),
-        ("score", say::label_score()),
-        ("passed", say::label_passed()),
-        ("check", say::label_check()),
-        ("close", say::label_close()),
-        ("spread", say::page_spread()),
-        ("hardest", say::page_hardest()),
-        ("hint", say::page_hint()),
-    ];
-    let words: HashMap<_, _> = words
-        .into_iter()
-        .map(|(key, text)| (key, page.words(&text)))
-        .collect();
-    let remarks: Vec<_> = human::remarks(report, usize::MAX)
-        .iter()
-        .map(|(_, text)| page.words(text))
-        .collect();
-    let mut panels: Vec<_> = page.panels.into_iter().collect();
-    panels.sort_by_key(|(_, id)| *id);
-    let panels: Vec<_> = panels
-        .into_iter()
-        .map(|(html, _)| Value::from_safe_string(html))
-        .collect();
+    let mut problems = Vec::new();
+    for runs in by_problem(report) {
+        problems.push(page.problem(&runs)?);
+    }
+    let remarks = human::remarks(report, usize::MAX);
+    let remarks: Vec<_> = remarks.iter().map(|(_, text)| page.words(text)).collect();
+    let labels = page.labels(report);
     templates.get_template("page.html")?.render(context! {
         language => locale.code(),
         nonce => format!("{:032x}", rand::random::<u128>()),
         style => Value::from_safe_string(include_str!("page.css").into()),
         script => Value::from_safe_string(include_str!("page.js").into()),
-        words => Serde(words),
+        words => Serde(labels),
+        panels => page.panels.into_html(),
         remarks,
         problems,
-        panels,
     })
 }
 
 struct Page<'a> {
     locale: Locale,
-    template: Template<'a, 'a>,
-    /// Students who fail a case alike share its panel.
-    panels: HashMap<String, usize>,
-    bytes: usize,
+    panels: Panels<'a>,
 }
 
-#[derive(Serialize)]
-struct Bar {
-    label: String,
-    count: usize,
-}
+/// A verdict in the grid, and the number of its panel if it has one.
+type GridCell = (String, Option<usize>);
 
 impl Page<'_> {
     fn words(&self, text: &Text) -> String {
         one_line(text.get(self.locale))
+    }
+
+    /// The fixed words of the page, by their names in the template.
+    fn labels(&self, report: &Report) -> HashMap<&'static str, String> {
+        let names = distinct(report.runs.iter().map(|run| &run.problem)).join(", ");
+        let who = if report.command == Kind::Grade {
+            say::label_student()
+        } else {
+            say::label_solution()
+        };
+        let words = [
+            ("title", say::page_title(names)),
+            ("who", who),
+            ("verdict", say::label_verdict()),
+            ("score", say::label_score()),
+            ("passed", say::label_passed()),
+            ("check", say::label_check()),
+            ("close", say::label_close()),
+            ("spread", say::page_spread()),
+            ("hardest", say::page_hardest()),
+            ("hint", say::page_hint()),
+        ];
+        HashMap::from(words.map(|(key, text)| (key, self.words(&text))))
     }
 
     fn problem(&mut self, runs: &[&Run]) -> Result<Value, Error> {
@@ -123,35 +106,39 @@ impl Page<'_> {
         Ok(context! {
             name => one_line(&runs[0].problem),
             terms => Serde(terms),
-            spread => Serde(spread(runs, self.locale)),
-            hardest => Serde(hardest(runs, &cases)),
+            spread => Serde(charts::score_spread(runs, self.locale)),
+            hardest => Serde(charts::hardest_cases(runs, &cases)),
             cases => cases.into_iter().map(one_line).collect::<Vec<_>>(),
             totals,
             rows,
         })
     }
 
-    fn row(&mut self, run: &Run, cases: &[&str]) -> Result<Value, Error> {
-        let results: HashMap<_, _> = run
-            .cases
-            .iter()
-            .map(|case| (case.name.as_str(), case))
-            .collect();
+    fn cells(&mut self, run: &Run, cases: &[&str]) -> Result<Vec<GridCell>, Error> {
+        let results = run.cases.iter().map(|case| (case.name.as_str(), case));
+        let results: HashMap<_, _> = results.collect();
         let mut kinds = HashSet::new();
         let mut cells = Vec::with_capacity(cases.len());
         for name in cases {
-            let case = results.get(name);
-            let panel = match case.filter(|case| case.verdict.is_failure()) {
-                Some(case) => {
-                    Some(self.case_panel(case, kinds.insert((case.verdict, &case.cause)))?)
+            cells.push(match results.get(name) {
+                Some(case) if case.verdict.is_failure() => {
+                    let occurrence = if kinds.insert((case.verdict, &case.cause)) {
+                        Occurrence::First
+                    } else {
+                        Occurrence::Repeat
+                    };
+                    let panel = self.panels.add_case(case, occurrence)?;
+                    (case.verdict.to_string(), Some(panel))
                 }
-                None => None,
-            };
-            cells.push((
-                case.map_or(Verdict::Skip, |case| case.verdict).to_string(),
-                panel,
-            ));
+                Some(case) => (case.verdict.to_string(), None),
+                None => (Verdict::Skip.to_string(), None),
+            });
         }
+        Ok(cells)
+    }
+
+    fn row(&mut self, run: &Run, cases: &[&str]) -> Result<Value, Error> {
+        let cells = self.cells(run, cases)?;
         let flags: Vec<_> = run
             .marking
             .iter()
@@ -166,99 +153,8 @@ impl Page<'_> {
             passed => fraction(run.passed, run.total),
             passed_key => run.passed,
             flags => self.words(&Text::join(flags.iter().cloned(), "; ")),
-            panel => self.run_panel(run, &flags)?,
+            panel => self.panels.add_run(run, &flags)?,
             cells => Serde(cells),
         })
     }
-
-    fn case_panel(&mut self, case: &CaseResult, first_of_its_kind: bool) -> Result<usize, Error> {
-        let mut sheet = Sheet::new(self.locale);
-        failures::heading(&mut sheet, case);
-        if first_of_its_kind || self.bytes < PANEL_BYTES {
-            failures::evidence(&mut sheet, case);
-        } else {
-            sheet.text(2, Tone::Plain, case_reason(case, self.locale));
-        }
-        self.keep(&sheet)
-    }
-
-    fn run_panel(&mut self, run: &Run, flags: &[Text]) -> Result<usize, Error> {
-        let mut sheet = Sheet::new(self.locale);
-        sheet.line(0, [Span::new(Tone::Strong, &run.solution)]);
-        human::summary(&mut sheet, run);
-        flags
-            .iter()
-            .for_each(|flag| sheet.text(0, Tone::Warn, say::check_line(flag)));
-        human::notes(&mut sheet, 0, run);
-        sheet.blank();
-        human::groups(&mut sheet, run);
-        failures::show(
-            &mut sheet,
-            run,
-            Room {
-                rerun: false,
-                ..Room::GLANCE
-            },
-        );
-        self.keep(&sheet)
-    }
-
-    fn keep(&mut self, sheet: &Sheet) -> Result<usize, Error> {
-        let html = self
-            .template
-            .render(context!(lines => Serde(sheet.lines())))?;
-        let next = self.panels.len();
-        Ok(*self.panels.entry(html).or_insert_with_key(|html| {
-            self.bytes += html.len();
-            next
-        }))
-    }
-}
-
-/// How many runs score in each tenth of the best score, with full marks apart.
-fn spread(runs: &[&Run], locale: Locale) -> Vec<Bar> {
-    let scores: Vec<_> = runs.iter().filter_map(|run| run.score).collect();
-    let best = runs
-        .iter()
-        .filter_map(|run| run.max_score)
-        .chain(scores.iter().copied())
-        .fold(0.0, f64::max);
-    if scores.len() < 2 || best <= 0.0 {
-        return Vec::new();
-    }
-    let band_of = |score: f64| (score * BANDS as f64 / best + 1e-9) as usize;
-    let bar = |band| Bar {
-        label: localised(number(best * band as f64 / BANDS as f64), locale)
-            + if band < BANDS { "+" } else { "" },
-        count: scores
-            .iter()
-            .filter(|score| band_of(**score) == band)
-            .count(),
-    };
-    (0..=BANDS).rev().map(bar).collect()
-}
-
-fn hardest(runs: &[&Run], cases: &[&str]) -> Vec<Bar> {
-    let mut failures = HashMap::<&str, usize>::new();
-    for case in runs
-        .iter()
-        .flat_map(|run| &run.cases)
-        .filter(|case| case.verdict.is_rejection())
-    {
-        *failures.entry(&case.name).or_default() += 1;
-    }
-    let bar = |name: &&str| {
-        Some(Bar {
-            label: one_line(name),
-            count: *failures.get(name)?,
-        })
-    };
-    let mut bars: Vec<_> = cases
-        .iter()
-        .filter(|_| runs.len() > 1)
-        .filter_map(bar)
-        .collect();
-    bars.sort_by_key(|bar| std::cmp::Reverse(bar.count));
-    bars.truncate(HARDEST);
-    bars
 }

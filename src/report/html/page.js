@@ -4,7 +4,7 @@ const collator = new Intl.Collator(document.documentElement.lang, { numeric: tru
 function explain(button) {
   const panel = document.getElementById(`panel-${button.dataset.panel}`);
   dialog.querySelector("h2").textContent = button.closest("tr").cells[0].textContent;
-  dialog.querySelector("pre").replaceChildren(panel.content.cloneNode(true));
+  dialog.querySelector(".panel").replaceChildren(panel.content.cloneNode(true));
   dialog.showModal();
 }
 

@@ -1,0 +1,90 @@
+//! Tokens that all differ in the same small way: accents, letter case, a comma or rounding.
+
+use super::diagnosis::{Diagnosis, quote};
+use crate::words::{Text, say, unaccented};
+
+struct Mistake {
+    cause: &'static str,
+    /// Whether the mistake turns the second token, the expected one, into the first.
+    explains: fn(&str, &str) -> bool,
+    sentence: fn(String, String) -> Text,
+}
+
+const MISTAKES: [Mistake; 5] = [
+    Mistake {
+        cause: "accents",
+        explains: |got, expected| unaccented(got) == unaccented(expected),
+        sentence: say::accents_differ,
+    },
+    Mistake {
+        cause: "letter case",
+        explains: |got, expected| got.to_lowercase() == expected.to_lowercase(),
+        sentence: say::case_differs,
+    },
+    Mistake {
+        cause: "accents",
+        explains: |got, expected| {
+            unaccented(got).to_lowercase() == unaccented(expected).to_lowercase()
+        },
+        sentence: say::accents_and_case_differ,
+    },
+    Mistake {
+        cause: "comma",
+        explains: |got, expected| got.replace(',', ".") == expected && decimal(expected).is_some(),
+        sentence: say::comma_for_point,
+    },
+    Mistake {
+        cause: "rounding",
+        explains: differ_in_rounding,
+        sentence: say::rounding_differs,
+    },
+];
+
+/// `wrong_words` lists each wrong token of the output with the token that was expected.
+pub fn diagnose<'a, I>(wrong_words: impl Fn() -> I) -> Option<Diagnosis>
+where
+    I: Iterator<Item = (&'a [u8], &'a [u8])>,
+{
+    let (got, expected) = wrong_words().next()?;
+    let mistake = MISTAKES.iter().find(|mistake| {
+        wrong_words().all(
+            |(got, expected)| match (str::from_utf8(got), str::from_utf8(expected)) {
+                (Ok(got), Ok(expected)) => (mistake.explains)(got, expected),
+                _ => false,
+            },
+        )
+    })?;
+    let sentence = (mistake.sentence)(quote(got), quote(expected));
+    Some(Diagnosis::new(mistake.cause, sentence))
+}
+
+struct Decimal {
+    value: f64,
+    places: i32,
+}
+
+/// Reads a number that has only a sign, digits and a point.
+fn decimal(token: &str) -> Option<Decimal> {
+    if !token.bytes().all(|byte| b"0123456789+-.".contains(&byte)) {
+        return None;
+    }
+    let places = token.split_once('.').map_or(0, |(_, places)| places.len());
+    Some(Decimal {
+        value: token.parse().ok()?,
+        places: places as i32,
+    })
+}
+
+/// Whether two numbers are one value shown to different places, or one step apart in the last.
+fn differ_in_rounding(got: &str, expected: &str) -> bool {
+    let Some((got, expected)) = decimal(got).zip(decimal(expected)) else {
+        return false;
+    };
+    let step = 10f64.powi(-got.places.min(expected.places));
+    let distance = (got.value - expected.value).abs();
+    if got.places == expected.places {
+        got.places > 0 && distance < step * 1.001
+    } else {
+        distance < step * 0.999
+    }
+}

@@ -1,0 +1,117 @@
+//! A diff for a terminal: each expected line above the one printed, with `^` under what differs.
+
+use super::line;
+use crate::model::{DiffLine, DiffRow, Hunk};
+use crate::report::sheet::{Sheet, Span, Tone, width};
+use crate::words::{Text, say};
+
+/// This many characters of a line are shown.
+const WIDTH: usize = 90;
+
+pub fn show(sheet: &mut Sheet, hunks: &[Hunk]) {
+    let margin = Margin::new(sheet, hunks);
+    for (index, hunk) in hunks.iter().enumerate() {
+        if index > 0 {
+            margin.fold(sheet);
+        }
+        for row in &hunk.rows {
+            show_row(sheet, &margin, row);
+        }
+    }
+}
+
+fn show_row(sheet: &mut Sheet, margin: &Margin, row: &DiffRow) {
+    match row {
+        DiffRow::Same { expected, got } => {
+            let numbers = [Some(expected.number), Some(got.number)];
+            margin.line(sheet, Text::default(), numbers, [line::context(got, WIDTH)]);
+        }
+        DiffRow::Changed { expected, got } => {
+            show_marked(
+                sheet,
+                margin,
+                say::label_expected(),
+                Side::Expected,
+                expected,
+            );
+            show_marked(sheet, margin, say::label_got(), Side::Got, got);
+        }
+        DiffRow::Missing(line) => {
+            show_marked(sheet, margin, say::label_missing(), Side::Expected, line)
+        }
+        DiffRow::Extra(line) => show_marked(sheet, margin, say::label_extra(), Side::Got, line),
+    }
+}
+
+enum Side {
+    Expected,
+    Got,
+}
+
+fn show_marked(sheet: &mut Sheet, margin: &Margin, label: Text, side: Side, line: &DiffLine) {
+    let (tone, numbers) = match side {
+        Side::Expected => (Tone::Good, [Some(line.number), None]),
+        Side::Got => (Tone::Bad, [None, Some(line.number)]),
+    };
+    let spans = line::marked(line, tone, WIDTH);
+    let underline = |span: &Span| if span.tone() == tone { "^" } else { " " }.repeat(span.width());
+    let carets: String = spans.iter().map(underline).collect();
+    margin.line(sheet, label, numbers, spans);
+    if carets.contains('^') {
+        let carets = Span::new(tone, carets.trim_end());
+        margin.line(sheet, Text::default(), [None, None], [carets]);
+    }
+}
+
+/// What stands to the left of the text: a label, and the line's number in the answer and the output.
+struct Margin {
+    label_width: usize,
+    number_width: usize,
+    /// One column of numbers is enough while every line has the same number in both texts.
+    has_two_columns: bool,
+}
+
+impl Margin {
+    fn new(sheet: &Sheet, hunks: &[Hunk]) -> Self {
+        let rows = || hunks.iter().flat_map(|hunk| &hunk.rows);
+        let numbers = |row: &DiffRow| [row.expected(), row.got()].map(|line| Some(line?.number));
+        let highest = rows().flat_map(numbers).flatten().max().unwrap_or(0);
+        Self {
+            label_width: width(&sheet.words(say::label_expected())),
+            number_width: highest.to_string().len(),
+            has_two_columns: rows().map(numbers).any(|[expected, got]| expected != got),
+        }
+    }
+
+    fn line(
+        &self,
+        sheet: &mut Sheet,
+        label: Text,
+        [expected, got]: [Option<u64>; 2],
+        text: impl IntoIterator<Item = Span>,
+    ) {
+        let column = |number: Option<u64>| {
+            let number = number.map(|number| number.to_string()).unwrap_or_default();
+            format!(" {number:>0$}", self.number_width)
+        };
+        let numbers = if self.has_two_columns {
+            column(expected) + &column(got)
+        } else {
+            column(expected.or(got))
+        };
+        let label = format!("{:>1$}", sheet.words(label), self.label_width);
+        let margin = [
+            Span::new(Tone::Plain, &label),
+            Span::new(Tone::Dim, &format!("{numbers} │")),
+            Span::gap(1),
+        ];
+        sheet.line(4, margin.into_iter().chain(text));
+    }
+
+    /// Stands for the equal lines between two hunks.
+    fn fold(&self, sheet: &mut Sheet) {
+        let columns = if self.has_two_columns { 2 } else { 1 };
+        let indent = 4 + self.label_width + columns * (self.number_width + 1) + 1;
+        sheet.line(indent, [Span::new(Tone::Dim, "⋮")]);
+    }
+}

@@ -1,0 +1,105 @@
+//! The evidence of one failure: its message, its diff, its input and what it wrote to stderr.
+
+use super::diff::{self, DiffBudget};
+use super::sheet::{Sheet, Span, Tone};
+use super::visible::revealed;
+use crate::model::{CaseResult, Detail};
+use crate::words::{Text, clip, say};
+
+/// This many characters of a quoted line are shown.
+const QUOTE_WIDTH: usize = 200;
+const INPUT_LINES: usize = 20;
+const DIALOGUE_LINES: usize = 32;
+const STDERR_LINES: usize = 8;
+
+/// Shows all that is known of how a case failed.
+pub fn show(sheet: &mut Sheet, case: &CaseResult, budget: DiffBudget) {
+    case_message(sheet, case);
+    let Some(detail) = &case.detail else { return };
+    diff::show(sheet, detail, budget);
+    if let Some(input) = &detail.input {
+        first_lines(sheet, say::label_input(), input, INPUT_LINES);
+    }
+    dialogue_and_stderr(sheet, detail);
+}
+
+pub fn dialogue_and_stderr(sheet: &mut Sheet, detail: &Detail) {
+    if let Some(dialogue) = &detail.dialogue {
+        last_lines(sheet, say::label_dialogue(), dialogue, DIALOGUE_LINES);
+    }
+    if let Some(stderr) = &detail.stderr {
+        last_lines(sheet, say::label_stderr(), stderr, STDERR_LINES);
+    }
+}
+
+/// Shows the start of a compiler's text, since the first errors are the ones that matter.
+pub fn run_message(sheet: &mut Sheet, message: &Text) {
+    paragraph(sheet, message.get(sheet.locale), 40, 300);
+}
+
+pub fn case_message(sheet: &mut Sheet, case: &CaseResult) {
+    let Some(message) = &case.message.0 else {
+        return;
+    };
+    let mut message = message.get(sheet.locale);
+    // The diff shows where the first difference is, so the message need not.
+    if let Some(detail) = &case.detail
+        && let Some(difference) = &detail.difference
+    {
+        let place = say::first_difference(difference.got.line, difference.got.column);
+        message = message.trim_end_matches(place.get(sheet.locale));
+    }
+    paragraph(sheet, message.trim_end(), 12, 600);
+}
+
+/// Shows text until it fills `screen_lines` lines of a screen, with each line cut to `width`.
+fn paragraph(sheet: &mut Sheet, text: &str, screen_lines: usize, width: usize) {
+    const SCREEN_WIDTH: usize = 100;
+    let mut lines = text.lines();
+    let mut used = 0;
+    while used < screen_lines
+        && let Some(line) = lines.next()
+    {
+        let line = clip(line, width);
+        used += 1 + line.chars().count() / SCREEN_WIDTH;
+        sheet.line(2, [Span::new(Tone::Plain, &line.replace('\t', "    "))]);
+    }
+    count_left_out(sheet, 2, lines.count());
+}
+
+/// Quotes the start of an input or an output, in which every space may count.
+pub fn first_lines(sheet: &mut Sheet, label: Text, text: &str, limit: usize) {
+    let empty = text.is_empty().then(say::text_is_empty);
+    sheet.text(2, Tone::Dim, with_colon(label).then(empty));
+    let mut lines = text.split_inclusive('\n');
+    for line in lines.by_ref().take(limit) {
+        quote(sheet, &revealed(&clip(line, QUOTE_WIDTH)));
+    }
+    count_left_out(sheet, 4, lines.count());
+}
+
+fn last_lines(sheet: &mut Sheet, label: Text, text: &str, limit: usize) {
+    let lines: Vec<_> = text.trim_end().lines().collect();
+    if lines.is_empty() {
+        return;
+    }
+    sheet.text(2, Tone::Dim, with_colon(label));
+    for line in &lines[lines.len().saturating_sub(limit)..] {
+        quote(sheet, &clip(line, QUOTE_WIDTH).replace('\t', "    "));
+    }
+}
+
+pub fn with_colon(label: Text) -> Text {
+    Text::join([label, Text::default()], ":")
+}
+
+/// The bar keeps a program's own words from passing for the judge's.
+fn quote(sheet: &mut Sheet, line: &str) {
+    sheet.phrase(4, [Span::new(Tone::Dim, "│"), Span::new(Tone::Plain, line)]);
+}
+
+fn count_left_out(sheet: &mut Sheet, indent: usize, count: usize) {
+    if count > 0 {
+        sheet.text(indent, Tone::Dim, say::lines_left_out(count));
+    }
+}
