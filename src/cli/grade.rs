@@ -9,6 +9,7 @@ use crate::class::{self, Recognise};
 use crate::judge::{Judge, PreparedProblem, Submission};
 use crate::language::Languages;
 use crate::model::{Kind, Report};
+use crate::report::{self, Disclosure};
 use crate::words::{Result, say};
 
 #[derive(clap::Args)]
@@ -112,7 +113,12 @@ fn prepare_problems(list: &str, session: &Session, judge: &Judge) -> Result<Vec<
 fn write_feedback(arguments: &Arguments, report: &Report, session: &Session) -> Result<()> {
     match &arguments.feedback {
         Some(folder) if !session.cancel.is_set() => {
-            crate::report::feedback(report, folder, arguments.feedback_all, session.locale)
+            let disclosure = if arguments.feedback_all {
+                Disclosure::AllCases
+            } else {
+                Disclosure::Samples
+            };
+            report::feedback(report, folder, disclosure, session.locale)
         }
         _ => Ok(()),
     }

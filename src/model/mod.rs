@@ -17,8 +17,8 @@ pub use event::Event;
 pub use example::{Example, Requirement, Rule};
 pub use limits::{Comparison, Folding, Limits, Mode, Size, seconds};
 pub use outcome::{
-    CaseResult, Confinement, Difference, Excerpt, GroupResult, Kind, Marking, Message, Report, Run,
-    Setup, Shard,
+    CaseResult, Confinement, Cut, Detail, DiffLine, DiffRow, Difference, Excerpt, GroupResult,
+    Hunk, Kind, LineDiff, Marking, Message, Report, Run, Setup, Shard,
 };
 pub use package::{Extras, LimitsScript, Package, Terms, TimeLimit, Variant};
 pub use scoring::{Accept, Fold, Group};

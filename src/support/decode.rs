@@ -56,10 +56,6 @@ pub fn clean(mut bytes: &[u8]) -> Vec<u8> {
     cleaned
 }
 
-pub fn characters(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).into_owned()
-}
-
 /// The text of a saved file. A byte that is not UTF-8 becomes U+FFFD.
 pub fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(&clean(bytes)).into_owned()
