@@ -48,7 +48,7 @@ impl CompilerFlags {
     fn add(&mut self, words: &[String]) {
         for (flag, path) in with_paths(words) {
             let Some(path) = path else {
-                self.names_libraries |= flag.starts_with("-l") || flag.contains('/');
+                self.names_libraries |= flag.contains('/');
                 self.words.push(flag.to_owned());
                 continue;
             };

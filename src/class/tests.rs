@@ -234,7 +234,7 @@ fn a_choice_or_a_guess_is_flagged() {
             "a: velha (10).c !",
             "b: velha.txt !",
             "c: velha.c.txt",
-            "d: main.c !"
+            "d: main.c"
         ]
     );
 }
@@ -253,7 +253,7 @@ fn a_module_is_no_rival_of_the_program_that_uses_it() {
     ];
     assert_eq!(
         marked("velha", &files).unwrap().rows(),
-        ["a: main.c", "b: play.py", "c: velha.py !", "d: main.c !"]
+        ["a: main.c", "b: play.py", "c: velha.py !", "d: main.c"]
     );
 }
 
@@ -267,7 +267,10 @@ fn a_student_s_folder_holds_their_own_sources_under_clean_names() {
         ("Bia - velha.c", MAIN),
     ];
     let marked = marked("velha", &files).unwrap();
-    let root = marked.roster.hand_ins[0].source.root.as_ref().unwrap();
+    let Body::Project(project) = &marked.roster.hand_ins[0].source.body else {
+        panic!("Ana has no source");
+    };
+    let root = &project.folder;
     assert_eq!(
         descendants(root)
             .map(|entry| entry.file_name().to_owned())

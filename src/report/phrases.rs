@@ -83,6 +83,10 @@ pub fn case_reason(case: &CaseResult, locale: Locale) -> String {
 pub fn reason(run: &Run, locale: Locale) -> String {
     match (run.deciding_case(), &run.message.0) {
         (Some(case), _) => format!("{}: {}", case.name, case_reason(case, locale)),
+        (None, Some(message)) if run.verdict == Verdict::Je => {
+            let lines: Vec<_> = message.get(locale).lines().map(str::trim).collect();
+            clip(&lines.join(" "), 300)
+        }
         (None, Some(message)) => {
             let error = clip(first_error(message.get(locale)), REASON_WIDTH);
             match run.notes.first() {

@@ -5,13 +5,16 @@ use crate::model::Size;
 use crate::words::{Text, say, shown};
 
 /// What programs, and juiz itself, say when a write fails for want of room.
-const COMPLAINTS: [&str; 6] = [
+const COMPLAINTS: [&str; 8] = [
     "no space left on device",
     "disk quota exceeded",
     "file size limit exceeded",
     "file too large",
     "not enough space",
     "the disk is full",
+    // A linker that writes through a mapping gets a signal in place of an error.
+    "bus error",
+    "signal sigbus",
 ];
 
 /// Whether a text says that there was no room. Any program can print that, so it counts only
