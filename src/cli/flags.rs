@@ -8,7 +8,7 @@ use globset::{Glob, GlobSet};
 
 use crate::build::Policy;
 use crate::judge::{Settings, UserFlags};
-use crate::model::{Comparison, Limits, Mode, Shard, Size};
+use crate::model::{Comparison, ComparisonChanges, Limits, Mode, Shard, Size};
 use crate::report::Format;
 use crate::words::{At, Result, Text, quoted, say, shown};
 
@@ -49,6 +49,15 @@ pub struct Judging {
     /// Forgive differences of letter case
     #[arg(long)]
     ignore_case: bool,
+    /// Forgive differences of accents
+    #[arg(long)]
+    ignore_accents: bool,
+    /// Leave out what a program has printed when it waits for input, such as "Digite a nota:"
+    #[arg(long)]
+    ignore_prompts: bool,
+    /// Share each group's points among its cases
+    #[arg(long)]
+    partial_credit: bool,
     /// Compare tokens, and pass numbers whose absolute or relative difference is at most E
     #[arg(long, value_name = "E", value_parser = tolerance)]
     float_tolerance: Option<f64>,
@@ -124,14 +133,23 @@ impl Running {
 
 impl Judging {
     pub fn settings(&self) -> Result<Settings> {
-        if self.float_tolerance.is_some() && self.compare.is_some_and(|mode| mode != Mode::Tokens) {
+        if self.float_tolerance.is_some()
+            && self
+                .compare
+                .is_some_and(|mode| matches!(mode, Mode::Exact | Mode::Lines))
+        {
             return Err(say::tolerance_needs_tokens());
         }
         Ok(Settings {
             jobs: self.jobs.map(Into::into),
-            mode: self.compare,
-            ignore_case: self.ignore_case,
-            tolerance: self.float_tolerance,
+            comparison: ComparisonChanges {
+                mode: self.compare,
+                ignore_case: self.ignore_case,
+                ignore_accents: self.ignore_accents,
+                tolerance: self.float_tolerance,
+            },
+            ignore_prompts: self.ignore_prompts,
+            partial_credit: self.partial_credit,
             ..self.running.settings()?
         })
     }
@@ -153,6 +171,9 @@ impl Judging {
             self.compare
                 .map(|mode| format!("compare {mode:?}").to_lowercase()),
             self.ignore_case.then(|| "ignore-case".into()),
+            self.ignore_accents.then(|| "ignore-accents".into()),
+            self.ignore_prompts.then(|| "ignore-prompts".into()),
+            self.partial_credit.then(|| "partial-credit".into()),
             self.float_tolerance
                 .map(|tolerance| format!("float-tolerance {tolerance:e}")),
             running.no_confine.then(|| "no-confine".into()),

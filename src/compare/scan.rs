@@ -149,7 +149,7 @@ impl Scanner<'_> {
             _ if !in_spacing => self.skip_alike_tokens()?,
             Mode::Exact => false,
             Mode::Lines => lines_end(&mut self.output, &mut self.answer)?,
-            Mode::Tokens => return self.skip_spacing(),
+            Mode::Tokens | Mode::Numbers => return self.skip_spacing(),
         };
         Ok(if forgiven { None } else { Some(here) })
     }

@@ -45,7 +45,7 @@ fn by_the_book(output: &str, saved: &str, mode: Mode, ignore_case: bool) -> Verd
     let passes = match mode {
         Mode::Exact => got == answer,
         Mode::Lines => lines(&got) == lines(&answer),
-        Mode::Tokens => same_tokens,
+        Mode::Tokens | Mode::Numbers => same_tokens,
     };
     match (passes || output == saved, same_tokens) {
         (true, _) => Verdict::Ac,
@@ -67,7 +67,7 @@ proptest! {
     #[test]
     fn streaming_agrees_with_the_definitions((output, answer) in near_texts(), ignore_case: bool) {
         for mode in [Mode::Exact, Mode::Lines, Mode::Tokens] {
-            let comparison = Comparison::new(mode).with(None, ignore_case, None);
+            let comparison = Comparison::new(mode).with(crate::model::ComparisonChanges { ignore_case, tolerance: None, ..Default::default() });
             let expected = by_the_book(&output, &answer, mode, ignore_case);
             prop_assert_eq!(verdict(&output, &answer, comparison), expected, "{:?}", mode);
         }
@@ -77,7 +77,7 @@ proptest! {
     fn numbers_pass_within_the_tolerance(pairs in prop::collection::vec((-999..999i32, -12..=12i32), 1..6)) {
         let answer: String = pairs.iter().map(|(a, _)| format!("{}\n", f64::from(*a) / 1000.0)).collect();
         let output: String = pairs.iter().map(|(a, d)| format!("{:.5} ", f64::from(a + d) / 1000.0)).collect();
-        let passes = verdict(&output, &answer, Comparison::new(Mode::Exact).with(None, false, Some(0.01))) == Verdict::Ac;
+        let passes = verdict(&output, &answer, Comparison::new(Mode::Exact).with(crate::model::ComparisonChanges { ignore_case: false, tolerance: Some(0.01), ..Default::default() })) == Verdict::Ac;
         prop_assert_eq!(passes, pairs.iter().all(|(_, difference)| difference.abs() <= 10));
     }
 
@@ -92,7 +92,11 @@ proptest! {
 
 #[test]
 fn nan_and_inf_are_words() {
-    let loose = Comparison::new(Mode::Tokens).with(None, false, Some(1e9));
+    let loose = Comparison::new(Mode::Tokens).with(crate::model::ComparisonChanges {
+        ignore_case: false,
+        tolerance: Some(1e9),
+        ..Default::default()
+    });
     for (output, answer) in [
         ("nan", "1"),
         ("inf", "1e308"),

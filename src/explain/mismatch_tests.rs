@@ -99,7 +99,11 @@ fn the_text_that_is_not_utf8_is_named_only_if_nothing_else_differs() {
 
 #[test]
 fn a_cause_never_quotes_what_the_comparison_forgives() {
-    let tolerant = EXACT.with(None, false, Some(1e-3));
+    let tolerant = EXACT.with(crate::model::ComparisonChanges {
+        ignore_case: false,
+        tolerance: Some(1e-3),
+        ..Default::default()
+    });
     let said = sentence("1.0001 2,5\n", "1.0 2.5\n", tolerant);
     assert!(said.contains("decimal comma, \"2,5\""), "{said}");
 }
@@ -162,7 +166,7 @@ proptest! {
     ) {
         let output = [&same[..], &output].concat();
         let answer = [same, answer].concat();
-        let comparison = Comparison::new(mode).with(None, ignore_case, None);
+        let comparison = Comparison::new(mode).with(crate::model::ComparisonChanges { ignore_case, tolerance: None, ..Default::default() });
         if let Some(mut result) = rejected(&output, &answer, comparison) {
             prop_assert!(!result.cause.is_empty());
             let diff = result.detail().line_diff.take().unwrap();

@@ -10,13 +10,15 @@ use super::solution::{Attempt, Solution, Solver};
 use crate::build::Program;
 use crate::compare::{Match, Matcher};
 use crate::execution::fault::{Fault, SOLUTION_ROOM};
-use crate::execution::{Input, Recording};
+use crate::execution::{Input, Recording, Stderr};
 use crate::explain::crash::Output;
 use crate::explain::{evidence, mismatch};
-use crate::model::{Case, CaseResult, Comparison, Interactor, Mode, Verdict};
+use crate::model::{
+    Case, CaseResult, Comparison, Expectation, Interactor, Mode, Rejection, Verdict,
+};
 use crate::os;
 use crate::problem::{Problem, SolveError};
-use crate::sandbox::Queueing;
+use crate::sandbox::{End, Queueing};
 use crate::support::blob::{Blob, Spool};
 use crate::support::room;
 use crate::words::{Result, Text, quoted, say, shown};
@@ -90,7 +92,10 @@ impl Solution<'_> {
             (Solver::Program(program), _, Some(Interactor::Dialogue(module))) => {
                 self.converse(program, *module, &mut attempt)?
             }
-            (Solver::Program(program), ..) => self.run(program, &mut attempt)?,
+            (Solver::Program(program), ..) => match self.judge.settings.expectation(case) {
+                Some(expectation) => self.run_to_expectation(program, expectation, &mut attempt)?,
+                None => self.run(program, &mut attempt)?,
+            },
         }
         if attempt.result.verdict.is_rejection() {
             evidence::show_input(&mut attempt.result, &attempt.input.blob)?;
@@ -135,6 +140,49 @@ impl Solution<'_> {
             Some(fault) => {
                 let output = self.output_before(fault, matcher, attempt)?;
                 self.apply_fault(fault, program, outcome, output, attempt);
+            }
+        }
+        attempt.note_usage(program, outcome);
+        attempt.recording = finished.recording;
+        Ok(())
+    }
+
+    /// Runs a program on a case that has its own rule for the output and the exit status.
+    fn run_to_expectation(
+        &self,
+        program: &Program,
+        expectation: &dyn Expectation,
+        attempt: &mut Attempt,
+    ) -> Result<()> {
+        let mut execution = self.execution(program, attempt)?;
+        if expectation.reads_stderr() {
+            execution.stderr = Stderr::WithStdout;
+        }
+        let (mut finished, output) = execution.capture(&self.judge.sandbox)?;
+        let outcome = &mut finished.outcome;
+        if expectation.reads_stderr() && outcome.end != End::Exited(0) {
+            // The end of the output then holds whatever the runtime said of a crash.
+            outcome.stderr = output.slice(output.len().saturating_sub(4096), output.len())?;
+        }
+        let fault = program.fault(outcome, &self.limits, attempt.queueing);
+        let rejection = match (outcome.end, fault) {
+            (End::Exited(status), None | Some(Fault::Solution(Verdict::Re))) => {
+                expectation.judge(&output.to_vec()?, status).err()
+            }
+            _ => Some(Rejection::Status(None)),
+        };
+        match rejection {
+            None => {}
+            Some(Rejection::Output { cause, message }) => {
+                attempt.result.fail(Verdict::Wa, cause, message);
+                mismatch::show_difference(&mut attempt.result, &output, &attempt.answer)?;
+            }
+            Some(Rejection::Status(Some(message))) => {
+                attempt.result.fail(Verdict::Re, "exit", message)
+            }
+            Some(Rejection::Status(None)) => {
+                let fault = fault.unwrap_or(Fault::Solution(Verdict::Re));
+                self.apply_fault(fault, program, outcome, Output::NotKnownToPass, attempt);
             }
         }
         attempt.note_usage(program, outcome);

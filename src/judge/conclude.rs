@@ -34,7 +34,13 @@ pub fn conclude(run: &mut Run, extent: Extent) {
         run.groups = group_results(run, &grades);
         score = match points(&run.setup).and_then(|root| grades.get(&root.name)) {
             Some(grade) => grade.score,
-            None => 100.0 * run.passed as f64 / run.total.max(1) as f64,
+            None => {
+                let shares = run
+                    .cases
+                    .iter()
+                    .map(|case| score::share(case, run.setup.pe_credit));
+                100.0 * shares.sum::<f64>() / run.total.max(1) as f64
+            }
         };
     }
     run.score = run.complete.then(|| round(score));
@@ -64,7 +70,7 @@ fn grade_and_skip(run: &mut Run) -> HashMap<String, Grade> {
     let Some(root) = &run.setup.scoring else {
         return HashMap::new();
     };
-    let grading = score::grade(root, &run.cases);
+    let grading = score::grade(root, &run.cases, run.setup.pe_credit);
     if run.setup.exhaustive || grading.after_a_stop.is_empty() {
         return grading.grades;
     }
@@ -72,7 +78,7 @@ fn grade_and_skip(run: &mut Run) -> HashMap<String, Grade> {
         skip(&mut run.cases[position]);
     }
     // A group may require one of these cases, which must not count just because it had started.
-    score::grade(root, &run.cases).grades
+    score::grade(root, &run.cases, run.setup.pe_credit).grades
 }
 
 fn verdict(cases: &[CaseResult]) -> Verdict {

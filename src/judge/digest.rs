@@ -23,12 +23,18 @@ impl Judge<'_> {
             scoring,
             scored,
             variants,
+            course,
         } = &package.terms;
         let settings = &self.settings;
         let mut digester = Digest::of("problem")
             .value((settings.limits(*limits), settings.comparison(*comparison)))
             .value((settings.time, settings.memory, settings.output))
-            .value((settings.mode, settings.tolerance, scoring, scored));
+            .value((
+                settings.comparison,
+                settings.ignore_prompts,
+                settings.partial_credit,
+            ))
+            .value((scoring, scored, course));
         for checker in &package.tools.checkers {
             digester = digester.value(self.tool_digest(package, checker));
         }
@@ -98,6 +104,7 @@ impl Judge<'_> {
 fn case_digest(case: &Case) -> Result<Digest> {
     let CaseOptions {
         comparison,
+        expectation,
         arguments,
         checker_arguments,
         validator_arguments,
@@ -106,7 +113,7 @@ fn case_digest(case: &Case) -> Result<Digest> {
     } = case.options();
     let mut digester = Digest::of("case")
         .value((comparison, arguments, checker_arguments))
-        .value((validator_arguments, points));
+        .value((validator_arguments, points, expectation));
     let contents: [Option<&Content>; 2] = [Some(&case.input), case.answer.as_ref()];
     for content in contents.into_iter().flatten() {
         digester = digester.blob(&Blob::open(content)?.clean()?)?;

@@ -91,7 +91,8 @@ impl Judge<'_> {
         if self.settings.replaces_checker() {
             return Ok(Vec::new());
         }
-        if self.settings.ignore_case && !checkers.is_empty() {
+        let changes = self.settings.comparison;
+        if (changes.ignore_case || changes.ignore_accents) && !checkers.is_empty() {
             self.warn(say::checker_decides());
         }
         checkers

@@ -16,7 +16,9 @@ use super::tool::BuiltTool;
 use super::{Judge, saved_output};
 use crate::build::{Built, Program, SourceInfo};
 use crate::explain::source;
-use crate::model::{Body, CaseResult, Confinement, Event, Limits, Message, Run, Setup, Verdict};
+use crate::model::{
+    Body, CaseResult, Confinement, Event, Group, Limits, Message, Run, Setup, Verdict,
+};
 use crate::support::lock;
 use crate::words::{Result, Text, say};
 
@@ -222,11 +224,23 @@ impl Judge<'_> {
             (Some(interactor), _) => say::by_interactor(&interactor.program.label),
             (None, [checker, ..]) => say::by_checker(&checker.program.label),
             (None, []) if package.is_interactive() => say::by_dialogue(),
-            (None, []) => self
-                .settings
-                .comparison(package.terms.comparison)
-                .describe(),
+            (None, []) => match package
+                .cases
+                .first()
+                .and_then(|case| self.settings.expectation(case))
+            {
+                Some(expectation) => expectation.describe(),
+                None => self
+                    .settings
+                    .comparison(package.terms.comparison)
+                    .describe(),
+            },
         };
+        let course = &package.terms.course;
+        let mut scoring = package.terms.scoring.clone();
+        if package.terms.scored && (course.partial_credit || self.settings.partial_credit) {
+            scoring = scoring.map(Group::with_partial_credit);
+        }
         Setup {
             origin: package.location.origin.clone(),
             comparison,
@@ -236,8 +250,9 @@ impl Judge<'_> {
             filtered: problem.total < package.cases.len(),
             fail_fast: self.settings.fail_fast && !submission.is_timing,
             exhaustive: self.settings.verifying || submission.is_timing,
-            scoring: package.terms.scoring.clone(),
+            scoring,
             scored: package.terms.scored,
+            pe_credit: (course.pe_credit > 0.0).then_some(course.pe_credit),
             rerun: submission.rerun.clone(),
         }
     }

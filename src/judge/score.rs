@@ -9,6 +9,10 @@ use crate::model::{Accept, CaseResult, Fold, Group, Verdict, group_of, is_within
 pub struct Grade {
     pub accepted: bool,
     pub score: f64,
+    /// How much of its worth it earned, from 0 to 1.
+    share: f64,
+    /// What it would have earned by passing.
+    worth: f64,
     /// Whether it is known to be rejected, rather than unfinished.
     failed: bool,
 }
@@ -19,10 +23,14 @@ pub struct Grading {
     pub grades: HashMap<String, Grade>,
     /// The positions of the cases that do not count, because their group had stopped.
     pub after_a_stop: Vec<usize>,
+    pe_credit: Option<f64>,
 }
 
-pub fn grade(root: &Group, cases: &[CaseResult]) -> Grading {
-    let mut grading = Grading::default();
+pub fn grade(root: &Group, cases: &[CaseResult], pe_credit: Option<f64>) -> Grading {
+    let mut grading = Grading {
+        pe_credit,
+        ..Grading::default()
+    };
     let all: Vec<_> = (0..cases.len()).collect();
     grading.grade_group(root, &all, cases);
     grading
@@ -46,7 +54,9 @@ impl Grading {
                     self.after_a_stop.extend(members);
                     self.grades.insert(inner.name.clone(), Grade::default());
                 }
-                Part::Case(position) => counted.push(grade_case(group, &cases[position])),
+                Part::Case(position) => {
+                    counted.push(grade_case(group, &cases[position], self.pe_credit))
+                }
                 Part::Group(inner, members) => {
                     let grade = self.grade_group(inner, &members, cases);
                     if !inner.ignored {
@@ -63,6 +73,7 @@ impl Grading {
         {
             grade.accepted = false;
             grade.score = 0.0;
+            grade.share = 0.0;
         }
         self.grades.insert(group.name.clone(), grade);
         grade
@@ -99,17 +110,30 @@ fn all_passed(group: &str, cases: &[CaseResult]) -> bool {
     within.all(|case| case.verdict == Verdict::Ac)
 }
 
-fn grade_case(group: &Group, case: &CaseResult) -> Grade {
-    let accepted = case.verdict == Verdict::Ac;
+/// How much of its worth a case earns, from 0 to 1.
+pub fn share(case: &CaseResult, pe_credit: Option<f64>) -> f64 {
+    match case.verdict {
+        Verdict::Ac => 1.0,
+        Verdict::Pe => pe_credit.unwrap_or(0.0),
+        _ => 0.0,
+    }
+}
+
+fn grade_case(group: &Group, case: &CaseResult, pe_credit: Option<f64>) -> Grade {
+    let share = share(case, pe_credit);
+    let worth = case.points.unwrap_or(group.case_points);
+    let accepted = share > 0.0;
     let score = if accepted {
-        case.points.unwrap_or(group.case_points)
+        share * worth
     } else {
         group.rejected_points
     };
     Grade {
         accepted,
         score,
-        failed: case.verdict.is_failure(),
+        share,
+        worth,
+        failed: !accepted && case.verdict.is_failure(),
     }
 }
 
@@ -126,18 +150,32 @@ fn fold(group: &Group, grades: &[Grade]) -> Grade {
         Accept::Always => false,
     };
     let scores = grades.iter().map(|grade| grade.score);
+    let shares = || grades.iter().map(|grade| grade.share);
+    let least_share = shares().fold(1.0, f64::min);
+    let count = grades.len().max(1) as f64;
+    let worth = group.max.unwrap_or(0.0);
     let score = match group.fold {
         _ if !accepted => 0.0,
         Fold::Sum => scores.sum(),
         Fold::Min => scores.reduce(f64::min).unwrap_or(0.0),
         Fold::Max => scores.reduce(f64::max).unwrap_or(0.0),
-        Fold::Average => scores.sum::<f64>() / grades.len().max(1) as f64,
-        Fold::AllOrNothing if all_accepted => group.max.unwrap_or(0.0),
-        Fold::AllOrNothing => 0.0,
+        Fold::Average => scores.sum::<f64>() / count,
+        Fold::AllOrNothing => worth * least_share,
+        Fold::Share => worth * shares().sum::<f64>() / count,
+        Fold::Deduction => {
+            let lost: f64 = grades
+                .iter()
+                .map(|grade| grade.worth * (1.0 - grade.share))
+                .sum();
+            (worth - lost).clamp(0.0, worth)
+        }
     };
+    let share = if accepted { least_share } else { 0.0 };
     Grade {
         accepted,
         score,
+        share,
+        worth,
         failed,
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use globset::GlobSet;
 
 use crate::build::{Policy, include_flags};
-use crate::model::{Comparison, Limits, Mode, Shard, Size};
+use crate::model::{Case, Comparison, ComparisonChanges, Expectation, Limits, Shard, Size};
 
 #[derive(Clone, Default)]
 pub struct Settings {
@@ -14,9 +14,9 @@ pub struct Settings {
     pub time: Option<Duration>,
     pub memory: Option<Size>,
     pub output: Option<Size>,
-    pub mode: Option<Mode>,
-    pub ignore_case: bool,
-    pub tolerance: Option<f64>,
+    pub comparison: ComparisonChanges,
+    pub ignore_prompts: bool,
+    pub partial_credit: bool,
     pub policy: Policy,
     pub flags: UserFlags,
     /// The cases to judge, if not all.
@@ -39,12 +39,20 @@ impl Settings {
     }
 
     pub fn comparison(&self, stated: Comparison) -> Comparison {
-        stated.with(self.mode, self.ignore_case, self.tolerance)
+        stated.with(self.comparison)
+    }
+
+    /// A case's own rule, unless the user asked for a comparison in its place.
+    pub(super) fn expectation<'c>(&self, case: &'c Case) -> Option<&'c dyn Expectation> {
+        if self.replaces_checker() {
+            return None;
+        }
+        case.options().expectation.as_deref()
     }
 
     /// Whether a comparison that the user asked for takes the place of the problem's checker.
     pub(super) fn replaces_checker(&self) -> bool {
-        self.mode.is_some() || self.tolerance.is_some()
+        self.comparison.mode.is_some() || self.comparison.tolerance.is_some()
     }
 }
 

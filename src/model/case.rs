@@ -3,7 +3,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Comparison;
+use super::expectation::Expectation;
+use super::limits::Comparison;
 use crate::words::Text;
 
 /// Where the bytes of an input, an answer or a statement are.
@@ -69,7 +70,8 @@ impl Case {
 #[derive(Clone, Debug, Default)]
 pub struct CaseOptions {
     pub comparison: Option<Comparison>,
-    /// For the solution.
+    pub expectation: Option<Arc<dyn Expectation>>,
+    /// The arguments for the solution.
     pub arguments: Vec<String>,
     pub checker_arguments: Vec<String>,
     /// By validator name; the empty name stands for all of them.

@@ -100,6 +100,8 @@ pub enum Mode {
     Lines,
     /// The same whitespace-separated tokens
     Tokens,
+    /// The same numbers in the same order, whatever words surround them
+    Numbers,
 }
 
 /// Which differences of letter case are forgiven.
@@ -115,8 +117,18 @@ pub enum Folding {
 pub struct Comparison {
     pub mode: Mode,
     pub folding: Folding,
+    pub ignores_accents: bool,
     pub absolute: Option<f64>,
     pub relative: Option<f64>,
+}
+
+/// What a user or a `problem.toml` says about the comparison.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ComparisonChanges {
+    pub mode: Option<Mode>,
+    pub ignore_case: bool,
+    pub ignore_accents: bool,
+    pub tolerance: Option<f64>,
 }
 
 impl Comparison {
@@ -124,6 +136,7 @@ impl Comparison {
         Self {
             mode,
             folding: Folding::None,
+            ignores_accents: false,
             absolute: None,
             relative: None,
         }
@@ -138,24 +151,23 @@ impl Comparison {
         }
     }
 
-    /// This comparison, overruled by the settings that are given.
-    pub fn with(mut self, mode: Option<Mode>, ignore_case: bool, tolerance: Option<f64>) -> Self {
-        if let Some(mode) = mode {
-            self.mode = mode;
-            if mode != Mode::Tokens {
-                self = Self::new(mode);
-            }
+    /// This comparison, overruled by the changes that are given.
+    pub fn with(mut self, changes: ComparisonChanges) -> Self {
+        match changes.mode {
+            Some(mode @ (Mode::Exact | Mode::Lines)) => self = Self::new(mode),
+            Some(mode) => self.mode = mode,
+            None => {}
         }
-        if ignore_case {
+        if changes.ignore_case {
             self.folding = Folding::Unicode;
         }
-        if tolerance.is_some() {
-            self = Self {
-                mode: Mode::Tokens,
-                absolute: tolerance,
-                relative: tolerance,
-                ..self
-            };
+        self.ignores_accents |= changes.ignore_accents;
+        if changes.tolerance.is_some() {
+            self.absolute = changes.tolerance;
+            self.relative = changes.tolerance;
+            if self.mode != Mode::Numbers {
+                self.mode = Mode::Tokens;
+            }
         }
         self
     }

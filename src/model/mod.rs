@@ -3,6 +3,7 @@
 mod case;
 mod event;
 mod example;
+mod expectation;
 mod limits;
 mod outcome;
 mod package;
@@ -15,7 +16,8 @@ mod verdict;
 pub use case::{Case, CaseOptions, Content, case_order, group_of, is_within};
 pub use event::Event;
 pub use example::{Example, Requirement, Rule};
-pub use limits::{Comparison, Folding, Limits, Mode, Size, seconds};
+pub use expectation::{Expectation, Rejection};
+pub use limits::{Comparison, ComparisonChanges, Folding, Limits, Mode, Size, seconds};
 pub use outcome::{
     CaseResult, Confinement, Cut, Detail, DiffLine, DiffRow, Difference, Excerpt, GroupResult,
     Hunk, Kind, LineDiff, Marking, Message, Report, Run, Setup, Shard,

@@ -154,6 +154,9 @@ pub struct Setup {
     pub exhaustive: bool,
     pub scoring: Option<Group>,
     pub scored: bool,
+    /// The share that a case earns when it is `PE`, if it earns any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pe_credit: Option<f64>,
     /// The command that judges this solution again, to which `--case` can be added.
     pub rerun: Option<(String, String)>,
 }

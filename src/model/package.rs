@@ -86,6 +86,26 @@ pub struct Terms {
     pub scored: bool,
     /// Where there are any, the first stands in for the languages that have none.
     pub variants: Vec<Variant>,
+    pub course: CourseTerms,
+}
+
+/// The terms that courses set and contests mostly do not.
+#[derive(Clone, Debug, Default)]
+pub struct CourseTerms {
+    pub ignore_prompts: bool,
+    pub partial_credit: bool,
+    /// The share that a case earns when it is `PE`.
+    pub pe_credit: f64,
+    pub files: NamedFiles,
+    /// Whether a leak or a bad access fails a case.
+    pub check_memory: bool,
+}
+
+/// The files that a solution uses in place of stdin and stdout.
+#[derive(Clone, Debug, Default)]
+pub struct NamedFiles {
+    pub input: Option<PathBuf>,
+    pub output: Option<PathBuf>,
 }
 
 impl Default for Terms {
@@ -97,6 +117,7 @@ impl Default for Terms {
             scoring: None,
             scored: true,
             variants: Vec::new(),
+            course: CourseTerms::default(),
         }
     }
 }

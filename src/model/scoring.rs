@@ -44,6 +44,25 @@ impl Group {
         }
     }
 
+    /// This group, changed so that a failing case costs only its own share of the points.
+    pub fn with_partial_credit(mut self) -> Self {
+        self.accept = Accept::Always;
+        self.stops = false;
+        if self.groups.is_empty() {
+            self.fold = match self.fold {
+                Fold::AllOrNothing => Fold::Share,
+                Fold::Min => Fold::Average,
+                other => other,
+            };
+        }
+        self.groups = self
+            .groups
+            .into_iter()
+            .map(Self::with_partial_credit)
+            .collect();
+        self
+    }
+
     /// The groups that a case lies within, outermost first.
     pub fn path_to<'a>(&'a self, case: &str) -> impl Iterator<Item = &'a Self> {
         std::iter::successors(Some(self), move |outer| {
@@ -63,7 +82,12 @@ pub enum Fold {
     Min,
     Max,
     Average,
+    /// The group's points, times the smallest share that any of its cases earns.
     AllOrNothing,
+    /// The group's points, shared equally among its cases.
+    Share,
+    /// The group's points, less those of each case that fails, down to zero.
+    Deduction,
 }
 
 /// When a group counts as accepted. One that does not earns nothing.

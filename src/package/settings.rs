@@ -11,8 +11,8 @@ use super::modules::{self, Modules};
 use super::programs::required;
 use super::protocols::ProtocolName;
 use crate::model::{
-    Comparison, Group, Interactor, Limits, Mode, Package, Size, Tool, Validator, case_order,
-    group_of, is_within,
+    Comparison, ComparisonChanges, Group, Interactor, Limits, Mode, Package, Size, Tool, Validator,
+    case_order, group_of, is_within,
 };
 
 use crate::words::{Result, Text, clip, say};
@@ -28,6 +28,8 @@ struct Settings {
     compare: Option<Mode>,
     #[serde(default)]
     ignore_case: bool,
+    #[serde(default)]
+    ignore_accents: bool,
     float_tolerance: Option<Spanned<f64>>,
     checker: Option<Program>,
     interactor: Option<Program>,
@@ -143,9 +145,12 @@ impl Settings {
         }
         terms.limits.output = file.figure(&self.output_limit, Size::limit)?;
         let tolerance = file.figure(&self.float_tolerance, Comparison::tolerance)?;
-        terms.comparison = terms
-            .comparison
-            .with(self.compare, self.ignore_case, tolerance);
+        terms.comparison = terms.comparison.with(ComparisonChanges {
+            mode: self.compare,
+            ignore_case: self.ignore_case,
+            ignore_accents: self.ignore_accents,
+            tolerance,
+        });
         Ok(())
     }
 

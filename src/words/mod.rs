@@ -24,6 +24,7 @@ macro_rules! catalogue {
 mod building;
 mod causes;
 mod class;
+mod courses;
 mod errors;
 mod game;
 mod listen;
@@ -38,6 +39,7 @@ pub mod say {
     pub use super::building::*;
     pub use super::causes::*;
     pub use super::class::*;
+    pub use super::courses::*;
     pub use super::errors::*;
     pub use super::game::*;
     pub use super::listen::*;
@@ -235,6 +237,7 @@ mod tests {
             building::ENTRIES,
             toolchains::ENTRIES,
             causes::ENTRIES,
+            courses::ENTRIES,
             class::ENTRIES,
             errors::ENTRIES,
             game::ENTRIES,

@@ -49,7 +49,9 @@ fn find_changes(
     let mut changes = Changes::default();
     for _ in 0..=MAX_CHANGES {
         let step = match comparison.mode {
-            Mode::Tokens => by_tokens::step(documents, difference, &changes, comparison)?,
+            Mode::Tokens | Mode::Numbers => {
+                by_tokens::step(documents, difference, &changes, comparison)?
+            }
             Mode::Exact | Mode::Lines => by_lines::step(documents, difference, comparison)?,
         };
         let resume = match step {

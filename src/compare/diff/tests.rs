@@ -127,7 +127,7 @@ proptest! {
         let lines = output.lines().zip(spaces.iter().cycle());
         let noisy: String = lines.map(|(line, spaces)| format!("{}{spaces}\n", line.to_uppercase())).collect();
         let plain = diff_of(&output, &answer, LINES);
-        let forgiven = diff_of(noisy + &end, &answer, LINES.with(None, true, None));
+        let forgiven = diff_of(noisy + &end, &answer, LINES.with(crate::model::ComparisonChanges { ignore_case: true, tolerance: None, ..Default::default() }));
         prop_assert_eq!(outline(&forgiven), outline(&plain));
         prop_assert_eq!(marked(&forgiven, DiffRow::expected), marked(&plain, DiffRow::expected));
     }
@@ -145,7 +145,7 @@ proptest! {
             answer += &format!("{n}{in_answer}");
             wrong.extend(is_wrong.then_some(n));
         }
-        let diff = diff_of(&output, &answer, TOKENS.with(None, false, Some(1e-4)));
+        let diff = diff_of(&output, &answer, TOKENS.with(crate::model::ComparisonChanges { ignore_case: false, tolerance: Some(1e-4), ..Default::default() }));
         let right = (0..numbers.len()).filter(|n| !wrong.contains(n)).map(|n| n.to_string());
         prop_assert_eq!(unchanged_tokens(&answer, &diff, DiffRow::expected), Vec::from_iter(right));
     }

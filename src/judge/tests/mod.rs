@@ -39,6 +39,7 @@ fn setup(scoring: Option<Group>) -> Setup {
         exhaustive: false,
         scoring,
         scored: true,
+        pe_credit: None,
         rerun: None,
     }
 }

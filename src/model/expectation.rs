@@ -1,0 +1,28 @@
+//! A format's own rule for whether a program passed a case.
+
+use std::fmt::Debug;
+
+use crate::words::Text;
+
+/// Takes the place of the comparison with the answer. The answer is then only shown as evidence.
+/// The `Debug` form must hold all that the rule depends on, since it goes into the digest.
+pub trait Expectation: Debug + Send + Sync {
+    /// Judges a program that exited by itself within the limits, with any status.
+    fn judge(&self, output: &[u8], status: i32) -> Result<(), Rejection>;
+
+    /// What the rule is called in a report's heading.
+    fn describe(&self) -> Text;
+
+    /// Whether the program's stderr counts as part of its output.
+    fn reads_stderr(&self) -> bool {
+        false
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Rejection {
+    /// The output is wrong, which is a `WA`. Failures with the same cause are folded together.
+    Output { cause: &'static str, message: Text },
+    /// The exit status is wrong, which is an `RE`. With no message, it is explained as any other.
+    Status(Option<Text>),
+}

@@ -1,0 +1,3 @@
+//! Exercises as courses set them: prompts, drivers, files and memory checks.
+
+catalogue! {}
