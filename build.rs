@@ -1,9 +1,16 @@
-//! Lists the files under `problems/` and `cases/` for the binary to embed.
+//! Lists the files under `problems/` and `cases/` for the binary to embed, and stops a build for
+//! Windows before the compiler fills the screen with errors.
 
 use std::fmt::Write;
 use std::path::Path;
 
+const NO_WINDOWS: &str = "juiz does not run on Windows itself: build it in WSL 2 (`wsl --install`)";
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    if std::env::var_os("CARGO_CFG_WINDOWS").is_some() {
+        println!("cargo::error={NO_WINDOWS}");
+        return Ok(());
+    }
     println!("cargo::rerun-if-changed=problems");
     let root = std::env::var("CARGO_MANIFEST_DIR")?;
     let mut table = String::from("&[\n");
