@@ -11,20 +11,22 @@ use common::*;
 
 const HEADERS: &str = "#define _GNU_SOURCE\n#include <arpa/inet.h>\n#include <dirent.h>\n#include <fcntl.h>\n#include <signal.h>\n\
     #include <stdio.h>\n#include <stdlib.h>\n#include <sys/mman.h>\n#include <sys/ptrace.h>\n#include <sys/resource.h>\n\
-    #include <sys/socket.h>\n#include <sys/stat.h>\n#include <sys/wait.h>\n#include <unistd.h>\n#include <utime.h>\n\
+    #include <sys/socket.h>\n#include <sys/stat.h>\n#include <sys/syscall.h>\n#include <sys/wait.h>\n#include <unistd.h>\n#include <utime.h>\n\
     #define TRY(call) if ((long)(call) >= 0) puts(#call);\n";
 
 fn c(body: &str) -> String {
     format!("{HEADERS}int main(void) {{ {body} puts(\"ok\"); }}")
 }
 
-/// A lab whose one case wants `ok`, if this kernel confines in full.
+/// A lab whose one case wants `ok`, if this kernel has Landlock.
 fn confining() -> Option<Lab> {
     let lab = Lab::with_cases(&[("", "ok\n")]);
     lab.write("secret.txt", "\"ok\"\n");
-    (lab.submit("a.c", c(""), "")["confinement"] == "full"
-        || skip("this kernel cannot confine in full"))
-    .then_some(lab)
+    (level(&lab) != "none" || skip("this kernel cannot confine")).then_some(lab)
+}
+
+fn level(lab: &Lab) -> Value {
+    lab.submit("a.c", c(""), "")["confinement"].take()
 }
 
 /// Submits as this user and, where that is root, as an ordinary one too.
@@ -82,6 +84,7 @@ fn the_users_files_can_be_neither_read_nor_changed() {
         r#"const char *s = {secret:?}; chdir({work:?});
         TRY(open(s, O_RDONLY)) TRY(open("cases/p/1.out", O_RDONLY)) TRY(open(".", O_RDONLY)) TRY(open("a.c", O_RDONLY))
         TRY(open(s, O_WRONLY)) TRY(open("new", O_CREAT | O_WRONLY, 0600)) TRY(mkdir("folder", 0700)) TRY(truncate(s, 0))
+        TRY(open(s, 3 | O_TRUNC)) TRY(open(s, O_RDONLY | O_TRUNC))
         TRY(chmod(s, 0777)) TRY(chown(s, getuid(), -1)) TRY(utime(s, 0)) TRY(syscall(452, AT_FDCWD, s, 0777, 0))
         TRY(rename(s, "moved")) TRY(chdir(getenv("HOME")) + link(s, "mine")) TRY(symlink(s, "mine")) TRY(unlink(s))
         TRY(open("../../../config", O_CREAT | O_WRONLY, 0600)) TRY(open("../../../cache/juiz/entries", O_RDONLY))
@@ -102,6 +105,34 @@ fn the_users_files_can_be_neither_read_nor_changed() {
 }
 
 #[test]
+fn an_old_landlock_lets_no_file_be_emptied() {
+    let Some(lab) = confining() else { return };
+    lab.write("readable.txt", "kept");
+    let body = format!(
+        r#"const char *paths[] = {{{secret:?}, {readable:?}}};
+        for (int i = 0; i < 2; i++) for (int mode = 0; mode < 4; mode++) {{
+            const char *p = paths[i]; unsigned long long how[3] = {{mode | O_TRUNC}};
+            TRY(openat(AT_FDCWD, p, mode | O_TRUNC)) TRY(syscall(SYS_openat2, AT_FDCWD, p, how, sizeof how))
+            TRY(creat(p, 0600)) TRY(truncate(p, 0)) TRY(ftruncate(open(p, mode), 0))
+        #ifdef SYS_open
+            TRY(syscall(SYS_open, p, mode | O_TRUNC))
+        #endif
+        }}
+        if (!fopen("mine", "w") || !fopen("mine", "w+") || !fopen(paths[1], "r")) return 1;"#,
+        secret = lab.path("secret.txt"),
+        readable = lab.path("readable.txt"),
+    );
+    lab.write("a.c", c(&body));
+    for abi in ["1", "2", "3"] {
+        let mut command = lab.command("submit p a.c --format json --allow-read readable.txt");
+        let output = command.env("JUIZ_LANDLOCK_ABI", abi).output().unwrap();
+        assert_verdict(&Ran::from(output).run(), "AC");
+        assert_eq!(lab.read("secret.txt"), "\"ok\"\n");
+        assert_eq!(lab.read("readable.txt"), "kept");
+    }
+}
+
+#[test]
 fn sockets_and_other_processes_are_out_of_reach() {
     let Some(lab) = confining() else { return };
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
@@ -111,12 +142,18 @@ fn sockets_and_other_processes_are_out_of_reach() {
         .env("PRIVATE", "1")
         .spawn()
         .unwrap();
+    // An older Landlock does not scope signals, and the level says so.
+    let signals = if level(&lab) == "full" {
+        "TRY(kill(other, SIGTERM)) TRY(kill(getppid(), 0))"
+    } else {
+        ""
+    };
     let body = format!(
         r#"struct sockaddr_in own = {{AF_INET, htons({port}), {{htonl(INADDR_LOOPBACK)}}}}; int pair[2], other = {other};
         struct rlimit none = {{0, 0}};
         TRY(connect(socket(AF_INET, SOCK_STREAM, 0), (void *)&own, sizeof own)) TRY(socket(AF_INET, SOCK_DGRAM, 0))
         TRY(socket(AF_UNIX, SOCK_STREAM, 0)) TRY(socketpair(AF_UNIX, SOCK_DGRAM, 0, pair))
-        TRY(kill(other, SIGTERM)) TRY(kill(getppid(), 0)) TRY(ptrace(PTRACE_SEIZE, other, 0, 0))
+        {signals} TRY(ptrace(PTRACE_SEIZE, other, 0, 0))
         TRY(prlimit(other, RLIMIT_NOFILE, &none, 0)) TRY(setpriority(PRIO_PROCESS, other, 19))
         TRY(open("/proc/{other}/environ", O_RDONLY)) TRY(open("/proc/{other}/cmdline", O_RDONLY))
         TRY(memfd_create("hoard", 0)) if (!fork()) {{ TRY(setsid()) TRY(setpgid(0, 0)) return 0; }} wait(0);"#,

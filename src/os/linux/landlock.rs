@@ -14,6 +14,9 @@ use crate::os::Access;
 /// The newest Landlock version that these rules are written for.
 const NEWEST_ABI: i32 = 6;
 
+/// The first version with a right to truncate a file.
+pub const TRUNCATION_ABI: i32 = 3;
+
 /// Returns the Landlock version in use, or 0 for none. `JUIZ_LANDLOCK_ABI` lowers it.
 pub fn abi() -> i32 {
     const VERSION: libc::c_uint = 1;

@@ -8,6 +8,8 @@ use std::mem::offset_of;
 
 use libc::{c_long, seccomp_data, sock_filter};
 
+use super::landlock;
+
 #[cfg(target_arch = "x86_64")]
 const ARCHITECTURE: Option<u32> = Some(0xC000_003E);
 #[cfg(target_arch = "aarch64")]
@@ -75,6 +77,14 @@ const REFUSED_IOCTLS: [u32; 7] = [
     0x800C_6613,
 ];
 
+/// The calls that open a file, each with the position of its flags. `creat` always opens for
+/// writing, which every version of Landlock checks.
+const OPENS: &[(c_long, usize)] = &[
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_open, 1),
+    (libc::SYS_openat, 2),
+];
+
 pub fn available() -> bool {
     let action = libc::SECCOMP_RET_ERRNO;
     // SAFETY: the call only reads `action`.
@@ -93,8 +103,8 @@ pub fn available() -> bool {
 ///
 /// The keeper's child must still make its process group. It does so by passing `password` in an
 /// argument that `setpgid` ignores; the password is gone once the child has become the program.
-pub fn install(password: u64) -> io::Result<()> {
-    let mut filter = assemble(password);
+pub fn install(password: u64, landlock_abi: i32) -> io::Result<()> {
+    let mut filter = assemble(password, landlock_abi);
     let program = libc::sock_fprog {
         len: filter.len() as u16,
         filter: filter.as_mut_ptr(),
@@ -115,7 +125,7 @@ pub fn install(password: u64) -> io::Result<()> {
     }
 }
 
-fn assemble(password: u64) -> Vec<sock_filter> {
+fn assemble(password: u64, landlock_abi: i32) -> Vec<sock_filter> {
     let allow = give(libc::SECCOMP_RET_ALLOW);
     let refuse = fail(libc::EPERM);
     let absent = fail(libc::ENOSYS);
@@ -174,14 +184,14 @@ fn assemble(password: u64) -> Vec<sock_filter> {
             allow,
         ],
     );
-    let mut ioctl = vec![argument(1)];
-    ioctl.extend(
-        REFUSED_IOCTLS
-            .iter()
-            .flat_map(|request| [equal(*request, 0, 1), refuse]),
-    );
-    ioctl.push(allow);
-    on(libc::SYS_ioctl, &ioctl);
+    on(libc::SYS_ioctl, &ioctl_rule());
+    if landlock_abi < landlock::TRUNCATION_ABI {
+        // The flags of `openat2` are behind a pointer, which a filter cannot follow.
+        on(libc::SYS_openat2, &[absent]);
+        for (call, flags) in OPENS {
+            on(*call, &truncation_rule(*flags));
+        }
+    }
     for call in SELF_ONLY {
         on(call, &[argument(0), equal(0, 1, 0), refuse, allow]);
     }
@@ -190,6 +200,41 @@ fn assemble(password: u64) -> Vec<sock_filter> {
     }
     filter.push(allow);
     filter
+}
+
+/// Refuses [`REFUSED_IOCTLS`], and keeps stdout blocking.
+///
+/// Node makes a pipe non-blocking, queues what does not fit, and drops the queue at
+/// `process.exit`. Here its request succeeds and does nothing, so the pipe acts as a file would.
+fn ioctl_rule() -> Vec<sock_filter> {
+    let mut rule = vec![argument(1)];
+    for request in REFUSED_IOCTLS {
+        rule.extend([jump(libc::BPF_JEQ, request, 0, 1), fail(libc::EPERM)]);
+    }
+    let succeed_without_effect = fail(0);
+    rule.extend([
+        jump(libc::BPF_JEQ, libc::FIONBIO as u32, 0, 3),
+        argument(0),
+        jump(libc::BPF_JEQ, libc::STDOUT_FILENO as u32, 0, 1),
+        succeed_without_effect,
+        give(libc::SECCOMP_RET_ALLOW),
+    ]);
+    rule
+}
+
+/// Refuses `O_TRUNC` unless the file is opened for writing. An older Landlock checks only the
+/// access mode, and the mode 3, which neither reads nor writes, needs no right at all.
+fn truncation_rule(flags: usize) -> [sock_filter; 7] {
+    let mode = (libc::O_WRONLY | libc::O_RDWR) as u32;
+    [
+        argument(flags),
+        jump(libc::BPF_JSET, libc::O_TRUNC as u32, 0, 4),
+        instruction(libc::BPF_ALU | libc::BPF_AND | libc::BPF_K, mode, 0, 0),
+        jump(libc::BPF_JEQ, libc::O_WRONLY as u32, 2, 0),
+        jump(libc::BPF_JEQ, libc::O_RDWR as u32, 1, 0),
+        fail(libc::EACCES),
+        give(libc::SECCOMP_RET_ALLOW),
+    ]
 }
 
 fn instruction(code: u32, k: u32, jt: u8, jf: u8) -> sock_filter {

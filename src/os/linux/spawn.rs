@@ -59,7 +59,7 @@ impl Launcher {
         };
         rustix::thread::set_capabilities(None, sets)?;
         if seccomp::available() {
-            seccomp::install(self.password)?;
+            seccomp::install(self.password, self.abi)?;
         }
         Ok(())
     }
