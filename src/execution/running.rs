@@ -5,16 +5,15 @@ use std::io::{self, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::description::{Execution, FilesOut, Stderr, Stdin, Stdout, WorkingFolder};
 use super::files::{self, Files, Links};
 use super::pipe::OutputPipe;
 use crate::model::Size;
 use crate::os::{self, Pty};
-use crate::sandbox::{End, Job, KeeperKind, Lease, Outcome, Sandbox, Stop};
+use crate::sandbox::{End, Job, KeeperKind, Lease, Outcome, Sandbox, Stop, Tick, WallClock};
 use crate::support::blob::{Blob, Spool};
-use crate::words::{At, Result};
+use crate::words::{At, Result, say};
 
 /// An execution that has ended.
 pub struct Finished {
@@ -41,6 +40,9 @@ pub struct Running<'a> {
     /// The program's end of its stdout. While the judge holds it open too, only the keeper's
     /// reply ends a wait, and a terminal can be read to its end after the program has gone.
     _programs_stdout: Option<OwnedFd>,
+    /// The program's end of a stdin that a person or another program writes to in their own time.
+    live_stdin: Option<Arc<File>>,
+    pub clock: WallClock,
     output_limit: Size,
     files_out: FilesOut,
     recorder: Option<Recorder>,
@@ -98,11 +100,14 @@ impl Execution<'_> {
 
         // In a conversation over pipes, the judge must see the program close its stdout.
         let sees_close = matches!(self.stdin, Stdin::Pipe);
+        let is_live = matches!(self.stdin, Stdin::Terminal | Stdin::Inherited(_));
         Ok(Running {
             lease,
             stdout: OutputPipe::new(judges_stdout)?,
             stdin: judges_stdin,
             _programs_stdout: (!sees_close).then_some(programs_stdout),
+            live_stdin: is_live.then_some(programs_stdin),
+            clock: WallClock::start(self.limits.wall),
             output_limit: self.limits.output,
             files_out: self.files_out,
             recorder,
@@ -172,9 +177,6 @@ impl Execution<'_> {
 }
 
 impl Running<'_> {
-    /// A wait is cut into steps of this length, to notice that it was cancelled.
-    pub const POLL_INTERVAL: Duration = Duration::from_millis(50);
-
     /// A descriptor that is readable when there is output, or `None` once stdout is closed.
     pub fn output_descriptor(&self) -> Option<BorrowedFd<'_>> {
         self.stdout.descriptor()
@@ -196,18 +198,64 @@ impl Running<'_> {
         Ok(bytes)
     }
 
+    /// Whether there is output that the judge has yet to read.
+    pub fn has_output(&self) -> bool {
+        self.output_descriptor().is_some_and(os::is_readable)
+    }
+
     pub fn printed_too_much(&self) -> bool {
         self.stdout.total > self.output_limit.0
     }
 
     /// Whether the program does nothing but wait for input, or `None` if the system will not say.
     pub fn awaits_input(&self) -> Option<bool> {
-        self.lease.awaits_input()
+        // A typed line reaches a terminal's reader in the background. Polling waits until it has.
+        let stdin = self.live_stdin.as_ref();
+        let has_input = stdin.is_some_and(|stdin| os::is_readable(stdin.as_fd()));
+        Some(self.lease.awaits_input()? && !has_input)
     }
 
-    /// Fails if the work was cancelled or the keeper has stopped replying.
-    pub fn check_alive(&self) -> Result<()> {
-        self.lease.check_alive()
+    /// Fails if the work was cancelled.
+    pub fn check_wanted(&self) -> Result<()> {
+        self.lease.check_wanted()
+    }
+
+    /// Samples the program for its wall clock. Returns `None` if it has ended.
+    pub fn tick(&mut self) -> Result<Option<Tick>> {
+        if self.outcome.is_some() {
+            return Ok(None);
+        }
+        let tick = self.clock.sample(self.lease.activity());
+        if self.clock.is_starved() {
+            return Err(say::machine_too_busy());
+        }
+        Ok(Some(tick))
+    }
+
+    /// Charges the program for a tick, and stops it if its wall time has run out.
+    pub fn charge(&mut self, tick: Tick) -> Result<()> {
+        self.clock.charge(tick);
+        if self.clock.has_run_out() {
+            self.stop(Stop::Wall)?;
+        }
+        Ok(())
+    }
+
+    /// Keeps the wall clock of a program that talks to nobody but the judge or the user. Call it
+    /// after each wait.
+    pub fn keep_time(&mut self) -> Result<()> {
+        if self.clock.until_next_sample().is_zero()
+            && let Some(tick) = self.tick()?
+            && !(tick.slept && self.waits_for_others())
+        {
+            self.charge(tick)?;
+        }
+        Ok(())
+    }
+
+    /// Whether a sleeping program may be waiting for its output to be read, or for input to come.
+    fn waits_for_others(&self) -> bool {
+        self.has_output() || (self.live_stdin.is_some() && self.awaits_input() == Some(true))
     }
 
     /// How the program ended, once that is known.
@@ -218,7 +266,7 @@ impl Running<'_> {
     /// Receives the outcome. Call it when [`Self::exit_descriptor`] is readable.
     pub fn receive_outcome(&mut self) -> Result<&Outcome> {
         let outcome = self.lease.outcome()?;
-        Ok(self.outcome.insert(outcome))
+        Ok(self.set_outcome(outcome))
     }
 
     /// Ends the program for the reason given, unless it has ended already.
@@ -227,7 +275,12 @@ impl Running<'_> {
             Some(outcome) => outcome,
             None => self.lease.stop(reason)?,
         };
-        Ok(self.outcome.insert(outcome))
+        Ok(self.set_outcome(outcome))
+    }
+
+    fn set_outcome(&mut self, outcome: Outcome) -> &mut Outcome {
+        let queued = self.clock.queued();
+        self.outcome.insert(Outcome { queued, ..outcome })
     }
 
     /// Follows the program to its end, passing its stdout to `sink`.
@@ -256,13 +309,13 @@ impl Running<'_> {
     }
 
     fn wait_for_output_or_exit(&mut self) -> Result<()> {
-        self.check_alive()?;
+        self.check_wanted()?;
         let watched = [self.output_descriptor(), self.exit_descriptor()];
-        let [_, ended] = os::wait_for(watched, &[], Self::POLL_INTERVAL);
+        let [_, ended] = os::wait_for(watched, &[], self.clock.until_next_sample());
         if ended {
             self.receive_outcome()?;
         }
-        Ok(())
+        self.keep_time()
     }
 
     /// Ends the program if it is still running, and collects what it left.

@@ -80,28 +80,19 @@ struct Session<'a> {
 /// One start of the program.
 struct Process<'a> {
     running: Running<'a>,
-    /// When it was started, or last typed to.
-    asked_at: Instant,
     /// When it was last typed to, or printed.
     active_at: Instant,
     waiting_since: Option<Instant>,
 }
 
 impl Session<'_> {
-    /// How long one reply may take. A program may pause between moves, as it would for a person.
-    fn reply_limit(&self) -> Duration {
-        self.solution.dialogue_wall(self.attempt)
-    }
-
     fn try_start(&mut self) -> Result<()> {
         self.current = None;
         let mut execution = self.solution.execution(self.program, self.attempt)?;
         execution.stdin = Stdin::Terminal;
         execution.stdout = Stdout::Terminal;
-        execution.limits.wall = self.reply_limit() * 10;
         self.current = Some(Process {
             running: execution.start(&self.solution.judge.sandbox)?,
-            asked_at: Instant::now(),
             active_at: Instant::now(),
             waiting_since: None,
         });
@@ -109,11 +100,10 @@ impl Session<'_> {
     }
 
     fn try_listen(&mut self, patience: Duration) -> Result<Heard> {
-        let reply_limit = self.reply_limit();
         let Some(process) = &mut self.current else {
             return Ok(Heard::Failed);
         };
-        if let Some(heard) = process.listen(patience, reply_limit)? {
+        if let Some(heard) = process.listen(patience)? {
             return Ok(heard);
         }
         self.note_outcome();
@@ -164,9 +154,10 @@ impl Session<'_> {
 
 impl Process<'_> {
     /// Returns `None` once the program has ended and all its output has been heard.
-    fn listen(&mut self, patience: Duration, reply_limit: Duration) -> Result<Option<Heard>> {
+    fn listen(&mut self, patience: Duration) -> Result<Option<Heard>> {
         loop {
-            self.running.check_alive()?;
+            self.running.check_wanted()?;
+            self.running.keep_time()?;
             let has_ended = self.running.outcome().is_some();
             let watched = [
                 self.running.output_descriptor(),
@@ -187,17 +178,16 @@ impl Process<'_> {
                 return Ok(None);
             } else if exited {
                 self.running.receive_outcome()?;
-            } else if self.has_waited_for_input(patience) {
+            } else if self.has_waited_for_input(patience) && !self.running.has_output() {
                 return Ok(Some(Heard::Waiting));
-            } else if self.waiting_since.is_none() && self.asked_at.elapsed() >= reply_limit {
-                self.running.stop(Stop::Wall)?;
             }
         }
     }
 
     /// Looking at the program costs more than waiting, so the looks thin out as the silence grows.
     fn next_wait(&self) -> Duration {
-        (self.active_at.elapsed() / 4).clamp(SHORTEST_WAIT, Running::POLL_INTERVAL)
+        let wait = SHORTEST_WAIT.max(self.active_at.elapsed() / 4);
+        wait.min(self.running.clock.until_next_sample())
     }
 
     fn note_activity(&mut self) {
@@ -218,7 +208,10 @@ impl Process<'_> {
                 false
             }
             // Where the system will not say, a long silence has to do.
-            None => self.active_at.elapsed() >= patience.max(Duration::from_secs(1)),
+            None => {
+                self.active_at.elapsed() >= patience.max(Duration::from_secs(1))
+                    && self.running.clock.is_asleep()
+            }
         }
     }
 }
@@ -238,7 +231,8 @@ impl Terminal for Session<'_> {
         if let Some(keyboard) = &mut process.running.stdin {
             let _ = keyboard.write(format!("{line}\n").as_bytes());
         }
-        process.asked_at = Instant::now();
+        // The wall limit holds for each reply, since a program may pause between moves.
+        process.running.clock.restart();
         process.note_activity();
     }
 

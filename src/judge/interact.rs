@@ -75,13 +75,10 @@ impl Solution<'_> {
         let mut solutions = self.execution(program, attempt)?;
         interactors.stdin = Stdin::Pipe;
         solutions.stdin = Stdin::Pipe;
-        // The relay keeps the solution's wall time, since it can leave out the interactor's turns.
-        let wall = self.dialogue_wall(attempt);
-        interactors.limits.wall += wall;
-        solutions.limits.wall = interactors.limits.wall * 2;
+        // An interactor may sleep for as long as the solution's turns take, as well as its own.
+        interactors.limits.wall += solutions.limits.wall;
 
         let rules = Rules {
-            wall,
             solution_failed: &|outcome: &Outcome| {
                 program
                     .fault(outcome, &self.limits, attempt.queueing)

@@ -54,6 +54,7 @@ impl Judge<'_> {
         let failure = match program.fault(&outcome, &limits, Queueing::Excused) {
             None => None,
             Some(Fault::Solution(verdict)) => {
+                self.warn_of_stack_ceiling(verdict);
                 let (_, message) = crash::failure(
                     verdict,
                     &outcome,

@@ -3,35 +3,32 @@
 //! Every byte passes through the judge, so neither side meets a closed pipe until the judge lets
 //! it. That makes "who failed first" a fact rather than a race: a rejection stands if the
 //! interactor reached it from what the solution said, without learning that the solution failed.
+//!
+//! It also lets the judge see whose turn it is. A side is charged for sleeping only on its own
+//! turn, and every time here is a side's own time, so a busy machine changes no verdict.
 
 use std::collections::VecDeque;
 use std::io::{ErrorKind, Write};
 use std::os::fd::{AsFd, BorrowedFd};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::tool::Decision;
 use super::transcript::{Speaker, Transcript};
 use crate::execution::{Finished, Running};
 use crate::model::{Size, Verdict};
-use crate::os::wait_for;
-use crate::sandbox::{Outcome, Stop};
+use crate::os::{is_readable, is_writable, wait_for};
+use crate::sandbox::{Outcome, Stop, Tick};
 use crate::words::Result;
 
-/// How often the judge looks at who is waiting for whom.
-const TICK: Duration = Duration::from_millis(10);
 /// How long a side that has closed its stdout is given to show that it has ended.
 const EXIT_GRACE: Duration = Duration::from_millis(100);
 /// How long an interactor may go on with what a failed solution had already said.
 const RULING_GRACE: Duration = Duration::from_secs(5);
-/// An interactor that has waited for input this many ticks in a row has nothing more to go on.
-const IDLE_TICKS: u32 = 3;
 /// The judge stops reading from one side while this much is waiting for the other.
 const MOST_PENDING: Size = Size::mib(16);
 
 /// What the relay needs to know in order to end a conversation.
 pub struct Rules<'a> {
-    /// How much wall time the solution may take, not counting the interactor's turns.
-    pub wall: Duration,
     pub solution_failed: &'a dyn Fn(&Outcome) -> bool,
     pub decision: &'a dyn Fn(&Finished) -> Result<Decision>,
 }
@@ -54,9 +51,8 @@ pub fn relay(solution: Running, interactor: Running, rules: &Rules) -> Result<Co
         transcript: Transcript::default(),
         decided: None,
         deadlocked: false,
-        charged: Duration::ZERO,
-        last_tick: Instant::now(),
-        idle_ticks: 0,
+        turn: None,
+        overtime: Duration::ZERO,
     };
     while !relay.solution.has_ended() || !relay.interactor.has_ended() {
         relay.exchange()?;
@@ -74,24 +70,23 @@ struct Relay<'a> {
     transcript: Transcript,
     decided: Option<(Finished, Decision)>,
     deadlocked: bool,
-    /// The wall time that the solution has taken.
-    charged: Duration,
-    last_tick: Instant,
-    /// For how many ticks the interactor has waited for a solution that can say no more.
-    idle_ticks: u32,
+    /// Whose turn it was at the last tick, unless bytes were in transit or have been since.
+    turn: Option<Speaker>,
+    /// How long the interactor has slept or computed since the solution ended.
+    overtime: Duration,
 }
 
 impl Relay<'_> {
-    /// Waits up to a tick for output or an exit, and deals with what came.
+    /// Waits until the next tick for output or an exit, and deals with what came.
     fn exchange(&mut self) -> Result<()> {
+        let timeout = self.until_next_tick();
         let Self {
             solution,
             interactor,
             transcript,
             ..
         } = self;
-        solution.running.check_alive()?;
-        interactor.running.check_alive()?;
+        solution.running.check_wanted()?;
         let readers = [
             solution.output_for(interactor),
             interactor.output_for(solution),
@@ -107,7 +102,10 @@ impl Relay<'_> {
             interactor_spoke,
             solution_ended,
             interactor_ended,
-        ] = wait_for(readers, &writers, TICK);
+        ] = wait_for(readers, &writers, timeout);
+        if solution_spoke || interactor_spoke {
+            self.turn = None;
+        }
         if solution_spoke {
             solution.forward(interactor, transcript)?;
         }
@@ -123,13 +121,13 @@ impl Relay<'_> {
             solution.running.receive_outcome()?;
         }
         if interactor_ended {
+            interactor.running.receive_outcome()?;
             self.take_decision()?;
         }
         Ok(())
     }
 
     fn take_decision(&mut self) -> Result<()> {
-        self.interactor.running.receive_outcome()?;
         let finished = self.interactor.running.finish()?;
         let decision = (self.rules.decision)(&finished)?;
         if decision.ruling.verdict != Verdict::Ac {
@@ -139,42 +137,69 @@ impl Relay<'_> {
         Ok(())
     }
 
-    /// Charges the solution for the last tick, unless the interactor was at work.
+    /// Both sides are sampled together, by the clock of one that is still running.
+    fn until_next_tick(&self) -> Duration {
+        let side = if self.solution.has_ended() {
+            &self.interactor
+        } else {
+            &self.solution
+        };
+        side.running.clock.until_next_sample()
+    }
+
+    /// Charges each side for what it computed, and for what it slept on its own turn.
     fn keep_time(&mut self) -> Result<()> {
-        let elapsed = self.last_tick.elapsed();
-        if elapsed < TICK {
+        if !self.until_next_tick().is_zero() {
             return Ok(());
         }
-        let Self {
-            solution,
-            interactor,
-            ..
-        } = self;
-        let interactor_is_busy = !interactor.has_ended()
-            && !solution.is_full()
-            && interactor.running.awaits_input() == Some(false);
-        if !interactor_is_busy {
-            self.charged += elapsed;
+        let solutions_tick = self.solution.tick()?;
+        let interactors_tick = self.interactor.tick()?;
+        self.turn = self.whose_turn(interactors_tick);
+        if let Some(tick) = solutions_tick {
+            self.deadlocked = tick.slept && self.is_deadlocked();
+            self.solution.charge(tick, self.turn)?;
         }
-        let interactor_is_starved =
-            !interactor_is_busy && interactor.pending.is_empty() && solution.silent_since.is_some();
-        self.idle_ticks = if interactor_is_starved {
-            self.idle_ticks + 1
-        } else {
-            0
-        };
-        self.last_tick = Instant::now();
-        if self.charged > self.rules.wall && !solution.has_ended() {
-            self.deadlocked =
-                !interactor.has_ended() && solution.running.awaits_input() != Some(false);
-            solution.running.stop(Stop::Wall)?;
+        if let Some(tick) = interactors_tick {
+            if self.solution.has_ended() {
+                self.overtime += tick.own_time;
+            }
+            self.interactor.charge(tick, self.turn)?;
+            if self.interactor.has_ended() {
+                self.take_decision()?;
+            }
         }
         Ok(())
     }
 
+    /// Nothing is passed on while the judge looks, so a side that waits for input stays waiting.
+    fn whose_turn(&self, interactors_tick: Option<Tick>) -> Option<Speaker> {
+        let interactor_waits = match interactors_tick {
+            None => true,
+            Some(tick) if !tick.slept => false,
+            Some(_) => {
+                self.solution.is_full() || self.interactor.running.awaits_input() != Some(false)
+            }
+        };
+        if self.solution.is_in_transit_to(&self.interactor)
+            || self.interactor.is_in_transit_to(&self.solution)
+        {
+            None
+        } else if interactor_waits {
+            Some(Speaker::Solution)
+        } else {
+            Some(Speaker::Interactor)
+        }
+    }
+
+    fn is_deadlocked(&self) -> bool {
+        self.turn == Some(Speaker::Solution)
+            && !self.interactor.has_ended()
+            && self.solution.running.awaits_input() == Some(true)
+    }
+
     /// Lets the solution see the end of its input, once the interactor can say no more.
     fn pass_on_interactors_end(&mut self) {
-        let silence = self.interactor.silence();
+        let silence = self.interactor.silence;
         if silence.is_some_and(|silence| self.interactor.has_ended() || silence > EXIT_GRACE) {
             self.solution.close_input();
         }
@@ -183,19 +208,15 @@ impl Relay<'_> {
     /// Does the same for the interactor, unless the solution failed. Then the interactor may finish
     /// with what it already has, and is stopped if it reaches no ruling from that.
     fn pass_on_solutions_end(&mut self) -> Result<()> {
-        let Some(silence) = self.solution.silence() else {
+        let Some(silence) = self.solution.silence else {
             return Ok(());
         };
         if self.interactor.has_ended() || self.interactor.running.stdin.is_none() {
             return Ok(());
         }
-        if self
-            .solution
-            .running
-            .outcome()
-            .is_some_and(self.rules.solution_failed)
-        {
-            if self.idle_ticks >= IDLE_TICKS || silence > RULING_GRACE {
+        let outcome = self.solution.running.outcome();
+        if outcome.is_some_and(self.rules.solution_failed) {
+            if self.turn == Some(Speaker::Solution) || self.overtime > RULING_GRACE {
                 self.interactor.running.stop(Stop::Asked)?;
             }
         } else if self.solution.has_ended() || silence > EXIT_GRACE {
@@ -206,11 +227,11 @@ impl Relay<'_> {
 
     fn finish(mut self) -> Result<Conversation> {
         // Both sides' last words belong in the transcript and the recording.
-        while self.solution.has_output() {
+        while self.solution.running.has_output() {
             self.solution
                 .forward(&mut self.interactor, &mut self.transcript)?;
         }
-        while self.interactor.has_output() {
+        while self.interactor.running.has_output() {
             self.interactor
                 .forward(&mut self.solution, &mut self.transcript)?;
         }
@@ -229,8 +250,8 @@ struct Side<'a> {
     speaker: Speaker,
     /// The bytes that are on their way to it.
     pending: VecDeque<u8>,
-    /// When it closed its stdout.
-    silent_since: Option<Instant>,
+    /// How long it has slept or computed since it closed its stdout, if it has.
+    silence: Option<Duration>,
 }
 
 impl<'a> Side<'a> {
@@ -239,7 +260,7 @@ impl<'a> Side<'a> {
             running,
             speaker,
             pending: VecDeque::new(),
-            silent_since: None,
+            silence: None,
         }
     }
 
@@ -251,12 +272,25 @@ impl<'a> Side<'a> {
         self.pending.len() as u64 > MOST_PENDING.0
     }
 
-    fn silence(&self) -> Option<Duration> {
-        self.silent_since.map(|since| since.elapsed())
+    fn tick(&mut self) -> Result<Option<Tick>> {
+        let tick = self.running.tick()?;
+        if let (Some(tick), Some(silence)) = (tick, &mut self.silence) {
+            *silence += tick.own_time;
+        }
+        Ok(tick)
     }
 
-    fn has_output(&self) -> bool {
-        wait_for([self.running.output_descriptor()], &[], Duration::ZERO)[0]
+    fn charge(&mut self, tick: Tick, turn: Option<Speaker>) -> Result<()> {
+        if tick.slept && turn != Some(self.speaker) {
+            return Ok(());
+        }
+        self.running.charge(tick)
+    }
+
+    /// Whether the judge could pass something from this side to the listener now.
+    fn is_in_transit_to(&self, listener: &Side) -> bool {
+        self.output_for(listener).is_some_and(is_readable)
+            || listener.input_with_pending().is_some_and(is_writable)
     }
 
     /// Its stdout, while the listener has room for more.
@@ -283,8 +317,9 @@ impl<'a> Side<'a> {
             listener.pending.extend(bytes);
         }
         if self.running.output_descriptor().is_none() {
-            self.silent_since.get_or_insert_with(Instant::now);
+            self.silence.get_or_insert_default();
         }
+        self.running.clock.note_progress();
         Ok(())
     }
 

@@ -3,7 +3,6 @@
 use std::io;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
-use std::time::Duration;
 
 use super::Judge;
 use super::prepare::PreparedProblem;
@@ -149,14 +148,6 @@ impl<'a> Solution<'a> {
         Ok(execution)
     }
 
-    /// The wall limit where the judge keeps the clock, and so cannot leave out waits for a core.
-    pub fn dialogue_wall(&self, attempt: &Attempt) -> Duration {
-        match attempt.queueing {
-            Queueing::Counted => self.limits.wall(),
-            Queueing::Excused => self.limits.wall() * 5,
-        }
-    }
-
     /// Fails an attempt for how its program ended.
     pub fn apply_fault(
         &self,
@@ -170,6 +161,7 @@ impl<'a> Solution<'a> {
             attempt.is_inconclusive = true;
             return;
         };
+        self.judge.warn_of_stack_ceiling(verdict);
         let limits = self.limits_for(attempt);
         let (cause, message) = crash::failure(verdict, outcome, &limits, &program.info, output);
         attempt.result.fail(verdict, &cause, message);
@@ -213,6 +205,15 @@ impl<'a> Solution<'a> {
 }
 
 impl Judge<'_> {
+    /// Warns where a crash may come of a hard stack limit that the judge inherited.
+    pub(super) fn warn_of_stack_ceiling(&self, verdict: Verdict) {
+        if verdict == Verdict::Re
+            && let Some(ceiling) = crate::os::lift_stack_ceiling()
+        {
+            self.warn(say::stack_ceiling(ceiling));
+        }
+    }
+
     /// The confinement that a program gets. It warns where that is less than was asked for.
     pub(super) fn confinement_of(&self, program: &Program, secrets: &[PathBuf]) -> Confinement {
         let (level, exposing) = program.confinement(secrets);

@@ -35,6 +35,17 @@ pub fn wait_for<const N: usize>(
     readers.map(|reader| reader.is_some() && ready.next() == Some(true))
 }
 
+/// Whether a read would return at once, with bytes or with the end of the file.
+pub fn is_readable(descriptor: BorrowedFd) -> bool {
+    wait_for([Some(descriptor)], &[], Duration::ZERO)[0]
+}
+
+/// Whether a write would return at once, with or without an error.
+pub fn is_writable(descriptor: BorrowedFd) -> bool {
+    let mut polled = [PollFd::new(&descriptor, PollFlags::OUT)];
+    rustix::event::poll(&mut polled, Some(&Timespec::default())) == Ok(1)
+}
+
 pub fn set_nonblocking(descriptor: impl AsFd) -> io::Result<()> {
     Ok(rustix::io::ioctl_fionbio(descriptor, true)?)
 }

@@ -19,7 +19,7 @@ mod rlimits;
 mod terminal;
 
 pub use io::*;
-pub use rlimits::Rlimits;
+pub use rlimits::{Rlimits, lift_stack_ceiling};
 pub use terminal::{Pty, reopen_terminal_to_read};
 
 use std::ffi::OsString;
@@ -60,6 +60,27 @@ pub struct Process {
     /// The CPU time of the children that it has waited for.
     pub children_cpu: Duration,
     pub resident: Size,
+}
+
+/// What a program is doing at one moment.
+#[derive(Clone, Copy, Debug)]
+pub struct Activity {
+    pub state: State,
+    /// The CPU time of its living processes, and of the children that they have waited for.
+    pub cpu: Duration,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    /// Every thread is blocked, on something other than the machine.
+    Asleep,
+    /// It is computing, or waiting for a core, a disk or its keeper.
+    Active,
+}
+
+fn total_cpu(processes: &[Process]) -> Duration {
+    let cpu = |process: &Process| process.cpu + process.children_cpu;
+    processes.iter().map(cpu).sum()
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -133,6 +154,7 @@ fn clock(id: libc::clockid_t) -> Option<Duration> {
 pub fn detach() -> std::io::Result<()> {
     rustix::process::setsid()?;
     reset_signals();
+    lift_stack_ceiling();
     Ok(Rlimits::default().no_core_dumps().apply()?)
 }
 

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use super::{Launch, Process};
+use super::{Activity, Launch, Process, State, total_cpu};
 use crate::model::{Confinement, Size};
 
 pub const SAMPLE_PERIOD: Duration = Duration::from_millis(100);
@@ -81,6 +81,22 @@ pub fn forbids_programs(_folder: &Path) -> bool {
 
 /// The living processes in the keeper's session.
 pub fn descendants(keeper: i32, _limit: usize) -> Vec<Process> {
+    let listed = list_session(keeper).into_iter();
+    listed.map(|(process, _)| process).collect()
+}
+
+pub fn activity(keeper: i32) -> Activity {
+    let (processes, states): (Vec<_>, Vec<_>) = list_session(keeper).into_iter().unzip();
+    let state = if states.is_empty() || states.contains(&State::Active) {
+        State::Active
+    } else {
+        State::Asleep
+    };
+    let cpu = total_cpu(&processes);
+    Activity { state, cpu }
+}
+
+fn list_session(keeper: i32) -> Vec<(Process, State)> {
     let listing = Command::new("/bin/ps")
         .args(["-A", "-o", "pid=,rss=,time=,state="])
         .output();
@@ -109,7 +125,12 @@ pub fn descendants(keeper: i32, _limit: usize) -> Vec<Process> {
             resident,
             ..Process::default()
         };
-        (session == keeper).then_some(process)
+        let state = if state.starts_with(['R', 'D', 'U']) {
+            State::Active
+        } else {
+            State::Asleep
+        };
+        (session == keeper).then_some((process, state))
     };
     String::from_utf8_lossy(&listing)
         .lines()
@@ -119,10 +140,6 @@ pub fn descendants(keeper: i32, _limit: usize) -> Vec<Process> {
 
 pub fn shared_resident(process: &Process) -> Size {
     process.resident
-}
-
-pub fn queue_times(_process: &Process) -> Vec<(i32, Duration)> {
-    Vec::new()
 }
 
 pub fn awaits_input(_keeper: i32) -> Option<bool> {

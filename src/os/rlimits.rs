@@ -7,13 +7,33 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use crate::model::Size;
 
+/// Removes this process's hard limit on the stack, which takes root's powers. Returns the hard
+/// limit that is left, if there is one.
+pub fn lift_stack_ceiling() -> Option<Size> {
+    let inherited = getrlimit(Resource::Stack);
+    let ceiling = inherited.maximum?;
+    let lifted = Rlimit {
+        maximum: None,
+        ..inherited
+    };
+    // Some systems take the call and keep a ceiling of their own, so the limit is read again.
+    match setrlimit(Resource::Stack, lifted) {
+        Ok(()) => getrlimit(Resource::Stack).maximum.map(Size),
+        Err(_) => Some(Size(ceiling)),
+    }
+}
+
 /// The limits to set in a new process. None is above what this process may grant.
 #[derive(Clone, Debug, Default)]
 pub struct Rlimits(Vec<(Resource, Rlimit)>);
 
 impl Rlimits {
-    pub fn stack(self, size: Size) -> Self {
-        self.with(Resource::Stack, size.0)
+    /// Sets only the soft limit. A program may raise it, since its stack counts as memory.
+    pub fn stack(mut self, size: Size) -> Self {
+        let maximum = getrlimit(Resource::Stack).maximum;
+        let current = Some(size.0.min(maximum.unwrap_or(u64::MAX)));
+        self.0.push((Resource::Stack, Rlimit { current, maximum }));
+        self
     }
 
     pub fn cpu(self, time: Duration) -> Self {

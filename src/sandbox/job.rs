@@ -38,9 +38,11 @@ pub struct Job {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bounds {
     pub cpu: Duration,
+    /// The judge holds the program to this, by a [`WallClock`](super::WallClock).
     pub wall: Duration,
     pub queueing: Queueing,
     pub memory: Size,
+    /// The stack limit that the program starts with. It may raise it.
     pub stack: Size,
     pub output: Size,
     /// The most processes and threads at once.
@@ -50,14 +52,12 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    /// However busy the machine is, a job ends after this many times its wall limit.
-    pub const WALL_CEILING: u32 = 20;
-
     /// The most files and folders that a confined program may have at once.
     pub const FILES: usize = 4096;
 }
 
-/// Whether the time that a program spends waiting for a core counts toward its wall limit.
+/// Whether waits for a core count as grounds to doubt a timeout, and so to run the program again.
+/// They are never charged to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Queueing {
     Counted,
@@ -69,8 +69,9 @@ pub struct Outcome {
     pub end: End,
     /// The CPU time of all its threads and children.
     pub cpu: Duration,
+    /// The time from its start to its end, whoever took it.
     pub wall: Duration,
-    /// How long it waited for a core.
+    /// How long it waited for a core. The judge fills this in from its wall clock.
     pub queued: Duration,
     pub memory: Size,
     /// The start and the end of its stderr.

@@ -167,7 +167,7 @@ impl<'a> Keeper<'a> {
             end,
             cpu: meter.cpu(),
             wall,
-            queued: meter.queued(),
+            queued: Duration::ZERO,
             memory: meter.peak(),
             stderr: stderr.finish(),
         })

@@ -6,14 +6,19 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::job::{Bounds, End, Job, Outcome, Request, Stop};
+use super::job::{End, Job, Outcome, Request, Stop};
 use super::pool::{KeeperHandle, KeeperKind, Sandbox};
 use super::wire;
-use crate::os;
+use crate::os::{self, Activity};
 use crate::support::blob::Blob;
 use crate::words::{Result, Text, say};
+
+/// A keeper that was asked to stop gets this many waits of [`REPLY_WAIT`] to reply. With one long
+/// wait, time during which everything was suspended would count against it.
+const REPLY_WAITS: u32 = 300;
+const REPLY_WAIT: Duration = Duration::from_millis(100);
 
 /// A keeper with an empty working folder. Dropping the lease ends the keeper's program and empties
 /// the folder.
@@ -59,9 +64,8 @@ impl<'a> Lease<'a> {
 
     /// The descriptors are stdin, stdout and perhaps a third: see [`Job::copies_stderr`].
     pub fn start(&mut self, job: Job, descriptors: &[BorrowedFd]) -> Result<()> {
-        let longest = job.bounds.wall * Bounds::WALL_CEILING + Duration::from_secs(60);
         let keeper = self.keeper_mut();
-        keeper.deadline = Some(Instant::now() + longest);
+        keeper.is_busy = true;
         let request = if keeper.last_job.as_ref() == Some(&job) {
             Request::RunAgain
         } else {
@@ -80,22 +84,16 @@ impl<'a> Lease<'a> {
         self.keeper().socket.as_fd()
     }
 
-    /// Fails if the work was cancelled or the keeper has stopped replying.
-    pub fn check_alive(&self) -> Result<()> {
-        self.sandbox.cancel.check()?;
-        match self.keeper().deadline {
-            Some(deadline) if Instant::now() > deadline => {
-                Err(self.lost(io::ErrorKind::TimedOut.into()))
-            }
-            _ => Ok(()),
-        }
+    /// Fails if the work was cancelled.
+    pub fn check_wanted(&self) -> Result<()> {
+        self.sandbox.cancel.check()
     }
 
     /// Receives the outcome of a program that has ended.
     pub fn outcome(&mut self) -> Result<Outcome> {
         let (reply, _) = wire::receive::<Result<Outcome, String>>(&self.keeper().socket)
             .map_err(|error| self.lost(error))?;
-        self.keeper_mut().deadline = None;
+        self.keeper_mut().is_busy = false;
         reply.map_err(say::cannot_start)
     }
 
@@ -103,13 +101,27 @@ impl<'a> Lease<'a> {
     pub fn stop(&mut self, reason: Stop) -> Result<Outcome> {
         let socket = &self.keeper().socket;
         wire::send(socket, &Request::<Job>::Stop, &[])
-            .and_then(|()| socket.set_read_timeout(Some(Duration::from_secs(30))))
+            .and_then(|()| self.wait_for_reply())
             .map_err(|error| self.lost(error))?;
         let mut outcome = self.outcome()?;
         if outcome.end == End::Stopped(Stop::Asked) {
             outcome.end = End::Stopped(reason);
         }
         Ok(outcome)
+    }
+
+    fn wait_for_reply(&self) -> io::Result<()> {
+        for _ in 0..REPLY_WAITS {
+            if let [true] = os::wait_for([Some(self.exit_descriptor())], &[], REPLY_WAIT) {
+                return Ok(());
+            }
+        }
+        Err(io::ErrorKind::TimedOut.into())
+    }
+
+    /// What the program is doing now.
+    pub fn activity(&self) -> Activity {
+        os::activity(self.keeper().process.id() as i32)
     }
 
     /// Whether the program does nothing but wait for input, or `None` if the system will not say.
@@ -128,7 +140,7 @@ impl<'a> Lease<'a> {
 
 impl Drop for Lease<'_> {
     fn drop(&mut self) {
-        let is_idle = self.keeper().deadline.is_none() || self.stop(Stop::Asked).is_ok();
+        let is_idle = !self.keeper().is_busy || self.stop(Stop::Asked).is_ok();
         if let Some(keeper) = self.keeper.take()
             && is_idle
             && keeper.empty_folder().is_ok()

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::job::{Bounds, Queueing, Stop};
+use super::job::{Bounds, Stop};
 use crate::model::Size;
 use crate::os::{self, Process, Usage};
 
-/// The dearer measurements, of files and of waits for a core, are taken once in this many samples.
-const SLOW_SAMPLE_INTERVAL: u64 = 5;
+/// Measuring files is dear, so it is done once in this many samples.
+const DISK_SAMPLE_INTERVAL: u64 = 5;
 
 pub struct Meter<'a> {
     bounds: Bounds,
@@ -18,8 +18,6 @@ pub struct Meter<'a> {
     started: Instant,
     samples: u64,
     cpu: CpuTime,
-    /// How long each thread has waited for a core.
-    queued: BTreeMap<i32, Duration>,
     peak: Size,
     /// The memory of all the processes together, at the last sample.
     last_total: Size,
@@ -44,7 +42,6 @@ impl<'a> Meter<'a> {
             started: Instant::now(),
             samples: 0,
             cpu: CpuTime::default(),
-            queued: BTreeMap::new(),
             peak: Size(0),
             last_total: Size(0),
         }
@@ -64,10 +61,6 @@ impl<'a> Meter<'a> {
         self.started.elapsed()
     }
 
-    pub fn queued(&self) -> Duration {
-        self.queued.values().sum()
-    }
-
     pub fn peak(&self) -> Size {
         self.peak
     }
@@ -82,30 +75,15 @@ impl<'a> Meter<'a> {
         self.sample_cpu(&processes);
         self.sample_memory(&processes);
         self.samples += 1;
-        let is_slow_sample = self.samples.is_multiple_of(SLOW_SAMPLE_INTERVAL);
-        if is_slow_sample || self.wall() > self.bounds.wall {
-            self.queued
-                .extend(processes.iter().flat_map(os::queue_times));
-        }
 
         if self.peak > self.bounds.memory {
             Some(Stop::Memory)
         } else if self.cpu() > self.bounds.cpu {
             Some(Stop::Cpu)
-        } else if self.charged_wall() > self.bounds.wall {
-            Some(Stop::Wall)
-        } else if is_slow_sample && self.fills_the_disk() {
+        } else if self.samples.is_multiple_of(DISK_SAMPLE_INTERVAL) && self.fills_the_disk() {
             Some(Stop::Disk)
         } else {
             None
-        }
-    }
-
-    fn charged_wall(&self) -> Duration {
-        let most_excused = self.bounds.wall.saturating_mul(Bounds::WALL_CEILING - 1);
-        match self.bounds.queueing {
-            Queueing::Counted => self.wall(),
-            Queueing::Excused => self.wall().saturating_sub(self.queued().min(most_excused)),
         }
     }
 
@@ -126,7 +104,7 @@ impl<'a> Meter<'a> {
             let shares = processes.iter().map(os::shared_resident);
             total = Size(shares.map(|share| share.0).sum());
         }
-        // For an instant a `vfork` child shows all its parent's memory, so a total must hold twice.
+        // Shares change while they are read, as processes start and end, so a total must hold twice.
         self.peak = self.peak.max(total.min(self.last_total));
         self.last_total = total;
     }

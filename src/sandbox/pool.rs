@@ -6,7 +6,7 @@ use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex};
-use std::time::{Instant, UNIX_EPOCH};
+use std::time::UNIX_EPOCH;
 
 use super::job::Job;
 use super::keeper::{CONFINED_VARIABLE, FOLDER_VARIABLE};
@@ -74,8 +74,8 @@ pub(super) struct KeeperHandle {
     /// One nameless file holds each job's input in turn. The judge writes it through this.
     pub input_writer: File,
     pub input_reader: Arc<File>,
-    /// The time by which the keeper must have replied, while it has a job.
-    pub deadline: Option<Instant>,
+    /// Whether it has a job whose outcome has not been received.
+    pub is_busy: bool,
     pub last_job: Option<Job>,
     /// Whether the last program's whole output fitted in its pipe.
     pub last_output_was_short: bool,
@@ -109,7 +109,7 @@ impl KeeperHandle {
             folder,
             input_writer,
             input_reader: input_reader.into(),
-            deadline: None,
+            is_busy: false,
             last_job: None,
             last_output_was_short: false,
             kind,
@@ -132,7 +132,7 @@ impl KeeperHandle {
 impl Drop for KeeperHandle {
     fn drop(&mut self) {
         let _ = self.process.kill();
-        if self.deadline.is_some() {
+        if self.is_busy {
             os::kill_session(self.process.id() as i32);
         }
         let _ = self.process.wait();

@@ -84,6 +84,7 @@ fn more_than_a_pipe_holds_passes_both_ways_at_once() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", not(portable)))]
 fn two_sides_that_wait_for_each_other_are_told_so() {
     let result = converse(
         WANTS_DOUBLE,
@@ -95,4 +96,24 @@ fn two_sides_that_wait_for_each_other_are_told_so() {
         (Verdict::Tle, "flush")
     );
     assert_eq!(result.detail.unwrap().dialogue.unwrap(), "< 21\n");
+}
+
+#[test]
+fn a_sleeping_solution_is_not_told_to_flush() {
+    let result = converse(WANTS_DOUBLE, "sleep 100", Duration::from_millis(200));
+    assert_eq!(
+        (result.verdict, result.cause.as_str()),
+        (Verdict::Tle, "wall")
+    );
+}
+
+#[test]
+#[cfg(all(target_os = "linux", not(portable)))]
+fn an_interactors_sleep_is_not_charged_to_the_solution() {
+    let result = converse(
+        &format!("sleep 2; {WANTS_DOUBLE}"),
+        "read n; echo 42",
+        Duration::from_millis(200),
+    );
+    assert_eq!(result.verdict, Verdict::Ac);
 }

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use rustix::fs::{MemfdFlags, Mode, StatVfsMountFlags};
 
-pub use procfs::{awaits_input, descendants, kill_session, queue_times, shared_resident};
+pub use procfs::{activity, awaits_input, descendants, kill_session, shared_resident};
 pub use spawn::Launcher;
 
 use crate::model::Confinement;

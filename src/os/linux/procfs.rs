@@ -6,7 +6,10 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use crate::model::Size;
-use crate::os::{Process, clock};
+use crate::os::{Activity, Process, State, clock, total_cpu};
+
+/// No more threads than this are looked at to learn what a program is doing.
+const MOST_THREADS: usize = 1024;
 
 fn read(path: String) -> Option<String> {
     let mut bytes = Vec::with_capacity(1024);
@@ -24,8 +27,12 @@ fn ids_in(folder: String) -> impl Iterator<Item = i32> {
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
 }
 
-/// The numeric fields of `/proc/ID/stat` that follow the process's name.
-struct Stat(Vec<u64>);
+/// The fields of `/proc/ID/stat` that follow the process's name.
+struct Stat {
+    /// The first field, which is a letter such as `R` for runnable or `S` for asleep.
+    state: char,
+    numbers: Vec<u64>,
+}
 
 /// A field of [`Stat`], numbered as in proc(5).
 #[derive(Clone, Copy)]
@@ -38,26 +45,37 @@ enum Field {
     ChildrenUserTicks = 16,
     ChildrenSystemTicks = 17,
     Threads = 20,
+    VirtualSize = 23,
     ResidentPages = 24,
+    StackStart = 28,
 }
 
 impl Stat {
     const FIRST_FIELD: usize = 3;
-    const LAST_FIELD: usize = Field::ResidentPages as usize;
+    const LAST_FIELD: usize = Field::StackStart as usize;
 
     fn of(id: i32) -> Option<Self> {
-        let line = read(format!("/proc/{id}/stat"))?;
+        Self::parse(&read(format!("/proc/{id}/stat"))?)
+    }
+
+    /// Unlike [`Self::of`], this does not make the kernel add up all the process's threads.
+    fn of_thread(process: i32, thread: i32) -> Option<Self> {
+        Self::parse(&read(format!("/proc/{process}/task/{thread}/stat"))?)
+    }
+
+    fn parse(line: &str) -> Option<Self> {
         let (_, after_name) = line.rsplit_once(") ")?;
         let fields = after_name
             .split(' ')
             .take(Self::LAST_FIELD - Self::FIRST_FIELD + 1);
-        Some(Self(
-            fields.map(|field| field.parse().unwrap_or(0)).collect(),
-        ))
+        Some(Self {
+            state: after_name.chars().next()?,
+            numbers: fields.map(|field| field.parse().unwrap_or(0)).collect(),
+        })
     }
 
     fn get(&self, field: Field) -> u64 {
-        self.0
+        self.numbers
             .get(field as usize - Self::FIRST_FIELD)
             .copied()
             .unwrap_or(0)
@@ -145,8 +163,41 @@ pub fn descendants(keeper: i32, limit: usize) -> Vec<Process> {
 }
 
 /// Returns resident memory, with each shared page split among the processes that share it.
-pub fn shared_resident(process: &Process) -> Size {
-    proportional_set_size(process.id).unwrap_or(process.resident)
+pub fn shared_resident(listed: &Process) -> Size {
+    if borrows_address_space(listed.id) {
+        return Size(0);
+    }
+    // The size in the listing may be that of an address space which it has left since.
+    proportional_set_size(listed.id)
+        .or_else(|| Some(process(listed.id)?.resident))
+        .unwrap_or_default()
+}
+
+/// Whether a process runs in its parent's address space, as a child of `vfork` or `posix_spawn`
+/// does until it calls `execve`.
+fn borrows_address_space(id: i32) -> bool {
+    let Some(child) = Stat::of(id) else {
+        return false;
+    };
+    // Two processes whose first threads have ended would compare as equal, having no memory.
+    if child.get(Field::VirtualSize) == 0 {
+        return false;
+    }
+    let parent = child.get(Field::Parent) as i32;
+    same_address_space(parent, id).unwrap_or_else(|| {
+        // A copy made by `fork` has the same layout too, but fewer of its files' pages resident.
+        let fields = [Field::StackStart, Field::VirtualSize, Field::ResidentPages];
+        let figures = |stat: &Stat| fields.map(|field| stat.get(field));
+        Stat::of(parent).is_some_and(|parent| figures(&parent) == figures(&child))
+    })
+}
+
+/// Returns `None` where `kcmp` is not built in or is refused, as it is in many containers.
+fn same_address_space(first: i32, second: i32) -> Option<bool> {
+    const KCMP_VM: libc::c_int = 1;
+    // SAFETY: the call takes no pointers.
+    let order = unsafe { libc::syscall(libc::SYS_kcmp, first, second, KCMP_VM, 0usize, 0usize) };
+    (order >= 0).then_some(order == 0)
 }
 
 fn proportional_set_size(id: i32) -> Option<Size> {
@@ -156,23 +207,57 @@ fn proportional_set_size(id: i32) -> Option<Size> {
     Some(Size::kib(kib))
 }
 
-/// Returns how long each thread has waited for a core.
-pub fn queue_times(process: &Process) -> Vec<(i32, Duration)> {
-    let queue_time = |thread| {
-        let line = read(format!("/proc/{}/task/{thread}/schedstat", process.id))?;
-        let nanoseconds = line.split(' ').nth(1)?.parse().ok()?;
-        Some((thread, Duration::from_nanos(nanoseconds)))
+/// Returns what the program under `keeper` is doing.
+pub fn activity(keeper: i32) -> Activity {
+    let processes = descendants(keeper, MOST_THREADS);
+    let state = if all_asleep(&processes) && !waits_for_keeper(keeper, &processes) {
+        State::Asleep
+    } else {
+        State::Active
     };
-    threads(process)
-        .into_iter()
-        .filter_map(queue_time)
-        .collect()
+    let cpu = total_cpu(&processes);
+    Activity { state, cpu }
+}
+
+/// A program with no living thread is being started or collected, and so is not asleep.
+fn all_asleep(processes: &[Process]) -> bool {
+    let mut any_alive = false;
+    for process in processes {
+        for thread in threads(process) {
+            match Stat::of_thread(process.id, thread).map(|stat| stat.state) {
+                Some('Z' | 'X') => {}
+                None | Some('R') => return false,
+                // This is a wait for the disk, unless it is a parent's wait in `vfork`.
+                Some('D') if children(process).is_empty() => return false,
+                Some(_) => any_alive = true,
+            }
+        }
+    }
+    any_alive
+}
+
+/// Whether the keeper is stopped, or has yet to make room for what the program writes to stderr.
+fn waits_for_keeper(keeper: i32, processes: &[Process]) -> bool {
+    match Stat::of(keeper).map(|stat| stat.state) {
+        Some('S') => false,
+        Some('R' | 'D') => processes.iter().any(is_blocked_on_stderr),
+        _ => true,
+    }
+}
+
+fn is_blocked_on_stderr(process: &Process) -> bool {
+    let blocked_call = |thread| {
+        let line = read(format!("/proc/{}/task/{thread}/syscall", process.id))?;
+        BlockedCall::parse(&line, process.id, thread)
+    };
+    let mut calls = threads(process).into_iter().filter_map(blocked_call);
+    calls.any(|call| call.writes_stderr())
 }
 
 /// Whether the program under `keeper` does nothing but wait for its stdin. Returns `None` if the
 /// system will not say.
 pub fn awaits_input(keeper: i32) -> Option<bool> {
-    let processes = descendants(keeper, 512);
+    let processes = descendants(keeper, MOST_THREADS);
     let mut awaits = false;
     for process in &processes {
         for thread in threads(process) {
@@ -213,6 +298,13 @@ impl BlockedCall {
             number,
             arguments,
         })
+    }
+
+    fn writes_stderr(&self) -> bool {
+        matches!(
+            (self.number, &self.arguments[..]),
+            (libc::SYS_write | libc::SYS_writev, [2, ..])
+        )
     }
 
     /// Whether the call reads the stdin of `program`, or polls descriptors with no timeout.
