@@ -171,6 +171,9 @@ fn sockets_and_other_processes_are_out_of_reach() {
 fn no_language_can_read_the_answer_and_the_report_says_why() {
     let Some(lab) = confining() else { return };
     let answer = lab.path("cases/p/1.out");
+    // On an emulated machine these compilers need more than their usual time.
+    let rows = ["cpp", "rust", "java"].map(|name| format!("{name}.compile_seconds = 600\n"));
+    lab.write("../config/juiz/languages.toml", rows.concat());
     for (tool, name, source) in [
         (
             "gcc",
@@ -212,12 +215,12 @@ fn no_language_can_read_the_answer_and_the_report_says_why() {
         ),
     ] {
         if needs(&[tool]) {
-            let run = lab.submit(name, &source, "--time-limit 20");
+            let run = lab.submit(name, &source, "--time-limit 60");
             assert!(
                 run["verdict"] != "AC" && message(&run).contains("--allow-read"),
                 "{run:#}"
             );
-            let allowed = lab.submit(name, &source, "--time-limit 20 --allow-read cases");
+            let allowed = lab.submit(name, &source, "--time-limit 60 --allow-read cases");
             assert_eq!(
                 [&allowed["verdict"], &allowed["confinement"]],
                 ["AC", "partial"],
