@@ -9,15 +9,15 @@ use super::flags::CompilerFlags;
 use super::header::PrecompiledHeaders;
 use super::health::ToolchainHealth;
 use super::program::Program;
-use super::recipe::{Flavour, Policy, Recipe};
+use super::recipe::{Flavour, Policy, Purpose, Recipe};
 use super::select::{SelectError, Selection, Selector};
 use super::source_info::SourceInfo;
 use super::stage::Staged;
 use super::tools::LanguageTools;
 use super::{diagnostics, java};
 use crate::execution::files;
-use crate::language::{Language, Languages, Toolchain};
-use crate::model::{Body, Source};
+use crate::language::{Language, Languages, Toolchain, toolchain};
+use crate::model::{Body, Extras, Source};
 use crate::sandbox::Sandbox;
 use crate::support::cache::Cache;
 use crate::support::digest::Digest;
@@ -87,7 +87,14 @@ impl Builder {
         let Some(staged) = Staged::trivial(language) else {
             return Ok(None);
         };
-        match self.build_staged(staged, &[], Flavour::Plain)? {
+        let recipe = Recipe {
+            extras: &Extras::default(),
+            cases: &[],
+            flags: &[],
+            purpose: Purpose::Tool,
+            flavour: Flavour::Plain,
+        };
+        match self.build_staged(staged, recipe)? {
             Built::Ready(program) => Ok(Some(program)),
             _ => Ok(None),
         }
@@ -133,7 +140,7 @@ impl Builder {
         let mut failed = Vec::new();
         for staged in selection.candidates {
             let label = staged.label.clone();
-            match self.build_staged(staged, recipe.flags, recipe.flavour)? {
+            match self.build_staged(staged, recipe)? {
                 Built::Ready(program) => ready.push(program),
                 // The first candidate may well be right, so no other is judged in its place.
                 unavailable @ Built::Unavailable(_) if failed.is_empty() => return Ok(unavailable),
@@ -154,7 +161,7 @@ impl Builder {
         for (label, built) in failed {
             let remark = match (&built, label == program.label) {
                 (Built::Rejected(info, _), true) => {
-                    say::judged_instead(&info.names[0].original, &program.info.names[0].original)
+                    say::judged_instead(info.main_name(), program.info.main_name())
                 }
                 _ => say::judged_instead(label, &program.label),
             };
@@ -163,26 +170,25 @@ impl Builder {
         Ok(Built::Ready(program))
     }
 
-    fn build_staged(
-        &self,
-        mut staged: Staged,
-        flags: &[String],
-        flavour: Flavour,
-    ) -> Result<Built> {
-        let tools = match self.tools_for(&staged.language, flags) {
+    fn build_staged(&self, mut staged: Staged, recipe: Recipe) -> Result<Built> {
+        if let Some(refusal) = staged.refusal {
+            return Ok(Built::Rejected(staged.info, refusal));
+        }
+        let tools = match self.tools_for(&staged, recipe) {
             Ok(tools) => tools,
             Err(why) => return Ok(Built::Unavailable(why)),
         };
         staged.info.compiler_reads.clone_from(&tools.flags.reads);
         let compiler = Compiler {
             tools: &tools,
-            flavour,
+            flavour: recipe.flavour,
             sandbox: &self.sandbox,
             cache: &self.cache,
             headers: &self.headers,
         };
         let made = match compiler.compile(&staged)? {
             Compiled::Made(made) => made,
+            Compiled::Refused(reason) => return Ok(Built::Rejected(staged.info, reason)),
             Compiled::Failed(failure) => {
                 self.health.check(&compiler, &failure)?;
                 let Some((smaller, made)) = compile_without_scraps(&compiler, &staged, &failure)?
@@ -195,7 +201,11 @@ impl Builder {
         };
         let run = &staged.language.commands.run;
         if !made.files.is_empty() && run.iter().any(|word| word.contains("{class}")) {
-            staged.info.class = java::main_class(&made.files, &staged.folder, &staged.info.text);
+            let text = staged
+                .entry
+                .as_ref()
+                .map_or(&staged.info.text, |(_, text)| text);
+            staged.info.class = java::main_class(&made.files, &staged.folder, text);
             if staged.info.class.is_none() {
                 return Ok(Built::Rejected(staged.info, say::no_main_method()));
             }
@@ -221,9 +231,16 @@ impl Builder {
                 .fill(word)
                 .replace("{dir}", &staged.info.folder.to_string_lossy())
                 .replace("{class}", staged.info.class.as_deref().unwrap_or(""))
-                .replace("{main}", &staged.main)
+                .replace(
+                    "{main}",
+                    staged.entry.as_ref().map_or(&staged.main, |(name, _)| name),
+                )
         };
         let words = staged.language.commands.run.iter().map(fill).collect();
+        // A driver's class is not the solution's to rename.
+        if staged.entry.is_some() {
+            staged.info.class = None;
+        }
         Ok(Program {
             label: staged.label,
             executable: tools.executable(words, &[folder.path()], identity),
@@ -233,7 +250,18 @@ impl Builder {
         })
     }
 
-    fn tools_for(&self, language: &Arc<Language>, flags: &[String]) -> Result<LanguageTools> {
+    fn tools_for(&self, staged: &Staged, recipe: Recipe) -> Result<LanguageTools> {
+        let language = &staged.language;
+        if staged.uses_make && toolchain::on_path("make".as_ref()).is_none() {
+            return Err(say::no_compiler("Makefile", "make", "make"));
+        }
+        let mut flags = CompilerFlags::new(language, recipe.flags);
+        if let Some(words) = recipe.extras.flags.get(&language.name)
+            && recipe.purpose != Purpose::Tool
+            && !language.sources.script
+        {
+            flags = flags.after_those_of_package(words);
+        }
         let runtime = match &language.tools.runtime {
             Some(name) => Some(self.toolchain(self.languages.named(name)?, None)?),
             None => None,
@@ -242,7 +270,7 @@ impl Builder {
             toolchain: self.toolchain(language, runtime.as_ref())?,
             language: language.clone(),
             policy: self.policy.clone(),
-            flags: CompilerFlags::new(language, flags),
+            flags,
         })
     }
 
@@ -284,6 +312,7 @@ fn compile_without_scraps(
         match compiler.compile(&smaller)? {
             Compiled::Made(made) => return Ok(Some((smaller, made))),
             Compiled::Failed(failure) => printed = failure.printed,
+            Compiled::Refused(_) => break,
         }
     }
     Ok(None)

@@ -9,6 +9,7 @@ use std::time::SystemTime;
 use super::dependencies::Dependencies;
 use super::diagnostics;
 use super::header::PrecompiledHeaders;
+use super::make;
 use super::recipe::Flavour;
 use super::source_info::without_folder;
 use super::stage::Staged;
@@ -26,6 +27,8 @@ pub enum Compiled {
     Made(Made),
     /// Whose fault this is has not been decided yet.
     Failed(Failure),
+    /// The build ended well, but what it made cannot be judged, for this reason.
+    Refused(Text),
 }
 
 #[derive(Default)]
@@ -65,6 +68,9 @@ impl Compiler<'_> {
         if self.tools.language.commands.compile.is_empty() {
             return Ok(Compiled::Made(Made::default()));
         }
+        if staged.uses_make {
+            return self.make(staged);
+        }
         let key = self.execution(staged, &self.optional_flags()).digest()?;
         let kept = self.cache.get(key).and_then(|entry| unpack(&entry));
         if let Some(made) = kept
@@ -86,6 +92,25 @@ impl Compiler<'_> {
             self.cache.put(key, &pack(&made)?);
         }
         Ok(Compiled::Made(made))
+    }
+
+    /// Nothing says which files `make` read, so its result is never cached.
+    fn make(&self, staged: &Staged) -> Result<Compiled> {
+        let flags = match self.flavour {
+            Flavour::Sanitized => self.flavour.flags(&self.tools.language),
+            Flavour::Plain | Flavour::Faster => &[],
+        };
+        let attempt = self.run(staged, make::execution(staged, self.tools, flags))?;
+        if attempt.finished.outcome.end != End::Exited(0) {
+            return Ok(Compiled::Failed(self.failure(staged, attempt)));
+        }
+        Ok(match make::program_among(&attempt.finished.files, staged) {
+            Ok(files) => Compiled::Made(Made {
+                files,
+                ..Made::default()
+            }),
+            Err(reason) => Compiled::Refused(reason),
+        })
     }
 
     /// Compiles without the cache or any optional flag, and returns the failure if there is one.
@@ -180,6 +205,10 @@ impl Compiler<'_> {
             execution.arguments = vec!["-I".into(), folder.into()];
             execution.program.allow_reading(folder);
         }
+        self.run(staged, execution)
+    }
+
+    fn run(&self, staged: &Staged, execution: Execution) -> Result<Attempt> {
         let mut printed = Vec::new();
         let finished = execution.run(self.sandbox, &mut printed)?;
         let folder = finished.folder.join(SOURCE_FOLDER).join(&staged.folder);

@@ -45,6 +45,13 @@ impl CompilerFlags {
         flags
     }
 
+    /// Puts a package's flags before the user's. They are taken as they are, and the compiler may read
+    /// nothing more for them.
+    pub fn after_those_of_package(mut self, words: &[String]) -> Self {
+        self.words.splice(..0, words.iter().cloned());
+        self
+    }
+
     fn add(&mut self, words: &[String]) {
         for (flag, path) in with_paths(words) {
             let Some(path) = path else {

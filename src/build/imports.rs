@@ -53,7 +53,7 @@ impl Reach<'_> {
         (within(&self.own) || (may_be_header && within(&self.code))) && !self.is_case_file(path)
     }
 
-    fn is_case_file(&self, real: &Path) -> bool {
+    pub fn is_case_file(&self, real: &Path) -> bool {
         let contents = self
             .cases
             .iter()

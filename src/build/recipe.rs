@@ -22,6 +22,8 @@ pub enum Purpose {
     Solution,
     /// A solution that is part of the package.
     Example,
+    /// A solution whose output is taken as the answer, in whatever language it is.
+    Reference,
     /// A checker, interactor, validator or generator.
     Tool,
 }

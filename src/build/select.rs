@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::flags::CompilerFlags;
-use super::imports::{Reach, Sources};
+use super::imports::{Reach, Sources, has_headers};
+use super::make;
 use super::project::Project;
 use super::recipe::{Purpose, Recipe};
 use super::source_file::{SOURCE_LIMIT, SourceFile};
@@ -83,7 +84,7 @@ impl Selector<'_> {
             if self.recipe.purpose.is_of_package() {
                 staged.optional.clear();
             }
-            staged.add_extras(self.recipe)?;
+            staged.add_extras(self.recipe, self.languages)?;
         }
         Ok(selection)
     }
@@ -99,7 +100,7 @@ impl Selector<'_> {
         // `--lang` speaks only for the user's solution.
         SelectError::UnknownLanguage(match self.recipe.purpose {
             Purpose::Solution => say::which_language(label, self.languages.names()),
-            Purpose::Example | Purpose::Tool => say::foreign_language(label),
+            Purpose::Example | Purpose::Reference | Purpose::Tool => say::foreign_language(label),
         })
     }
 
@@ -179,7 +180,7 @@ impl Selector<'_> {
     fn paths_in(&self, folder: &Path) -> Vec<PathBuf> {
         let links = match self.recipe.purpose {
             Purpose::Solution => Links::Skipped,
-            Purpose::Example | Purpose::Tool => Links::Followed,
+            Purpose::Example | Purpose::Reference | Purpose::Tool => Links::Followed,
         };
         let mut paths = files::paths_below(folder, links);
         paths.retain(|path| {
@@ -195,6 +196,9 @@ impl Selector<'_> {
         let language = self.language_among(&paths)?;
         let project = Project::read(language, &paths)?;
         let mains = self.mains_among(language, &project.sources)?;
+        if let Some(staged) = self.stage_for_make(language, mains[0], folder, &paths)? {
+            return Ok(staged.into());
+        }
         let names: Vec<_> = mains.iter().map(|main| name_of(&main.path)).collect();
         let ambiguity =
             (mains.len() > 1).then(|| say::several_programs(&self.source.label, names.join(", ")));
@@ -231,8 +235,16 @@ impl Selector<'_> {
             let language = self
                 .language_of(&main)
                 .ok_or_else(|| self.unknown_language())?;
-            let staged =
-                self.stage_project(language, &Project::read(language, &paths)?, &main, folder)?;
+            let project = Project::read(language, &paths)?;
+            // With a driver, a file that is named after the module is the solution.
+            let module = project
+                .sources
+                .iter()
+                .find(|file| self.is_the_module(&file.path));
+            let staged = match self.stage_for_make(language, &main, folder, &paths)? {
+                Some(staged) => staged,
+                None => self.stage_project(language, &project, module.unwrap_or(&main), folder)?,
+            };
             candidates.push(Staged {
                 label: label.clone(),
                 ..staged
@@ -242,6 +254,36 @@ impl Selector<'_> {
             candidates,
             ambiguity: None,
         })
+    }
+
+    /// Stages a solution in C or C++ that has a Makefile, unless the package drives it.
+    fn stage_for_make(
+        &self,
+        language: &Arc<Language>,
+        main: &SourceFile,
+        folder: &Path,
+        paths: &[PathBuf],
+    ) -> Result<Option<Staged>> {
+        let is_its_own_program =
+            self.recipe.purpose != Purpose::Tool && self.recipe.extras.includes.is_empty();
+        match make::makefile_above(&main.path, paths) {
+            Some(makefile) if has_headers(language) && is_its_own_program => {
+                let reach = self.reach(language, folder);
+                let own: Vec<_> = paths
+                    .iter()
+                    .filter(|path| !reach.is_case_file(path))
+                    .cloned()
+                    .collect();
+                make::stage(language, makefile, &own, main).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn is_the_module(&self, path: &Path) -> bool {
+        let module = self.recipe.extras.module.as_ref();
+        self.recipe.purpose != Purpose::Tool
+            && module.is_some_and(|module| stem_of(path).eq_ignore_ascii_case(module))
     }
 
     fn stage_project(
@@ -299,7 +341,7 @@ impl Selector<'_> {
         files: &'f [SourceFile],
     ) -> Result<Vec<&'f SourceFile>> {
         let tests: [&dyn Fn(&SourceFile) -> bool; 4] = [
-            &|file| self.is_stated_entry(&file.path),
+            &|file| self.is_stated_entry(&file.path) || self.is_the_module(&file.path),
             &|file| is_called_main(&file.path) && language.is_program(&file.text),
             &|file| language.sources.entry.is_match(&file.text),
             &|_| true,
@@ -322,6 +364,6 @@ impl Selector<'_> {
 }
 
 /// Whether a file starts as an ELF or a Mach-O program does.
-fn is_binary_executable(bytes: &[u8]) -> bool {
+pub fn is_binary_executable(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\x7fELF") || bytes.starts_with(b"\xcf\xfa\xed\xfe")
 }

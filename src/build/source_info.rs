@@ -18,6 +18,8 @@ pub struct SourceInfo {
     pub names_outside_file: bool,
     /// The first file and line in which a byte that is not UTF-8 had to be replaced.
     pub replaced_bytes: Option<(String, usize)>,
+    /// The driver that it was built with, if it is a module.
+    pub driver: Option<DriverInfo>,
     /// What the user should know of how it was built.
     pub remarks: Vec<Text>,
     /// The real paths that the user let its compiler read.
@@ -34,7 +36,25 @@ pub struct FileName {
     pub original: String,
 }
 
+#[derive(Clone, Debug)]
+pub struct DriverInfo {
+    /// The text of the driver's program.
+    pub text: String,
+    /// The file that the driver takes the module from.
+    pub module_file: String,
+    /// The name by which the user knows that module.
+    pub solution_file: String,
+}
+
 impl SourceInfo {
+    /// The name by which the user knows the main file.
+    pub fn main_name(&self) -> &str {
+        match &self.driver {
+            Some(driver) => &driver.solution_file,
+            None => self.names.first().map_or("", |name| &name.original),
+        }
+    }
+
     /// What the program printed, with the user's own file names in it.
     pub fn with_original_names(&self, printed: &[u8]) -> String {
         self.rename(without_folder(&self.folder, printed))

@@ -5,16 +5,17 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::driver;
 use super::imports::{Sources, has_headers};
 use super::naming::compiled_name;
 use super::recipe::{Purpose, Recipe};
 use super::source_file::SourceFile;
 use super::source_info::{FileName, SourceInfo};
-use crate::execution::files::{self, Files, Links};
-use crate::language::Language;
+use crate::execution::files::{self, Files};
+use crate::language::{Language, Languages};
 use crate::support::digest::Digest;
 use crate::support::files::{name_of, stem_of};
-use crate::words::{Result, say};
+use crate::words::{Result, Text, say};
 
 /// A program's files, ready to be compiled.
 #[derive(Clone, Default)]
@@ -35,6 +36,11 @@ pub struct Staged {
     pub header_folders: BTreeSet<String>,
     /// The files that the program must find in its working folder.
     pub data: Files,
+    /// The name and the text of the file to start from, where that is a driver's.
+    pub entry: Option<(String, String)>,
+    pub uses_make: bool,
+    /// Why the package does not take the solution, whatever it holds.
+    pub refusal: Option<Text>,
     pub info: SourceInfo,
     /// Whether the files that the source names were looked for, which needs it to lie in a folder.
     pub imports_were_followed: bool,
@@ -199,49 +205,46 @@ impl Staged {
         }
     }
 
-    /// Fills in the package's constants, and adds the files that it gives to every solution.
-    pub fn add_extras(&mut self, recipe: Recipe) -> Result<()> {
+    /// Applies what the package says of its programs: its constants, and for a solution the
+    /// languages that it takes and the files that it adds.
+    pub fn add_extras(&mut self, recipe: Recipe, languages: &Languages) -> Result<()> {
         let extras = recipe.extras;
         if recipe.purpose.is_of_package() {
             fill_in(&extras.constants, &mut self.files)?;
         }
-        if recipe.purpose == Purpose::Tool || self.info.language.is_none() {
+        if recipe.purpose == Purpose::Tool {
             return Ok(());
         }
-        let folder_for = |name: &str| {
-            extras
-                .includes
+        let title = self
+            .info
+            .language
+            .as_ref()
+            .map_or_else(say::a_compiled_program, |language| {
+                Text::verbatim(&language.title)
+            });
+        let is_allowed =
+            extras.languages.is_empty() || extras.languages.contains(&self.language.name);
+        if !is_allowed && recipe.purpose != Purpose::Reference {
+            let allowed = extras
+                .languages
                 .iter()
-                .find(|(language, _)| language == name)
-        };
-        if let Some((_, folder)) = folder_for(&self.language.name).or_else(|| folder_for("")) {
-            let mut included = files::open_below(folder, Links::Followed)?;
-            fill_in(&extras.constants, &mut included)?;
-            self.include(included)?;
+                .flat_map(|name| languages.named(name));
+            let titles: Vec<_> = allowed.map(|language| language.title.as_str()).collect();
+            self.refusal = Some(say::language_not_allowed(title, titles.join(", ")));
+            return Ok(());
         }
-        Ok(())
-    }
-
-    /// An included source that is called `main` drives the solution.
-    fn include(&mut self, included: Files) -> io::Result<()> {
-        for (path, blob) in &included {
-            if !self.language.is_source(path) {
-                continue;
-            }
-            let name = path.display().to_string();
-            if !self.sources.contains(&name) {
-                self.sources.push(name.clone());
-            }
-            if is_called_main(path) {
-                self.main = name;
-                self.info.text = SourceFile::new(path, &blob.to_vec()?).text;
-            }
+        let mut given = None;
+        if self.info.language.is_some() {
+            given = driver::files_for(extras, &self.language, languages)?;
         }
-        let folder = self.folder.clone();
-        self.optional
-            .retain(|source| !included.keys().any(|path| folder.join(path) == source.path));
-        self.add_beside_main(included.clone());
-        self.data = included;
+        match given {
+            Some(mut files) => {
+                fill_in(&extras.constants, &mut files)?;
+                driver::add(self, files, extras.module.as_deref())?;
+            }
+            None if extras.module.is_some() => self.refusal = Some(say::no_driver(title)),
+            None => {}
+        }
         Ok(())
     }
 
@@ -249,6 +252,7 @@ impl Staged {
     pub fn digest(&self) -> io::Result<Digest> {
         let digester = Digest::of("source")
             .value((&self.language.commands, &self.language.tools.environment))
+            .value((&self.entry, self.uses_make))
             .value((
                 &self.folder,
                 &self.main,

@@ -73,6 +73,7 @@ impl LanguageTools {
         Some(Arc::new(Access {
             read: read.map(Into::into).collect(),
             write: vec!["/dev/null".into()],
+            traces_itself: false,
         }))
     }
 

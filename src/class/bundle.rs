@@ -13,7 +13,7 @@ use crate::support::files::{Scratch, folder_of, name_of};
 use crate::words::{At, Result, Text};
 
 /// A build reads these, though no source names them.
-const MANIFESTS: [&str; 1] = ["go.mod"];
+const MANIFESTS: [&str; 4] = ["go.mod", "Makefile", "makefile", "GNUmakefile"];
 
 /// A line that holds one of these may import a module.
 const IMPORT_KEYWORDS: [&str; 3] = ["import ", "require(", "require_"];
@@ -75,7 +75,9 @@ impl Bundle {
         let sources: Vec<_> = self.files.iter().collect();
         self.attachments.retain(|(path, _)| {
             let name = name_of(path);
-            MANIFESTS.contains(&name.as_str()) || sources.iter().any(|file| file.quotes(&name))
+            MANIFESTS.contains(&name.as_str())
+                || name.ends_with(".mk")
+                || sources.iter().any(|file| file.quotes(&name))
         });
         let attachments = &self.attachments;
         let is_attached =

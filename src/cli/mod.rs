@@ -22,7 +22,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::package::Modules;
+use crate::package::{Modules, ProblemKind, scaffold};
 use crate::problem::Problem;
 use crate::report::Console;
 use crate::support::cancel;
@@ -61,7 +61,12 @@ enum Command {
     /// Print a problem's statement
     Show { problem: PathBuf },
     /// Start a problem folder
-    New { name: String },
+    New {
+        name: String,
+        /// The kind of problem to start from
+        #[arg(long, value_enum, default_value_t)]
+        kind: ProblemKind,
+    },
     /// Check a problem's inputs and example solutions
     #[command(after_help = help::VERIFY)]
     Verify(verify::Arguments),
@@ -138,7 +143,7 @@ fn dispatch(command: Command, session: &Session) -> Result<Status> {
         Command::Play { seed } => solve::play(seed, session.locale).map(passed),
         Command::List { problem } => inspect::list(problem.as_deref(), session).map(passed),
         Command::Show { problem } => inspect::show(&problem, session).map(passed),
-        Command::New { name } => new(&name, session).map(passed),
+        Command::New { name, kind } => new(&name, kind, session).map(passed),
         Command::Listen { port } => listen(port, session).map(passed),
         Command::Completions { shell } => completions(shell, session).map(passed),
         Command::Man => {
@@ -153,8 +158,8 @@ fn merge(reports: &[PathBuf], output: &flags::Output, session: &Session) -> Resu
     output::deliver(&crate::judge::merge::merge(reports)?, output, session)
 }
 
-fn new(name: &str, session: &Session) -> Result<()> {
-    let written = crate::package::scaffold(session.workspace()?, name)?;
+fn new(name: &str, kind: ProblemKind, session: &Session) -> Result<()> {
+    let written = scaffold(session.workspace()?, name, kind)?;
     let paths = written.iter().map(|path| Text::verbatim(shown(path)));
     session.tell(&Text::join(paths.chain([say::problem_started(name)]), "\n"))
 }

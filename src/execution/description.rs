@@ -51,6 +51,12 @@ impl Executable {
         }
     }
 
+    pub fn allow_tracing_itself(&mut self) {
+        if let Some(access) = &mut self.access {
+            Arc::make_mut(access).traces_itself = true;
+        }
+    }
+
     pub fn allow_writing(&mut self, path: impl Into<OsString>) {
         if let Some(access) = &mut self.access {
             Arc::make_mut(access).write.push(path.into());
@@ -91,6 +97,8 @@ pub enum Stderr {
     /// Its start and end come back in the outcome.
     Apart,
     WithStdout,
+    /// A pipe that the judge reads while the program runs.
+    Pipe,
 }
 
 /// The files to take from an execution's folder once it has ended.

@@ -18,6 +18,8 @@ use crate::words::{At, Result, say};
 /// An execution that has ended.
 pub struct Finished {
     pub outcome: Outcome,
+    /// How many bytes it wrote to stdout.
+    pub printed: u64,
     pub files: Files,
     /// The folder that it had, which may appear in what it printed.
     pub folder: PathBuf,
@@ -35,6 +37,8 @@ pub struct Recording {
 pub struct Running<'a> {
     lease: Lease<'a>,
     stdout: OutputPipe,
+    /// Its stderr, where the judge reads that as it comes.
+    stderr: Option<OutputPipe>,
     /// The judge's end of a stdin that is a pipe or a terminal. It never blocks.
     pub stdin: Option<File>,
     /// The program's end of its stdout. While the judge holds it open too, only the keeper's
@@ -69,7 +73,8 @@ impl Execution<'_> {
     }
 
     pub fn start(mut self, sandbox: &Sandbox) -> Result<Running<'_>> {
-        let kind = match self.program.access {
+        let kind = match &self.program.access {
+            Some(access) if access.traces_itself => KeeperKind::ConfinedWithTracing,
             Some(_) => KeeperKind::Confined,
             None => KeeperKind::Unconfined,
         };
@@ -80,10 +85,14 @@ impl Execution<'_> {
             self.open_stdin(&lease, &judges_stdout, &programs_stdout)?;
         let recorder = self.records.then(Recorder::new).transpose()?;
 
+        let stderr_pipe = (self.stderr == Stderr::Pipe).then(io::pipe).transpose()?;
+
         let mut descriptors = vec![programs_stdin.as_fd(), programs_stdout.as_fd()];
         let mut copies_stderr = false;
         if self.stderr == Stderr::WithStdout {
             descriptors.push(programs_stdout.as_fd());
+        } else if let Some((_, writer)) = &stderr_pipe {
+            descriptors.push(writer.as_fd());
         } else if let Some(recorder) = &recorder {
             descriptors.push(recorder.stderr.as_fd());
             copies_stderr = true;
@@ -104,6 +113,9 @@ impl Execution<'_> {
         Ok(Running {
             lease,
             stdout: OutputPipe::new(judges_stdout)?,
+            stderr: stderr_pipe
+                .map(|(reader, _)| OutputPipe::new(reader.into()))
+                .transpose()?,
             stdin: judges_stdin,
             _programs_stdout: (!sees_close).then_some(programs_stdout),
             live_stdin: is_live.then_some(programs_stdin),
@@ -196,6 +208,15 @@ impl Running<'_> {
             recorder.stdout.write_all(&bytes[..length])?;
         }
         Ok(bytes)
+    }
+
+    pub fn stderr_descriptor(&self) -> Option<BorrowedFd<'_>> {
+        self.stderr.as_ref()?.descriptor()
+    }
+
+    /// Returns what there is now on a stderr that is [`Stderr::Pipe`].
+    pub fn read_stderr(&mut self) -> &[u8] {
+        self.stderr.as_mut().map_or(&[], OutputPipe::read)
     }
 
     /// Whether there is output that the judge has yet to read.
@@ -322,6 +343,7 @@ impl Running<'_> {
     pub fn finish(&mut self) -> Result<Finished> {
         Ok(Finished {
             outcome: self.stop(Stop::Asked)?.clone(),
+            printed: self.stdout.total,
             files: self.collect_files()?,
             folder: self.lease.folder().to_owned(),
             recording: self.recorder.take().map(Recorder::finish).transpose()?,

@@ -1,7 +1,5 @@
 //! A program that did not end well: its limit, signal, exit status or exception in plain words.
 
-use std::sync::LazyLock;
-
 use regex_lite::Regex;
 use signal_hook::consts::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP, SIGXFSZ};
 
@@ -72,6 +70,11 @@ fn kind_of(thrown: &str) -> &str {
     words
         .find(|word| *word != "std" && !word.is_empty())
         .unwrap_or_default()
+}
+
+/// The uncaught exception that a program's stderr tells of, with its place.
+pub fn exception_sentence(info: &SourceInfo, stderr: &str) -> Option<Text> {
+    exception(info, stderr).map(|thrown| uncaught(&thrown, info, stderr))
 }
 
 fn uncaught(thrown: &str, info: &SourceInfo, stderr: &str) -> Text {
@@ -154,7 +157,7 @@ fn location(info: &SourceInfo, stderr: &str) -> Option<(String, String)> {
     }
 }
 
-fn own_places(
+pub(super) fn own_places(
     info: &SourceInfo,
     pattern: &Regex,
     text: &str,
@@ -171,29 +174,4 @@ fn own_places(
             .find(|name| is_it(&name.original) && !file.starts_with('/'))?;
         Some((own.original.clone(), captures.get(2)?.as_str().to_owned()))
     })
-}
-
-/// What the sanitizers found, and on which line.
-pub fn sanitizer(info: &SourceInfo, stderr: &[u8]) -> Option<Text> {
-    static FOUND: LazyLock<[Regex; 2]> = LazyLock::new(|| {
-        [
-            r"runtime error: ([^\n]+)|AddressSanitizer: (?:attempting )?([\w-]+)",
-            r"([^\n]+?):(\d+)",
-        ]
-        .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
-    });
-    let stderr = info.with_original_names(stderr);
-    let captures = FOUND[0].captures(&stderr)?;
-    let found = captures.get(1).or(captures.get(2))?.as_str();
-    let (file, line) = own_places(info, &FOUND[1], &stderr).next()?;
-    let what = match found {
-        "stack-overflow" => say::stack_overflow(),
-        "ABRT" => say::abort_call(),
-        "heap-use-after-free" | "double-free" => say::freed_memory(),
-        _ if found == "FPE" || found.starts_with("division by zero") => say::division_by_zero(),
-        _ if found == "SEGV" || found.contains("null pointer") => say::bad_pointer(),
-        _ if found.ends_with("flow") => say::outside_array(),
-        _ => Text::verbatim(clip(found, 160)),
-    };
-    Some(say::sanitizer_found(file, line, what))
 }

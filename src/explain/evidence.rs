@@ -18,7 +18,12 @@ pub fn show_input(result: &mut CaseResult, input: &Blob) -> io::Result<()> {
 }
 
 /// Shows the end of stderr, and says so if confinement is the likely cause.
-pub fn show_stderr(result: &mut CaseResult, program: &Program, stderr: &[u8]) {
+pub fn show_stderr(
+    result: &mut CaseResult,
+    program: &Program,
+    stderr: &[u8],
+    is_provided: &dyn Fn(&str) -> bool,
+) {
     let stderr = program.info.with_original_names(stderr);
     let mut last: Vec<_> = stderr
         .trim_end()
@@ -35,5 +40,5 @@ pub fn show_stderr(result: &mut CaseResult, program: &Program, stderr: &[u8]) {
         .message
         .0
         .take()
-        .map(|message| message.then(refusal::note(program, &stderr)));
+        .map(|message| message.then(refusal::note(program, &stderr, is_provided)));
 }

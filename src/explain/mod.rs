@@ -2,6 +2,7 @@
 
 pub mod crash;
 mod diagnosis;
+pub mod driver;
 mod encoding;
 pub mod evidence;
 mod excerpt;
@@ -12,6 +13,7 @@ mod mismatch_tests;
 mod output;
 mod prompt;
 pub mod refusal;
+pub mod sanitizer;
 pub mod source;
 mod spacing;
 mod spelling;

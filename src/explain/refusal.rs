@@ -24,15 +24,16 @@ static OPENS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&pattern).expect("the pattern is valid")
 });
 
-/// A note for a failed program that seems to have been refused something.
-pub fn note(program: &Program, stderr: &str) -> Option<Text> {
+/// A note for a failed program that seems to have been refused something. `is_provided` tells
+/// the files that it is meant to open.
+pub fn note(program: &Program, stderr: &str, is_provided: &dyn Fn(&str) -> bool) -> Option<Text> {
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| stderr.contains(phrase));
     if !program.is_confined() {
         None
     } else if says(&REFUSED) {
         Some(say::refused_by_confinement())
     } else if says(&NOT_FOUND) || (stderr.trim().is_empty() && fails_silently(&program.info)) {
-        first_opening(&program.info.text)
+        first_opening(&program.info.text, is_provided)
     } else {
         None
     }
@@ -46,7 +47,7 @@ fn fails_silently(info: &SourceInfo) -> bool {
         && !info.text.contains("#if")
 }
 
-fn first_opening(source: &str) -> Option<Text> {
+fn first_opening(source: &str, is_provided: &dyn Fn(&str) -> bool) -> Option<Text> {
     let may_open = |line: &&str| line.contains(['"', '\'']) || line.contains("socket");
     let is_code = |line: &&str| !line.trim_start().starts_with(['/', '#']);
     for call in source
@@ -56,7 +57,7 @@ fn first_opening(source: &str) -> Option<Text> {
         .filter_map(|line| OPENS.captures(line))
     {
         match call.get(1).map(|name| name.as_str()) {
-            Some(name) if name.starts_with("/dev/") => {}
+            Some(name) if name.starts_with("/dev/") || is_provided(name) => {}
             Some(name) => return Some(say::opens_a_file(clip(name, 60))),
             None => return Some(say::refused_by_confinement()),
         }

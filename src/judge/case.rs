@@ -6,11 +6,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
+use super::named_files;
 use super::solution::{Attempt, Solution, Solver};
 use crate::build::Program;
 use crate::compare::{Match, Matcher};
 use crate::execution::fault::{Fault, SOLUTION_ROOM};
-use crate::execution::{Input, Recording, Stderr};
+use crate::execution::{Finished, Input, Recording, Stderr};
 use crate::explain::crash::Output;
 use crate::explain::{evidence, mismatch};
 use crate::model::{
@@ -18,7 +19,7 @@ use crate::model::{
 };
 use crate::os;
 use crate::problem::{Problem, SolveError};
-use crate::sandbox::{End, Queueing};
+use crate::sandbox::{End, Queueing, Stop};
 use crate::support::blob::{Blob, Spool};
 use crate::support::room;
 use crate::words::{Result, Text, quoted, say, shown};
@@ -74,11 +75,11 @@ impl Solution<'_> {
             answer: self.open_answer(case)?,
             input: Input::open(&case.input)?,
             queueing,
-            result: CaseResult::new(&case.name, Verdict::Ac),
+            result: case.passing_result(),
             recording: None,
             is_inconclusive: false,
         };
-        attempt.result.points = case.options().points;
+
         let problem = self.problem;
         match (
             self.solver,
@@ -92,10 +93,10 @@ impl Solution<'_> {
             (Solver::Program(program), _, Some(Interactor::Dialogue(module))) => {
                 self.converse(program, *module, &mut attempt)?
             }
-            (Solver::Program(program), ..) => match self.judge.settings.expectation(case) {
-                Some(expectation) => self.run_to_expectation(program, expectation, &mut attempt)?,
-                None => self.run(program, &mut attempt)?,
-            },
+            (Solver::Program(program), ..) => {
+                self.run(program, &mut attempt)?;
+                self.check_memory(&mut attempt)?;
+            }
         }
         if attempt.result.verdict.is_rejection() {
             evidence::show_input(&mut attempt.result, &attempt.input.blob)?;
@@ -125,8 +126,29 @@ impl Solution<'_> {
         })
     }
 
-    /// Runs a program on the input, matching its output against the answer as it comes.
     fn run(&self, program: &Program, attempt: &mut Attempt) -> Result<()> {
+        let has_own_rule = self.judge.settings.expectation(attempt.case).is_some();
+        let finished = if has_own_rule || self.course().files.output.is_some() {
+            self.run_then_judge(program, attempt)?
+        } else {
+            self.run_and_match(program, attempt)?
+        };
+        let ignores_prompts = self.course().ignore_prompts || self.judge.settings.ignore_prompts;
+        let uses_stdio =
+            self.course().files.input.is_none() && self.course().files.output.is_none();
+        if ignores_prompts
+            && uses_stdio
+            && matches!(attempt.result.verdict, Verdict::Wa | Verdict::Pe)
+        {
+            self.judge_without_prompts(program, finished.printed, attempt)?;
+        }
+        self.note_usage(program, &finished.outcome, attempt);
+        attempt.recording = finished.recording;
+        Ok(())
+    }
+
+    /// Runs a program on the input, matching its stdout against the answer as it comes.
+    fn run_and_match(&self, program: &Program, attempt: &mut Attempt) -> Result<Finished> {
         let answer = attempt.answer.clone();
         let mut matcher = match self.checkers {
             [] => Matcher::under(&answer, self.comparison(attempt.case).mode),
@@ -134,60 +156,79 @@ impl Solution<'_> {
         };
         let execution = self.execution(program, attempt)?;
         let finished = execution.run(&self.judge.sandbox, &mut matcher)?;
-        let outcome = &finished.outcome;
-        match program.fault(outcome, &self.limits, attempt.queueing) {
+        match program.fault(&finished.outcome, &self.limits, attempt.queueing) {
             None => self.judge_output(matcher, attempt)?,
             Some(fault) => {
                 let output = self.output_before(fault, matcher, attempt)?;
-                self.apply_fault(fault, program, outcome, output, attempt);
+                self.apply_fault(fault, program, &finished.outcome, output, attempt);
             }
         }
-        attempt.note_usage(program, outcome);
-        attempt.recording = finished.recording;
-        Ok(())
+        Ok(finished)
     }
 
-    /// Runs a program on a case that has its own rule for the output and the exit status.
-    fn run_to_expectation(
-        &self,
-        program: &Program,
-        expectation: &dyn Expectation,
-        attempt: &mut Attempt,
-    ) -> Result<()> {
+    /// Runs a program whose output can be judged only once it is whole: it is in a file, or the
+    /// case has its own rule for the output and the exit status.
+    fn run_then_judge(&self, program: &Program, attempt: &mut Attempt) -> Result<Finished> {
+        let expectation = self.judge.settings.expectation(attempt.case);
         let mut execution = self.execution(program, attempt)?;
-        if expectation.reads_stderr() {
+        let output_limit = execution.limits.output;
+        let reads_stderr = expectation.is_some_and(Expectation::reads_stderr);
+        if reads_stderr {
             execution.stderr = Stderr::WithStdout;
         }
-        let (mut finished, output) = execution.capture(&self.judge.sandbox)?;
-        let outcome = &mut finished.outcome;
-        if expectation.reads_stderr() && outcome.end != End::Exited(0) {
+        let (mut finished, stdout) = execution.capture(&self.judge.sandbox)?;
+        if reads_stderr && finished.outcome.end != End::Exited(0) {
             // The end of the output then holds whatever the runtime said of a crash.
-            outcome.stderr = output.slice(output.len().saturating_sub(4096), output.len())?;
+            finished.outcome.stderr =
+                stdout.slice(stdout.len().saturating_sub(4096), stdout.len())?;
         }
+        let output = named_files::output(&self.course().files, &finished, stdout);
+        if let Ok(output) = &output {
+            if output.len() > output_limit.0 {
+                finished.outcome.end = End::Stopped(Stop::Output);
+            } else if let Some(recording) = &mut finished.recording {
+                recording.stdout = output.clone();
+            }
+        }
+
+        let outcome = &finished.outcome;
         let fault = program.fault(outcome, &self.limits, attempt.queueing);
-        let rejection = match (outcome.end, fault) {
-            (End::Exited(status), None | Some(Fault::Solution(Verdict::Re))) => {
-                expectation.judge(&output.to_vec()?, status).err()
+        let fault = match (expectation, outcome.end, fault, output) {
+            (
+                Some(expectation),
+                End::Exited(status),
+                None | Some(Fault::Solution(Verdict::Re)),
+                Ok(output),
+            ) => apply_expectation(expectation, &output, status, attempt)?,
+            (_, _, Some(fault), _) => Some(fault),
+            (_, _, None, Ok(output)) => {
+                return self.judge_whole_output(&output, attempt).map(|()| finished);
             }
-            _ => Some(Rejection::Status(None)),
+            (_, _, None, Err(why)) => {
+                attempt.result.fail(Verdict::Wa, "no output file", why);
+                None
+            }
         };
-        match rejection {
-            None => {}
-            Some(Rejection::Output { cause, message }) => {
-                attempt.result.fail(Verdict::Wa, cause, message);
-                mismatch::show_difference(&mut attempt.result, &output, &attempt.answer)?;
-            }
-            Some(Rejection::Status(Some(message))) => {
-                attempt.result.fail(Verdict::Re, "exit", message)
-            }
-            Some(Rejection::Status(None)) => {
-                let fault = fault.unwrap_or(Fault::Solution(Verdict::Re));
-                self.apply_fault(fault, program, outcome, Output::NotKnownToPass, attempt);
-            }
+        if let Some(fault) = fault {
+            self.apply_fault(fault, program, outcome, Output::NotKnownToPass, attempt);
         }
-        attempt.note_usage(program, outcome);
-        attempt.recording = finished.recording;
-        Ok(())
+        Ok(finished)
+    }
+
+    /// Judges all the output of a program that exited with status 0.
+    pub(super) fn judge_whole_output(&self, output: &Blob, attempt: &mut Attempt) -> Result<()> {
+        if let Some(expectation) = self.judge.settings.expectation(attempt.case) {
+            if apply_expectation(expectation, output, 0, attempt)?.is_some() {
+                attempt
+                    .result
+                    .fail(Verdict::Re, "exit", say::it_ended(say::exited_with(0)));
+            }
+            return Ok(());
+        }
+        let answer = attempt.answer.clone();
+        let mut matcher = Matcher::new(&answer);
+        output.copy_to(&mut matcher)?;
+        self.judge_output(matcher, attempt)
     }
 
     /// Finds out whether a program had printed the right answer before its run-time error.
@@ -267,6 +308,26 @@ impl Solution<'_> {
         }
         Ok(())
     }
+}
+
+/// Holds an attempt to a case's own rule. A fault is returned where the rule refuses the exit
+/// status, and leaves it to be explained as any other run-time error is.
+fn apply_expectation(
+    expectation: &dyn Expectation,
+    output: &Blob,
+    status: i32,
+    attempt: &mut Attempt,
+) -> Result<Option<Fault>> {
+    match expectation.judge(&output.to_vec()?, status) {
+        Ok(()) => {}
+        Err(Rejection::Output { cause, message }) => {
+            attempt.result.fail(Verdict::Wa, cause, message);
+            mismatch::show_difference(&mut attempt.result, output, &attempt.answer)?;
+        }
+        Err(Rejection::Status(Some(message))) => attempt.result.fail(Verdict::Re, "exit", message),
+        Err(Rejection::Status(None)) => return Ok(Some(Fault::Solution(Verdict::Re))),
+    }
+    Ok(None)
 }
 
 fn panic_message(panic: &(dyn Any + Send)) -> &str {

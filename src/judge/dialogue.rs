@@ -50,7 +50,7 @@ impl Solution<'_> {
         if let Err(explanation) = said {
             add_explanation(explanation, attempt);
         }
-        attempt.note_usage(program, &outcome);
+        self.note_usage(program, &outcome, attempt);
         attempt.recording = recording;
         Ok(())
     }

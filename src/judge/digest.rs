@@ -34,7 +34,8 @@ impl Judge<'_> {
                 settings.ignore_prompts,
                 settings.partial_credit,
             ))
-            .value((scoring, scored, course));
+            .value((scoring, scored, course))
+            .value((&package.extras.languages, &package.extras.flags));
         for checker in &package.tools.checkers {
             digester = digester.value(self.tool_digest(package, checker));
         }

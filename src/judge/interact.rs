@@ -55,7 +55,7 @@ impl Solution<'_> {
             }
             (None, None) => return Err(say::interrupted()),
         }
-        attempt.note_usage(program, outcome);
+        self.note_usage(program, outcome, attempt);
         attempt.recording = solution.recording;
         if attempt.result.verdict.is_failure()
             && let Some(text) = transcript.text()

@@ -64,7 +64,10 @@ impl Judge<'_> {
                     &program.info,
                     Output::NotKnownToPass,
                 );
-                Some((verdict, message.then(refusal::note(&program, &stderr))))
+                Some((
+                    verdict,
+                    message.then(refusal::note(&program, &stderr, &|_| false)),
+                ))
             }
             Some(_) => return Err(say::machine_interfered()),
         };

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use super::Judge;
 use super::tool::BuiltTool;
 
-use crate::model::{Case, Interactor, Limits, Package, TimeLimit, Variant};
-use crate::support::blob::Blob;
+use crate::model::{Case, Extras, Interactor, Limits, Package, TimeLimit, Variant};
+
 use crate::support::decode;
 use crate::words::{At, Result, say};
 
@@ -50,8 +50,10 @@ impl Judge<'_> {
         self.prepare_even_without_cases(package)
     }
 
-    pub fn prepare_even_without_cases(&self, package: Package) -> Result<PreparedProblem> {
+    pub fn prepare_even_without_cases(&self, mut package: Package) -> Result<PreparedProblem> {
         self.pass_on_warnings(&package);
+        self.resolve_languages(&mut package.extras)
+            .at(package.name.as_ref())?;
         let (checkers, interactor) = self.pool.join(
             || self.build_checkers(&package),
             || self.build_interactor(&package),
@@ -84,6 +86,22 @@ impl Judge<'_> {
         for warning in &package.warnings {
             self.warn(warning.clone());
         }
+    }
+
+    /// A package may call a language by an extension, or by a name that juiz does not know.
+    fn resolve_languages(&self, extras: &mut Extras) -> Result<()> {
+        let resolved = |name: &str| {
+            self.languages()
+                .named(name)
+                .map(|language| language.name.clone())
+        };
+        for name in &mut extras.languages {
+            *name = resolved(name)?;
+        }
+        for (name, flags) in std::mem::take(&mut extras.flags) {
+            extras.flags.insert(resolved(&name)?, flags);
+        }
+        Ok(())
     }
 
     fn build_checkers(&self, package: &Package) -> Result<Vec<BuiltTool>> {
@@ -158,7 +176,7 @@ impl Judge<'_> {
         let mut limits = package.terms.limits;
         if let Some(script) = &variant.limits_script {
             let program = self.build_required(&script.source, self.tool_recipe(package))?;
-            let printed = self.output_of(&program, &limits, &[], Blob::EMPTY)?;
+            let printed = self.output_of(&program, &limits, &[])?;
             limits = (script.read)(&decode::text(&printed), limits).at(program.label.as_ref())?;
         }
         Ok(PreparedVariant { limits, checker })

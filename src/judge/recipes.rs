@@ -26,14 +26,10 @@ impl Judge<'_> {
         }
     }
 
-    pub(super) fn reference_recipe<'a>(
-        &'a self,
-        package: &'a Package,
-        source: &Source,
-    ) -> Recipe<'a> {
+    pub(super) fn reference_recipe<'a>(&'a self, package: &'a Package) -> Recipe<'a> {
         Recipe {
-            flags: &self.settings.flags.for_tools,
-            ..self.solution_recipe(package, source, Flavour::Faster)
+            purpose: Purpose::Reference,
+            ..self.tool_recipe(package)
         }
     }
 

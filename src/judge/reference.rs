@@ -1,15 +1,18 @@
 //! The solution whose output is taken as the answer.
 
-use super::Judge;
+use super::tool::tool_limits;
+use super::{Judge, named_files};
 use crate::build::Program;
-use crate::model::{Body, Limits, Package, Source};
+use crate::execution::{Input, Stdin};
+use crate::model::{Body, Limits, NamedFiles, Package, Source};
 use crate::problem::Problem;
+use crate::sandbox::Queueing;
 use crate::support::blob::Blob;
-use crate::words::Result;
+use crate::words::{At, Result};
 
 pub enum Reference {
     Module(&'static dyn Problem),
-    Program(Box<Program>, Limits),
+    Program(Box<Program>, Limits, NamedFiles),
 }
 
 impl Judge<'_> {
@@ -17,10 +20,11 @@ impl Judge<'_> {
         if let Body::Module(module) = source.body {
             return Ok(Reference::Module(module));
         }
-        let program = self.build_required(source, self.reference_recipe(package, source))?;
+        let program = self.build_required(source, self.reference_recipe(package))?;
         Ok(Reference::Program(
             program.into(),
             self.settings.limits(package.terms.limits),
+            package.terms.course.files.clone(),
         ))
     }
 
@@ -31,8 +35,14 @@ impl Judge<'_> {
                 module.solve(&mut input, &mut answer)?;
                 Ok(answer)
             }
-            Reference::Program(program, limits) => {
-                self.output_of(program, limits, &[], Blob::Memory(input.into()))
+            Reference::Program(program, limits, files) => {
+                let mut execution = program.execution(&tool_limits(limits), Queueing::Excused);
+                execution.stdin = Stdin::File(Input::of(Blob::Memory(input.into())));
+                named_files::apply(files, &mut execution);
+                let (finished, stdout) = self.run_provider(program, execution)?;
+                let answer =
+                    named_files::output(files, &finished, stdout).at(program.label.as_ref())?;
+                Ok(answer.to_vec()?)
             }
         }
     }

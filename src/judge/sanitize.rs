@@ -1,19 +1,54 @@
-//! Finding the line of a crash, by running its case again under the sanitizers.
+//! Running a case again under the sanitizers: to find the line of a crash, or to check its memory.
 
 use super::Judge;
-use super::solution::execution_on;
+use super::named_files;
+use super::prepare::PreparedProblem;
+use super::solution::{Attempt, Solution, execution_on};
 use super::submission::Submission;
 use crate::build::{Built, Flavour, Program};
 use crate::execution::Input;
 use crate::explain::crash;
-use crate::model::{CaseResult, Limits, Run, Size, Verdict};
-use crate::sandbox::Queueing;
-use crate::words::Result;
+use crate::explain::sanitizer::{self, Finding};
+use crate::model::{Case, CaseResult, Limits, Run, Size, Source, Verdict};
+use crate::sandbox::{End, Queueing};
+use crate::words::{Result, Text, say};
 
-const SANITIZER_OPTIONS: &str =
-    "ASAN_OPTIONS=detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0";
+const OPTIONS: &str =
+    "ASAN_OPTIONS=handle_abort=1:handle_sigill=1:print_legend=0:allocator_may_return_null=1";
+/// A report comes last on stderr, and is looked for in this much of its end.
+const LONGEST_REPORT: u64 = 1 << 18;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Leaks {
+    Ignored,
+    Reported,
+}
+
+fn can_be_sanitized(program: &Program) -> bool {
+    let language = program.info.language.as_ref();
+    language.is_some_and(|language| !language.commands.sanitize.is_empty())
+}
 
 impl Judge<'_> {
+    /// The build of a solution that checks its memory, if the problem asks for that.
+    pub(super) fn build_for_memory_check(
+        &self,
+        problem: &PreparedProblem,
+        source: &Source,
+        program: &Program,
+    ) -> Result<Option<Program>> {
+        if !problem.package.terms.course.check_memory || !can_be_sanitized(program) {
+            return Ok(None);
+        }
+        match self.build(
+            source,
+            self.solution_recipe(&problem.package, source, Flavour::Sanitized),
+        )? {
+            Built::Ready(sanitized) => Ok(Some(sanitized)),
+            Built::Rejected(_, why) | Built::Unavailable(why) => Err(say::memory_check_failed(why)),
+        }
+    }
+
     /// Adds the line at fault to the message of the first case that crashed.
     pub(super) fn locate_crash(
         &self,
@@ -24,9 +59,10 @@ impl Judge<'_> {
         let Submission {
             problem, source, ..
         } = submission;
-        let language = program.info.language.as_ref();
-        if problem.package.is_interactive()
-            || language.is_none_or(|language| language.commands.sanitize.is_empty())
+        let package = &problem.package;
+        if package.is_interactive()
+            || package.terms.course.check_memory
+            || !can_be_sanitized(program)
         {
             return Ok(());
         }
@@ -35,31 +71,141 @@ impl Judge<'_> {
         let Some(position) = run.cases.iter().position(crashed) else {
             return Ok(());
         };
-        let recipe = self.solution_recipe(&problem.package, source, Flavour::Sanitized);
-        let Built::Ready(sanitized) = self.build(source, recipe)? else {
+        let Built::Ready(sanitized) = self.build(
+            source,
+            self.solution_recipe(package, source, Flavour::Sanitized),
+        )?
+        else {
             return Ok(());
         };
-
         let limits = Limits {
-            time: run.setup.time * 5,
-            memory: Size(run.setup.memory.0 * 2 + Size::mib(512).0),
+            time: run.setup.time,
+            memory: run.setup.memory,
             output: Some(run.setup.output),
         };
         let case = problem.case(position);
+        let finding = self.beside_others(|| {
+            self.run_sanitized(&sanitized, problem, case, &limits, Leaks::Ignored)
+        })?;
+        if let Some(Finding {
+            what,
+            place: Some((file, line)),
+            ..
+        }) = finding
+        {
+            let message = &mut run.cases[position].message.0;
+            *message = message
+                .take()
+                .map(|text| text.then(say::sanitizer_found(file, line, what)));
+        }
+        Ok(())
+    }
+
+    /// `limits` are the solution's own, which are relaxed here.
+    fn run_sanitized(
+        &self,
+        sanitized: &Program,
+        problem: &PreparedProblem,
+        case: &Case,
+        limits: &Limits,
+        leaks: Leaks,
+    ) -> Result<Option<Finding>> {
+        let limits = Limits {
+            time: limits.time * 10,
+            memory: Size(limits.memory.0 * 2 + Size::mib(512).0),
+            ..*limits
+        };
         let mut execution = execution_on(
-            &sanitized,
+            sanitized,
             case,
             &Input::open(&case.input)?,
             &limits,
-            Queueing::Counted,
+            Queueing::Excused,
         )?;
-        execution.program.environment.push(SANITIZER_OPTIONS.into());
-        execution.program.allow_reading("/proc");
-        let finished = self.beside_others(|| execution.run(&self.sandbox, &mut std::io::sink()))?;
+        named_files::apply(&problem.package.terms.course.files, &mut execution);
+        execution.records = true;
+        let program = &mut execution.program;
+        program.allow_reading("/proc");
+        program.environment.push(
+            format!(
+                "{OPTIONS}:detect_leaks={}",
+                u8::from(leaks == Leaks::Reported)
+            )
+            .into(),
+        );
+        if leaks == Leaks::Reported {
+            program.allow_tracing_itself();
+            // Once `main` has returned, an address that is left on the stack keeps nothing alive.
+            if !sanitized.info.text.contains("exit") {
+                program
+                    .environment
+                    .push("LSAN_OPTIONS=use_stacks=0:use_registers=0".into());
+            }
+        }
+        let finished = execution.run(&self.sandbox, &mut std::io::sink())?;
+        let Some(recording) = finished.recording else {
+            return Ok(None);
+        };
+        if finished.outcome.end == End::Exited(0) {
+            return Ok(None);
+        }
+        let length = recording.stderr.len();
+        let stderr = recording
+            .stderr
+            .slice(length.saturating_sub(LONGEST_REPORT), length)?;
+        match sanitizer::own_failure(&stderr) {
+            Some(why) => Err(say::memory_check_failed(why)),
+            None => Ok(sanitizer::finding(&sanitized.info, &stderr)),
+        }
+    }
+}
 
-        let found = crash::sanitizer(&sanitized.info, &finished.outcome.stderr);
-        let message = &mut run.cases[position].message.0;
-        *message = message.take().map(|text| text.then(found));
+impl Solution<'_> {
+    /// Fails an attempt in which the sanitizers find a leak or a bad access.
+    pub(super) fn check_memory(&self, attempt: &mut Attempt) -> Result<()> {
+        let result = &mut attempt.result;
+        let ran_to_its_end = matches!(
+            result.verdict,
+            Verdict::Ac | Verdict::Wa | Verdict::Pe | Verdict::Re
+        );
+        let Some(sanitized) = &self.sanitized else {
+            return Ok(());
+        };
+        if !ran_to_its_end || attempt.is_inconclusive {
+            return Ok(());
+        }
+        let limits = Limits {
+            output: Some(self.limits.output_for(attempt.answer.len())),
+            ..self.limits
+        };
+        match self.judge.run_sanitized(
+            sanitized,
+            self.problem,
+            attempt.case,
+            &limits,
+            Leaks::Reported,
+        )? {
+            Some(finding) if result.verdict == Verdict::Re => {
+                result.message.0 = result
+                    .message
+                    .0
+                    .take()
+                    .map(|text| text.then(in_words(finding)));
+            }
+            Some(finding) if !finding.may_be_their_doing => {
+                // What was wrong with its output, if anything was, is still worth knowing.
+                let message = in_words(finding).then(result.message.0.take());
+                result.fail(Verdict::Re, "memory check", message);
+            }
+            _ => {}
+        }
         Ok(())
+    }
+}
+
+fn in_words(Finding { what, place, .. }: Finding) -> Text {
+    match place {
+        Some((file, line)) => say::memory_fault(file, line, what),
+        None => say::memory_fault_somewhere(what),
     }
 }

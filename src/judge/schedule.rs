@@ -15,12 +15,12 @@ use super::submission::{Judged, Submission};
 use super::tool::BuiltTool;
 use super::{Judge, saved_output};
 use crate::build::{Built, Program, SourceInfo};
-use crate::explain::source;
+use crate::explain::{driver, source};
 use crate::model::{
     Body, CaseResult, Confinement, Event, Group, Limits, Message, Run, Setup, Verdict,
 };
 use crate::support::lock;
-use crate::words::{Result, Text, say};
+use crate::words::{Locale, Result, Text, say};
 
 impl Judge<'_> {
     pub fn judge(&self, submissions: &[Submission]) -> Vec<Judged> {
@@ -103,6 +103,9 @@ impl Judge<'_> {
     fn compile_error(&self, info: &SourceInfo, reason: Text, run: &mut Run) {
         run.language = info.language.as_ref().map(|language| language.name.clone());
         run.notes = [source::notes(info, Some(&reason)), info.remarks.clone()].concat();
+        if let Some(note) = driver::missing_function(info, reason.get(Locale::En)) {
+            run.notes.insert(0, note);
+        }
         run.verdict = Verdict::Ce;
         run.message = Message(Some(reason));
         if !self.settings.policy.unconfined {
@@ -126,6 +129,12 @@ impl Judge<'_> {
             .inspect_err(|_| run.cases.clear())?;
         if run.cases.iter().any(|case| case.verdict.is_rejection()) {
             run.notes.extend(source::encoding_note(&program.info));
+            let mut stderrs = run
+                .cases
+                .iter()
+                .filter_map(|case| case.detail.as_ref()?.stderr.as_ref());
+            run.notes
+                .extend(stderrs.find_map(|stderr| driver::missing_function(&program.info, stderr)));
         }
         if !run.setup.exhaustive {
             // Only an explanation is lost if this fails.
@@ -137,6 +146,10 @@ impl Judge<'_> {
     fn run_cases(&self, submission: &Submission, solver: Solver, run: &mut Run) -> Result<()> {
         let problem = submission.problem;
         let mut solution = Solution::new(self, problem, solver)?;
+        if let Solver::Program(program) = solver {
+            solution.sanitized =
+                self.build_for_memory_check(problem, &submission.source, program)?;
+        }
         solution.records = submission.output_folder.is_some();
         run.setup = self.setup(submission, solution.limits, solution.checkers);
 
@@ -241,6 +254,13 @@ impl Judge<'_> {
         if package.terms.scored && (course.partial_credit || self.settings.partial_credit) {
             scoring = scoring.map(Group::with_partial_credit);
         }
+        let ignores_prompts = course.ignore_prompts || self.settings.ignore_prompts;
+        let comparison = Text::join(
+            [comparison]
+                .into_iter()
+                .chain(ignores_prompts.then(say::ignoring_prompts)),
+            ", ",
+        );
         Setup {
             origin: package.location.origin.clone(),
             comparison,

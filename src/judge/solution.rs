@@ -4,16 +4,18 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
-use super::Judge;
 use super::prepare::PreparedProblem;
 use super::tool::{BuiltTool, CheckerFiles, Decision};
+use super::{Judge, named_files};
 use crate::build::Program;
 use crate::execution::fault::Fault;
 use crate::execution::files::{self, Links};
 use crate::execution::{Execution, Input, Recording, Stdin};
 use crate::explain::crash::{self, Output};
 use crate::explain::{evidence, mismatch};
-use crate::model::{Case, CaseResult, Comparison, Confinement, Limits, Message, Verdict};
+use crate::model::{
+    Case, CaseResult, Comparison, Confinement, CourseTerms, Limits, Message, Verdict,
+};
 use crate::problem::Problem;
 use crate::sandbox::{Outcome, Queueing};
 use crate::support::blob::Blob;
@@ -33,6 +35,8 @@ pub struct Solution<'a> {
     /// The limits and the checkers that hold for its language.
     pub limits: Limits,
     pub checkers: &'a [BuiltTool],
+    /// The same solution built with the sanitizers, where the problem checks its memory.
+    pub sanitized: Option<Program>,
     /// Whether all that it prints is kept.
     pub records: bool,
     /// Whether `lines` has passed an output that `exact` would not.
@@ -59,16 +63,6 @@ impl<'a> Attempt<'a> {
             answer: self.answer.clone().clean()?.with_last_newline()?,
             arguments: &self.case.options().checker_arguments,
         })
-    }
-
-    /// Notes a program's figures and, if it failed, what it wrote to stderr.
-    pub fn note_usage(&mut self, program: &Program, outcome: &Outcome) {
-        self.result.cpu = outcome.cpu;
-        self.result.wall = outcome.wall;
-        self.result.memory = outcome.memory;
-        if self.result.verdict.is_rejection() {
-            evidence::show_stderr(&mut self.result, program, &outcome.stderr);
-        }
     }
 }
 
@@ -115,6 +109,7 @@ impl<'a> Solution<'a> {
             solver,
             limits: judge.settings.limits(limits),
             checkers,
+            sanitized: None,
             records: false,
             needed_leniency: AtomicBool::new(false),
         })
@@ -144,8 +139,36 @@ impl<'a> Solution<'a> {
             &limits,
             attempt.queueing,
         )?;
+        named_files::apply(&self.course().files, &mut execution);
         execution.records = self.records;
         Ok(execution)
+    }
+
+    pub fn course(&self) -> &CourseTerms {
+        &self.problem.package.terms.course
+    }
+
+    /// Notes a program's figures and, if it failed, what it wrote to stderr.
+    pub fn note_usage(&self, program: &Program, outcome: &Outcome, attempt: &mut Attempt) {
+        let result = &mut attempt.result;
+        result.cpu = outcome.cpu;
+        result.wall = outcome.wall;
+        result.memory = outcome.memory;
+        if !result.verdict.is_rejection() {
+            return;
+        }
+        let named = &self.course().files;
+        let is_provided = |name: &str| {
+            let is_named = [&named.input, &named.output]
+                .into_iter()
+                .flatten()
+                .any(|file| file.as_os_str() == name);
+            let folder = attempt.case.options().files.as_ref();
+            is_named || folder.is_some_and(|folder| folder.join(name).exists())
+        };
+        evidence::show_stderr(result, program, &outcome.stderr, &is_provided);
+        let input_note = named_files::input_note(named, program);
+        result.message.0 = result.message.0.take().map(|text| text.then(input_note));
     }
 
     /// Fails an attempt for how its program ended.
@@ -216,7 +239,14 @@ impl Judge<'_> {
 
     /// The confinement that a program gets. It warns where that is less than was asked for.
     pub(super) fn confinement_of(&self, program: &Program, secrets: &[PathBuf]) -> Confinement {
-        let (level, exposing) = program.confinement(secrets);
+        let (mut level, mut exposing) = program.confinement(secrets);
+        // A compiler that can read the answers can build them into the program.
+        let holds_a_secret =
+            |path: &&PathBuf| secrets.iter().any(|secret| secret.starts_with(path));
+        if let Some(folder) = program.info.compiler_reads.iter().find(holds_a_secret) {
+            level = level.min(Confinement::Partial);
+            exposing.get_or_insert_with(|| folder.clone());
+        }
         match (crate::os::confinement(), exposing) {
             _ if !program.is_confined() => {}
             (Confinement::None, _) => self.warn(say::no_confinement()),

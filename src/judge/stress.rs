@@ -91,6 +91,7 @@ impl Judge<'_> {
         };
         self.confinement_of(&program, &problem.secrets);
         let mut solution = Solution::new(self, problem, Solver::Program(&program))?;
+        solution.sanitized = self.build_for_memory_check(problem, &search.solution, &program)?;
         solution.records = reference.is_some();
         let searcher = Searcher {
             judge: self,
@@ -191,12 +192,11 @@ impl Searcher<'_> {
             Generator::Program(program) => program,
         };
         let seed = [self.seed.wrapping_add(index).to_string()];
-        let input = decode::clean(&self.judge.output_of(
-            program,
-            &self.solution.limits,
-            &seed,
-            Blob::EMPTY,
-        )?);
+        let input = decode::clean(
+            &self
+                .judge
+                .output_of(program, &self.solution.limits, &seed)?,
+        );
         match self
             .judge
             .objection(&self.validators, &case(&input, None))?

@@ -101,14 +101,19 @@ impl BuiltTool {
             None => self.protocol.ruling(&reply),
             Some(_) => Err(BadReply::Status),
         };
-        let why = match ruling {
+        let end = finished.outcome.end;
+        let (how, advice) = match ruling {
             Ok(ruling) => return Ok(Decision { ruling, message }),
-            Err(BadReply::Status) => crash::ending(finished.outcome.end),
-            Err(BadReply::Because(why)) => why,
+            Err(BadReply::Status) if matches!(end, End::Exited(_)) && !reply.threw => {
+                (crash::ending(end), known_statuses(self.protocol))
+            }
+            Err(BadReply::Status) => (crash::ending(end), None),
+            Err(BadReply::Because(how)) => (how, None),
         };
+        let failed = say::helper_failed(&self.program.label, how).then(advice);
         Ok(Decision {
             ruling: Verdict::Je.into(),
-            message: Some(say::helper_failed(&self.program.label, why).then(message)),
+            message: Some(failed.then(reason(&self.program, &reply.stderr, &words))),
         })
     }
 
@@ -157,25 +162,62 @@ impl Judge<'_> {
         })
     }
 
-    /// Runs a generator, a reference solution or a script, and returns what it printed. `limits`
-    /// are those of a solution.
+    /// Runs a generator or a script, and returns what it printed. `limits` are those of a solution.
     pub(super) fn output_of(
         &self,
         program: &Program,
         limits: &Limits,
         arguments: &[String],
-        input: Blob,
     ) -> Result<Vec<u8>> {
         let mut execution = program.execution(&tool_limits(limits), Queueing::Excused);
         execution.arguments.extend(arguments.iter().map(Into::into));
-        execution.stdin = Stdin::File(Input::of(input));
-        let (Finished { outcome, .. }, stdout) =
-            self.beside_others(|| execution.capture(&self.sandbox))?;
-        if fault::of(Role::Provider, &outcome).is_none() {
-            return Ok(stdout.to_vec()?);
+        let (_, stdout) = self.run_provider(program, execution)?;
+        Ok(stdout.to_vec()?)
+    }
+
+    /// Runs a program that has to succeed, and returns its stdout too.
+    pub(super) fn run_provider(
+        &self,
+        program: &Program,
+        execution: Execution,
+    ) -> Result<(Finished, Blob)> {
+        let (finished, stdout) = self.beside_others(|| execution.capture(&self.sandbox))?;
+        let outcome = &finished.outcome;
+        if fault::of(Role::Provider, outcome).is_none() {
+            return Ok((finished, stdout));
         }
         let stderr = program.info.with_original_names(&outcome.stderr);
-        let stderr = Text::verbatim(clip(stderr.trim(), LONGEST_MESSAGE));
-        Err(say::helper_failed(&program.label, crash::ending(outcome.end)).then(stderr))
+        Err(
+            say::helper_failed(&program.label, crash::ending(outcome.end))
+                .then(reason(program, &stderr, &stderr)),
+        )
     }
+}
+
+/// Why a tool failed or refused: its uncaught exception, else the words that it `said`.
+pub fn reason(program: &Program, stderr: &str, said: &str) -> Text {
+    match (
+        crash::exception_sentence(&program.info, stderr),
+        said.trim(),
+    ) {
+        (Some(exception), _) => exception,
+        (None, "") => say::tool_said_nothing(),
+        (None, said) => Text::verbatim(clip(said, LONGEST_MESSAGE)),
+    }
+}
+
+/// The exit statuses that a protocol gives a meaning, such as `42 (AC) or 43 (WA)`.
+fn known_statuses(protocol: &dyn Protocol) -> Option<Text> {
+    let meaning = |status| {
+        let ruling = protocol
+            .ruling(&Reply {
+                status,
+                ..Reply::default()
+            })
+            .ok()?;
+        Some(format!("{status} ({})", ruling.verdict))
+    };
+    let mut known: Vec<_> = (0..=255).filter_map(meaning).collect();
+    let last = known.pop()?;
+    Some(say::statuses_are(say::or_else(known.join(", "), last)))
 }

@@ -6,15 +6,15 @@ use rayon::prelude::*;
 
 use super::Judge;
 use super::solution::execution_on;
-use super::tool::{BuiltTool, tool_limits};
-use crate::build::Built;
+use super::tool::{BuiltTool, reason, tool_limits};
+use crate::build::{Built, Program};
 use crate::execution::Input;
 use crate::explain::crash;
 use crate::model::{Case, Package, Tool, Validator};
 use crate::problem::Problem;
 use crate::sandbox::{End, Queueing};
 use crate::support::files::{name_of, stem_of};
-use crate::words::{Result, Text, clip, say, shown};
+use crate::words::{Result, Text, say, shown};
 
 /// A package's validators, ready to run.
 pub struct Validators<'a> {
@@ -107,11 +107,19 @@ impl Judge<'_> {
         if outcome.end == End::Exited(validator.protocol.valid_status()) {
             return Ok(None);
         }
-        let words = program
-            .info
-            .with_original_names(&[outcome.stderr, stdout.slice(0, 1000)?].concat());
-        let refusal = say::refused_by(&program.label, crash::ending(outcome.end));
-        Ok(Some(refusal.then(Text::verbatim(clip(words.trim(), 1000)))))
+        let stderr = program.info.with_original_names(&outcome.stderr);
+        let said = stderr.clone() + &String::from_utf8_lossy(&stdout.slice(0, 1000)?);
+        let mut objection = say::refused_by(&program.label, crash::ending(outcome.end))
+            .then(reason(program, &stderr, &said));
+        if outcome.end == End::Exited(0) {
+            objection = objection.then(say::accepts_with(validator.protocol.valid_status()));
+        }
+        Ok(Some(Text::join(
+            [objection]
+                .into_iter()
+                .chain(advice_to_edit(program, package)),
+            "\n",
+        )))
     }
 
     /// A sentence for each input of the problem that is not allowed. One that cannot be read is
@@ -119,7 +127,9 @@ impl Judge<'_> {
     pub fn invalid_inputs(&self, validators: &Validators) -> Vec<Text> {
         let package = validators.package;
         let describe = |case: &Case| {
-            let objection = self.objection(validators, case).ok()??;
+            Input::open(&case.input).ok()?;
+            // A validator that cannot be run has not vouched for the input.
+            let objection = self.objection(validators, case).unwrap_or_else(Some)?;
             // A file is named where it is the user's own to mend.
             let name = match case.input.path() {
                 Some(path) if package.location.store.is_some() => shown(path),
@@ -130,6 +140,19 @@ impl Judge<'_> {
         self.pool
             .install(|| package.cases.par_iter().filter_map(describe).collect())
     }
+}
+
+/// A problem that is the user's own may still have the validator that `juiz new` wrote.
+fn advice_to_edit(validator: &Program, package: &Package) -> Option<Text> {
+    package.location.store.as_ref()?;
+    let mut paths = package
+        .location
+        .folders
+        .iter()
+        .map(|folder| folder.join(&validator.label));
+    paths
+        .find(|path| path.exists())
+        .map(|path| say::edit_the_validator(shown(&path)))
 }
 
 /// The arguments that a case gives to the validator called `label`, or else to all validators.

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use super::expectation::Expectation;
 use super::limits::Comparison;
+use super::outcome::CaseResult;
+use super::verdict::Verdict;
 use crate::words::Text;
 
 /// Where the bytes of an input, an answer or a statement are.
@@ -50,6 +52,14 @@ impl Case {
             size,
             fault: None,
             options: None,
+        }
+    }
+
+    /// The result that it has if nothing is found wrong.
+    pub fn passing_result(&self) -> CaseResult {
+        CaseResult {
+            points: self.options().points,
+            ..CaseResult::new(&self.name, Verdict::Ac)
         }
     }
 

@@ -22,7 +22,9 @@ pub use outcome::{
     CaseResult, Confinement, Cut, Detail, DiffLine, DiffRow, Difference, Excerpt, GroupResult,
     Hunk, Kind, LineDiff, Marking, Message, Report, Run, Setup, Shard,
 };
-pub use package::{Extras, LimitsScript, Package, Terms, TimeLimit, Variant};
+pub use package::{
+    CourseTerms, Extras, LimitsScript, NamedFiles, Package, Terms, TimeLimit, Variant,
+};
 pub use scoring::{Accept, Fold, Group};
 pub use search::{Counterexample, Search};
 pub use source::{Body, Project, Scripted, Source};

@@ -1,5 +1,6 @@
 //! The one model of a problem, whichever format it was read from.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -154,6 +155,12 @@ pub struct LimitsScript {
 pub struct Extras {
     /// Folders of files to add to a solution, by language. The empty name is for all others.
     pub includes: Vec<(String, PathBuf)>,
+    /// The module that a solution becomes, where one of those files is a program that calls it.
+    pub module: Option<String>,
+    /// The only languages that solutions may be in. With none, they may be in any.
+    pub languages: Vec<String>,
+    /// Compiler flags for solutions, by language.
+    pub flags: BTreeMap<String, Vec<String>>,
     /// Text to replace in the package's own programs, and its replacement.
     pub constants: Vec<(String, String)>,
 }

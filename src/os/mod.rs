@@ -20,7 +20,7 @@ mod terminal;
 
 pub use io::*;
 pub use rlimits::{Rlimits, lift_stack_ceiling};
-pub use terminal::{Pty, reopen_terminal_to_read};
+pub use terminal::{Pty, is_in_line_mode, reopen_terminal_to_read};
 
 use std::ffi::OsString;
 use std::os::fd::BorrowedFd;
@@ -38,6 +38,15 @@ use crate::model::Size;
 pub struct Access {
     pub read: Vec<OsString>,
     pub write: Vec<OsString>,
+    /// Whether it may stop its own threads and read their registers, as a leak check does.
+    pub traces_itself: bool,
+}
+
+/// Whether a keeper's programs may use `ptrace` on their own processes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tracing {
+    Refused,
+    OwnProcesses,
 }
 
 /// How to start a program, in a process group of its own.

@@ -23,7 +23,7 @@ impl Launcher {
         Ok(Self)
     }
 
-    pub fn confine(&self) -> io::Result<()> {
+    pub fn confine(&self, _tracing: super::Tracing) -> io::Result<()> {
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::io;
-use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStringExt;
 
 use rustix::fs::{Mode, OFlags};
@@ -57,4 +57,10 @@ pub fn reopen_terminal_to_read(descriptor: BorrowedFd) -> Option<OwnedFd> {
     let name = termios::ttyname(descriptor, Vec::new()).ok()?;
     let flags = OFlags::RDONLY | OFlags::NOCTTY | OFlags::CLOEXEC;
     rustix::fs::open(name, flags, Mode::empty()).ok()
+}
+
+/// Whether a terminal hands its reader whole lines. A line editor turns that off.
+pub fn is_in_line_mode(terminal: impl AsFd) -> bool {
+    let modes = termios::tcgetattr(terminal);
+    modes.is_ok_and(|modes| modes.local_modes.contains(LocalModes::ICANON))
 }

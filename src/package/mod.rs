@@ -18,7 +18,7 @@ mod workspace;
 pub use modules::Modules;
 pub use own::of_module;
 pub use programs::with_its_scripts;
-pub use scaffold::scaffold;
+pub use scaffold::{ProblemKind, scaffold};
 pub use workspace::Workspace;
 
 use crate::words::Locale;

@@ -71,6 +71,8 @@ impl Protocol for Oj {
     fn ruling(&self, reply: &Reply) -> Result<Ruling, BadReply> {
         match reply.status {
             0 => Ok(Verdict::Ac.into()),
+            // A checker rejects by a failed `assert`, but any other exception is its own fault.
+            _ if reply.threw && !reply.stderr.contains("AssertionError") => Err(BadReply::Status),
             _ => Ok(Verdict::Wa.into()),
         }
     }

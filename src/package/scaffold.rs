@@ -7,31 +7,79 @@ use super::workspace::Workspace;
 use crate::support::files::{self, Draft};
 use crate::words::{Result, clip, say, shown};
 
-/// `problem.toml` is last: until it is there, the folder is no problem.
-const PROBLEM: [(&str, &str); 7] = [
-    ("statement.en.md", include_str!("template/statement.en.md")),
-    ("statement.pt.md", include_str!("template/statement.pt.md")),
-    ("solutions/accepted/sum.c", include_str!("template/sum.c")),
-    (
-        "solutions/wrong_answer/overflow.c",
-        include_str!("template/overflow.c"),
-    ),
-    ("validator.c", include_str!("template/validator.c")),
-    ("generator.c", include_str!("template/generator.c")),
-    ("problem.toml", include_str!("template/problem.toml")),
-];
+/// The kinds of problem that `juiz new` starts.
+#[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
+pub enum ProblemKind {
+    /// Exact input and output, with a validator and a generator
+    #[default]
+    Contest,
+    /// Prompts, free wording and part marks
+    Course,
+    /// The student hands in a function, which the teacher's driver calls
+    Function,
+}
 
-const CASES: [(&str, &str); 6] = [
-    ("sample/1.in", "2 3\n"),
-    ("sample/1.out", "5\n"),
-    ("secret/large.in", "2000000000 2000000000\n"),
-    ("secret/large.out", "4000000000\n"),
-    ("secret/zero.in", "0 0\n"),
-    ("secret/zero.out", "0\n"),
-];
+/// The path and the text of each file.
+type Templates = &'static [(&'static str, &'static str)];
+
+/// `problem.toml` is last: until it is there, the folder is no problem.
+macro_rules! templates {
+    ($kind:literal: $($file:literal),*) => {
+        templates!(@ $kind: "statement.en.md", "statement.pt.md", $($file,)* "problem.toml")
+    };
+    (@ $kind:literal: $($file:literal),*) => {
+        &[$(($file, include_str!(concat!("template/", $kind, "/", $file)))),*]
+    };
+}
+
+impl ProblemKind {
+    fn problem(self) -> Templates {
+        match self {
+            Self::Contest => templates!("contest":
+                "solutions/accepted/sum.c", "solutions/wrong_answer/overflow.c",
+                "validator.c", "generator.c"),
+            Self::Course => templates!("course":
+                "solutions/accepted/average.c", "solutions/accepted/with_prompts.c",
+                "solutions/wrong_answer/no_parentheses.c"),
+            Self::Function => templates!("function":
+                "driver/funcoes.h", "driver/main.c", "driver/main.cpp", "driver/main.py",
+                "driver/Main.java", "driver/main.js",
+                "solutions/accepted/maior.c", "solutions/wrong_answer/menor.c"),
+        }
+    }
+
+    fn cases(self) -> Templates {
+        match self {
+            Self::Contest => &[
+                ("sample/1.in", "2 3\n"),
+                ("sample/1.out", "5\n"),
+                ("secret/large.in", "2000000000 2000000000\n"),
+                ("secret/large.out", "4000000000\n"),
+                ("secret/zero.in", "0 0\n"),
+                ("secret/zero.out", "0\n"),
+            ],
+            Self::Course => &[
+                ("sample/1.in", "7\n8\n"),
+                ("sample/1.out", "7.50\n"),
+                ("secret/fraction.in", "6.5\n10\n"),
+                ("secret/fraction.out", "8.25\n"),
+                ("secret/zero.in", "0\n9\n"),
+                ("secret/zero.out", "4.50\n"),
+            ],
+            Self::Function => &[
+                ("sample/1.in", "2 3\n"),
+                ("sample/1.out", "3\n"),
+                ("secret/equal.in", "7 7\n"),
+                ("secret/equal.out", "7\n"),
+                ("secret/negative.in", "-4 -9\n"),
+                ("secret/negative.out", "-4\n"),
+            ],
+        }
+    }
+}
 
 /// Writes `problems/<name>` and `cases/<name>`, both or neither, and gives the files' paths.
-pub fn scaffold(workspace: &Workspace, name: &str) -> Result<Vec<PathBuf>> {
+pub fn scaffold(workspace: &Workspace, name: &str, kind: ProblemKind) -> Result<Vec<PathBuf>> {
     let allowed = |c: char| c.is_alphanumeric() || "-_".contains(c);
     if !name.starts_with(char::is_alphanumeric) || !name.chars().all(allowed) || name.len() > 100 {
         return Err(say::bad_problem_name(clip(name, 100).escape_debug()));
@@ -40,8 +88,8 @@ pub fn scaffold(workspace: &Workspace, name: &str) -> Result<Vec<PathBuf>> {
         return Err(say::name_is_built_in(name));
     }
     let folders = [
-        (workspace.case_folder(name), &CASES[..]),
-        (workspace.problem_folder(name), &PROBLEM),
+        (workspace.case_folder(name), kind.cases()),
+        (workspace.problem_folder(name), kind.problem()),
     ];
     if let Some((taken, _)) = folders
         .iter()

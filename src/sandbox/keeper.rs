@@ -15,13 +15,15 @@ use super::job::{End, Job, Outcome, Request, Stop};
 use super::meter::Meter;
 use super::stderr::StderrLog;
 use super::wire;
-use crate::os::{self, Launch, Launcher, Reaped, Rlimits};
+use crate::os::{self, Launch, Launcher, Reaped, Rlimits, Tracing};
 use crate::support::files;
 
 /// A process that has this variable is a keeper, and the value is its working folder.
 pub const FOLDER_VARIABLE: &str = "JUIZ_KEEPER_FOLDER";
 /// A keeper that has this variable confines its programs.
 pub const CONFINED_VARIABLE: &str = "JUIZ_KEEPER_CONFINED";
+/// With this value there, it lets them trace their own processes.
+pub const WITH_TRACING: &str = "tracing";
 
 // A keeper is the running program started again. It takes over before `main`, so that any program
 // that links this library, even a test harness, can judge without calling anything first.
@@ -128,8 +130,10 @@ impl<'a> Keeper<'a> {
         let (stderr_reader, stderr_writer) = io::pipe()?;
         os::set_nonblocking(&stderr_reader)?;
         let launcher = Launcher::new(folder)?;
-        if std::env::var_os(CONFINED_VARIABLE).is_some() {
-            launcher.confine()?;
+        match std::env::var_os(CONFINED_VARIABLE) {
+            Some(value) if value == WITH_TRACING => launcher.confine(Tracing::OwnProcesses)?,
+            Some(_) => launcher.confine(Tracing::Refused)?,
+            None => {}
         }
         Ok(Self {
             socket,

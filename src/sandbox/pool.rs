@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 use std::time::UNIX_EPOCH;
 
 use super::job::Job;
-use super::keeper::{CONFINED_VARIABLE, FOLDER_VARIABLE};
+use super::keeper::{CONFINED_VARIABLE, FOLDER_VARIABLE, WITH_TRACING};
 use crate::os;
 use crate::support::cancel::Cancel;
 use crate::support::files::{self, Folder, Scratch};
@@ -20,6 +20,8 @@ use crate::words::{Result, Text, say};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum KeeperKind {
     Confined,
+    /// Confined, for programs that check their own memory for leaks.
+    ConfinedWithTracing,
     Unconfined,
 }
 
@@ -91,9 +93,11 @@ impl KeeperHandle {
         // The argument only names the process for whoever lists it.
         command.arg("__keeper").env_clear();
         command.env(FOLDER_VARIABLE, folder.path());
-        if kind == KeeperKind::Confined {
-            command.env(CONFINED_VARIABLE, "1");
-        }
+        match kind {
+            KeeperKind::Confined => command.env(CONFINED_VARIABLE, "1"),
+            KeeperKind::ConfinedWithTracing => command.env(CONFINED_VARIABLE, WITH_TRACING),
+            KeeperKind::Unconfined => &mut command,
+        };
         // A program that links this library may need its library path in order to start at all.
         for name in ["JUIZ_LANDLOCK_ABI", "LD_LIBRARY_PATH"] {
             command.envs(std::env::var_os(name).map(|value| (name, value)));

@@ -1,3 +1,54 @@
 //! Exercises as courses set them: prompts, drivers, files and memory checks.
 
-catalogue! {}
+catalogue! {
+    language_not_allowed(language, allowed) "This problem takes only {allowed}, and this solution is {language}."
+        "Este problema só aceita {allowed}, e esta solução é {language}."
+    a_compiled_program() "a program that is already compiled" "um programa já compilado"
+    no_driver(language) "This problem asks for a function, and has no driver to call one in {language}."
+        "Este problema pede uma função, e não tem um programa para chamá-la em {language}."
+    function_missing(name, file) "The problem calls the function {name}, which {file} does not define."
+        "O problema chama a função {name}, que {file} não define."
+    function_misspelt(found, name) "It has {found}: the name must be exactly {name}." "Ele tem {found}: o nome precisa ser exatamente {name}."
+    function_unusable(name, file) "The problem calls the function {name}. {file} has that name, but not in a form that can be called: check that it is defined, at the top level, with the parameters that the statement gives."
+        "O problema chama a função {name}. {file} tem esse nome, mas não numa forma que possa ser chamada: confira se ela está definida, no nível mais externo, com os parâmetros do enunciado."
+    make_built_nothing() "make ended well but built no program: the first rule of the Makefile must build it."
+        "O make terminou bem, mas não gerou programa algum: a primeira regra do Makefile deve gerá-lo."
+    make_built_several(names) "make built several programs ({names}): the first rule of the Makefile must build only the solution."
+        "O make gerou vários programas ({names}): a primeira regra do Makefile deve gerar só a solução."
+
+    bad_share(value) "{value} is not a share: give a number from 0 to 1" "{value} não é uma fração: informe um número de 0 a 1"
+    bad_file_name(name) "{name} is not a file's name: give one with no folder, such as dados.in"
+        "{name} não é um nome de arquivo: informe um sem pasta, como dados.in"
+    bad_module_name(name) "{name} is not a module's name: use letters, digits and _, with no extension, and not main"
+        "{name} não é um nome de módulo: use letras, dígitos e _, sem extensão, e não main"
+    driver_is_no_folder(path) "{path} must be a folder that holds the driver of each language"
+        "{path} precisa ser uma pasta com o programa de cada linguagem"
+    no_languages() "name at least one language, or leave the key out" "informe ao menos uma linguagem, ou retire a chave"
+    not_with_interactor(key) "{key} cannot be used in an interactive problem" "{key} não pode ser usado num problema interativo"
+
+    output_file_missing(name) "The program did not write {name}, which is where this problem reads its output."
+        "O programa não escreveu {name}, que é de onde este problema lê a saída."
+    printed_instead_of_writing() "What it printed is not judged." "O que ele imprimiu não é julgado."
+    input_is_in_file(name) "The input is in the file {name}, and standard input is empty." "A entrada está no arquivo {name}, e a entrada padrão está vazia."
+
+    memory_fault(file, line, what) "The memory check fails at {file}, line {line}: {what}." "A verificação de memória falha em {file}, linha {line}: {what}."
+    memory_fault_somewhere(what) "The memory check fails: {what}." "A verificação de memória falha: {what}."
+    memory_leak() "the memory that is allocated there is never freed" "a memória alocada ali nunca é liberada"
+    memory_check_failed(why) "the memory check could not be run, so install the compiler's sanitizers (Debian, Ubuntu: they come with gcc): {why}"
+        "não foi possível fazer a verificação de memória; instale os sanitizers do compilador (Debian, Ubuntu: vêm com o gcc): {why}"
+
+    ignoring_prompts() "without prompts" "sem as mensagens de entrada"
+    prompts_left_out() "Prompts were left out first." "As mensagens de entrada foram retiradas antes."
+    too_long_for_prompts() "Prompts were not looked for, because the case is too large to type on a terminal."
+        "As mensagens de entrada não foram procuradas, porque o caso é grande demais para digitar num terminal."
+    answer_has_no_number(case) "the answer of {case} has no number, so any output without one passes when numbers are compared"
+        "a resposta de {case} não tem números, então qualquer saída sem números passa quando se comparam números"
+
+    edit_the_validator(path) "If the input is right, edit {path}, or take the validator out of problem.toml."
+        "Se a entrada está certa, edite {path}, ou retire o validador do problem.toml."
+    statuses_are(statuses) "Its protocol takes only the statuses {statuses}." "O protocolo dele só aceita os códigos {statuses}."
+    or_else(first, last) "{first} or {last}" "{first} ou {last}"
+    accepts_with(status) "A validator of this protocol accepts an input by exiting with status {status}."
+        "Um validador deste protocolo aceita uma entrada terminando com o código {status}."
+    tool_said_nothing() "It printed no reason." "Ele não imprimiu o motivo."
+}

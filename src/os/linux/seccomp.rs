@@ -9,6 +9,7 @@ use std::mem::offset_of;
 use libc::{c_long, seccomp_data, sock_filter};
 
 use super::landlock;
+use crate::os::Tracing;
 
 #[cfg(target_arch = "x86_64")]
 const ARCHITECTURE: Option<u32> = Some(0xC000_003E);
@@ -103,8 +104,8 @@ pub fn available() -> bool {
 ///
 /// The keeper's child must still make its process group. It does so by passing `password` in an
 /// argument that `setpgid` ignores; the password is gone once the child has become the program.
-pub fn install(password: u64, landlock_abi: i32) -> io::Result<()> {
-    let mut filter = assemble(password, landlock_abi);
+pub fn install(password: u64, landlock_abi: i32, tracing: Tracing) -> io::Result<()> {
+    let mut filter = assemble(password, landlock_abi, tracing);
     let program = libc::sock_fprog {
         len: filter.len() as u16,
         filter: filter.as_mut_ptr(),
@@ -125,7 +126,7 @@ pub fn install(password: u64, landlock_abi: i32) -> io::Result<()> {
     }
 }
 
-fn assemble(password: u64, landlock_abi: i32) -> Vec<sock_filter> {
+fn assemble(password: u64, landlock_abi: i32, tracing: Tracing) -> Vec<sock_filter> {
     let allow = give(libc::SECCOMP_RET_ALLOW);
     let refuse = fail(libc::EPERM);
     let absent = fail(libc::ENOSYS);
@@ -192,6 +193,9 @@ fn assemble(password: u64, landlock_abi: i32) -> Vec<sock_filter> {
             on(*call, &truncation_rule(*flags));
         }
     }
+    if tracing == Tracing::OwnProcesses {
+        on(libc::SYS_ptrace, &leak_check_rule());
+    }
     for call in SELF_ONLY {
         on(call, &[argument(0), equal(0, 1, 0), refuse, allow]);
     }
@@ -219,6 +223,25 @@ fn ioctl_rule() -> Vec<sock_filter> {
         succeed_without_effect,
         give(libc::SECCOMP_RET_ALLOW),
     ]);
+    rule
+}
+
+/// Allows the `ptrace` requests of a leak check, none of which changes a process. Landlock keeps
+/// them to the program's own processes.
+fn leak_check_rule() -> Vec<sock_filter> {
+    const CONTINUE: u32 = 7;
+    const GET_REGISTERS: u32 = 12;
+    const ATTACH: u32 = 16;
+    const DETACH: u32 = 17;
+    const GET_REGISTER_SET: u32 = 0x4204;
+    let mut rule = vec![argument(0)];
+    for request in [CONTINUE, GET_REGISTERS, ATTACH, DETACH, GET_REGISTER_SET] {
+        rule.extend([
+            jump(libc::BPF_JEQ, request, 0, 1),
+            give(libc::SECCOMP_RET_ALLOW),
+        ]);
+    }
+    rule.push(fail(libc::EPERM));
     rule
 }
 

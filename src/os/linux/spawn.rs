@@ -15,7 +15,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use super::footprint::Footprint;
 use super::{landlock, seccomp};
-use crate::os::{Access, Launch};
+use crate::os::{Access, Launch, Tracing};
 
 pub struct Launcher {
     folder: PathBuf,
@@ -48,7 +48,7 @@ impl Launcher {
 
     /// Gives up root's powers and installs the seccomp filter, for this process and all that it
     /// starts. The Landlock rules differ from job to job, so each program takes on its own.
-    pub fn confine(&self) -> io::Result<()> {
+    pub fn confine(&self, tracing: Tracing) -> io::Result<()> {
         // With no new privileges, even root does not get its capabilities back at `execve`.
         rustix::thread::set_no_new_privs(true)?;
         let none = CapabilitySet::empty();
@@ -59,7 +59,7 @@ impl Launcher {
         };
         rustix::thread::set_capabilities(None, sets)?;
         if seccomp::available() {
-            seccomp::install(self.password, self.abi)?;
+            seccomp::install(self.password, self.abi, tracing)?;
         }
         Ok(())
     }

@@ -1,12 +1,14 @@
 //! `problem.toml`. Every fault in it is reported with its line.
 
+mod text;
+
 use std::collections::BTreeMap;
-use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::links;
 use super::modules::{self, Modules};
 use super::programs::required;
 use super::protocols::ProtocolName;
@@ -14,8 +16,10 @@ use crate::model::{
     Comparison, ComparisonChanges, Group, Interactor, Limits, Mode, Package, Size, Tool, Validator,
     case_order, group_of, is_within,
 };
+use text::SettingsText;
 
-use crate::words::{Result, Text, clip, say};
+use crate::support::files;
+use crate::words::{Result, clip, say, shown};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -36,6 +40,18 @@ struct Settings {
     validator: Option<Program>,
     generator: Option<Generator>,
     #[serde(default)]
+    ignore_prompts: bool,
+    #[serde(default)]
+    partial_credit: bool,
+    pe_credit: Option<Spanned<f64>>,
+    input_file: Option<Spanned<String>>,
+    output_file: Option<Spanned<String>>,
+    check_memory: Option<Spanned<bool>>,
+    driver: Option<Driver>,
+    languages: Option<Spanned<Vec<String>>>,
+    #[serde(default)]
+    flags: BTreeMap<String, Vec<String>>,
+    #[serde(default)]
     points: BTreeMap<String, Spanned<f64>>,
 }
 
@@ -55,66 +71,14 @@ struct Generator {
     source: Spanned<String>,
 }
 
-struct SettingsText<'a>(&'a str);
-
-impl SettingsText<'_> {
-    fn line_of(&self, span: &Range<usize>) -> usize {
-        1 + self
-            .0
-            .bytes()
-            .take(span.start)
-            .filter(|byte| *byte == b'\n')
-            .count()
-    }
-
-    fn check<T, U>(&self, value: &Spanned<T>, check: impl FnOnce(&T) -> Result<U>) -> Result<U> {
-        check(value.get_ref()).map_err(|fault| say::at_line(self.line_of(&value.span()), fault))
-    }
-
-    fn figure<U>(
-        &self,
-        value: &Option<Spanned<f64>>,
-        check: fn(f64) -> Result<U>,
-    ) -> Result<Option<U>> {
-        value
-            .as_ref()
-            .map(|value| self.check(value, |value| check(*value)))
-            .transpose()
-    }
-
-    /// The parser's complaint, or a better one for the slips that people make most.
-    fn explain(&self, error: &toml::de::Error) -> Text {
-        let number = self.line_of(&error.span().unwrap_or_default());
-        let line = self.0.lines().nth(number - 1).unwrap_or_default();
-        let value = line.split_once('=').map_or("", |(_, value)| {
-            value.split('#').next().unwrap_or("").trim()
-        });
-        let pointed = value.replacen(',', ".", 1);
-        let unquoted = value.trim_matches(['"', '\'']);
-        let unknown = error
-            .message()
-            .strip_prefix("unknown field `")
-            .and_then(|rest| rest.split_once('`'));
-        let fault = match unknown {
-            Some((key, known)) => {
-                let known: Vec<_> = known.split('`').skip(1).step_by(2).collect();
-                say::unknown_key(clip(key, 60), known.join(", "))
-            }
-            None if value.contains(',') && pointed.parse::<f64>().is_ok() => {
-                say::decimal_comma(pointed)
-            }
-            None if line.contains(['“', '”', '‘', '’']) => say::curly_quotes(),
-            None if line.contains('\u{a0}') => say::no_break_space(),
-            None if value != unquoted && unquoted.parse::<f64>().is_ok() => {
-                say::quoted_number(unquoted)
-            }
-            None => {
-                let why = error.message().replace("expected f64", "expected a number");
-                say::bad_setting(clip(line.trim(), 80), clip(&why, 300))
-            }
-        };
-        say::at_line(number, fault)
-    }
+#[derive(Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "{ source = \"FOLDER\", module = \"NAME\" }"
+)]
+struct Driver {
+    source: Spanned<String>,
+    module: Spanned<String>,
 }
 
 /// Applies the text of a `problem.toml` in the folder `root` to a package that has its cases.
@@ -131,6 +95,8 @@ pub fn apply(text: &str, root: &Path, modules: &Modules, package: &mut Package) 
     }
     settings.apply_limits(&file, package)?;
     settings.apply_tools(&file, root, package)?;
+    settings.apply_course_terms(&file, package)?;
+    settings.apply_build_rules(&file, root, package)?;
     settings.apply_points(&file, package)
 }
 
@@ -188,6 +154,59 @@ impl Settings {
         Ok(())
     }
 
+    fn apply_course_terms(&self, file: &SettingsText, package: &mut Package) -> Result<()> {
+        let is_interactive = package.is_interactive();
+        let unless_interactive = |key| {
+            if is_interactive {
+                Err(say::not_with_interactor(key))
+            } else {
+                Ok(())
+            }
+        };
+        let named = |key, stated: &Option<Spanned<String>>| {
+            let check = |stated: &Spanned<String>| {
+                file.check(stated, |name| {
+                    unless_interactive(key).and_then(|()| file_name(name))
+                })
+            };
+            stated.as_ref().map(check).transpose()
+        };
+        let course = &mut package.terms.course;
+        course.ignore_prompts = self.ignore_prompts;
+        course.partial_credit = self.partial_credit;
+        course.pe_credit = file.figure(&self.pe_credit, share)?.unwrap_or(0.0);
+        course.files.input = named("input_file", &self.input_file)?;
+        course.files.output = named("output_file", &self.output_file)?;
+        if let Some(stated) = &self.check_memory
+            && *stated.get_ref()
+        {
+            file.check(stated, |_| unless_interactive("check_memory"))?;
+            course.check_memory = true;
+        }
+        Ok(())
+    }
+
+    fn apply_build_rules(
+        &self,
+        file: &SettingsText,
+        root: &Path,
+        package: &mut Package,
+    ) -> Result<()> {
+        let extras = &mut package.extras;
+        extras.flags.clone_from(&self.flags);
+        if let Some(languages) = &self.languages {
+            extras.languages = file.check(languages, |names| match names[..] {
+                [] => Err(say::no_languages()),
+                _ => Ok(names.clone()),
+            })?;
+        }
+        if let Some(driver) = &self.driver {
+            extras.includes = file.check(&driver.source, |stated| driver_folders(root, stated))?;
+            extras.module = Some(file.check(&driver.module, |name| module_name(name))?);
+        }
+        Ok(())
+    }
+
     fn apply_points(&self, file: &SettingsText, package: &mut Package) -> Result<()> {
         let mut groups = Vec::new();
         for (name, points) in &self.points {
@@ -204,6 +223,44 @@ impl Settings {
         package.terms.scoring = (!groups.is_empty()).then(|| Group::sum_of(groups));
         Ok(())
     }
+}
+
+fn share(value: f64) -> Result<f64> {
+    if (0.0..=1.0).contains(&value) {
+        Ok(value)
+    } else {
+        Err(say::bad_share(value))
+    }
+}
+
+fn file_name(name: &str) -> Result<PathBuf> {
+    if name.trim_matches('.').is_empty() || name.contains(['/', '\\', '\0']) || name.len() > 200 {
+        return Err(say::bad_file_name(clip(name, 60).escape_debug()));
+    }
+    Ok(name.into())
+}
+
+fn module_name(name: &str) -> Result<String> {
+    let is_identifier = name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    if !is_identifier || name.eq_ignore_ascii_case("main") || name.len() > 100 {
+        return Err(say::bad_module_name(clip(name, 60).escape_debug()));
+    }
+    Ok(name.to_owned())
+}
+
+/// A driver's folder serves every language, and each folder in it the language that it is named
+/// after.
+fn driver_folders(root: &Path, stated: &str) -> Result<Vec<(String, PathBuf)>> {
+    let folder = links::stated(root, stated)?;
+    if !folder.is_dir() {
+        return Err(say::driver_is_no_folder(shown(&folder)));
+    }
+    let inner = files::children(&folder)
+        .into_iter()
+        .filter(|path| path.is_dir());
+    let by_language = inner.map(|path| (files::name_of(&path), path));
+    Ok(by_language.chain([(String::new(), folder)]).collect())
 }
 
 fn scored_group(name: &str, points: f64, package: &Package) -> Result<Group> {
@@ -293,6 +350,17 @@ mod tests {
             (
                 "validator = { source = \"v.c\", protocol = \"oj\" }",
                 "only for checkers",
+            ),
+            ("pe_credit = 1.5", "from 0 to 1"),
+            ("input_file = \"../x\"", "no folder"),
+            ("languages = []", "at least one"),
+            (
+                "driver = { source = \"nowhere\", module = \"f\" }",
+                "must be a folder",
+            ),
+            (
+                "driver = { source = \".\", module = \"f.c\" }",
+                "no extension",
             ),
             ("points = { big = 1 }", "no cases"),
             ("points = { 2 = -1 }", "points"),

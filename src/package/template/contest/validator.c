@@ -1,4 +1,5 @@
-/* Exits 0 if stdin is an input that the statement allows; else says why and exits 1. */
+/* Exits 0 if stdin is an input that the statement allows; else says why and exits 1.
+   This one is for the example problem: rewrite it for yours. */
 #include <stdio.h>
 #include <stdlib.h>
 

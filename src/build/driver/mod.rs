@@ -1,0 +1,140 @@
+//! Building a solution together with the program and the files that its package gives it.
+
+mod module;
+
+use std::path::{Path, PathBuf};
+
+use super::source_file::SourceFile;
+use super::source_info::{DriverInfo, FileName};
+use super::stage::{Staged, is_called_main};
+use crate::execution::files::{self, Files, Links};
+use crate::language::{Language, Languages};
+use crate::model::Extras;
+use crate::support::files::name_of;
+use crate::words::{Result, say};
+
+/// The files that a package has for solutions in a language, if it has any.
+pub fn files_for(
+    extras: &Extras,
+    language: &Language,
+    languages: &Languages,
+) -> Result<Option<Files>> {
+    // PyPy takes what is there for Python.
+    let is_kin = |name: &str| {
+        let named = languages.named(name);
+        named.is_ok_and(|named| {
+            named
+                .sources
+                .extensions
+                .iter()
+                .any(|own| language.sources.extensions.contains(own))
+        })
+    };
+    let find = |fits: &dyn Fn(&str) -> bool| extras.includes.iter().find(|(name, _)| fits(name));
+    let chosen = find(&|name| name == language.name)
+        .or_else(|| find(&is_kin))
+        .or_else(|| find(&str::is_empty));
+    let Some((name, folder)) = chosen else {
+        return Ok(None);
+    };
+    let mut paths = files::paths_below(folder, Links::Followed);
+    // One folder may hold the drivers of all languages side by side.
+    if name.is_empty() && extras.module.is_some() {
+        let is_for_another = |path: &PathBuf| {
+            let in_its_folder = extras
+                .includes
+                .iter()
+                .any(|(name, own)| languages.named(name).is_ok() && path.starts_with(own));
+            in_its_folder || (languages.by_extension(path).is_some() && !language.is_source(path))
+        };
+        paths.retain(|path| !is_for_another(path));
+    }
+    files::open(folder, paths).map(Some)
+}
+
+/// Adds a package's files to a solution. With a `module`, the solution's main file becomes that
+/// module, and one of the package's files must be the program.
+pub fn add(staged: &mut Staged, given: Files, module: Option<&str>) -> Result<()> {
+    let language = staged.language.clone();
+    let mut sources = Vec::new();
+    for (path, blob) in given.iter().filter(|(path, _)| language.is_source(path)) {
+        sources.push(SourceFile::new(path, &blob.to_vec()?));
+    }
+    let program = match module {
+        Some(_) => program_among(&language, &sources),
+        None => sources.iter().find(|file| is_called_main(&file.path)),
+    };
+    if let Some(name) = module {
+        let Some(program) = program else {
+            staged.refusal = Some(say::no_driver(&language.title));
+            return Ok(());
+        };
+        module::make(staged, name, &program.text)?;
+    }
+    for file in &sources {
+        add_source(staged, file, module);
+    }
+    let mut others = given.clone();
+    others.retain(|path, _| !language.is_source(path));
+    staged.add_beside_main(others);
+    if let Some(program) = program {
+        start_from(staged, program);
+    }
+    // The driver's code stays out of the working folder, but Kattis puts all included files there.
+    staged.data = given;
+    if module.is_some() {
+        staged
+            .data
+            .retain(|path, _| !language.is_source(path) && !language.is_companion(path));
+    }
+    Ok(())
+}
+
+fn program_among<'a>(language: &Language, sources: &'a [SourceFile]) -> Option<&'a SourceFile> {
+    let called_main = sources.iter().find(|file| is_called_main(&file.path));
+    let with_a_main = || {
+        sources
+            .iter()
+            .find(|file| language.sources.entry.is_match(&file.text))
+    };
+    called_main.or_else(with_a_main).or(sources.first())
+}
+
+/// A package's file takes the place of the solution's own of that name.
+fn add_source(staged: &mut Staged, file: &SourceFile, module: Option<&str>) {
+    let name = file.path.display().to_string();
+    // A stub of the module, kept there for the driver to compile against, gives way to the solution.
+    if module.is_some()
+        && staged
+            .info
+            .driver
+            .as_ref()
+            .is_some_and(|driver| driver.module_file == name)
+    {
+        return;
+    }
+    staged.optional.retain(|source| source.name != name);
+    if !staged.sources.contains(&name) {
+        staged.sources.push(name);
+    }
+    if module.is_some() {
+        let compiled = name_of(&file.path);
+        let original = Path::new("driver").join(&file.path).display().to_string();
+        // This comes first, since the solution's own file may be given the same name back.
+        staged.info.names.insert(0, FileName { compiled, original });
+    }
+    let bytes = file.bytes_for(&staged.language).to_vec();
+    staged.add_beside_main(Files::from([(file.path.clone(), bytes.into())]));
+}
+
+fn start_from(staged: &mut Staged, program: &SourceFile) {
+    let name = program.path.display().to_string();
+    // A script's syntax check is still of the solution.
+    if !staged.language.sources.script {
+        staged.main.clone_from(&name);
+    }
+    staged.entry = Some((name, program.text.clone()));
+    if let Some(DriverInfo { text, .. }) = &mut staged.info.driver {
+        text.clone_from(&program.text);
+    }
+}

@@ -1,0 +1,140 @@
+//! A folder of C or C++ that brings its own Makefile.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::select::is_binary_executable;
+use super::source_file::SourceFile;
+use super::source_info::{FileName, SourceInfo};
+use super::stage::Staged;
+use super::tools::LanguageTools;
+use crate::execution::Execution;
+use crate::execution::files::Files;
+use crate::language::Language;
+use crate::support::decode;
+use crate::support::files::{extension_of, folder_of, name_of, stem_of};
+use crate::words::{Result, Text, quoted, say};
+
+const MAKEFILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
+
+/// The compilers that `make` finds first are scripts in this folder, which add juiz's flags.
+const WRAPPERS: &str = "wrappers";
+
+/// The Makefile among `paths` that lies nearest above `start`.
+pub fn makefile_above<'a>(start: &Path, paths: &'a [PathBuf]) -> Option<&'a PathBuf> {
+    let in_folder = |folder: &Path| {
+        MAKEFILES
+            .iter()
+            .find_map(|name| paths.iter().find(|path| **path == folder.join(name)))
+    };
+    start.ancestors().find_map(in_folder)
+}
+
+/// Stages those of `paths` that lie with the Makefile. What an earlier build left is not among
+/// them, since `make` would take it to be up to date.
+pub fn stage(
+    language: &Arc<Language>,
+    makefile: &Path,
+    paths: &[PathBuf],
+    main: &SourceFile,
+) -> Result<Staged> {
+    let top = folder_of(makefile);
+    let mut staged = Staged {
+        language: language.clone(),
+        main: name_of(&main.path),
+        uses_make: true,
+        info: SourceInfo {
+            language: Some(language.clone()),
+            text: main.text.clone(),
+            ..SourceInfo::default()
+        },
+        ..Staged::default()
+    };
+    for path in paths {
+        // A file that is too large for a source is no part of the build.
+        let (Ok(name), Ok(saved)) = (
+            path.strip_prefix(top),
+            decode::read_file(path, super::SOURCE_LIMIT),
+        ) else {
+            continue;
+        };
+        if is_binary_executable(&saved)
+            || ["o", "obj", "exe", "d"].contains(&extension_of(path).as_str())
+        {
+            continue;
+        }
+        let is_code = language.is_source(path) || language.is_companion(path);
+        if is_code {
+            staged.info.names.push(FileName {
+                compiled: name_of(path),
+                original: name_of(path),
+            });
+        }
+        let bytes = if is_code || path == makefile {
+            decode::clean(&saved)
+        } else {
+            saved
+        };
+        staged.files.insert(name.to_owned(), bytes.into());
+    }
+    Ok(staged)
+}
+
+/// An execution of `make`, whose compilers get `flags` after the Makefile's own.
+pub fn execution(staged: &Staged, tools: &LanguageTools, flags: &[String]) -> Execution<'static> {
+    let script =
+        format!(r#"PATH="$HOME/{WRAPPERS}:$PATH" exec make --no-print-directory --silent"#);
+    let words = ["/bin/sh", "-c", &script].map(String::from);
+    let mut execution = tools.compilation(words.into(), &staged.files, &staged.folder);
+    let flags: Vec<_> = tools
+        .flags
+        .words
+        .iter()
+        .chain(flags)
+        .map(|flag| quoted(flag))
+        .collect();
+    let tool = quoted(&tools.toolchain.fill("{tool}"));
+    let wrapper = format!(
+        "#!/bin/sh\nexec {tool} \"$@\" -DONLINE_JUDGE {}\n",
+        flags.join(" ")
+    );
+    for name in &tools.language.tools.programs {
+        execution.files_in.insert(
+            Path::new(WRAPPERS).join(name_of(name.as_ref())),
+            wrapper.clone().into_bytes().into(),
+        );
+    }
+    execution
+}
+
+/// The program among the files that `make` made, as the one file `a.out`.
+pub fn program_among(made: &Files, staged: &Staged) -> Result<Files, Text> {
+    let is_program = |path: &&PathBuf| {
+        let start = made[*path].slice(0, 4).unwrap_or_default();
+        is_binary_executable(&start) && !["o", "so"].contains(&extension_of(path).as_str())
+    };
+    let programs: Vec<_> = made.keys().filter(is_program).collect();
+    let tests: [&dyn Fn(&Path) -> bool; 3] = [
+        &|_| true,
+        &|path| stem_of(path) == stem_of(staged.main.as_ref()),
+        &|path| !stem_of(path).to_lowercase().contains("test"),
+    ];
+    for test in tests {
+        if let [only] = programs
+            .iter()
+            .filter(|path| test(path))
+            .collect::<Vec<_>>()[..]
+        {
+            return Ok(Files::from([("a.out".into(), made[*only].clone())]));
+        }
+    }
+    let names: Vec<_> = programs
+        .iter()
+        .map(|path| path.display().to_string())
+        .collect();
+    Err(if names.is_empty() {
+        say::make_built_nothing()
+    } else {
+        say::make_built_several(names.join(", "))
+    })
+}

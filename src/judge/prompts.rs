@@ -1,0 +1,233 @@
+//! `ignore_prompts`: running a program again on a terminal, to see what it prints as it waits.
+
+use std::io::Write;
+use std::time::Duration;
+
+use super::screen::Screen;
+use super::solution::{Attempt, Solution};
+use crate::build::Program;
+use crate::execution::{Running, Stderr, Stdin, Stdout};
+use crate::model::{CaseResult, Message, Size, Verdict};
+use crate::os;
+use crate::sandbox::{End, Stop};
+use crate::words::{Result, say};
+
+/// Each piece of input costs a look at the program, so there is a bound on them.
+const MOST_PIECES: usize = 20_000;
+/// An input of more lines than this is typed only if the output is longer than the answer.
+const FEW_LINES: usize = 200;
+const LARGEST_INPUT: Size = Size::mib(4);
+const LARGEST_OUTPUT: Size = Size::mib(8);
+/// A terminal holds 4,095 bytes of a line.
+const LONGEST_PIECE: usize = 4000;
+/// Typed after part of a line, this hands the part over. Typed alone, it is the end of the input.
+const END_OF_TRANSMISSION: u8 = 4;
+const SHORTEST_WAIT: Duration = Duration::from_micros(100);
+/// Where the system will not say what a program waits for, a sleep this long counts as a wait.
+const LONG_SILENCE: Duration = Duration::from_millis(200);
+
+impl Solution<'_> {
+    /// Judges a failed attempt again, by what the program prints besides its prompts.
+    /// `printed` is how many bytes it printed the first time.
+    pub(super) fn judge_without_prompts(
+        &self,
+        program: &Program,
+        printed: u64,
+        attempt: &mut Attempt,
+    ) -> Result<()> {
+        let input = attempt.input.blob.slice(0, LARGEST_INPUT.0 + 1)?;
+        let lines = pieces(&input, |byte| byte == b'\n');
+        let may_hold_prompts = lines.len() <= FEW_LINES || printed > attempt.answer.len();
+        // A terminal would act on a control character, rather than pass it on.
+        let can_be_typed = !input
+            .iter()
+            .any(|byte| byte.is_ascii_control() && !b"\n\t".contains(byte));
+        if !may_hold_prompts || !can_be_typed {
+            return Ok(());
+        }
+        if lines.len() > MOST_PIECES
+            || input.len() as u64 > LARGEST_INPUT.0
+            || printed > LARGEST_OUTPUT.0
+        {
+            let message = attempt.result.message.0.take();
+            attempt.result.message.0 = message.map(|text| text.then(say::too_long_for_prompts()));
+            return Ok(());
+        }
+
+        let mut best = self.try_typing(program, &lines, attempt)?;
+        // A program may prompt between the values of one line, and waits there only if they come apart.
+        let words = pieces(&input, |byte| byte.is_ascii_whitespace());
+        let has_passed = best
+            .as_ref()
+            .is_some_and(|(result, _)| result.verdict == Verdict::Ac);
+        if !has_passed && (lines.len() + 1..=MOST_PIECES).contains(&words.len()) {
+            let by_words = self.try_typing(program, &words, attempt)?;
+            let merit =
+                |(result, screen): &(CaseResult, Screen)| (merit(result), screen.prompt_count());
+            if by_words.as_ref().map(merit) > best.as_ref().map(merit) {
+                best = by_words;
+            }
+        }
+        if let Some((result, screen)) = best {
+            adopt(result, &screen, attempt);
+        }
+        Ok(())
+    }
+
+    /// The result of a run in which `pieces` are typed one at a time. It is `None` if the program
+    /// does not end well on a terminal, where the first result stands.
+    fn try_typing(
+        &self,
+        program: &Program,
+        pieces: &[&[u8]],
+        attempt: &mut Attempt,
+    ) -> Result<Option<(CaseResult, Screen)>> {
+        let mut execution = self.execution(program, attempt)?;
+        execution.stdin = Stdin::Terminal;
+        execution.stdout = Stdout::Terminal;
+        execution.stderr = Stderr::Pipe;
+        execution.records = false;
+        // The program has already kept to its limits, and a terminal is slower than a file.
+        execution.limits.cpu = execution.limits.cpu * 3 + Duration::from_secs(2);
+        execution.limits.wall *= 3;
+        execution.limits.output = Size(2 * LARGEST_OUTPUT.0);
+        // A plain terminal keeps runtimes from adding colours and moving the cursor.
+        let environment = &mut execution.program.environment;
+        environment.retain(|pair| !pair.as_encoded_bytes().starts_with(b"TERM="));
+        environment.push("TERM=dumb".into());
+
+        let mut running = execution.start(&self.judge.sandbox)?;
+        let screen = type_on_demand(&mut running, pieces)?;
+        if running.finish()?.outcome.end != End::Exited(0) {
+            return Ok(None);
+        }
+        let answer = attempt.answer.clone().clean()?.with_last_newline()?;
+        let output = screen.without_prompts(&answer.slice(0, LARGEST_OUTPUT.0)?);
+        let first_result = std::mem::replace(&mut attempt.result, attempt.case.passing_result());
+        let judged = self.judge_whole_output(&output.into(), attempt);
+        let result = std::mem::replace(&mut attempt.result, first_result);
+        judged.map(|()| Some((result, screen)))
+    }
+}
+
+fn merit(result: &CaseResult) -> u8 {
+    match result.verdict {
+        Verdict::Ac => 3,
+        Verdict::Pe => 2,
+        Verdict::Wa => 1,
+        _ => 0,
+    }
+}
+
+/// Takes the result from the terminal unless it is worse, and shows a failure as it was seen there.
+fn adopt(mut result: CaseResult, screen: &Screen, attempt: &mut Attempt) {
+    if merit(&result) >= merit(&attempt.result) {
+        if result.verdict.is_failure() && screen.prompt_count() > 0 {
+            result.message = Message(
+                result
+                    .message
+                    .0
+                    .map(|text| say::prompts_left_out().then(text)),
+            );
+        }
+        attempt.result = result;
+    }
+    if attempt.result.verdict.is_failure() {
+        attempt.result.detail().dialogue = Some(screen.text());
+    }
+}
+
+/// Cuts an input after each run of separators that follows something else, and after each line.
+fn pieces(input: &[u8], is_separator: impl Fn(u8) -> bool) -> Vec<&[u8]> {
+    let stay_together = |a: &u8, b: &u8| *a != b'\n' && (!is_separator(*a) || is_separator(*b));
+    input
+        .chunk_by(stay_together)
+        .flat_map(|piece| piece.chunks(LONGEST_PIECE))
+        .collect()
+}
+
+/// Types the next piece each time that the program waits, until it ends.
+fn type_on_demand(running: &mut Running, pieces: &[&[u8]]) -> Result<Screen> {
+    let mut screen = Screen::default();
+    let mut pieces = pieces.iter();
+    let mut silence = Duration::ZERO;
+    loop {
+        running.check_wanted()?;
+        // Whatever it printed before it came to wait, or ended, is read after that is known.
+        let has_ended = running.outcome().is_some();
+        let is_waiting = !has_ended
+            && running
+                .awaits_input()
+                .unwrap_or(silence >= LONG_SILENCE && running.clock.is_asleep());
+        if read_all(running, &mut screen)? {
+            silence = Duration::ZERO;
+        } else if has_ended {
+            return Ok(screen);
+        } else if is_waiting {
+            type_piece(
+                running,
+                pieces.next().copied().unwrap_or_default(),
+                &mut screen,
+            )?;
+            silence = Duration::ZERO;
+        }
+        if running.printed_too_much() {
+            running.stop(Stop::Output)?;
+        }
+        running.keep_time()?;
+        let wait = (silence / 4)
+            .max(SHORTEST_WAIT)
+            .min(running.clock.until_next_sample());
+        let watched = [
+            running.output_descriptor(),
+            running.stderr_descriptor(),
+            running.exit_descriptor(),
+        ];
+        if let [_, _, true] = os::wait_for(watched, &[], wait) {
+            running.receive_outcome()?;
+        }
+        silence += wait;
+    }
+}
+
+/// Reads what there is on stdout, then on stderr, and returns whether there was anything. Python
+/// writes the prompt of `input` to stderr, where it is shown and never judged.
+fn read_all(running: &mut Running, screen: &mut Screen) -> Result<bool> {
+    if running.has_output() {
+        screen.add_stdout(running.read_output()?);
+        return Ok(true);
+    }
+    let stderr = running.read_stderr();
+    screen.show(stderr);
+    Ok(!stderr.is_empty())
+}
+
+/// An empty piece is the end of the input.
+fn type_piece(running: &mut Running, piece: &[u8], screen: &mut Screen) -> Result<()> {
+    let Some(keyboard) = &mut running.stdin else {
+        return Ok(());
+    };
+    screen.add_typing(piece);
+    let is_line_mode = os::is_in_line_mode(&*keyboard);
+    if !is_line_mode {
+        screen.expect_echo(piece);
+    }
+    let needs_pushing = piece.is_empty() || (is_line_mode && !piece.ends_with(b"\n"));
+    let ending: &[u8] = if needs_pushing {
+        &[END_OF_TRANSMISSION]
+    } else {
+        &[]
+    };
+    Ok(keyboard.write_all(&[piece, ending].concat())?)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn input_is_cut_into_lines_or_words() {
+        let input = b"1  2\n\n3 \n4";
+        let cut = |is_separator: fn(u8) -> bool| super::pieces(input, is_separator).join(&b'|');
+        assert_eq!(cut(|byte| byte == b'\n'), b"1  2\n|\n|3 \n|4");
+        assert_eq!(cut(|byte| byte.is_ascii_whitespace()), b"1  |2\n|\n|3 \n|4");
+    }
+}

@@ -1,0 +1,73 @@
+//! Faults in the text of a `problem.toml`, each with its line.
+
+use std::ops::Range;
+
+use toml::Spanned;
+
+use crate::words::{Result, Text, clip, say};
+
+pub struct SettingsText<'a>(pub &'a str);
+
+impl SettingsText<'_> {
+    fn line_of(&self, span: &Range<usize>) -> usize {
+        1 + self
+            .0
+            .bytes()
+            .take(span.start)
+            .filter(|byte| *byte == b'\n')
+            .count()
+    }
+
+    pub fn check<T, U>(
+        &self,
+        value: &Spanned<T>,
+        check: impl FnOnce(&T) -> Result<U>,
+    ) -> Result<U> {
+        check(value.get_ref()).map_err(|fault| say::at_line(self.line_of(&value.span()), fault))
+    }
+
+    pub fn figure<U>(
+        &self,
+        value: &Option<Spanned<f64>>,
+        check: fn(f64) -> Result<U>,
+    ) -> Result<Option<U>> {
+        value
+            .as_ref()
+            .map(|value| self.check(value, |value| check(*value)))
+            .transpose()
+    }
+
+    /// The parser's complaint, or a better one for the slips that people make most.
+    pub fn explain(&self, error: &toml::de::Error) -> Text {
+        let number = self.line_of(&error.span().unwrap_or_default());
+        let line = self.0.lines().nth(number - 1).unwrap_or_default();
+        let value = line.split_once('=').map_or("", |(_, value)| {
+            value.split('#').next().unwrap_or("").trim()
+        });
+        let pointed = value.replacen(',', ".", 1);
+        let unquoted = value.trim_matches(['"', '\'']);
+        let unknown = error
+            .message()
+            .strip_prefix("unknown field `")
+            .and_then(|rest| rest.split_once('`'));
+        let fault = match unknown {
+            Some((key, known)) => {
+                let known: Vec<_> = known.split('`').skip(1).step_by(2).collect();
+                say::unknown_key(clip(key, 60), known.join(", "))
+            }
+            None if value.contains(',') && pointed.parse::<f64>().is_ok() => {
+                say::decimal_comma(pointed)
+            }
+            None if line.contains(['“', '”', '‘', '’']) => say::curly_quotes(),
+            None if line.contains('\u{a0}') => say::no_break_space(),
+            None if value != unquoted && unquoted.parse::<f64>().is_ok() => {
+                say::quoted_number(unquoted)
+            }
+            None => {
+                let why = error.message().replace("expected f64", "expected a number");
+                say::bad_setting(clip(line.trim(), 80), clip(&why, 300))
+            }
+        };
+        say::at_line(number, fault)
+    }
+}

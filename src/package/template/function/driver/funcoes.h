@@ -1,0 +1,1 @@
+int maior(int a, int b);

@@ -1,0 +1,3 @@
+int maior(int a, int b) {
+    return a > b ? a : b;
+}
