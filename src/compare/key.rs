@@ -1,14 +1,16 @@
 //! A line or a word reduced to what a comparison sees in it.
 
+use super::fold::Folder;
+use super::numbers::numbers;
 use super::scan::{finite_number, has_tolerance, is_space, is_within_tolerance};
-use crate::model::{Comparison, Folding, Mode};
+use crate::model::{Comparison, Mode};
 
 /// Stands for a number in a key's text. No line holds these bytes, as a newline ends it.
 const NUMBER: &[u8] = b"\n#";
 
 #[derive(Debug, Default)]
 pub struct Key {
-    /// The bytes with letter case folded, and without the spacing that is forgiven.
+    /// The bytes with letter case and accents folded, and without the spacing that is forgiven.
     pub text: Vec<u8>,
     /// The numbers to which a tolerance applies, each of which is taken out of `text`.
     pub numbers: Vec<f64>,
@@ -16,6 +18,9 @@ pub struct Key {
 
 impl Key {
     pub fn of_line(line: &[u8], comparison: Comparison) -> Self {
+        if comparison.mode == Mode::Numbers {
+            return Self::of_numbers(line, comparison);
+        }
         let mut key = Self::default();
         for piece in pieces(significant_part(line, comparison)) {
             if !is_space(piece[0]) {
@@ -31,8 +36,25 @@ impl Key {
     }
 
     pub fn of_word(word: &[u8], comparison: Comparison) -> Self {
+        if comparison.mode == Mode::Numbers {
+            return Self::of_numbers(word, comparison);
+        }
         let mut key = Self::default();
         key.push_word(word, comparison);
+        key
+    }
+
+    fn of_numbers(text: &[u8], comparison: Comparison) -> Self {
+        let mut key = Self::default();
+        for number in numbers(text) {
+            if has_tolerance(comparison)
+                && let Some(number) = number.value.to_finite()
+            {
+                key.push_number(number);
+            } else {
+                key.text.extend(number.value.canonical());
+            }
+        }
         key
     }
 
@@ -40,15 +62,15 @@ impl Key {
         if has_tolerance(comparison)
             && let Some(number) = str::from_utf8(word).ok().and_then(finite_number)
         {
-            self.text.extend_from_slice(NUMBER);
-            self.numbers.push(number);
-            return;
+            self.push_number(number);
+        } else {
+            Folder::new(comparison).push(word, &mut self.text);
         }
-        match (comparison.folding, str::from_utf8(word)) {
-            (Folding::None, _) => self.text.extend_from_slice(word),
-            (Folding::Unicode, Ok(word)) => self.text.extend(word.to_lowercase().bytes()),
-            _ => self.text.extend(word.iter().map(u8::to_ascii_lowercase)),
-        }
+    }
+
+    fn push_number(&mut self, number: f64) {
+        self.text.extend_from_slice(NUMBER);
+        self.numbers.push(number);
     }
 
     /// Whether this key of the output passes for that of the answer.

@@ -48,6 +48,11 @@ impl Mismatch {
     pub fn has_earlier_spacing_fault(&self) -> bool {
         self.first.got.line < self.in_output.line
     }
+
+    /// The number of the output's line that holds `offset`.
+    pub fn output_line_at(&self, offset: u64) -> io::Result<u64> {
+        Ok(self.first.got.moved_to(&self.output, offset)?.line)
+    }
 }
 
 pub enum Match {
@@ -100,6 +105,9 @@ impl<'a> Matcher<'a> {
         let differs =
             |comparison| scan::difference_after_prefix(texts.as_ref(), matched.offset, comparison);
         Ok(match differs(comparison)? {
+            Some(first) if comparison.mode == Mode::Numbers => {
+                Match::Different(Box::new(locate_number(texts, matched, first, comparison)?))
+            }
             Some(first) => Match::Different(Box::new(locate(texts, matched, first, comparison)?)),
             None if differs(Comparison::new(Mode::Exact))?.is_none() => if_same_bytes,
             None => Match::Equivalent,
@@ -212,9 +220,35 @@ fn locate(
     })
 }
 
-/// Moves a difference to the start of its character. Both texts have the bytes that are passed,
-/// even if only one of them is UTF-8.
+/// Finds the places of the differing numbers at `first`, which may start before `matched`.
+fn locate_number(
+    texts: Pair<Blob>,
+    matched: Place,
+    first: Pair<u64>,
+    comparison: Comparison,
+) -> io::Result<Mismatch> {
+    let places = (texts.as_ref().zip(first)).try_map(|(text, to)| matched.moved_to(text, to))?;
+    Ok(Mismatch {
+        verdict: Verdict::Wa,
+        comparison,
+        output: texts.got,
+        answer: texts.expected,
+        in_output: places.got,
+        in_answer: places.expected,
+        first: places.map(Place::cursor),
+    })
+}
+
+/// Moves a difference to the start of its character, if both texts have the bytes that are passed.
+/// They may have them even if only one of them is UTF-8.
 fn at_character_start(texts: Pair<&Blob>, places: Pair<Place>) -> io::Result<Pair<Place>> {
-    let inside = (texts.zip(places)).try_map(|(text, place)| place.bytes_into_character(text))?;
-    Ok(places.map(|place| place.back_to_character_start(inside.expected.max(inside.got))))
+    let sides = texts.zip(places);
+    let inside = sides.try_map(|(text, place)| place.bytes_into_character(text))?;
+    let inside = inside.expected.max(inside.got);
+    let passed = sides
+        .try_map(|(text, place)| text.slice(place.offset.saturating_sub(inside), place.offset))?;
+    if passed.expected != passed.got {
+        return Ok(places);
+    }
+    Ok(places.map(|place| place.back_to_character_start(inside)))
 }

@@ -4,14 +4,19 @@
 //! [`diff::line_diff`] lists the lines that differ.
 
 pub mod diff;
+mod fold;
 mod key;
 mod matcher;
+mod numbers;
 mod place;
 mod scan;
+mod search;
 #[cfg(test)]
 pub(crate) mod tests;
 
+pub use fold::folded;
 pub use key::same_words;
 pub use matcher::{Match, Matcher, Mismatch};
+pub use numbers::{Number, NumberReader, has_number, numbers, same_numbers};
 pub use place::{Pair, Place, is_continuation};
 pub use scan::{is_space, tokens, without_tolerance};

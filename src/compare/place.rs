@@ -115,6 +115,18 @@ impl Place {
         Ok(self)
     }
 
+    /// The place of an `offset` in `text` that is later, or earlier on the same line.
+    pub(super) fn moved_to(mut self, text: &Blob, offset: u64) -> io::Result<Self> {
+        if offset >= self.offset {
+            return self.advanced_to(text, offset);
+        }
+        text.scan(offset, self.offset, |chunk| {
+            self.column -= count_characters(chunk) as u64;
+            Ok(())
+        })?;
+        Ok(Self { offset, ..self })
+    }
+
     /// How many bytes into a UTF-8 character of `text` this place lies.
     pub(super) fn bytes_into_character(self, text: &Blob) -> io::Result<u64> {
         if self.offset >= text.len() {

@@ -1,13 +1,16 @@
-//! The three comparisons as one scan: skip what is equal, then ask whether the mode forgives
-//! what is not.
+//! `exact`, `lines` and `tokens` as one scan: skip what is equal, then ask whether the mode
+//! forgives what is not.
 
 use std::io::{self, BufRead};
 
+use super::fold::{self, folds_unicode};
+use super::numbers;
 use super::place::Pair;
+use super::search::after_last;
 use crate::model::{Comparison, Folding, Mode};
 use crate::support::blob::{Blob, Reader};
 
-/// A longer token is neither a number nor a word whose case could be folded.
+/// A longer token is not a number to which a tolerance applies.
 const LONGEST_TOKEN: usize = 4096;
 
 /// Whether C's `isspace` accepts the byte.
@@ -43,7 +46,10 @@ pub fn difference_after_prefix(
     comparison: Comparison,
 ) -> io::Result<Option<Pair<u64>>> {
     // The prefix may end inside a token, whose start the scan must see.
-    let from = prefix.saturating_sub(lookback(comparison) as u64);
+    let from = match comparison.mode {
+        Mode::Numbers => numbers::boundary_before(texts.got, prefix)?,
+        _ => prefix.saturating_sub(lookback(comparison) as u64),
+    };
     first_difference(texts, Pair::new(from, from), comparison)
 }
 
@@ -53,8 +59,12 @@ pub fn first_difference(
     from: Pair<u64>,
     comparison: Comparison,
 ) -> io::Result<Option<Pair<u64>>> {
+    if comparison.mode == Mode::Numbers {
+        return numbers::first_difference(texts, from, comparison);
+    }
     let mut scanner = Scanner {
         comparison,
+        texts,
         output: texts.got.reader(from.got),
         answer: texts.expected.reader(from.expected),
         into_token: 0,
@@ -85,10 +95,10 @@ pub fn without_tolerance(comparison: Comparison) -> Comparison {
 
 /// Whether tokens can be alike in a way that shows only when each is read whole.
 fn needs_whole_tokens(comparison: Comparison) -> bool {
-    has_tolerance(comparison) || comparison.folding == Folding::Unicode
+    has_tolerance(comparison) || folds_unicode(comparison)
 }
 
-/// How many bytes before a difference can bear on whether it is forgiven.
+/// How many bytes before a difference the scan follows a token. A longer one is searched for.
 fn lookback(comparison: Comparison) -> usize {
     if needs_whole_tokens(comparison) {
         LONGEST_TOKEN + 1
@@ -99,6 +109,7 @@ fn lookback(comparison: Comparison) -> usize {
 
 struct Scanner<'a> {
     comparison: Comparison,
+    texts: Pair<&'a Blob>,
     output: Reader<'a>,
     answer: Reader<'a>,
     /// How many bytes of the current token both readers have passed, counted up to the lookback.
@@ -146,7 +157,7 @@ impl Scanner<'_> {
         let is_gap = |byte: Option<u8>| byte.is_none_or(is_space);
         let in_spacing = next.both(is_gap) || (self.into_token == 0 && next.either(is_gap));
         let forgiven = match self.comparison.mode {
-            _ if !in_spacing => self.skip_alike_tokens()?,
+            _ if !in_spacing => return self.skip_alike_tokens(),
             Mode::Exact => false,
             Mode::Lines => lines_end(&mut self.output, &mut self.answer)?,
             Mode::Tokens | Mode::Numbers => return self.skip_spacing(),
@@ -167,12 +178,43 @@ impl Scanner<'_> {
         })
     }
 
-    fn skip_alike_tokens(&mut self) -> io::Result<bool> {
+    /// Passes the tokens that differ here if they are alike, and otherwise returns where they fail.
+    fn skip_alike_tokens(&mut self) -> io::Result<Option<Pair<u64>>> {
+        let here = self.offsets();
+        if has_tolerance(self.comparison) && self.skip_near_numbers()? {
+            return Ok(None);
+        }
+        if !folds_unicode(self.comparison) {
+            return Ok(Some(here));
+        }
+        self.rewind_to_token_start(here)?;
+        let readers = Pair::new(&mut self.answer, &mut self.output);
         let Pair { expected, got } = &mut self.token_buffers;
-        Ok(needs_whole_tokens(self.comparison)
-            && read_token(&mut self.output, self.into_token, got)?
+        let difference =
+            fold::token_difference(readers, Pair::new(expected, got), self.comparison)?;
+        // The differing characters may start among the equal bytes, which have passed already.
+        let is_later = |offsets: Pair<u64>| offsets.zip(here).both(|(offset, here)| offset > here);
+        Ok(difference.map(|offsets| if is_later(offsets) { offsets } else { here }))
+    }
+
+    fn skip_near_numbers(&mut self) -> io::Result<bool> {
+        let Pair { expected, got } = &mut self.token_buffers;
+        Ok(read_token(&mut self.output, self.into_token, got)?
             && read_token(&mut self.answer, self.into_token, expected)?
-            && are_alike(got, expected, self.comparison))
+            && are_near(got, expected, self.comparison))
+    }
+
+    /// Moves both readers back to the start of the token that holds the difference at `here`.
+    fn rewind_to_token_start(&mut self, here: Pair<u64>) -> io::Result<()> {
+        let starts = if self.into_token <= LONGEST_TOKEN {
+            here.map(|here| here - self.into_token as u64)
+        } else {
+            (self.texts.zip(here)).try_map(|(text, here)| after_last(text, here, is_space))?
+        };
+        let distances = (self.offsets().zip(starts)).map(|(offset, start)| offset - start);
+        self.answer.back(distances.expected as usize);
+        self.output.back(distances.got as usize);
+        Ok(())
     }
 }
 
@@ -219,16 +261,10 @@ fn read_token(reader: &mut Reader, inside: usize, token: &mut Vec<u8>) -> io::Re
     Ok(false)
 }
 
-fn are_alike(got: &[u8], expected: &[u8], comparison: Comparison) -> bool {
-    let (Ok(got), Ok(expected)) = (str::from_utf8(got), str::from_utf8(expected)) else {
-        return false;
-    };
-    if let Some((got, expected)) = finite_number(got).zip(finite_number(expected))
-        && is_within_tolerance(got, expected, comparison)
-    {
-        return true;
-    }
-    comparison.folding == Folding::Unicode && got.to_lowercase() == expected.to_lowercase()
+fn are_near(got: &[u8], expected: &[u8], comparison: Comparison) -> bool {
+    let number = |token| str::from_utf8(token).ok().and_then(finite_number);
+    (number(got).zip(number(expected)))
+        .is_some_and(|(got, expected)| is_within_tolerance(got, expected, comparison))
 }
 
 pub fn finite_number(token: &str) -> Option<f64> {

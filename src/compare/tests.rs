@@ -3,7 +3,7 @@ use std::io::Write;
 use proptest::prelude::*;
 
 use super::*;
-use crate::model::{Comparison, Folding, Mode, Verdict};
+use crate::model::{Comparison, ComparisonChanges, Folding, Mode, Verdict};
 use crate::support::blob::Blob;
 
 pub fn compare(output: &[u8], answer: &[u8], comparison: Comparison) -> Match {
@@ -15,7 +15,7 @@ pub fn compare(output: &[u8], answer: &[u8], comparison: Comparison) -> Match {
     matcher.finish(comparison).unwrap()
 }
 
-fn verdict(output: &str, answer: &str, comparison: Comparison) -> Verdict {
+pub fn verdict(output: &str, answer: &str, comparison: Comparison) -> Verdict {
     match compare(output.as_bytes(), answer.as_bytes(), comparison) {
         Match::Different(mismatch) => mismatch.verdict,
         _ => Verdict::Ac,
@@ -23,18 +23,12 @@ fn verdict(output: &str, answer: &str, comparison: Comparison) -> Verdict {
 }
 
 /// The comparisons as the manual words them, on whole strings.
-fn by_the_book(output: &str, saved: &str, mode: Mode, ignore_case: bool) -> Verdict {
+fn by_the_book(output: &str, saved: &str, comparison: Comparison) -> Verdict {
     let mut answer = saved.replace("\r\n", "\n");
     if !answer.is_empty() && !answer.ends_with('\n') {
         answer.push('\n');
     }
-    let [got, answer] = [output, &answer].map(|text| {
-        if ignore_case {
-            text.to_lowercase()
-        } else {
-            text.into()
-        }
-    });
+    let [got, answer] = [output, &answer].map(|text| folded_by_the_book(text, comparison));
     let lines = |text: &str| {
         text.trim_end()
             .split('\n')
@@ -42,10 +36,11 @@ fn by_the_book(output: &str, saved: &str, mode: Mode, ignore_case: bool) -> Verd
             .collect::<Vec<_>>()
     };
     let same_tokens = got.split_whitespace().eq(answer.split_whitespace());
-    let passes = match mode {
+    let passes = match comparison.mode {
         Mode::Exact => got == answer,
         Mode::Lines => lines(&got) == lines(&answer),
-        Mode::Tokens | Mode::Numbers => same_tokens,
+        Mode::Tokens => same_tokens,
+        Mode::Numbers => unreachable!("`numbers` has a definition of its own"),
     };
     match (passes || output == saved, same_tokens) {
         (true, _) => Verdict::Ac,
@@ -54,10 +49,48 @@ fn by_the_book(output: &str, saved: &str, mode: Mode, ignore_case: bool) -> Verd
     }
 }
 
+/// Folds a text in the alphabet of these tests.
+fn folded_by_the_book(text: &str, comparison: Comparison) -> String {
+    let mut text = text.to_owned();
+    if comparison.ignores_accents {
+        let accented = regex_lite::Regex::new("([a-zA-Z])\u{303}+").unwrap();
+        let plain = text.replace('ã', "a").replace('Ã', "A");
+        text = accented.replace_all(&plain, "$1").into_owned();
+    }
+    match comparison.folding {
+        Folding::None => text,
+        Folding::Ascii => text.to_ascii_lowercase(),
+        Folding::Unicode => text.to_lowercase(),
+    }
+}
+
+/// The comparisons of text, with every kind of folding.
+pub fn text_comparisons() -> impl Strategy<Value = Comparison> {
+    let modes = prop::sample::select(&[Mode::Exact, Mode::Lines, Mode::Tokens]);
+    let foldings = prop::sample::select(&[Folding::None, Folding::Ascii, Folding::Unicode]);
+    (modes, foldings, any::<bool>()).prop_map(|(mode, folding, ignores_accents)| Comparison {
+        folding,
+        ignores_accents,
+        ..Comparison::new(mode)
+    })
+}
+
+const FOLD_ALL: Comparison = Comparison {
+    folding: Folding::Unicode,
+    ignores_accents: true,
+    ..Comparison::new(Mode::Tokens)
+};
+
 /// Two texts that are mostly the same.
 fn near_texts() -> impl Strategy<Value = (String, String)> {
     let same = "[abã1 \n]{0,9}".prop_map(|text| (text.clone(), text));
-    let piece = prop_oneof![4 => same, 3 => ("[ \n\r\t]{0,2}", "[ \n\r\t]{0,2}"), 1 => ("[aAãÃ]?", "[aAãÃ]?")];
+    let letter = "[aAãÃ]\u{303}{0,2}";
+    let piece = prop_oneof![
+        4 => same,
+        3 => ("[ \n\r\t]{0,2}", "[ \n\r\t]{0,2}"),
+        2 => (letter, letter),
+        1 => ("[aAãÃ\u{303}]?", "[aAãÃ\u{303}]?"),
+    ];
     prop::collection::vec(piece, 0..6).prop_map(|pieces| pieces.into_iter().unzip())
 }
 
@@ -65,12 +98,26 @@ proptest! {
     #![proptest_config(crate::support::testing::seeded())]
 
     #[test]
-    fn streaming_agrees_with_the_definitions((output, answer) in near_texts(), ignore_case: bool) {
+    fn streaming_agrees_with_the_definitions((output, answer) in near_texts(), comparison in text_comparisons()) {
         for mode in [Mode::Exact, Mode::Lines, Mode::Tokens] {
-            let comparison = Comparison::new(mode).with(crate::model::ComparisonChanges { ignore_case, tolerance: None, ..Default::default() });
-            let expected = by_the_book(&output, &answer, mode, ignore_case);
+            let comparison = Comparison { mode, ..comparison };
+            let expected = by_the_book(&output, &answer, comparison);
             prop_assert_eq!(verdict(&output, &answer, comparison), expected, "{:?}", mode);
         }
+    }
+
+    #[test]
+    fn folding_holds_in_long_tokens(
+        (output, answer) in near_texts(),
+        starts in ("[aã]?", "[aÃ]?"),
+        length in 4085..4105usize,
+        comparison in text_comparisons(),
+    ) {
+        let filler = "x".repeat(length);
+        let output = format!("1 {}{filler}{output}", starts.0);
+        let answer = format!("1 {}{filler}{answer}", starts.1);
+        let expected = by_the_book(&output, &answer, comparison);
+        prop_assert_eq!(verdict(&output, &answer, comparison), expected);
     }
 
     #[test]
@@ -121,6 +168,49 @@ fn ascii_folding_leaves_accents_alone() {
     };
     assert_eq!(verdict("SIM", "sim", kattis), Verdict::Ac);
     assert_eq!(verdict("NÃO", "não", kattis), Verdict::Wa);
+}
+
+#[test]
+fn only_accents_on_letters_are_ignored() {
+    for (output, answer, expected) in [
+        ("ΟΔΟΣ Việt İ", "οδός viet i", Verdict::Ac),
+        ("a = b", "a ≠ b", Verdict::Wa),
+        ("1\u{301}", "1", Verdict::Wa),
+        ("o", "ø", Verdict::Wa),
+        ("か", "が", Verdict::Wa),
+    ] {
+        assert_eq!(verdict(output, answer, FOLD_ALL), expected, "{answer}");
+    }
+}
+
+#[test]
+fn folding_and_a_tolerance_work_together() {
+    let tolerant = FOLD_ALL.with(ComparisonChanges {
+        tolerance: Some(0.1),
+        ..Default::default()
+    });
+    assert_eq!(verdict("media 7.51", "MÉDIA 7.5", tolerant), Verdict::Ac);
+    assert_eq!(verdict("media 9.5", "MÉDIA 7.5", tolerant), Verdict::Wa);
+}
+
+#[test]
+fn bytes_that_are_not_utf8_are_compared_as_bytes() {
+    let passes = |output, answer| !matches!(compare(output, answer, FOLD_ALL), Match::Different(_));
+    assert!(passes(b"\xFF\xC3\x83\x80\xC3", b"\xFFa\x80\xC3"));
+    assert!(!passes(b"\xFF\xC3\x83", b"\xFEa"));
+    assert!(!passes(b"N\xC3O", b"N\xE3O"));
+    assert!(!passes(b"\xC3\xA9\x80", b"ex"));
+}
+
+#[test]
+fn the_place_in_a_token_is_past_what_folding_forgives() {
+    let Match::Different(mismatch) = compare(b"acaox", "AÇÃOy".as_bytes(), FOLD_ALL) else {
+        panic!("the texts differ")
+    };
+    assert_eq!(
+        [mismatch.in_output.column, mismatch.in_answer.column],
+        [5, 5]
+    );
 }
 
 #[test]

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::io;
 
 use crate::compare::diff::escape_invalid;
-use crate::compare::{Place, is_continuation, is_space, tokens};
-use crate::model::Excerpt;
+use crate::compare::{Place, folded, is_continuation, is_space, tokens};
+use crate::model::{Comparison, Excerpt};
 use crate::support::blob::Blob;
 use crate::words::clip;
 
@@ -18,7 +18,13 @@ const WIDTH_BEFORE_PLACE: usize = 60;
 const WIDTH_AT_PLACE: usize = 90;
 const LINES_BEFORE: usize = 2;
 /// The remainder of a text is read whole only up to this size.
-const LONGEST_REMAINDER: u64 = 2 << 20;
+pub const LONGEST_REMAINDER: u64 = 2 << 20;
+/// This many bytes at the start of a text are searched for a prompt.
+pub const OPENING: u64 = 200;
+
+pub fn opening(text: &Blob) -> io::Result<String> {
+    Ok(String::from_utf8_lossy(&text.slice(0, OPENING)?).into_owned())
+}
 
 /// The line of a place, with the lines before and after it.
 pub fn around(text: &Blob, place: Place) -> io::Result<Excerpt> {
@@ -105,6 +111,11 @@ impl Remainder {
 
     pub fn text(&self) -> Cow<'_, str> {
         String::from_utf8_lossy(&self.bytes)
+    }
+
+    /// The text without the letter case and the accents that the comparison ignores.
+    pub fn folded_text(&self, comparison: Comparison) -> String {
+        String::from_utf8_lossy(&folded(&self.bytes, comparison)).into_owned()
     }
 
     /// The tokens from the one at the place on.

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::diagnosis::Diagnosis;
-use super::{excerpt, lines, output};
+use super::{excerpt, lines, numbers, output};
 use crate::compare::diff::{line_diff, unified};
 use crate::compare::{Match, Matcher, Mismatch};
 use crate::model::{CaseResult, Comparison, Difference, LineDiff, Mode, Verdict};
@@ -20,7 +20,9 @@ pub fn reject(
 ) -> io::Result<()> {
     let difference = difference(mismatch)?;
     let diff = line_diff(mismatch)?;
-    let diagnosis = if let Some(diagnosis) = output::diagnose(mismatch, &diff)? {
+    let diagnosis = if mismatch.comparison.mode == Mode::Numbers {
+        numbers::diagnose(mismatch, &diff)?
+    } else if let Some(diagnosis) = output::diagnose(mismatch, &diff)? {
         diagnosis
     } else if let Some(diagnosis) = lines::missing_or_extra(mismatch, &diff) {
         diagnosis

@@ -1,11 +1,13 @@
 use proptest::prelude::*;
 
 use super::mismatch::reject;
-use crate::compare::{Match, tests::compare};
+use crate::compare::Match;
+use crate::compare::tests::{compare, text_comparisons};
 use crate::model::{CaseResult, Comparison, Mode, Verdict};
 use crate::support::blob::Blob;
 
 const EXACT: Comparison = Comparison::new(Mode::Exact);
+const NUMBERS: Comparison = Comparison::new(Mode::Numbers);
 const MODES: [Mode; 3] = [Mode::Exact, Mode::Lines, Mode::Tokens];
 
 fn rejected(output: &[u8], answer: &[u8], comparison: Comparison) -> Option<CaseResult> {
@@ -117,6 +119,62 @@ fn a_word_that_one_line_lacks_is_named() {
     }
 }
 
+#[test]
+fn a_cause_under_numbers_is_true_of_the_output() {
+    for (output, answer, expected) in [
+        ("", "7\n", "empty"),
+        ("Média 7,50.\n", "7.5\n", "comma"),
+        ("7,00\n0,00\n1,2,3\n", "7 0 1 2 3\n", "comma"),
+        ("7,6\n", "7.5\n", "different"),
+        ("3.141593 e 2\n", "PI=3.14 2\n", "rounding"),
+        ("Digite a nota 1: Digite a nota 2: 1\n", "1\n", "prompt"),
+        ("Nota 1: 7\nNota 2: 8\n", "7 8\n", "prompt"),
+        ("Digite 2 notas: 9\n", "7\n", "prompt"),
+        ("Entre 5 e 7\n", "5 8\n", "different"),
+        ("Caso 1: 4\n", "Caso 1: 5\n", "different"),
+        ("Média: -nan\n", "7.5\n", "not a number"),
+        ("1 inf 3\n", "1 2 3\n", "not a number"),
+        ("1 inf\n", "1 inf 3\n", "missing number"),
+    ] {
+        let result = rejected(output.as_bytes(), answer.as_bytes(), NUMBERS).unwrap();
+        assert_eq!(result.cause, expected, "{output:?} for {answer:?}");
+    }
+}
+
+#[test]
+fn the_sentence_says_which_number_is_wrong_extra_or_missing() {
+    for (output, expected) in [
+        (
+            "a 1 b 9 c 3",
+            r#"output's number #2, on line 1, is wrong: you printed "9" where "2.0" is"#,
+        ),
+        (
+            "1\n\n9 2 3",
+            r#"output's number #2, on line 3, is extra: you printed "9" where "2.0" is"#,
+        ),
+        (
+            "1 2 3 4",
+            r#"output's number #4, on line 1, is extra: you printed "4" where no more"#,
+        ),
+        (
+            "1 3",
+            r#"answer's number #2, on its line 2, is missing: you printed "3" where "2.0" is"#,
+        ),
+        (
+            "1\n2.0\n",
+            r#"#3, on its line 3, is missing: you printed no more numbers where "3" is"#,
+        ),
+        ("1 2,0 3", r#"decimal comma, "2,0" for "2.0""#),
+        (
+            "1\nDigite o 2º: 2 3",
+            r#"#2, on line 2, is extra: you printed "2" in a prompt"#,
+        ),
+    ] {
+        let said = sentence(output, "1\n2.0\n3\n", NUMBERS);
+        assert!(said.contains(expected), "{said}");
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 enum Fault {
     Drop,
@@ -160,20 +218,19 @@ proptest! {
 
     #[test]
     fn any_failing_bytes_get_a_cause_and_a_diff_whose_changed_lines_look_different(
-        [same, output, answer] in prop::array::uniform3(prop::collection::vec(prop::sample::select(&b"aA1.,: \n\r\xC3\xA3\xFF\x80"[..]), 0..14)),
-        mode in prop::sample::select(&MODES),
-        ignore_case: bool,
+        [same, output, answer] in prop::array::uniform3(prop::collection::vec(prop::sample::select(&b"aA1.,: \n\r\xC3\xA3\xFF\x80\xCC-"[..]), 0..14)),
+        comparison in prop_oneof![3 => text_comparisons(), 1 => Just(NUMBERS)],
     ) {
         let output = [&same[..], &output].concat();
         let answer = [same, answer].concat();
-        let comparison = Comparison::new(mode).with(crate::model::ComparisonChanges { ignore_case, tolerance: None, ..Default::default() });
+        let ignores_lines = matches!(comparison.mode, Mode::Tokens | Mode::Numbers);
         if let Some(mut result) = rejected(&output, &answer, comparison) {
             prop_assert!(!result.cause.is_empty());
             let diff = result.detail().line_diff.take().unwrap();
             prop_assert!(diff.changes().next().is_some());
             for row in diff.changes() {
                 let [expected, got] = [row.expected(), row.got()].map(|line| Some(&line?.text));
-                prop_assert!(expected != got || mode == Mode::Tokens, "{:?}", row);
+                prop_assert!(expected != got || ignores_lines, "{:?}", row);
             }
         }
     }

@@ -9,6 +9,8 @@ mod lines;
 pub mod mismatch;
 #[cfg(test)]
 mod mismatch_tests;
+mod number_causes;
+mod numbers;
 mod output;
 mod prompt;
 pub mod refusal;

@@ -4,23 +4,22 @@
 use std::io;
 
 use super::diagnosis::{Diagnosis, quote};
-use super::excerpt::{Remainder, token_at};
+use super::excerpt::{OPENING, Remainder, opening, token_at};
 use super::{encoding, prompt, spacing, spelling};
 use crate::compare::{Mismatch, same_words, tokens};
 use crate::model::{LineDiff, Verdict};
 use crate::support::blob::Blob;
 use crate::words::say;
 
-/// This many bytes at the start of an output are searched for a prompt.
-const OPENING: u64 = 200;
-
 pub fn diagnose(mismatch: &Mismatch, diff: &LineDiff) -> io::Result<Option<Diagnosis>> {
     if mismatch.output.len() == 0 {
         return Ok(Some(Diagnosis::new("empty", say::empty_output())));
     }
     if mismatch.verdict == Verdict::Pe {
-        let named = remainders(mismatch)?
-            .and_then(|(got, expected)| spacing::diagnose(&got.text(), &expected.text()));
+        let named = remainders(mismatch)?.and_then(|(got, expected)| {
+            let [got, expected] = [got, expected].map(|rest| rest.folded_text(mismatch.comparison));
+            spacing::diagnose(&got, &expected)
+        });
         let general = || Diagnosis::new("spacing", say::spacing_differs());
         return Ok(Some(named.unwrap_or_else(general)));
     }
@@ -41,10 +40,6 @@ fn remainders(mismatch: &Mismatch) -> io::Result<Option<(Remainder, Remainder)>>
     let got = Remainder::read(&mismatch.output, mismatch.in_output)?;
     let expected = Remainder::read(&mismatch.answer, mismatch.in_answer)?;
     Ok(got.zip(expected))
-}
-
-fn opening(text: &Blob) -> io::Result<String> {
-    Ok(String::from_utf8_lossy(&text.slice(0, OPENING)?).into_owned())
 }
 
 /// Names an output that is right until it or the answer ends.
@@ -75,7 +70,8 @@ fn one_mistake_throughout(
     expected: &Remainder,
     mismatch: &Mismatch,
 ) -> Option<Diagnosis> {
-    if let Some(diagnosis) = prompt::throughout(&got.text(), &expected.text()) {
+    if let Some(diagnosis) = prompt::throughout(&got.text(), &expected.text(), mismatch.comparison)
+    {
         return Some(diagnosis);
     }
     if got.tokens().count() != expected.tokens().count() {
@@ -85,5 +81,6 @@ fn one_mistake_throughout(
         let pairs = got.tokens().zip(expected.tokens());
         pairs.filter(|(got, expected)| !same_words(got, expected, mismatch.comparison))
     };
-    encoding::diagnose(wrong_words, mismatch.comparison).or_else(|| spelling::diagnose(wrong_words))
+    encoding::diagnose(wrong_words, mismatch.comparison)
+        .or_else(|| spelling::diagnose(wrong_words, mismatch.comparison))
 }

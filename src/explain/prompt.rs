@@ -1,6 +1,8 @@
 //! Prompts and labels that a program prints for a person, and the answer does not have.
 
 use super::diagnosis::Diagnosis;
+use crate::compare::folded;
+use crate::model::Comparison;
 use crate::words::{clip, say, unaccented};
 
 const PROMPT_WORDS: [&str; 12] = [
@@ -9,11 +11,14 @@ const PROMPT_WORDS: [&str; 12] = [
 ];
 
 /// Names an output that is the answer with prompts or labels before or between its lines.
-pub fn throughout(got: &str, expected: &str) -> Option<Diagnosis> {
+pub fn throughout(got: &str, expected: &str, comparison: Comparison) -> Option<Diagnosis> {
     let mut wanted = filled_lines(expected).peekable();
     let mut first_prompt = None;
     for line in filled_lines(got) {
-        let prompt = match wanted.peek().and_then(|wanted| line.strip_suffix(wanted)) {
+        let prompt = match wanted
+            .peek()
+            .and_then(|wanted| before_answer(line, wanted, comparison))
+        {
             Some(before) if before.is_empty() || is_label(before) => {
                 wanted.next();
                 before
@@ -36,17 +41,37 @@ pub fn at_start(got: &str, expected: &str) -> Option<Diagnosis> {
     (asks_for_input(got) && !asks_for_input(expected)).then(|| diagnosis(got.trim_start()))
 }
 
+/// What a line has before `wanted`, if it ends in that by the comparison's folding.
+fn before_answer<'a>(line: &'a str, wanted: &str, comparison: Comparison) -> Option<&'a str> {
+    let fold = |text: &str| folded(text.as_bytes(), comparison);
+    let length = fold(line).strip_suffix(&fold(wanted)[..])?.len();
+    // Folding may change the length of the prompt, so its end is found by folding it word by word.
+    let mut words = line.split_inclusive(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric());
+    let mut end = 0;
+    let mut covered = 0;
+    while covered < length {
+        let word = words.next()?;
+        covered += fold(word).len();
+        end += word.len();
+    }
+    if covered == length {
+        Some(&line[..end])
+    } else {
+        line.strip_suffix(wanted)
+    }
+}
+
 fn filled_lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().map(str::trim).filter(|line| !line.is_empty())
 }
 
-fn asks_for_input(text: &str) -> bool {
+pub fn asks_for_input(text: &str) -> bool {
     let mut words = text.split(|c: char| !c.is_alphabetic());
     let first_word = words.find(|word| !word.is_empty()).unwrap_or("");
     PROMPT_WORDS.contains(&unaccented(first_word).to_lowercase().as_str())
 }
 
-fn is_prompt(text: &str) -> bool {
+pub fn is_prompt(text: &str) -> bool {
     let ends_like_one = text.trim_end().ends_with([':', '?', '>', '=']);
     asks_for_input(text) || (ends_like_one && text.chars().any(char::is_alphabetic))
 }
@@ -58,5 +83,6 @@ fn is_label(before: &str) -> bool {
 
 fn diagnosis(text: &str) -> Diagnosis {
     let prompt = text.split_inclusive([':', '?', '\n']).next().unwrap_or("");
-    Diagnosis::new("prompt", say::prompt_printed(clip(prompt.trim(), 50)))
+    let sentence = say::prompt_printed(clip(prompt.trim(), 50));
+    Diagnosis::new("prompt", sentence.then(say::ignore_prompts_hint()))
 }

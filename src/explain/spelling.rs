@@ -1,47 +1,51 @@
 //! Tokens that all differ in the same small way: accents, letter case, a comma or rounding.
 
 use super::diagnosis::{Diagnosis, quote};
-use crate::words::{Text, say, unaccented};
+use crate::compare::same_words;
+use crate::model::{Comparison, Folding};
+use crate::words::{Text, say};
 
 struct Mistake {
     cause: &'static str,
     /// Whether the mistake turns the second token, the expected one, into the first.
-    explains: fn(&str, &str) -> bool,
+    explains: fn(&str, &str, Comparison) -> bool,
     sentence: fn(String, String) -> Text,
 }
 
 const MISTAKES: [Mistake; 5] = [
     Mistake {
         cause: "accents",
-        explains: |got, expected| unaccented(got) == unaccented(expected),
+        explains: |got, expected, comparison| pass(got, expected, ignoring_accents(comparison)),
         sentence: say::accents_differ,
     },
     Mistake {
         cause: "letter case",
-        explains: |got, expected| got.to_lowercase() == expected.to_lowercase(),
+        explains: |got, expected, comparison| pass(got, expected, ignoring_case(comparison)),
         sentence: say::case_differs,
     },
     Mistake {
         cause: "accents",
-        explains: |got, expected| {
-            unaccented(got).to_lowercase() == unaccented(expected).to_lowercase()
+        explains: |got, expected, comparison| {
+            pass(got, expected, ignoring_accents(ignoring_case(comparison)))
         },
         sentence: say::accents_and_case_differ,
     },
     Mistake {
         cause: "comma",
-        explains: |got, expected| got.replace(',', ".") == expected && decimal(expected).is_some(),
+        explains: |got, expected, _| {
+            got.replace(',', ".") == expected && decimal(expected).is_some()
+        },
         sentence: say::comma_for_point,
     },
     Mistake {
         cause: "rounding",
-        explains: differ_in_rounding,
+        explains: |got, expected, _| differ_in_rounding(got, expected),
         sentence: say::rounding_differs,
     },
 ];
 
 /// `wrong_words` lists each wrong token of the output with the token that was expected.
-pub fn diagnose<'a, I>(wrong_words: impl Fn() -> I) -> Option<Diagnosis>
+pub fn diagnose<'a, I>(wrong_words: impl Fn() -> I, comparison: Comparison) -> Option<Diagnosis>
 where
     I: Iterator<Item = (&'a [u8], &'a [u8])>,
 {
@@ -49,13 +53,31 @@ where
     let mistake = MISTAKES.iter().find(|mistake| {
         wrong_words().all(
             |(got, expected)| match (str::from_utf8(got), str::from_utf8(expected)) {
-                (Ok(got), Ok(expected)) => (mistake.explains)(got, expected),
+                (Ok(got), Ok(expected)) => (mistake.explains)(got, expected, comparison),
                 _ => false,
             },
         )
     })?;
     let sentence = (mistake.sentence)(quote(got), quote(expected));
     Some(Diagnosis::new(mistake.cause, sentence))
+}
+
+fn pass(got: &str, expected: &str, comparison: Comparison) -> bool {
+    same_words(got.as_bytes(), expected.as_bytes(), comparison)
+}
+
+fn ignoring_accents(comparison: Comparison) -> Comparison {
+    Comparison {
+        ignores_accents: true,
+        ..comparison
+    }
+}
+
+fn ignoring_case(comparison: Comparison) -> Comparison {
+    Comparison {
+        folding: Folding::Unicode,
+        ..comparison
+    }
 }
 
 struct Decimal {

@@ -175,10 +175,15 @@ impl Comparison {
     pub fn describe(&self) -> Text {
         let mode = Text::verbatim(format!("{:?}", self.mode).to_lowercase());
         let folding = (self.folding != Folding::None).then(say::ignoring_case);
+        let accents = self.ignores_accents.then(say::ignoring_accents);
+        let ignored = match (folding, accents) {
+            (Some(_), Some(_)) => Some(say::ignoring_case_and_accents()),
+            (folding, accents) => folding.or(accents),
+        };
         let tolerance = self
             .absolute
             .or(self.relative)
             .map(|e| say::with_tolerance(format!("{e:e}")));
-        mode.then(folding).then(tolerance)
+        mode.then(ignored).then(tolerance)
     }
 }

@@ -8,7 +8,7 @@ use super::window::{Document, Line};
 use super::words;
 use crate::compare::key::Key;
 use crate::compare::place::{Cursor, Pair};
-use crate::compare::scan::{common_prefix, tokens, without_tolerance};
+use crate::compare::scan::{common_prefix, without_tolerance};
 use crate::model::Comparison;
 
 /// The lines of one text that take part in an alignment.
@@ -133,7 +133,10 @@ fn change_of(sides: Pair<&Candidates>, row: Edit, comparison: Comparison) -> (Ch
         }
         None => {
             let line = bytes.expected.or(bytes.got).unwrap_or_default();
-            (Pair::default(), tokens(line).count())
+            (
+                Pair::default(),
+                words::piece_ranges(line, comparison).count(),
+            )
         }
     };
     let lines = (bytes.zip(marks)).map(|(line, marks)| Some(KeptLine::new(line?, marks)));

@@ -1,7 +1,8 @@
 //! Aligning two windows under a comparison for which line breaks are only whitespace.
 //!
 //! Most outputs break their lines as the answer does, and an alignment of lines reads best. It is
-//! used unless an alignment of tokens shows fewer of them as different.
+//! used unless an alignment of tokens shows fewer of them as different. Under `numbers`, the
+//! tokens are the numbers.
 
 use std::io;
 
@@ -35,7 +36,7 @@ pub fn step(
     let edits = alignment.edits.iter();
     let token_cost = edits.map(|edit| edit.expected.len() + edit.got.len()).sum();
     if can_align_lines(sides, listed) {
-        let candidates = sides.map(TokenWindow::whole_lines);
+        let candidates = sides.map(|side| side.whole_lines(comparison));
         let (settled, line_cost) = by_lines::settle(candidates.as_ref(), comparison);
         if (1..=token_cost).contains(&line_cost) {
             return Ok(Step::Settled(settled));

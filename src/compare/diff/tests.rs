@@ -6,6 +6,7 @@ use crate::model::{Cut, DiffLine, DiffRow};
 
 const EXACT: Comparison = Comparison::new(Mode::Exact);
 const LINES: Comparison = Comparison::new(Mode::Lines);
+const NUMBERS: Comparison = Comparison::new(Mode::Numbers);
 const TOKENS: Comparison = Comparison::new(Mode::Tokens);
 
 fn diff_of(output: impl AsRef<[u8]>, answer: impl AsRef<[u8]>, by: Comparison) -> LineDiff {
@@ -151,6 +152,25 @@ proptest! {
     }
 
     #[test]
+    fn the_numbers_that_are_not_marked_are_the_same_in_both_texts(
+        pieces in prop::collection::vec(prop_oneof![
+            3 => ("[1-3]", "[x=\n]{1,3}", "[y:\n]{1,3}").prop_map(|(n, a, b)| (format!("{n}{a}"), format!("{n}{b}"))),
+            1 => ("([1-4]x)?\n?", "([1-4]y)?\n?"),
+        ], 0..16),
+    ) {
+        let (output, answer): (String, String) = pieces.into_iter().unzip();
+        let diff = diff_of(&output, &answer, NUMBERS);
+        let digits = |words: Vec<String>| words.concat().replace(|c: char| !c.is_ascii_digit(), "");
+        prop_assert_eq!(diff.cut, None);
+        prop_assert_eq!(
+            digits(unchanged_tokens(&output, &diff, DiffRow::got)),
+            digits(unchanged_tokens(&answer, &diff, DiffRow::expected))
+        );
+        let marks = [marked(&diff, DiffRow::got), marked(&diff, DiffRow::expected)].concat();
+        prop_assert!(marks.iter().all(|mark| mark.parse::<u8>().is_ok()), "{:?}", marks);
+    }
+
+    #[test]
     fn wrong_verdicts_among_many_alike_are_changed_lines(pairs in prop::collection::vec(any::<(bool, bool)>(), 4..60)) {
         let line = |yes: bool| if yes { "SIM\n" } else { "NAO\n" };
         let (output, answer): (String, String) = pairs.iter().map(|(a, b)| (line(*a), line(*b))).unzip();
@@ -224,6 +244,31 @@ fn only_the_differing_part_of_a_long_word_is_marked() {
         marked(&diff_of(output, answer, EXACT), DiffRow::expected),
         ["ã"]
     );
+}
+
+#[test]
+fn ignored_accents_are_not_marked() {
+    let comparison = Comparison {
+        ignores_accents: true,
+        ..LINES
+    };
+    let [output, answer] = [("a", 'x'), ("ã", 'y')]
+        .map(|(a, cell)| format!("n{a}o\nn{a}o {0}{cell}{0}\n", a.repeat(30)));
+    let diff = diff_of(output, answer, comparison);
+    assert_eq!(outline(&diff), "2:2");
+    assert_eq!(marked(&diff, DiffRow::expected), ["y"]);
+}
+
+#[test]
+fn wording_is_no_difference_however_far_apart_the_wrong_numbers_are() {
+    let answer = numbered(9000).concat();
+    let output = answer.replace('\n', ".0kg\n");
+    let output = output
+        .replace("\n3.0kg", "\n3.5kg")
+        .replace("\n8000.0kg", "");
+    let diff = diff_of(format!("Weights\n{output}Bye\n"), answer, NUMBERS);
+    assert_eq!(outline(&diff), "3:4 -8000");
+    assert_eq!(marked(&diff, DiffRow::got), ["3.5"]);
 }
 
 #[test]

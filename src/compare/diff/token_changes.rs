@@ -5,15 +5,15 @@ use std::ops::Range;
 use super::align::{Alignment, Edit, starts};
 use super::change::{Change, KeptLine, Settled};
 use super::token_window::TokenWindow;
-use super::words::narrowed;
+use super::words::{narrowed, piece_ranges};
 use crate::compare::place::{Cursor, Pair};
-use crate::compare::scan::tokens;
 use crate::model::Comparison;
 
 pub fn settle(sides: Pair<&TokenWindow>, alignment: &Alignment, comparison: Comparison) -> Settled {
     let rows: Vec<Edit> = alignment.edits.iter().flat_map(single_tokens).collect();
     let mut lines = sides.map(|side| MarkedLines {
         side,
+        comparison,
         marks: vec![Vec::new(); side.window.lines.len()],
         next: 0,
     });
@@ -99,6 +99,7 @@ fn lines_to_show(lines: Pair<&MarkedLines>, row: &Edit) -> Pair<Option<usize>> {
 /// The lines of one side with the marks on their tokens, which are handed out once and in order.
 struct MarkedLines<'a> {
     side: &'a TokenWindow,
+    comparison: Comparison,
     marks: Vec<Vec<Range<usize>>>,
     /// The index of the first line that has not been handed out or skipped.
     next: usize,
@@ -107,7 +108,8 @@ struct MarkedLines<'a> {
 impl MarkedLines<'_> {
     fn is_wholly_marked(&self, line: usize) -> bool {
         let bytes = &self.side.window.lines[line].bytes;
-        tokens(bytes).nth(self.marks[line].len()).is_none()
+        let mut tokens = piece_ranges(bytes, self.comparison);
+        tokens.nth(self.marks[line].len()).is_none()
     }
 
     /// The line that lacks the other text's token `index`, which would stand before token `gap`.

@@ -8,8 +8,8 @@ use super::window::{Document, Window, end_of_last_token};
 use super::words::piece_ranges;
 use crate::compare::key::Key;
 use crate::compare::place::{Cursor, Pair};
-use crate::compare::scan::{is_space, tokens};
-use crate::model::Comparison;
+use crate::compare::scan::is_space;
+use crate::model::{Comparison, Mode};
 
 /// This many tokens of each text are aligned at a time.
 const WINDOW_TOKENS: usize = 1000;
@@ -21,7 +21,7 @@ pub fn read_both(
     last_listed: Pair<u64>,
     comparison: Comparison,
 ) -> io::Result<Option<Pair<TokenWindow>>> {
-    let from = first_tokens(documents, difference)?;
+    let from = first_tokens(documents, difference, comparison)?;
     let sides = (documents.zip(difference).zip(from))
         .try_map(|((document, at), from)| TokenWindow::read(document, at, from, comparison))?;
     let Some(sides) = sides.transpose() else {
@@ -38,7 +38,15 @@ pub fn read_both(
 }
 
 /// The offsets at or after which the first differing tokens end.
-fn first_tokens(documents: Pair<Document>, difference: Pair<Cursor>) -> io::Result<Pair<u64>> {
+fn first_tokens(
+    documents: Pair<Document>,
+    difference: Pair<Cursor>,
+    comparison: Comparison,
+) -> io::Result<Pair<u64>> {
+    // Two numbers differ at their starts, even in the middle of a word.
+    if comparison.mode == Mode::Numbers {
+        return Ok(difference.map(|at| at.offset + 1));
+    }
     let before = (documents.zip(difference))
         .try_map(|(document, at)| document.text.slice(at.offset.saturating_sub(1), at.offset))?;
     let is_inside_token = before.both(|byte| byte.first().is_some_and(|byte| !is_space(*byte)));
@@ -135,12 +143,14 @@ impl TokenWindow {
         self.tokens.iter().map(key).collect()
     }
 
-    /// The lines that are not blank and whose tokens have all been read.
-    pub fn whole_lines(&self) -> Candidates<'_> {
+    /// The lines that have tokens, and whose tokens have all been read.
+    pub fn whole_lines(&self, comparison: Comparison) -> Candidates<'_> {
         let lines = self.window.lines[..self.whole_line_count].iter();
         Candidates {
             start: self.window.start,
-            lines: Vec::from_iter(lines.filter(|line| tokens(&line.bytes).next().is_some())),
+            lines: Vec::from_iter(
+                lines.filter(|line| piece_ranges(&line.bytes, comparison).next().is_some()),
+            ),
             reach_end: self.reaches_end,
         }
     }

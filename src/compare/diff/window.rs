@@ -4,6 +4,7 @@ use std::io::{self, BufRead, Read};
 
 use crate::compare::place::Cursor;
 use crate::compare::scan::is_space;
+use crate::compare::search::{after_last, find_last};
 use crate::model::{Comparison, Mode};
 use crate::support::blob::Blob;
 
@@ -12,8 +13,6 @@ const LONGEST_LINE: u64 = 256 << 10;
 /// A window takes no further line once it has this many lines or bytes.
 const WINDOW_LINES: usize = 2000;
 const WINDOW_BYTES: u64 = 512 << 10;
-/// The step in which a text is read backwards.
-const BACKWARD_STEP: u64 = 4096;
 
 /// An answer or an output.
 #[derive(Clone, Copy)]
@@ -126,23 +125,5 @@ impl<'a> Document<'a> {
 
 /// The offset after the last byte before `offset` that is not whitespace, or 0.
 pub fn end_of_last_token(text: &Blob, offset: u64) -> io::Result<u64> {
-    let last = find_last(text, 0, offset, |byte| !is_space(byte))?;
-    Ok(last.map_or(0, |last| last + 1))
-}
-
-fn find_last(
-    text: &Blob,
-    start: u64,
-    mut end: u64,
-    wanted: impl Fn(u8) -> bool,
-) -> io::Result<Option<u64>> {
-    while end > start {
-        let from = end.saturating_sub(BACKWARD_STEP).max(start);
-        let chunk = text.slice(from, end)?;
-        if let Some(found) = chunk.iter().rposition(|byte| wanted(*byte)) {
-            return Ok(Some(from + found as u64));
-        }
-        end = from;
-    }
-    Ok(None)
+    after_last(text, offset, |byte| !is_space(byte))
 }

@@ -3,11 +3,13 @@
 use std::ops::Range;
 
 use super::align::{Edit, Extent, align};
-use super::change::{character_end, character_start};
+use super::change::character_end;
+use crate::compare::fold::Folder;
 use crate::compare::key::{Key, pieces, same_words, significant_part};
-use crate::compare::place::Pair;
-use crate::compare::scan::is_space;
-use crate::model::{Comparison, Folding, Mode};
+use crate::compare::numbers::numbers;
+use crate::compare::place::{Pair, is_continuation};
+use crate::compare::scan::{common_prefix, is_space};
+use crate::model::{Comparison, Mode};
 
 /// From the first difference on, this many words and spaces of a line are aligned. That is more
 /// than the diff keeps of a line.
@@ -38,8 +40,19 @@ pub fn marks(lines: Pair<&[u8]>, comparison: Comparison) -> Marks {
     marks
 }
 
+/// The parts of a line that the comparison reads.
+pub fn piece_ranges(
+    line: &[u8],
+    comparison: Comparison,
+) -> Box<dyn Iterator<Item = Range<usize>> + '_> {
+    match comparison.mode {
+        Mode::Numbers => Box::new(numbers(line).map(|number| number.range())),
+        _ => Box::new(word_ranges(line, comparison)),
+    }
+}
+
 /// The words of a line, and the spaces that the comparison does not forgive.
-pub fn piece_ranges(line: &[u8], comparison: Comparison) -> impl Iterator<Item = Range<usize>> {
+fn word_ranges(line: &[u8], comparison: Comparison) -> impl Iterator<Item = Range<usize>> {
     let mut end = 0;
     let ranges = pieces(significant_part(line, comparison)).map(move |piece| {
         end += piece.len();
@@ -77,25 +90,45 @@ fn mark_edit(
     narrowed(lines, marks.map(|marks| marks[0].clone()), comparison).map(|mark| vec![mark])
 }
 
-/// Leaves the common start and end out of the marks on two long words.
+/// Leaves the common start and end out of the marks on two long words. A number is marked whole.
 pub fn narrowed(
     lines: Pair<&[u8]>,
     marks: Pair<Range<usize>>,
     comparison: Comparison,
 ) -> Pair<Range<usize>> {
-    if marks.as_ref().both(|mark| mark.len() <= LONG_WORD) {
+    if comparison.mode == Mode::Numbers || marks.as_ref().both(|mark| mark.len() <= LONG_WORD) {
         return marks;
     }
-    let same = |(a, b): &(&u8, &u8)| match comparison.folding {
-        Folding::None => a == b,
-        Folding::Ascii | Folding::Unicode => a.eq_ignore_ascii_case(b),
-    };
-    let Pair { expected, got } = lines.zip(marks.clone()).map(|(line, mark)| &line[mark]);
-    let prefix = expected.iter().zip(got).take_while(same).count();
+    let words = (lines.zip(marks)).map(|(line, mark)| FoldedWord::new(line, mark, comparison));
+    let Pair { expected, got } = words.as_ref().map(|word| &word.bytes);
+    let prefix = common_prefix(expected, got);
     let backwards = (expected[prefix..].iter().rev()).zip(got[prefix..].iter().rev());
-    let suffix = backwards.take_while(same).count();
-    lines.zip(marks).map(|(line, mark)| {
-        let start = character_start(line, mark.start + prefix).max(mark.start);
-        start..character_end(line, mark.end - suffix).min(mark.end)
+    let suffix = backwards.take_while(|(a, b)| a == b).count();
+    words.map(|word| {
+        let end = character_end(&word.bytes, word.bytes.len() - suffix);
+        word.origins[prefix]..word.origins[end]
     })
+}
+
+/// A word as the comparison sees it.
+struct FoldedWord {
+    bytes: Vec<u8>,
+    /// Where in the line the character that gave each byte starts, and last where the word ends.
+    origins: Vec<usize>,
+}
+
+impl FoldedWord {
+    fn new(line: &[u8], word: Range<usize>, comparison: Comparison) -> Self {
+        let mut folder = Folder::new(comparison);
+        let mut bytes = Vec::new();
+        let mut origins = Vec::new();
+        let mut origin = word.start;
+        for character in line[word].chunk_by(|_, next| is_continuation(*next)) {
+            folder.push(character, &mut bytes);
+            origins.resize(bytes.len(), origin);
+            origin += character.len();
+        }
+        origins.push(origin);
+        Self { bytes, origins }
+    }
 }
