@@ -84,5 +84,5 @@ fn is_label(before: &str) -> bool {
 fn diagnosis(text: &str) -> Diagnosis {
     let prompt = text.split_inclusive([':', '?', '\n']).next().unwrap_or("");
     let sentence = say::prompt_printed(clip(prompt.trim(), 50));
-    Diagnosis::new("prompt", sentence.then(say::ignore_prompts_hint()))
+    Diagnosis::new("prompt", sentence)
 }

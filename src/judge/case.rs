@@ -136,12 +136,11 @@ impl Solution<'_> {
         let ignores_prompts = self.course().ignore_prompts || self.judge.settings.ignore_prompts;
         let uses_stdio =
             self.course().files.input.is_none() && self.course().files.output.is_none();
-        if ignores_prompts
-            && uses_stdio
-            && matches!(attempt.result.verdict, Verdict::Wa | Verdict::Pe)
-        {
-            self.judge_without_prompts(program, finished.printed, attempt)?;
-        }
+        if uses_stdio && matches!(attempt.result.verdict, Verdict::Wa | Verdict::Pe) {
+if ignores_prompts {
+ self.judge_without_prompts(program, finished.printed, attempt)?; } else if attempt.result.cause == "prompt" {
+attempt.result.message.add(say::ignore_prompts_hint());
+} }
         self.note_usage(program, &finished.outcome, attempt);
         attempt.recording = finished.recording;
         Ok(())

@@ -7,9 +7,9 @@ use rayon::prelude::*;
 
 use super::Judge;
 use super::tool::BuiltTool;
-
-use crate::model::{Case, Extras, Interactor, Limits, Package, TimeLimit, Variant};
-
+use crate::compare::has_number;
+use crate::model::{Case, Extras, Interactor, Limits, Mode, Package, TimeLimit, Variant};
+use crate::support::blob::Blob;
 use crate::support::decode;
 use crate::words::{At, Result, say};
 
@@ -79,8 +79,24 @@ impl Judge<'_> {
             self.derive_time_limit(&mut problem, multiplier, step)?;
         }
         self.select_cases(&mut problem);
-        Ok(problem)
+self.warn_of_answers_without_numbers(&problem);
+ Ok(problem) }
+
+/// A case whose answer is a word tests nothing when only numbers are compared.
+fn warn_of_answers_without_numbers(&self, problem: &PreparedProblem) {
+    let terms = &problem.package.terms;
+    let tests_nothing = |case: &&Case| {
+        let stated = case.options().comparison.unwrap_or(terms.comparison);
+        self.settings.comparison(stated).mode == Mode::Numbers
+            && self.settings.expectation(case).is_none()
+            && case.answer.as_ref().and_then(|answer| Blob::open(answer).ok()).is_some_and(|answer| {
+                answer.len() > 0 && matches!(has_number(&answer), Ok(false))
+            })
+    };
+    if problem.checkers.is_empty() && let Some(case) = problem.package.cases.iter().find(tests_nothing) {
+        self.warn(say::answer_has_no_number(&case.name));
     }
+}
 
     fn pass_on_warnings(&self, package: &Package) {
         for warning in &package.warnings {

@@ -49,8 +49,7 @@ impl Solution<'_> {
             || input.len() as u64 > LARGEST_INPUT.0
             || printed > LARGEST_OUTPUT.0
         {
-            let message = attempt.result.message.0.take();
-            attempt.result.message.0 = message.map(|text| text.then(say::too_long_for_prompts()));
+            attempt.result.message.add(say::too_long_for_prompts());
             return Ok(());
         }
 

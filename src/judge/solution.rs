@@ -168,7 +168,7 @@ impl<'a> Solution<'a> {
         };
         evidence::show_stderr(result, program, &outcome.stderr, &is_provided);
         let input_note = named_files::input_note(named, program);
-        result.message.0 = result.message.0.take().map(|text| text.then(input_note));
+        result.message.add(input_note);
     }
 
     /// Fails an attempt for how its program ended.

@@ -348,6 +348,13 @@ pub struct DiffLine {
 #[serde(from = "MessageFields", into = "MessageFields")]
 pub struct Message(pub Option<Text>);
 
+impl Message {
+    /// Adds a sentence to the message, if there is one.
+    pub fn add(&mut self, sentence: impl Into<Option<Text>>) {
+        self.0 = self.0.take().map(|text| text.then(sentence.into()));
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 struct MessageFields {
     message: Option<String>,
