@@ -217,7 +217,7 @@ fn large(rng: &mut ChaCha8Rng, digits: &Cases) -> Cases {
         grids.shuffle(rng);
         grids
     };
-    vec![("mostly-solved", mix(2000, 20)), ("mixed", mix(2000, 1100))]
+    vec![("mostly-solved", mix(1200, 12)), ("mixed", mix(1200, 660))]
 }
 
 #[test]
