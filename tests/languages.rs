@@ -8,7 +8,7 @@ use common::*;
 
 /// Each reads a number and prints its double, with a comment in Portuguese.
 #[rustfmt::skip]
-const DOUBLES: [(&str, &str, &str); 12] = [
+const DOUBLES: [(&str, &str, &str); 14] = [
     ("gcc", "a.c", "// função\n#include <math.h>\n#include <stdio.h>\nint main(void) { double n; scanf(\"%lf\", &n); printf(\"%.0f\\n\", 2 * cbrt(n * n * n)); }"),
     ("g++", "a.cpp", "// função\n#include <iostream>\nint main() { int n; std::cin >> n; std::cout << 2 * n << '\\n'; }"),
     ("rustc", "meu dobro.rs", "// função\nfn main() { let s = std::io::read_to_string(std::io::stdin()).unwrap(); println!(\"{}\", 2 * s.trim().parse::<i32>().unwrap()); }"),
@@ -17,6 +17,8 @@ const DOUBLES: [(&str, &str, &str); 12] = [
     ("node", "a.js", "// função\nconsole.log(2 * Number(require('fs').readFileSync('/dev/stdin', 'utf8')));"),
     ("go", "a.go", "// função\npackage main\nimport \"fmt\"\nfunc main() { var n int; fmt.Scan(&n); fmt.Println(2 * n) }"),
     ("kotlinc", "a.kt", "// função\nfun main() { println(2 * readLine()!!.toInt()) }"),
+    ("mcs", "a.cs", "// função\nclass A { static void Main() { System.Console.WriteLine(2 * int.Parse(System.Console.ReadLine())); } }"),
+    ("pypy3", "b.py", "#!/usr/bin/env pypy3\n# função\nprint(2 * int(input()))"),
     ("fpc", "a.pas", "{ função }\nprogram dobro; var n: integer; begin readln(n); writeln(2 * n) end."),
     ("ghc", "a.hs", "-- função\nmain = readLn >>= \\n -> print (2 * n :: Int)"),
     ("ruby", "a.rb", "# função\nputs 2 * gets.to_i"),
@@ -94,6 +96,12 @@ fn a_stray_byte_in_a_comment_leaves_the_rest_of_a_source_as_it_is() {
             "// ?",
             "package main\nimport \"fmt\"\nfunc main() { fmt.Println(\"NÃO\") }",
         ),
+        (
+            "mcs",
+            "a.cs",
+            "/* ?*/",
+            "class A { static void Main() { System.Console.WriteLine(\"NÃO\"); } }",
+        ),
         ("ruby", "a.rb", "# ?", "puts 'NÃO'"),
         ("ghc", "a.hs", "{- ?-}", "main = putStrLn \"NÃO\""),
         ("fpc", "a.pas", "{ ?}", "begin writeln('NÃO') end."),
@@ -134,6 +142,7 @@ fn a_compile_error_names_the_users_own_file() {
         ("rustc", "errado.rs", "fn main( {"),
         ("python3", "errado.py", "def f(:"),
         ("javac", "errado.java", "public class Outro { int }"),
+        ("mcs", "errado.cs", "class A { int }"),
         ("node", "errado.js", "function ( {"),
     ] {
         if needs(&[tool]) {
@@ -186,7 +195,13 @@ fn local_modules_come_along() {
     lab.write("ajuda.js", "exports.n = 7;")
         .write("ajuda.rs", "pub const N: i32 = 7;");
     lab.write("Ajuda.java", "class Ajuda { static int n = 7; }");
+    lab.write("Ajuda.cs", "class Ajuda { public static int n = 7; }");
     for (tool, name, source) in [
+        (
+            "mcs",
+            "a.cs",
+            "class A { static void Main() { System.Console.WriteLine(Ajuda.n); } }",
+        ),
         ("python3", "a.py", "import sys, ajuda as a\nprint(a.N)"),
         ("node", "a.js", "console.log(require('./ajuda').n)"),
         (

@@ -44,8 +44,9 @@ impl PrecompiledHeaders {
         if !first.contains("include") || !first.contains(&precompile.header) {
             return None;
         }
+        let command = command(precompile, tools);
         let key = Digest::of("header")
-            .value((&tools.toolchain.identity, &commands.compile, precompile))
+            .value((&tools.toolchain.identity, &commands.compile, &command))
             .finish();
         let folder = self.cache.path(key)?;
         let file = folder.join(format!("{}.gch", precompile.header));
@@ -55,7 +56,8 @@ impl PrecompiledHeaders {
         }
         let counter = Digest::of("requests").value(key).finish();
         if self.is_worth_making(counter) {
-            self.start_making(precompilation(precompile, tools), file, counter);
+            let execution = precompilation(&precompile.header, command, tools);
+            self.start_making(execution, file, counter);
         }
         None
     }
@@ -94,12 +96,20 @@ impl Drop for PrecompiledHeaders {
     }
 }
 
-fn precompilation(precompile: &Precompile, tools: &LanguageTools) -> Execution<'static> {
-    let include = format!("#include <{}>\n", precompile.header);
+/// A header serves only the standard that it was made for, so it follows the row's own `-std`.
+fn command(precompile: &Precompile, tools: &LanguageTools) -> Vec<String> {
+    let commands = &tools.language.commands;
+    let mut compile = commands.compile.iter().chain(&commands.flags);
+    let stated = compile.rfind(|word| word.starts_with("-std="));
+    let fill = |word: &String| match stated {
+        Some(standard) if word == "{standard}" => standard.clone(),
+        _ => tools.toolchain.fill(word),
+    };
+    precompile.command.iter().map(fill).collect()
+}
+
+fn precompilation(header: &str, command: Vec<String>, tools: &LanguageTools) -> Execution<'static> {
+    let include = format!("#include <{header}>\n");
     let files = Files::from([("header.h".into(), include.into_bytes().into())]);
-    let words = precompile
-        .command
-        .iter()
-        .map(|word| tools.toolchain.fill(word));
-    tools.compilation(words.collect(), &files, Path::new(""))
+    tools.compilation(command, &files, Path::new(""))
 }

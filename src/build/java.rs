@@ -1,15 +1,21 @@
 //! What Java asks beyond a row of the table: a file named after its public class, and the name
 //! of the class to start.
 
-use std::path::{Path, PathBuf};
+mod class_file;
+
+use std::cmp::Reverse;
+use std::io::{Cursor, Read};
+use std::path::Path;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use self::class_file::{Class, Main};
 use crate::execution::files::Files;
-use crate::support::files::{extension_of, stem_of};
+use crate::support::files::extension_of;
 
-/// The types that a source declares at its top level, each with whether it is public.
+/// The types that a source declares at its top level, each with whether it is public. A compact
+/// source file has none: all that it declares is inside a class that is named after the file.
 pub fn declared_types(source: &str) -> Vec<(String, bool)> {
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         let skipped =
@@ -29,6 +35,7 @@ pub fn declared_types(source: &str) -> Vec<(String, bool)> {
             name if std::mem::take(&mut names_next) => {
                 types.push((name.to_owned(), std::mem::take(&mut public)))
             }
+            "void" => return Vec::new(),
             "public" => public = true,
             "class" | "interface" | "enum" | "record" => names_next = true,
             _ => {}
@@ -43,28 +50,99 @@ pub fn public_class(source: &str) -> Option<String> {
         .find_map(|(name, public)| public.then_some(name))
 }
 
-/// The compiled class that has a `main`, with its package. Of several, one that `source` declares.
+/// The compiled class that the JVM can start, with its package. Of several, one that `source` declares.
 pub fn main_class(files: &Files, folder: &Path, source: &str) -> Option<String> {
+    let classes = classes_in(files, folder);
     let declared = declared_types(source);
-    let rank = |path: &&PathBuf| {
-        let name = stem_of(path);
-        let declaration = declared.iter().find(|(declared, _)| *declared == name);
-        (declaration.map(|(_, public)| *public), name == "Main")
-    };
-    let classes = files
-        .iter()
-        .filter(|(path, _)| extension_of(path) == "class");
-    let runnable = classes.filter(|(_, blob)| blob.to_vec().is_ok_and(|bytes| has_main(&bytes)));
-    let class = runnable.map(|(path, _)| path).max_by_key(rank)?;
-    let name = class.strip_prefix(folder).ok()?.with_extension("");
-    Some(name.to_string_lossy().replace('/', "."))
+    let ranked = classes.iter().filter_map(|class| {
+        let main = main_of(class, &classes)?;
+        Some((Rank::of(class, main, &declared), class))
+    });
+    let (_, best) = ranked.max_by_key(|(rank, _)| *rank)?;
+    Some(best.name.replace('/', "."))
 }
 
-fn has_main(class: &[u8]) -> bool {
-    let constants: [&[u8]; 2] = [b"\x01\x00\x04main", b"([Ljava/lang/String;)V"];
-    constants
-        .iter()
-        .all(|constant| memchr::memmem::find(class, constant).is_some())
+/// How likely a class is to be the one that its author starts. Earlier fields count for more.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    /// Kotlin puts a file's top-level functions in a class whose name ends in `Kt`.
+    is_kotlin_file: bool,
+    is_in_source: bool,
+    is_top_level: bool,
+    is_public: bool,
+    is_called_main: bool,
+    declares_main: bool,
+    is_static: bool,
+    position: Reverse<Option<usize>>,
+}
+
+impl Rank {
+    fn of(class: &Class, main: Main, declared: &[(String, bool)]) -> Self {
+        let name = class.name.rsplit('/').next().unwrap_or("");
+        let outermost = name.split('$').next().unwrap_or("");
+        let position = declared.iter().position(|(name, _)| name == outermost);
+        Self {
+            is_kotlin_file: class.is_kotlin && name.ends_with("Kt"),
+            is_in_source: position.is_some(),
+            is_top_level: name == outermost,
+            is_public: position.is_some_and(|at| declared[at].1),
+            is_called_main: name == "Main",
+            declares_main: class.main.is_some(),
+            is_static: main == Main::Static,
+            position: Reverse(position),
+        }
+    }
+}
+
+/// The `main`, its own or inherited, by which the JVM can start a class.
+fn main_of(class: &Class, classes: &[Class]) -> Option<Main> {
+    let mut pending = vec![class];
+    let mut seen = Vec::new();
+    while let Some(holder) = pending.pop() {
+        // An interface's static methods are not inherited.
+        let is_visible = holder.name == class.name || !holder.is_interface;
+        match holder.main {
+            Some(Main::Static) if is_visible => return holder.main,
+            Some(Main::Instance) if class.can_be_constructed => return holder.main,
+            _ => seen.push(&holder.name),
+        }
+        let is_parent = |other: &&Class| holder.parents.contains(&other.name);
+        let parents = classes.iter().filter(is_parent);
+        pending.extend(parents.filter(|parent| !seen.contains(&&parent.name)));
+    }
+    None
+}
+
+/// The classes below `folder`, whether loose or in a jar.
+fn classes_in(files: &Files, folder: &Path) -> Vec<Class> {
+    let mut classes = Vec::new();
+    for (path, blob) in files.iter().filter(|(path, _)| path.starts_with(folder)) {
+        let bytes = || blob.to_vec().unwrap_or_default();
+        match extension_of(path).as_str() {
+            "class" => classes.extend(Class::parse(&bytes())),
+            "jar" => classes.extend(classes_in_jar(&bytes()).unwrap_or_default()),
+            _ => {}
+        }
+    }
+    classes
+}
+
+/// Kotlin's own library, which is most of a program's jar, is not read.
+fn classes_in_jar(jar: &[u8]) -> zip::result::ZipResult<Vec<Class>> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(jar))?;
+    let mut classes = Vec::new();
+    for index in 0..archive.len() {
+        let is_own = |name: &str| name.ends_with(".class") && !name.starts_with("kotlin/");
+        if archive
+            .name_for_index(index)
+            .is_some_and(|name| name.is_ok_and(|name| is_own(&name)))
+        {
+            let mut bytes = Vec::new();
+            archive.by_index(index)?.read_to_end(&mut bytes)?;
+            classes.extend(Class::parse(&bytes));
+        }
+    }
+    Ok(classes)
 }
 
 #[cfg(test)]
@@ -73,5 +151,11 @@ mod tests {
     fn the_public_class_is_found_past_comments_and_inner_classes() {
         let source = "// public class No\nclass A { public class B { char c = '}'; } }\npublic final /* */ class Solução {}";
         assert_eq!(super::public_class(source).as_deref(), Some("Solução"));
+    }
+
+    #[test]
+    fn a_compact_source_file_is_not_named_after_a_type_in_it() {
+        let source = "public record Point(int x) {}\nvoid main() {}";
+        assert_eq!(super::public_class(source), None);
     }
 }

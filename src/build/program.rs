@@ -7,7 +7,7 @@ use super::source_info::SourceInfo;
 use crate::execution::fault::{self, Fault, Role};
 use crate::execution::files::Files;
 use crate::execution::{Executable, Execution, WorkingFolder};
-use crate::language::toolchain;
+use crate::language::{memory, toolchain};
 use crate::model::{Confinement, Limits, Size};
 use crate::os;
 use crate::sandbox::{Bounds, Outcome, Queueing};
@@ -69,12 +69,27 @@ impl Program {
         };
         let mut execution = Execution::new(self.executable.clone(), bounds);
         if self.folder.is_some() {
-            fill_in_memory(&mut execution.program.command, mib);
+            self.fit_runtime_to(mib, &mut execution.program);
             execution.files_in = self.data.clone();
         } else {
             execution.working_folder = WorkingFolder::Users;
         }
         execution
+    }
+
+    /// Tells the language's runtime of a memory limit of `mib`, by arguments and variables.
+    fn fit_runtime_to(&self, mib: u64, program: &mut Executable) {
+        for word in &mut program.command {
+            if let Some(template) = word.to_str() {
+                *word = memory::fill(template, mib).into();
+            }
+        }
+        if let Some(language) = &self.info.language {
+            let pairs = language.tools.environment.iter();
+            let pairs = pairs.filter(|pair| memory::has_placeholder(pair));
+            let filled = pairs.map(|pair| memory::fill(pair, mib).into());
+            program.environment.extend(filled);
+        }
     }
 
     /// Whose fault its ending was, where it ran as a solution.
@@ -115,23 +130,6 @@ impl Program {
         match readable.find(|path| secrets.iter().any(|secret| secret.starts_with(path))) {
             Some(folder) => (os::confinement().min(Confinement::Partial), Some(folder)),
             None => (os::confinement(), None),
-        }
-    }
-}
-
-/// Fills in the placeholders that depend on the memory limit, which is `mib`.
-fn fill_in_memory(words: &mut [OsString], mib: u64) {
-    // A runtime's own stack check must come before the system's, and Java takes 1 GiB at most.
-    let stack_kib = (mib * 1024 - 2048).min(1 << 20);
-    // The virtual machine needs room beside the heap, or garbage alone would pass the limit.
-    let heap_mib = mib.saturating_sub(44).max(mib / 2);
-    for word in words {
-        if let Some(template) = word.to_str().filter(|word| word.contains('{')) {
-            *word = template
-                .replace("{memory_mib}", &mib.to_string())
-                .replace("{heap_mib}", &heap_mib.to_string())
-                .replace("{stack_kib}", &stack_kib.to_string())
-                .into();
         }
     }
 }

@@ -1,55 +1,71 @@
 //! Habits in a source that this judge, or others, will not take.
 
 use crate::build::SourceInfo;
+use crate::language::standard::{self, Remedy};
 use crate::words::{Locale, Text, say};
 
 /// Notes on a source. `compiler` is what the compiler said, if the source did not compile.
 pub fn notes(info: &SourceInfo, compiler: Option<&Text>) -> Vec<Text> {
-    let complaint = compiler.map_or("", |words| words.get(Locale::En));
+    let mut notes = Vec::new();
+    if let Some(compiler) = compiler {
+        notes.extend(compile_error_notes(info, compiler.get(Locale::En)));
+    }
+    if info.text.lines().any(pauses) {
+        notes.push(say::system_pause());
+    }
+    notes.extend(class_note(info));
+    notes
+}
+
+fn compile_error_notes(info: &SourceInfo, complaint: &str) -> Vec<Text> {
     let mut notes = Vec::new();
     for header in ["conio.h", "windows.h"] {
-        let lacks = |line: &str| {
-            line.to_lowercase().contains(header)
-                && (line.contains("No such file") || line.contains("not found"))
-        };
-        notes.extend(
-            complaint
-                .lines()
-                .any(lacks)
-                .then(|| say::windows_header(header)),
-        );
-    }
-    let squeezed = |line: &str| {
-        line.split("//")
-            .next()
-            .unwrap_or("")
-            .replace([' ', '\t'], "")
-            .to_lowercase()
-    };
-    if info
-        .text
-        .lines()
-        .any(|line| line.contains("system") && squeezed(line).contains("system(\"pause"))
-    {
-        notes.push(say::system_pause());
+        if complaint.lines().any(|line| says_missing(line, header)) {
+            notes.push(say::windows_header(header));
+        }
     }
     if complaint.contains("Missing parentheses in call to")
         || complaint.contains("multiple exception types must be")
     {
         notes.push(say::python_2());
     }
+    notes.extend(standard_note(info, complaint));
     if complaint.contains("Permission denied") {
         notes.push(say::refused_by_confinement());
-    } else if info.names_outside_file && compiler.is_some() {
+    } else if info.names_outside_file {
         notes.push(say::names_outside_file());
     }
-    notes.extend(
-        info.class
-            .as_ref()
-            .filter(|class| *class != "Main")
-            .map(say::class_not_main),
-    );
     notes
+}
+
+fn says_missing(line: &str, header: &str) -> bool {
+    line.to_lowercase().contains(header)
+        && (line.contains("No such file") || line.contains("not found"))
+}
+
+/// Whether a line calls `system("pause")` outside a comment.
+fn pauses(line: &str) -> bool {
+    let code = line.split("//").next().unwrap_or("");
+    let squeezed = || code.replace([' ', '\t'], "").to_lowercase();
+    code.contains("system") && squeezed().contains("system(\"pause")
+}
+
+/// A note for a source that needs a newer standard than it was compiled with.
+fn standard_note(info: &SourceInfo, complaint: &str) -> Option<Text> {
+    let (feature, remedy) = standard::missing_feature(info.language.as_ref()?, complaint)?;
+    let advice = match remedy {
+        Remedy::Flag(flag) => say::needs_flag(&feature.name, flag),
+        Remedy::NewerCompiler => say::compiler_too_old(&feature.name),
+    };
+    let other_way = feature.instead.as_ref().map(say::line_does_as_well);
+    Some(Text::join([advice].into_iter().chain(other_way), " "))
+}
+
+/// Only Java has a class whose name other judges care about.
+fn class_note(info: &SourceInfo) -> Option<Text> {
+    let class = info.class.as_ref()?;
+    let is_java = info.language.as_ref()?.sources.class_files;
+    (is_java && class != "Main").then(|| say::class_not_main(class))
 }
 
 /// A note for a failed solution whose source could not be compiled as it was saved.

@@ -1,6 +1,12 @@
 //! The table of languages, and the toolchain that this machine has for each.
 
+mod ask;
+mod locate;
+pub mod memory;
+mod reads;
 mod row;
+mod shim;
+pub mod standard;
 mod table;
 pub mod toolchain;
 

@@ -8,6 +8,7 @@ use regex_lite::Regex;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::toolchain::Toolchain;
 use crate::support::files::extension_of;
 use crate::words::{Result, Text, say};
 
@@ -17,6 +18,13 @@ pub struct Language {
     #[serde(skip)]
     pub name: String,
     pub title: String,
+    /// The row that this one is a variant of, and takes its other keys from.
+    pub like: Option<String>,
+    /// The keys that are dropped if the user replaces `compile`.
+    pub(super) tied_to_compile: Vec<String>,
+    /// Its toolchain, once that has been found.
+    #[serde(skip)]
+    pub(super) toolchain: OnceLock<Toolchain>,
     #[serde(flatten)]
     pub sources: SourceRules,
     #[serde(flatten)]
@@ -25,6 +33,8 @@ pub struct Language {
     pub commands: Commands,
     #[serde(flatten)]
     pub errors: ErrorPatterns,
+    #[serde(flatten)]
+    pub versions: VersionRules,
     /// The keys that none of the groups above took.
     #[serde(flatten)]
     pub(super) unknown: BTreeMap<String, IgnoredAny>,
@@ -89,6 +99,31 @@ pub struct ErrorPatterns {
     pub innermost_last: bool,
 }
 
+/// How to learn which standards of the language the compiler has.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct VersionRules {
+    pub standards: Vec<String>,
+    pub probe: Vec<String>,
+    pub features: Vec<Feature>,
+}
+
+/// A part of the language that the default standard, or an old compiler, lacks.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Feature {
+    pub name: String,
+    /// What the compiler says of a source that uses it.
+    pub error: Pattern,
+    /// A source that compiles only where the feature is there. Without one, `error` is the proof.
+    pub sample: Option<String>,
+    /// The flags that may turn it on, the best first.
+    #[serde(default)]
+    pub flags: Vec<String>,
+    /// A line that does as well in the default standard.
+    pub instead: Option<String>,
+}
+
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Precompile {
@@ -150,7 +185,7 @@ impl Language {
         if required.iter().any(|list| list.is_empty()) {
             return Err(say::incomplete_language(&self.name));
         }
-        for pattern in [
+        let patterns = [
             &self.sources.imports,
             &self.sources.entry,
             &self.sources.embeds,
@@ -158,7 +193,9 @@ impl Language {
             &self.errors.out_of_memory,
             &self.errors.exception,
             &self.errors.location,
-        ] {
+        ];
+        let features = self.versions.features.iter();
+        for pattern in features.map(|feature| &feature.error).chain(patterns) {
             Regex::new(&pattern.text)
                 .map_err(|error| Text::verbatim(format!("[{}]: {error}", self.name)))?;
         }

@@ -29,13 +29,17 @@ impl Languages {
         let mut rows: toml::Table = include_str!("languages.toml")
             .parse()
             .map_err(Text::verbatim)?;
+        fill_in_variants(&mut rows)?;
         for (name, keys) in changes.clone() {
             match (rows.get_mut(&name), keys) {
-                (Some(toml::Value::Table(row)), toml::Value::Table(keys)) => row.extend(keys),
+                (Some(toml::Value::Table(row)), toml::Value::Table(keys)) => change(row, keys),
                 (_, keys) => {
                     rows.insert(name, keys);
                 }
             }
+        }
+        if !changes.is_empty() {
+            fill_in_variants(&mut rows)?;
         }
         let mut languages = Vec::new();
         for (name, row) in rows {
@@ -49,8 +53,11 @@ impl Languages {
             }
             languages.push(Arc::new(language));
         }
-        // The user's rows win an extension that two rows share.
-        languages.sort_by_key(|language| !changes.contains_key(&language.name));
+        // Of two rows that share an extension, the one in which the user wrote it wins.
+        languages.sort_by_key(|language| {
+            let keys = changes.get(&language.name);
+            keys.and_then(|keys| keys.get("extensions")).is_none()
+        });
         Ok(Self(languages))
     }
 
@@ -121,6 +128,39 @@ impl Languages {
     }
 }
 
+/// Replaces some keys of a built-in row by the user's.
+fn change(row: &mut toml::Table, keys: toml::Table) {
+    if keys.contains_key("compile")
+        && let Some(toml::Value::Array(tied)) = row.remove("tied_to_compile")
+    {
+        row.retain(|key, _| !tied.iter().any(|name| name.as_str() == Some(key)));
+    }
+    row.extend(keys);
+}
+
+/// Gives each row that is `like` another the keys that it does not set itself.
+fn fill_in_variants(rows: &mut toml::Table) -> Result<()> {
+    let model_of = |(name, row): (&String, &toml::Value)| {
+        Some((name.clone(), row.get("like")?.as_str()?.to_owned()))
+    };
+    let variants: Vec<_> = rows.iter().filter_map(model_of).collect();
+    for (name, model) in variants {
+        let Some(toml::Value::Table(mut keys)) = rows.get(&model).cloned() else {
+            let known: Vec<_> = rows.keys().map(String::as_str).collect();
+            return Err(say::unknown_language(model, known.join(", ")));
+        };
+        // These say that a source is the model's, so a variant must have its own.
+        for key in ["title", "recognise", "shebang"] {
+            keys.remove(key);
+        }
+        if let Some(toml::Value::Table(row)) = rows.get_mut(&name) {
+            change(&mut keys, std::mem::take(row));
+            *row = keys;
+        }
+    }
+    Ok(())
+}
+
 /// Tries each of the user's keys by itself, so that an error can name its line.
 fn check_keys(text: &str) -> Result<()> {
     type Rows = BTreeMap<String, BTreeMap<Spanned<String>, toml::Value>>;
@@ -172,7 +212,20 @@ mod tests {
             ("import sys\nsys.stdout.write('a')", Some("python")),
             ("const fs = require('fs');", Some("javascript")),
             ("package main\nimport \"fmt\"\nfunc main() {}", Some("go")),
-            ("import java.util.*\nfun main() {}", None),
+            ("import java.util.*\nfun main() {}", Some("kotlin")),
+            (
+                "object A {\n  @JvmStatic fun main(a: Array<String>) {}\n}",
+                Some("kotlin"),
+            ),
+            ("void main() {\n  IO.println(1);\n}", Some("java")),
+            ("class A { void main(String[] a) {} }", Some("java")),
+            ("void main() { puts(\"\"); }", Some("c")),
+            ("main(n) { puts(\"\"); }", Some("c")),
+            ("signed main() {}", Some("c")),
+            ("int32_t main() {}", Some("c")),
+            ("auto main() -> int {}", Some("cpp")),
+            ("def main():\n  pass\nmain()\n", Some("python")),
+            ("class A { static public void Main() {} }", Some("csharp")),
             ("program a;\nbegin\nend.\n", Some("pascal")),
             ("import Data.List\nmain = interact id", Some("haskell")),
             ("<?php\nprint(1)\n?>", Some("php")),
@@ -188,6 +241,23 @@ mod tests {
                 "{text}"
             );
         }
+    }
+
+    #[test]
+    fn pypy_is_chosen_only_by_name_or_by_its_first_line() {
+        for changes in ["", "[pypy3]\nprograms = ['pypy3.11']"] {
+            let languages = Languages::with(changes).unwrap();
+            let of_file = |text| &languages.of_file(Path::new("a.py"), text).unwrap().name;
+            assert_eq!(of_file("print(1)"), "python");
+            assert_eq!(of_file("#!/usr/bin/env pypy3\n"), "pypy3");
+            assert_eq!(languages.named("pypy").unwrap().name, "pypy3");
+        }
+    }
+
+    #[test]
+    fn a_users_compile_command_drops_what_relies_on_the_built_in_one() {
+        let languages = Languages::with("[haskell]\ncompile = ['{tool}', '{main}']").unwrap();
+        assert!(languages.named("hs").unwrap().tools.environment.is_empty());
     }
 
     #[test]

@@ -1,53 +1,15 @@
-//! Finding a language's real compiler or interpreter, and the files that it needs.
+//! A language's compiler or interpreter on this machine, and what it needs in order to run.
 
 use std::ffi::{OsStr, OsString};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
+use super::locate::Location;
 use super::row::Language;
+use super::{ask, memory, reads, shim, standard};
 use crate::support::cache::Cache;
-use crate::support::digest::Digest;
-use crate::support::files::{children, folder_of, name_of};
-use crate::words::{Result, say, shown};
-
-/// What every confined program may read: the system's programs and libraries.
-#[rustfmt::skip]
-const SYSTEM: &[&str] = &[
-    "/bin", "/lib", "/lib32", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib32", "/usr/lib64", "/usr/libexec",
-    "/usr/share", "/usr/local/bin", "/usr/local/lib", "/usr/local/lib64", "/nix/store", "/etc/ld.so.cache",
-    "/etc/localtime", "/dev/zero", "/dev/random", "/dev/urandom", "/sys/devices/system/cpu",
-];
-
-/// Under a toolchain's prefix. Not the whole prefix, which may be the user's home.
-const UNDER_PREFIX: &[&str] = &[
-    "bin",
-    "lib",
-    "lib64",
-    "libexec",
-    "include",
-    "conf",
-    "*-linux-gnu",
-    "ssl/openssl.cnf",
-];
-
-/// What version managers go by, besides `PATH`.
-const SELECTING_VARIABLES: &[&str] = &[
-    "HOME",
-    "PYENV_VERSION",
-    "PYENV_ROOT",
-    "RUSTUP_TOOLCHAIN",
-    "RUSTUP_HOME",
-    "RBENV_VERSION",
-    "GOROOT",
-];
-const SELECTING_FILES: &[&str] = &[
-    ".pyenv/version",
-    ".rustup/settings.toml",
-    ".rbenv/version",
-    ".tool-versions",
-    ".config/mise/config.toml",
-];
+use crate::support::files::folder_of;
+use crate::words::{Result, Text, say, shown};
 
 #[derive(Clone, Debug, Default)]
 pub struct Toolchain {
@@ -60,100 +22,80 @@ pub struct Toolchain {
     pub reads: Vec<PathBuf>,
     /// Changes when the tool does.
     pub identity: String,
+    /// The flag for the newest of the row's `standards` that the tool has.
+    pub(super) standard: String,
+    /// The `NAME=value` pairs that this installation needs.
+    pub(super) variables: Vec<String>,
 }
 
 impl Toolchain {
     /// For a program that needs no tool.
     pub fn system() -> Self {
         Self {
-            reads: SYSTEM.iter().map(PathBuf::from).collect(),
+            reads: reads::system(),
             ..Self::default()
         }
     }
 
     pub fn find(language: &Language, runtime: Option<&Self>, cache: &Cache) -> Result<Self> {
-        let missing = || {
-            let package = language
-                .tools
-                .install
-                .as_deref()
-                .unwrap_or(&language.tools.programs[0]);
-            say::no_compiler(&language.title, &language.tools.programs[0], package)
-        };
-        let mut found = language
-            .tools
-            .programs
-            .iter()
-            .filter_map(|name| on_path(name.as_ref()));
-        let (tool, mut prefixes) = found
-            .find_map(|found| behind_shim(&found, language, cache))
-            .ok_or_else(missing)?;
-        let real = tool
-            .canonicalize()
-            .map_err(|_| say::tool_vanished(shown(&tool)))?;
-        let bin = folder_of(&real).to_owned();
-        prefixes.extend([folder_of(&bin), folder_of(folder_of(&tool))].map(Path::to_owned));
+        let names = language.tools.programs.iter();
+        let location = names
+            .filter_map(|name| on_path(name.as_ref()))
+            .find_map(|found| Location::of(&found, language, cache))
+            .ok_or_else(|| not_installed(language))?;
+        let mut toolchain = Self::at(location, language)?;
+        if let Some(runtime) = runtime {
+            toolchain.runtime.clone_from(&runtime.bin);
+            toolchain.reads.extend_from_slice(&runtime.reads);
+        }
+        toolchain.reads.sort();
+        toolchain.reads.dedup();
+        toolchain.standard = standard::newest(language, &toolchain, cache);
+        Ok(language.toolchain.get_or_init(|| toolchain).clone())
+    }
 
-        let mut reads = runtime.map_or_else(Self::system, Clone::clone).reads;
-        reads.push(real.clone());
-        for prefix in prefixes
-            .iter()
-            .filter(|prefix| !["/", "/usr"].map(Path::new).contains(&prefix.as_path()))
-        {
-            reads.extend(
-                UNDER_PREFIX
-                    .iter()
-                    .flat_map(|name| matching(&prefix.join(name))),
-            );
-        }
-        for (read, prefix) in language
-            .tools
-            .reads
-            .iter()
-            .flat_map(|read| prefixes.iter().map(move |prefix| (read, prefix)))
-        {
-            if prefix.parent().is_some() || !read.contains("{prefix}") {
-                reads.extend(matching(Path::new(
-                    &read.replace("{prefix}", &prefix.to_string_lossy()),
-                )));
-            }
-        }
-        reads.sort();
-        reads.dedup();
-
-        let mut identity = stamp(&real);
-        // A wrapper script stays the same when the compiler behind it changes.
-        if !language.tools.version.is_empty() && is_script(&real) {
-            identity += &ask(&tool, &language.tools.version).unwrap_or_default();
-        }
-        let runtime = runtime
-            .map(|runtime| runtime.bin.clone())
-            .unwrap_or_default();
+    fn at(location: Location, language: &Language) -> Result<Self> {
+        let real_files = location.programs().map(real_file);
+        let real_files = real_files.collect::<Result<Vec<_>>>()?;
+        let bin = folder_of(&real_file(location.innermost_namesake())?).to_owned();
+        let prefixes = prefixes(&location, &bin, &real_files);
         Ok(Self {
-            tool,
+            identity: identity(&location.tool, &real_files, language),
+            reads: readable(&location, &prefixes, &real_files, language),
+            prefix: prefixes[0].clone(),
+            tool: location.tool,
+            variables: location.variables,
             bin,
-            prefix: prefixes.swap_remove(0),
-            runtime,
-            reads,
-            identity,
+            ..Self::default()
         })
     }
 
-    /// Fills in the placeholders that stand for the toolchain's paths.
+    /// Fills in the placeholders that stand for the toolchain's paths and its standard.
     pub fn fill(&self, word: &str) -> String {
         word.replace("{tool}", &self.tool.to_string_lossy())
             .replace("{bin}", &self.bin.to_string_lossy())
             .replace("{prefix}", &self.prefix.to_string_lossy())
             .replace("{runtime}", &self.runtime.to_string_lossy())
+            .replace("{standard}", &self.standard)
     }
 
-    /// The little that a program or its compiler is told of its surroundings.
+    /// The little that a program or its compiler is told of its surroundings. The pairs that
+    /// depend on the memory limit are left out: a program gets them when it is run.
     pub fn environment(&self, language: &Language) -> Vec<OsString> {
         let mut path = OsString::from("PATH=");
         path.push(self.path_variable());
         let mut environment = vec![path, "LANG=C.UTF-8".into(), "TERM=xterm".into()];
-        let own = &language.tools.environment;
-        environment.extend(own.iter().map(|pair| self.fill(pair).into()));
+        let own = language.tools.environment.iter();
+        let own = own.filter(|pair| !memory::has_placeholder(pair));
+        environment.extend(own.map(|pair| self.fill(pair).into()));
+        // A value that the row sets wins over the installation's.
+        for pair in &self.variables {
+            let name = pair.split_inclusive('=').next().unwrap_or(pair);
+            let mut rows = language.tools.environment.iter();
+            if !rows.any(|own| own.starts_with(name)) {
+                environment.push(pair.into());
+            }
+        }
         environment
     }
 
@@ -168,108 +110,73 @@ impl Toolchain {
     }
 }
 
+fn not_installed(language: &Language) -> Text {
+    let program = &language.tools.programs[0];
+    let package = language.tools.install.as_ref().unwrap_or(program);
+    say::no_compiler(&language.title, program, package)
+}
+
+fn real_file(program: &Path) -> Result<PathBuf> {
+    let real = program.canonicalize();
+    real.map_err(|_| say::tool_vanished(shown(program)))
+}
+
+/// The folders that the toolchain is installed in. The first is its `{prefix}`.
+fn prefixes(location: &Location, bin: &Path, real_files: &[PathBuf]) -> Vec<PathBuf> {
+    let mut prefixes = location.prefixes.clone();
+    prefixes.push(folder_of(bin).to_owned());
+    let real_files = real_files.iter().map(PathBuf::as_path);
+    for program in location.programs().chain(real_files) {
+        let prefix = folder_of(folder_of(program)).to_owned();
+        if !prefixes.contains(&prefix) {
+            prefixes.push(prefix);
+        }
+    }
+    prefixes
+}
+
+fn readable(
+    location: &Location,
+    prefixes: &[PathBuf],
+    real_files: &[PathBuf],
+    language: &Language,
+) -> Vec<PathBuf> {
+    let patterns = &language.tools.reads;
+    let mut paths = reads::system();
+    paths.extend_from_slice(real_files);
+    paths.extend(location.reads.iter().filter(|path| path.exists()).cloned());
+    paths.extend(reads::fixed(patterns));
+    for prefix in prefixes {
+        paths.extend(reads::of_prefix(prefix, patterns));
+    }
+    paths
+}
+
+fn identity(tool: &Path, real_files: &[PathBuf], language: &Language) -> String {
+    let mut identity: String = real_files.iter().map(|file| ask::stamp(file)).collect();
+    // A wrapper script stays the same when the compiler behind it changes.
+    let version = &language.tools.version;
+    if !version.is_empty() && shim::is_script(tool) {
+        identity += &ask::output(ask::command(tool).args(version)).unwrap_or_default();
+    }
+    identity
+}
+
 /// The executable that a shell would run for `name`. ccache, which needs its own folders, is passed over.
 pub fn on_path(name: &OsStr) -> Option<PathBuf> {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let folders = match name.as_encoded_bytes().contains(&b'/') {
-        true => vec![PathBuf::new()],
-        false => std::env::split_paths(&path)
+    let found = if name.as_encoded_bytes().contains(&b'/') {
+        Some(PathBuf::from(name)).filter(|path| is_executable(path))
+    } else {
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        std::env::split_paths(&path)
             .filter(|folder| !folder.iter().any(|part| part == "ccache"))
-            .collect(),
+            .map(|folder| folder.join(name))
+            .find(|path| is_executable(path))
     };
-    folders
-        .iter()
-        .map(|folder| folder.join(name))
-        .find(|path| is_executable(path))
-        .and_then(|p| std::path::absolute(p).ok())
+    std::path::absolute(found?).ok()
 }
 
 pub fn is_executable(path: &Path) -> bool {
     path.metadata()
         .is_ok_and(|metadata| metadata.is_file() && metadata.permissions().mode() & 0o111 != 0)
-}
-
-/// The real program and its prefixes. Asking a shim can take longer than judging, so the answer is kept.
-fn behind_shim(
-    found: &Path,
-    language: &Language,
-    cache: &Cache,
-) -> Option<(PathBuf, Vec<PathBuf>)> {
-    if language.tools.locate.is_empty() {
-        return Some((found.to_owned(), Vec::new()));
-    }
-    let read = |answer: &str| {
-        let mut prefixes: Vec<_> = answer.lines().map(PathBuf::from).collect();
-        let tool = match prefixes.first()?.is_dir() {
-            true => prefixes[0].join("bin").join(found.file_name()?),
-            false => prefixes.remove(0),
-        };
-        is_executable(&tool).then_some((tool, prefixes))
-    };
-    let home = std::env::home_dir().unwrap_or_default();
-    let variables = SELECTING_VARIABLES
-        .iter()
-        .chain(&["PATH"])
-        .map(|name| std::env::var(name).unwrap_or_default());
-    let files = SELECTING_FILES.iter().map(|file| stamp(&home.join(file)));
-    let key = Digest::of("tool")
-        .value((stamp(found), &language.tools.locate))
-        .value(variables.chain(files).collect::<Vec<_>>())
-        .finish();
-    if let Some(kept) = cache
-        .get(key)
-        .and_then(|answer| read(&String::from_utf8_lossy(&answer)))
-    {
-        return Some(kept);
-    }
-    let answer = ask(found, &language.tools.locate)?;
-    read(&answer).inspect(|_| cache.put(key, answer.as_bytes()))
-}
-
-/// What a tool prints. It runs unconfined, so never in a folder where a stranger's files could steer it.
-fn ask(tool: &Path, arguments: &[String]) -> Option<String> {
-    let output = Command::new(tool)
-        .args(arguments)
-        .current_dir("/")
-        .stdin(Stdio::null())
-        .output()
-        .ok()?;
-    output
-        .status
-        .success()
-        .then(|| String::from_utf8_lossy(&output.stdout).into_owned())
-}
-
-fn stamp(path: &Path) -> String {
-    format!(
-        "{path:?} {:?}",
-        path.metadata()
-            .ok()
-            .map(|m| (m.len(), m.mtime(), m.mtime_nsec()))
-    )
-}
-
-fn is_script(path: &Path) -> bool {
-    let mut start = [0; 2];
-    std::fs::File::open(path)
-        .and_then(|mut file| std::io::Read::read_exact(&mut file, &mut start))
-        .is_ok()
-        && &start == b"#!"
-}
-
-/// The existing paths that fit a path whose last part may hold one `*`.
-fn matching(pattern: &Path) -> Vec<PathBuf> {
-    let name = name_of(pattern);
-    let Some((start, end)) = name.split_once('*') else {
-        return pattern
-            .exists()
-            .then(|| pattern.to_owned())
-            .into_iter()
-            .collect();
-    };
-    let fits = |path: &PathBuf| name_of(path).starts_with(start) && name_of(path).ends_with(end);
-    children(folder_of(pattern))
-        .into_iter()
-        .filter(fits)
-        .collect()
 }

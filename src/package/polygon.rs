@@ -206,8 +206,12 @@ fn program(root: &Path, asset: Node) -> Result<Source> {
 
 /// For other types, such as `cpp.g++17` or `java21`, the file's extension says enough.
 fn language(kind: &str) -> Option<&'static str> {
-    match kind.strip_prefix("python.")?.trim_start_matches("pypy") {
-        version if version.starts_with('2') => Some("python2"),
+    if kind.starts_with("csharp.") {
+        return Some("csharp");
+    }
+    match kind.strip_prefix("python.")? {
+        version if version.starts_with("pypy3") => Some("pypy3"),
+        version if version.trim_start_matches("pypy").starts_with('2') => Some("python2"),
         _ => Some("python"),
     }
 }

@@ -147,6 +147,7 @@ fn plain(value: &Value) -> String {
 fn language(code: &str) -> String {
     match code {
         "python3" | "python3numpy" => "python",
+        "bash" => "shell",
         "default" => "",
         other => other,
     }
