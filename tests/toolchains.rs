@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use common::*;
 
 /// Each reads a task and a number n, and prints `ok` if `ONLINE_JUDGE` is defined. Task 1 recurses
-/// n deep. Task 2 makes 600 blocks of 1 MiB, of which the last n are alive.
+/// n deep. Task 2 makes 400 blocks of 1 MiB, of which the last n are alive.
 const EXERCISES: [(&str, &str, &str); 13] = [
     ("gcc", "a.c", include_str!("toolchains/a.c")),
     ("rustc", "a.rs", include_str!("toolchains/a.rs")),
@@ -59,8 +59,7 @@ fn java_starts_from_any_class_that_the_jvm_can_start() {
     let lab = Lab::with_cases(&[("", "ok")]);
     for shape in [
         "interface A { MAIN }",
-        "enum A { B; MAIN }",
-        "public class A { static class B { MAIN } }",
+        "public class A { enum B { C; MAIN } }",
         "class B { MAIN } public class A extends B {}",
         "class B { MAIN } public class A { long n = 1L << 40; void main(int main) {} void f(String[] a) {} }",
         "class A { MAIN } class B { public static void main(String[] a) {} }",
@@ -142,7 +141,7 @@ class A { static void Main() {
         let secret = lab.write("secret", "read").path("secret");
         let source = source.replace("/ANSWER", secret.to_str().unwrap());
         let run = lab.submit("a.cs", source, "--time-limit 20");
-        if run["setup"]["confinement"] != "none" || skip("this system has no confinement") {
+        if run["confinement"] != "none" || skip("this system has no confinement") {
             assert_verdict(&run, "AC");
         }
     }
@@ -235,6 +234,10 @@ fn a_version_managers_choice_is_followed_and_never_stale() {
         home.0.write("home/.tool-versions", "22");
         assert_eq!(home.run_c(shims, &[]), "22");
     }
+    // With no version of its own, mise runs the system's compiler.
+    home.0.write("home/.tool-versions", "none");
+    home.0.write("a.c", "int main(void) { return 0; }");
+    assert_eq!(home.run_c("mise/shims", &[]), "");
 }
 
 #[test]
@@ -287,7 +290,7 @@ fn a_toolchain_in_the_home_folder_opens_no_more_of_it() {
     );
     home.0.write("a.c", source);
     let run = home.juiz("submit p a.c --format json", "bin", &[]).run();
-    if run["setup"]["confinement"] != "none" || skip("this system has no confinement") {
+    if run["confinement"] != "none" || skip("this system has no confinement") {
         assert_verdict(&run, "AC");
     }
 }

@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::toolchain::{is_executable, on_path};
+use super::toolchain::{all_on_path, is_executable, on_path};
 use super::{ask, reads};
 use crate::support::files::{folder_of, name_of};
 
@@ -64,7 +64,7 @@ fn step(program: &Path) -> Step {
     }
     let real = program.canonicalize().unwrap_or_default();
     if is_mise(&real) {
-        return ask_manager(&real, &name_of(program));
+        return follow_mise(&real, &name_of(program));
     }
     let trace = trace(program).unwrap_or_default();
     let Some(words) = trace.iter().rev().find_map(|words| handing_over(words)) else {
@@ -83,6 +83,16 @@ fn step(program: &Path) -> Step {
 /// The shims of mise are links to mise itself.
 fn is_mise(real: &Path) -> bool {
     real.ends_with("mise")
+}
+
+/// Where mise has no version of a tool, its shim runs the next one on `PATH`.
+fn follow_mise(mise: &Path, name: &str) -> Step {
+    if let chosen @ Step::Shim(..) = ask_manager(mise, name) {
+        return chosen;
+    }
+    let is_other = |path: &PathBuf| path.canonicalize().is_ok_and(|real| !is_mise(&real));
+    let next = all_on_path(name.as_ref()).find(is_other);
+    next.map_or(Step::Unset, |next| Step::Shim(next, Vec::new()))
 }
 
 /// asdf, mise, and pyenv with its many relatives all have a `which` command.

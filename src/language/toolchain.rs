@@ -162,18 +162,24 @@ fn identity(tool: &Path, real_files: &[PathBuf], language: &Language) -> String 
     identity
 }
 
-/// The executable that a shell would run for `name`. ccache, which needs its own folders, is passed over.
+/// The executable that a shell would run for `name`.
 pub fn on_path(name: &OsStr) -> Option<PathBuf> {
-    let found = if name.as_encoded_bytes().contains(&b'/') {
-        Some(PathBuf::from(name)).filter(|path| is_executable(path))
+    all_on_path(name).next()
+}
+
+/// ccache, which needs its own folders, is passed over.
+pub(super) fn all_on_path(name: &OsStr) -> impl Iterator<Item = PathBuf> {
+    let folders = if name.as_encoded_bytes().contains(&b'/') {
+        vec![PathBuf::new()]
     } else {
-        let path = std::env::var_os("PATH").unwrap_or_default();
-        std::env::split_paths(&path)
-            .filter(|folder| !folder.iter().any(|part| part == "ccache"))
-            .map(|folder| folder.join(name))
-            .find(|path| is_executable(path))
+        std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect()
     };
-    std::path::absolute(found?).ok()
+    folders
+        .into_iter()
+        .filter(|folder| !folder.iter().any(|part| part == "ccache"))
+        .map(move |folder| folder.join(name))
+        .filter(|path| is_executable(path))
+        .filter_map(|path| std::path::absolute(path).ok())
 }
 
 pub fn is_executable(path: &Path) -> bool {

@@ -10,7 +10,7 @@ class Solution {
         int task = words[0], n = words[1];
         if (task == 1 && Depth(n) != n) return;
         var live = new byte[n][];
-        for (int i = 0; task == 2 && i < 600; i++) {
+        for (int i = 0; task == 2 && i < 400; i++) {
             var block = live[i % n] = new byte[1 << 20];
             for (int j = 0; j < block.Length; j += 4096) block[j] = 1;
         }

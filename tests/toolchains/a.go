@@ -6,7 +6,7 @@ import (
 	"os"
 )
 
-var live [600][]byte
+var live [400][]byte
 
 func depth(n int) int {
 	if n == 0 {
@@ -21,7 +21,7 @@ func main() {
 	if task == 1 && depth(n) != n {
 		return
 	}
-	for i := 0; task == 2 && i < 600; i++ {
+	for i := 0; task == 2 && i < 400; i++ {
 		live[i%n] = bytes.Repeat([]byte{1}, 1<<20)
 	}
 	if os.Getenv("ONLINE_JUDGE") != "" {

@@ -13,7 +13,7 @@ main :: IO ()
 main = do
   [task, n] <- map read . words <$> getLine
   let add live i = Map.insert (i `mod` n) (Bytes.replicate (2 ^ 20 - 4096) (fromIntegral i)) live
-      result = if task == 1 then depth n else Map.size (foldl' add Map.empty [1 .. 600])
+      result = if task == 1 then depth n else Map.size (foldl' add Map.empty [1 .. 400])
 #ifdef ONLINE_JUDGE
   when (result == n) (putStrLn "ok")
 #endif

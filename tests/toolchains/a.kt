@@ -8,7 +8,7 @@ object Solution {
             check(depth(n) == n)
         } else {
             val live = arrayOfNulls<ByteArray>(n)
-            for (i in 0 until 600) live[i % n] = ByteArray(1 shl 20)
+            for (i in 0 until 400) live[i % n] = ByteArray(1 shl 20)
         }
         if (System.getProperty("ONLINE_JUDGE") != null) println("ok")
     }

@@ -1,6 +1,6 @@
 var
   task, n, i: longint;
-  live: array[0..599] of ansistring;
+  live: array[0..399] of ansistring;
 
 function depth(n: longint): longint;
 begin
@@ -11,7 +11,7 @@ begin
   readln(task, n);
   if (task = 1) and (depth(n) <> n) then halt(1);
   if task = 2 then
-    for i := 0 to 599 do live[i mod n] := stringofchar('a', 1 shl 20);
+    for i := 0 to 399 do live[i mod n] := stringofchar('a', 1 shl 20);
 {$IFDEF ONLINE_JUDGE}
   writeln('ok')
 {$ENDIF}

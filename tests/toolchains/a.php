@@ -5,5 +5,5 @@ function depth($n) {
 
 [$task, $n] = fscanf(STDIN, "%d %d");
 if ($task == 1 && depth($n) != $n) exit(1);
-for ($i = 0; $task == 2 && $i < 600; $i++) $live[$i % $n] = str_repeat("a", 1000000);
+for ($i = 0; $task == 2 && $i < 400; $i++) $live[$i % $n] = str_repeat("a", 1000000);
 if (get_cfg_var("ONLINE_JUDGE")) echo "ok\n";

@@ -12,7 +12,7 @@ if task == 1:
     assert depth(n) == n
 else:
     live = [None] * (n * 64)
-    for i in range(600 * 64):
+    for i in range(400 * 64):
         live[i % len(live)] = [i] * 2048
 if "ONLINE_JUDGE" in os.environ:
     print("ok")

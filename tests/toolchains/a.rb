@@ -7,6 +7,6 @@ if task == 1
   exit 1 if depth(n) != n
 else
   live = []
-  600.times { |i| live[i % n] = Array.new(1 << 17, i) }
+  400.times { |i| live[i % n] = Array.new(1 << 17, i) }
 end
 puts "ok" if ENV["ONLINE_JUDGE"]

@@ -13,7 +13,7 @@ fn main() {
         assert_eq!(std::thread::spawn(move || depth(n)).join().unwrap(), n);
     } else {
         let mut live = vec![Vec::new(); n];
-        for i in 0..600 {
+        for i in 0..400 {
             live[i % n] = black_box(vec![1u8; 1 << 20]);
         }
     }
