@@ -346,6 +346,10 @@ fn what_node_prints_before_it_exits_is_not_lost() {
     let lab = Lab::with_cases(&[("", &answer)]);
     let source = "console.log('x'.repeat(5e6)); process.exit(0);";
     assert_verdict(&lab.submit("a.js", source, "--time-limit 20"), "AC");
+    assert_verdict(
+        &lab.submit("a.js", source, "--time-limit 20 --no-confine"),
+        "AC",
+    );
     let ran = lab.juiz("run a.js --time-limit 20").exits(0);
     assert_eq!(ran.stdout.len(), answer.len());
 

@@ -82,17 +82,13 @@ impl CompilerFlags {
         }
     }
 
-    /// Puts the flags into a command, at the word `{flags}` or else at its end. A flag such as
-    /// `--edition=2024` replaces the command's own value, since some compilers refuse two.
+    /// Puts the flags into a command, at the word `{flags}` or else at its end. An edition replaces
+    /// the command's own, since rustc refuses two.
     pub fn insert_into(&self, command: &mut Vec<String>) {
-        let is_overruled = |word: &String| match word.split_once('=') {
-            Some((name, _)) if name.starts_with('-') => self
-                .words
-                .iter()
-                .any(|own| own.split('=').next() == Some(name)),
-            _ => false,
-        };
-        command.retain(|word| !is_overruled(word));
+        let is_edition = |word: &String| word.starts_with("--edition");
+        if self.words.iter().any(is_edition) {
+            command.retain(|word| !word.starts_with("--edition="));
+        }
         match command.iter().position(|word| word == "{flags}") {
             Some(at) => {
                 command.splice(at..=at, self.words.iter().cloned());
@@ -152,7 +148,7 @@ mod tests {
     }
 
     #[test]
-    fn a_flag_with_a_value_replaces_the_commands_own() {
+    fn an_edition_replaces_the_commands_own() {
         for given in ["--edition=2024", "--edition 2024"] {
             let mut command = words("rustc -O --edition=2021 --crate-name=main a.rs");
             CompilerFlags::new(&Language::default(), &words(given)).insert_into(&mut command);

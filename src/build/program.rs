@@ -4,13 +4,13 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::source_info::SourceInfo;
-use crate::execution::fault::{self, Fault, Role};
+use crate::execution::fault::{self, Fault, Role, SOLUTION_ROOM, Try};
 use crate::execution::files::Files;
 use crate::execution::{Executable, Execution, WorkingFolder};
 use crate::language::{memory, toolchain};
 use crate::model::{Confinement, Limits, Size};
 use crate::os;
-use crate::sandbox::{Bounds, Outcome, Queueing};
+use crate::sandbox::{Bounds, Outcome};
 use crate::support::digest::Digest;
 use crate::support::files::Folder;
 use crate::words::{Result, say};
@@ -30,8 +30,6 @@ pub struct Program {
 impl Program {
     /// The most processes and threads that it may have at once.
     pub const TASKS: usize = 256;
-    /// The most that it may keep in its working folder.
-    pub const DISK: Size = Size::mib(64);
 
     /// The user's own command, in their folder and environment.
     pub(super) fn command(label: &str, words: &[OsString]) -> Result<Self> {
@@ -55,17 +53,16 @@ impl Program {
     }
 
     /// An execution of the program within `limits`, to which the caller adds its input.
-    pub fn execution(&self, limits: &Limits, queueing: Queueing) -> Execution<'static> {
+    pub fn execution(&self, limits: &Limits) -> Execution<'static> {
         let mib = (limits.memory.0 >> 20).max(16);
         let bounds = Bounds {
             cpu: limits.near_miss(),
             wall: limits.wall(),
-            queueing,
             memory: limits.memory,
             stack: Size::mib(mib.min(4096) + 1),
             output: limits.output_for(0),
             tasks: Self::TASKS,
-            disk: Self::DISK,
+            disk: SOLUTION_ROOM,
         };
         let mut execution = Execution::new(self.executable.clone(), bounds);
         if self.folder.is_some() {
@@ -93,7 +90,7 @@ impl Program {
     }
 
     /// Whose fault its ending was, where it ran as a solution.
-    pub fn fault(&self, outcome: &Outcome, limits: &Limits, queueing: Queueing) -> Option<Fault> {
+    pub fn fault(&self, outcome: &Outcome, limits: &Limits, which_try: Try) -> Option<Fault> {
         let language = self.info.language.as_ref();
         // Compiling the pattern takes longer than a small case does, so a clean exit does without.
         let out_of_memory = match language {
@@ -103,7 +100,7 @@ impl Program {
         fault::of(
             Role::Solution {
                 limits,
-                queueing,
+                which_try,
                 out_of_memory,
             },
             outcome,

@@ -95,6 +95,12 @@ impl Staged {
             }
             staged.add(file, path);
         }
+        let support = language.commands.support_files.iter();
+        staged.add_beside_main(
+            support
+                .map(|(name, text)| (name.into(), text.clone().into_bytes().into()))
+                .collect(),
+        );
         staged
     }
 
@@ -222,8 +228,8 @@ impl Staged {
             .map_or_else(say::a_compiled_program, |language| {
                 Text::verbatim(&language.title)
             });
-        let is_allowed =
-            extras.languages.is_empty() || extras.languages.contains(&self.language.name);
+        let is_allowed = extras.languages.is_empty()
+            || extras.languages.iter().any(|name| self.language.is_a(name));
         if !is_allowed && recipe.purpose != Purpose::Reference {
             let allowed = extras
                 .languages

@@ -13,7 +13,7 @@ use crate::execution::{Executable, Execution, FilesOut, Stderr, WorkingFolder};
 use crate::language::{Language, Toolchain, toolchain};
 use crate::model::Size;
 use crate::os::Access;
-use crate::sandbox::{Bounds, Queueing};
+use crate::sandbox::Bounds;
 use crate::support::digest::Digest;
 
 const COMPILE_SECONDS: u16 = 30;
@@ -103,7 +103,7 @@ impl LanguageTools {
         let limits = Bounds {
             cpu: self.compile_time_limit(),
             wall: self.compile_time_limit() * 2,
-            queueing: Queueing::Excused,
+
             memory: COMPILE_MEMORY,
             stack: Size::mib(64),
             output: Size::mib(8),

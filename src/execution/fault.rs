@@ -7,7 +7,7 @@ use regex_lite::Regex;
 use signal_hook::consts::{SIGKILL, SIGXFSZ};
 
 use crate::model::{Limits, Size, Verdict};
-use crate::sandbox::{End, Outcome, Queueing, Stop};
+use crate::sandbox::{End, Outcome, Stop};
 use crate::support::room;
 
 /// How much a solution is entitled to write in its working folder.
@@ -23,12 +23,20 @@ pub enum Fault {
     Machine,
 }
 
+/// Whether a run may be repeated, where the machine may be to blame for how it ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Try {
+    First,
+    /// Its `TLE` stands, even if the machine was busy.
+    Last,
+}
+
 /// The part that a program played.
 pub enum Role<'a> {
     Solution {
         limits: &'a Limits,
-        /// A solution that ran with its queueing excused ran alone, and its `TLE` stands.
-        queueing: Queueing,
+
+        which_try: Try,
         /// What its runtime prints when the heap is full.
         out_of_memory: Option<&'a Regex>,
     },
@@ -51,13 +59,13 @@ pub fn of(role: Role, outcome: &Outcome) -> Option<Fault> {
         (
             Role::Solution {
                 limits,
-                queueing,
+                which_try,
                 out_of_memory,
             },
             _,
         ) => {
             let verdict = verdict_by_ending(outcome, limits, out_of_memory)?;
-            let is_first_run = queueing == Queueing::Counted;
+            let is_first_run = which_try == Try::First;
             let is_doubtful = match verdict {
                 Verdict::Tle => is_first_run && machine_may_have_slowed(outcome, limits),
                 // The system kills programs when memory runs out. One that is killed again when it
@@ -157,10 +165,10 @@ mod tests {
     }
 
     /// The time limit is 2 s.
-    fn of_solution(outcome: &Outcome, queueing: Queueing) -> Option<Fault> {
+    fn of_solution(outcome: &Outcome, which_try: Try) -> Option<Fault> {
         let role = Role::Solution {
             limits: &Limits::default(),
-            queueing,
+            which_try,
             out_of_memory: None,
         };
         of(role, outcome)
@@ -172,16 +180,13 @@ mod tests {
         let near_miss = outcome(End::Exited(0), 2100, 0);
         let starved = outcome(End::Stopped(Stop::Wall), 100, 4000);
         for doubtful in [near_miss, starved] {
-            assert_eq!(
-                of_solution(&doubtful, Queueing::Counted),
-                Some(Fault::Machine)
-            );
-            assert_eq!(of_solution(&doubtful, Queueing::Excused), tle);
+            assert_eq!(of_solution(&doubtful, Try::First), Some(Fault::Machine));
+            assert_eq!(of_solution(&doubtful, Try::Last), tle);
         }
         let endless = outcome(End::Stopped(Stop::Cpu), 2410, 0);
         let asleep = outcome(End::Stopped(Stop::Wall), 1, 0);
         for certain in [endless, asleep] {
-            assert_eq!(of_solution(&certain, Queueing::Counted), tle);
+            assert_eq!(of_solution(&certain, Try::First), tle);
         }
     }
 
@@ -190,7 +195,7 @@ mod tests {
         let exit = outcome(End::Exited(1), 1, 0);
         let crash = outcome(End::Signalled(11), 1, 0);
         let re = Some(Fault::Solution(Verdict::Re));
-        assert_eq!(of_solution(&exit, Queueing::Counted), re);
+        assert_eq!(of_solution(&exit, Try::First), re);
         assert_eq!(of(Role::Judge, &exit), None);
         assert_eq!(of(Role::Judge, &crash), Some(Fault::Package));
         assert_eq!(of(Role::Provider, &exit), Some(Fault::Package));

@@ -4,6 +4,7 @@ use regex_lite::Regex;
 use signal_hook::consts::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP, SIGXFSZ};
 
 use crate::build::{Program, SourceInfo};
+use crate::execution::fault::SOLUTION_ROOM;
 use crate::model::{Limits, Verdict, seconds};
 use crate::sandbox::{Bounds, End, Outcome, Stop};
 use crate::words::{Text, clip, say};
@@ -100,7 +101,7 @@ pub fn ending(end: End) -> Text {
         End::Signalled(SIGFPE) => say::arithmetic_fault(),
         End::Signalled(SIGABRT) => say::aborted(),
         End::Signalled(SIGXFSZ) | End::Stopped(Stop::Disk) => {
-            say::wrote_too_much(Program::DISK, Bounds::FILES)
+            say::wrote_too_much(SOLUTION_ROOM, Bounds::FILES)
         }
         End::Signalled(signal) => say::killed_by(
             signal_hook::low_level::signal_name(signal).map_or(signal.to_string(), str::to_owned),

@@ -36,9 +36,7 @@ pub fn show_stderr(
     if !last.is_empty() {
         result.detail().stderr = Some(last.join("\n"));
     }
-    result.message.0 = result
+    result
         .message
-        .0
-        .take()
-        .map(|message| message.then(refusal::note(program, &stderr, is_provided)));
+        .add(refusal::note(program, &stderr, is_provided));
 }

@@ -132,7 +132,7 @@ fn name_prompt(tail: &Tail, prompt: Range<usize>) -> io::Result<Diagnosis> {
     let line = tail.mismatch.output_line_at(start)?;
     let text = clip(String::from_utf8_lossy(&tail.bytes[prompt]).trim(), 50);
     let sentence = say::number_in_prompt(ordinal, line, quote_span(output, &span)?, text);
-    
+
     Ok(Diagnosis::new("prompt", sentence))
 }
 

@@ -77,5 +77,9 @@ pub fn encoding_note(info: &SourceInfo) -> Option<Text> {
 /// A compile error followed by the notes on it, for a command that has no report.
 pub fn with_notes(info: &SourceInfo, reason: Text) -> Text {
     let notes = notes(info, Some(&reason));
-    Text::join([reason].into_iter().chain(notes), "\n")
+    let lines = [reason]
+        .into_iter()
+        .chain(notes)
+        .chain(info.remarks.clone());
+    Text::join(lines, "\n")
 }

@@ -10,7 +10,7 @@ use super::named_files;
 use super::solution::{Attempt, Solution, Solver};
 use crate::build::Program;
 use crate::compare::{Match, Matcher};
-use crate::execution::fault::{Fault, SOLUTION_ROOM};
+use crate::execution::fault::{Fault, SOLUTION_ROOM, Try};
 use crate::execution::{Finished, Input, Recording, Stderr};
 use crate::explain::crash::Output;
 use crate::explain::{evidence, mismatch};
@@ -19,7 +19,7 @@ use crate::model::{
 };
 use crate::os;
 use crate::problem::{Problem, SolveError};
-use crate::sandbox::{End, Queueing, Stop};
+use crate::sandbox::{End, Stop};
 use crate::support::blob::{Blob, Spool};
 use crate::support::room;
 use crate::words::{Result, Text, quoted, say, shown};
@@ -53,28 +53,28 @@ impl Solution<'_> {
     /// Where the machine may be to blame for an attempt, the case runs again alone.
     fn conclusive_attempt<'c>(&self, case: &'c Case) -> Result<Attempt<'c>> {
         // The judge's own failure, such as a keeper that was killed, is worth one more try.
-        let attempt = |queueing| {
-            self.attempt(case, queueing)
-                .or_else(|_| self.attempt(case, queueing))
+        let attempt = |which_try| {
+            self.attempt(case, which_try)
+                .or_else(|_| self.attempt(case, which_try))
         };
-        let first = self.judge.beside_others(|| attempt(Queueing::Counted))?;
+        let first = self.judge.beside_others(|| attempt(Try::First))?;
         if !first.is_inconclusive {
             return Ok(first);
         }
-        let second = self.judge.alone(|| attempt(Queueing::Excused))?;
+        let second = self.judge.alone(|| attempt(Try::Last))?;
         if second.is_inconclusive {
             return Err(room::shortage(SOLUTION_ROOM).unwrap_or_else(say::machine_interfered));
         }
         Ok(second)
     }
 
-    fn attempt<'c>(&self, case: &'c Case, queueing: Queueing) -> Result<Attempt<'c>> {
+    fn attempt<'c>(&self, case: &'c Case, which_try: Try) -> Result<Attempt<'c>> {
         self.judge.sandbox.cancel.check()?;
         let mut attempt = Attempt {
             case,
             answer: self.open_answer(case)?,
             input: Input::open(&case.input)?,
-            queueing,
+            which_try,
             result: case.passing_result(),
             recording: None,
             is_inconclusive: false,
@@ -137,10 +137,12 @@ impl Solution<'_> {
         let uses_stdio =
             self.course().files.input.is_none() && self.course().files.output.is_none();
         if uses_stdio && matches!(attempt.result.verdict, Verdict::Wa | Verdict::Pe) {
-if ignores_prompts {
- self.judge_without_prompts(program, finished.printed, attempt)?; } else if attempt.result.cause == "prompt" {
-attempt.result.message.add(say::ignore_prompts_hint());
-} }
+            if ignores_prompts {
+                self.judge_without_prompts(program, finished.printed, attempt)?;
+            } else if attempt.result.cause == "prompt" {
+                attempt.result.message.add(say::ignore_prompts_hint());
+            }
+        }
         self.note_usage(program, &finished.outcome, attempt);
         attempt.recording = finished.recording;
         Ok(())
@@ -155,7 +157,7 @@ attempt.result.message.add(say::ignore_prompts_hint());
         };
         let execution = self.execution(program, attempt)?;
         let finished = execution.run(&self.judge.sandbox, &mut matcher)?;
-        match program.fault(&finished.outcome, &self.limits, attempt.queueing) {
+        match program.fault(&finished.outcome, &self.limits, attempt.which_try) {
             None => self.judge_output(matcher, attempt)?,
             Some(fault) => {
                 let output = self.output_before(fault, matcher, attempt)?;
@@ -191,7 +193,7 @@ attempt.result.message.add(say::ignore_prompts_hint());
         }
 
         let outcome = &finished.outcome;
-        let fault = program.fault(outcome, &self.limits, attempt.queueing);
+        let fault = program.fault(outcome, &self.limits, attempt.which_try);
         let fault = match (expectation, outcome.end, fault, output) {
             (
                 Some(expectation),

@@ -134,7 +134,7 @@ impl Session<'_> {
         self.program.fault(
             self.outcome.as_ref()?,
             &self.solution.limits,
-            self.attempt.queueing,
+            self.attempt.which_try,
         )
     }
 

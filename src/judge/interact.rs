@@ -30,7 +30,7 @@ impl Solution<'_> {
         let outcome = &solution.outcome;
         match (
             decided,
-            program.fault(outcome, &self.limits, attempt.queueing),
+            program.fault(outcome, &self.limits, attempt.which_try),
         ) {
             // The interactor ruled before it could learn of any failure, so its rejection stands.
             (Some((_, decision)), _) if decision.ruling.verdict != Verdict::Ac => {
@@ -81,7 +81,7 @@ impl Solution<'_> {
         let rules = Rules {
             solution_failed: &|outcome: &Outcome| {
                 program
-                    .fault(outcome, &self.limits, attempt.queueing)
+                    .fault(outcome, &self.limits, attempt.which_try)
                     .is_some()
             },
             decision: &|finished: &Finished| Ok(interactor.decision(finished, &Blob::EMPTY)?),

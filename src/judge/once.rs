@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use super::Judge;
 use crate::build::{Built, Flavour, Program, Purpose, Recipe};
-use crate::execution::fault::Fault;
+use crate::execution::fault::{Fault, Try};
 use crate::execution::{Stderr, Stdin, Stdout};
 use crate::explain::crash::{self, Output};
 use crate::explain::{refusal, source};
 use crate::model::{Extras, Limits, Source, Verdict};
 use crate::os;
-use crate::sandbox::{Outcome, Queueing};
+use crate::sandbox::Outcome;
 use crate::words::{Result, Text, say};
 
 pub struct Streams<'a> {
@@ -53,7 +53,7 @@ impl Judge<'_> {
         let limits = self.settings.limits(Limits::default());
         let outcome = self.run_on_streams(&program, &limits, streams)?;
         let stderr = program.info.with_original_names(&outcome.stderr);
-        let failure = match program.fault(&outcome, &limits, Queueing::Excused) {
+        let failure = match program.fault(&outcome, &limits, Try::Last) {
             None => None,
             Some(Fault::Solution(verdict)) => {
                 self.warn_of_stack_ceiling(verdict);
@@ -82,7 +82,7 @@ impl Judge<'_> {
     ) -> Result<Outcome> {
         // A terminal's stdin can be written to as well, which would go round the judge.
         let keyboard = os::reopen_terminal_to_read(streams.stdin);
-        let mut execution = program.execution(limits, Queueing::Excused);
+        let mut execution = program.execution(limits);
         execution.stdin = Stdin::Inherited(keyboard.as_ref().map_or(streams.stdin, AsFd::as_fd));
         if std::io::IsTerminal::is_terminal(&streams.stdin) {
             // A person's typing is not the program's time.

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::Judge;
 use super::tool::BuiltTool;
 use crate::compare::has_number;
+use crate::language::Language;
 use crate::model::{Case, Extras, Interactor, Limits, Mode, Package, TimeLimit, Variant};
 use crate::support::blob::Blob;
 use crate::support::decode;
@@ -79,24 +80,31 @@ impl Judge<'_> {
             self.derive_time_limit(&mut problem, multiplier, step)?;
         }
         self.select_cases(&mut problem);
-self.warn_of_answers_without_numbers(&problem);
- Ok(problem) }
-
-/// A case whose answer is a word tests nothing when only numbers are compared.
-fn warn_of_answers_without_numbers(&self, problem: &PreparedProblem) {
-    let terms = &problem.package.terms;
-    let tests_nothing = |case: &&Case| {
-        let stated = case.options().comparison.unwrap_or(terms.comparison);
-        self.settings.comparison(stated).mode == Mode::Numbers
-            && self.settings.expectation(case).is_none()
-            && case.answer.as_ref().and_then(|answer| Blob::open(answer).ok()).is_some_and(|answer| {
-                answer.len() > 0 && matches!(has_number(&answer), Ok(false))
-            })
-    };
-    if problem.checkers.is_empty() && let Some(case) = problem.package.cases.iter().find(tests_nothing) {
-        self.warn(say::answer_has_no_number(&case.name));
+        self.warn_of_answers_without_numbers(&problem);
+        Ok(problem)
     }
-}
+
+    /// A case whose answer is a word tests nothing when only numbers are compared.
+    fn warn_of_answers_without_numbers(&self, problem: &PreparedProblem) {
+        let terms = &problem.package.terms;
+        let tests_nothing = |case: &&Case| {
+            let stated = case.options().comparison.unwrap_or(terms.comparison);
+            self.settings.comparison(stated).mode == Mode::Numbers
+                && self.settings.expectation(case).is_none()
+                && case
+                    .answer
+                    .as_ref()
+                    .and_then(|answer| Blob::open(answer).ok())
+                    .is_some_and(|answer| {
+                        answer.len() > 0 && matches!(has_number(&answer), Ok(false))
+                    })
+        };
+        if problem.checkers.is_empty()
+            && let Some(case) = problem.package.cases.iter().find(tests_nothing)
+        {
+            self.warn(say::answer_has_no_number(&case.name));
+        }
+    }
 
     fn pass_on_warnings(&self, package: &Package) {
         for warning in &package.warnings {
@@ -159,20 +167,25 @@ fn warn_of_answers_without_numbers(&self, problem: &PreparedProblem) {
     pub(super) fn variant<'p>(
         &self,
         problem: &'p PreparedProblem,
-        language: Option<&str>,
+        language: Option<&Language>,
     ) -> Result<Option<&'p PreparedVariant>> {
         let package = &problem.package;
         let variants = &package.terms.variants;
         let Some(first) = variants.first() else {
             return Ok(None);
         };
-        let own = variants
-            .iter()
-            .position(|variant| Some(variant.language.as_str()) == language);
+        let position = |name: &String| {
+            variants
+                .iter()
+                .position(|variant| variant.language == *name)
+        };
+        let own = language.and_then(|language| {
+            position(&language.name).or_else(|| position(language.like.as_ref()?))
+        });
         if let (None, Some(language)) = (own, language) {
             self.warn(say::borrowed_limits(
                 &package.name,
-                language,
+                &language.name,
                 &first.language,
             ));
         }

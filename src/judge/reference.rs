@@ -6,7 +6,6 @@ use crate::build::Program;
 use crate::execution::{Input, Stdin};
 use crate::model::{Body, Limits, NamedFiles, Package, Source};
 use crate::problem::Problem;
-use crate::sandbox::Queueing;
 use crate::support::blob::Blob;
 use crate::words::{At, Result};
 
@@ -36,7 +35,7 @@ impl Judge<'_> {
                 Ok(answer)
             }
             Reference::Program(program, limits, files) => {
-                let mut execution = program.execution(&tool_limits(limits), Queueing::Excused);
+                let mut execution = program.execution(&tool_limits(limits));
                 execution.stdin = Stdin::File(Input::of(Blob::Memory(input.into())));
                 named_files::apply(files, &mut execution);
                 let (finished, stdout) = self.run_provider(program, execution)?;

@@ -2,10 +2,9 @@
 
 use super::Judge;
 use crate::build::Program;
-use crate::execution::fault::Fault;
+use crate::execution::fault::{Fault, Try};
 use crate::explain::crash;
 use crate::model::{CaseResult, Limits, Run, Verdict};
-use crate::sandbox::Queueing;
 use crate::words::{Result, Text, clip, say};
 
 impl Judge<'_> {
@@ -32,11 +31,10 @@ impl Judge<'_> {
             memory: run.setup.memory,
             output: None,
         };
-        let execution = trivial.execution(&limits, Queueing::Excused);
+        let execution = trivial.execution(&limits);
         let (finished, stdout) = self.beside_others(|| execution.capture(&self.sandbox))?;
         let outcome = finished.outcome;
-        if trivial.fault(&outcome, &limits, Queueing::Excused) != Some(Fault::Solution(Verdict::Re))
-        {
+        if trivial.fault(&outcome, &limits, Try::Last) != Some(Fault::Solution(Verdict::Re)) {
             return Ok(());
         }
         let printed = trivial

@@ -10,7 +10,7 @@ use crate::execution::Input;
 use crate::explain::crash;
 use crate::explain::sanitizer::{self, Finding};
 use crate::model::{Case, CaseResult, Limits, Run, Size, Source, Verdict};
-use crate::sandbox::{End, Queueing};
+use crate::sandbox::End;
 use crate::words::{Result, Text, say};
 
 const OPTIONS: &str =
@@ -115,13 +115,7 @@ impl Judge<'_> {
             memory: Size(limits.memory.0 * 2 + Size::mib(512).0),
             ..*limits
         };
-        let mut execution = execution_on(
-            sanitized,
-            case,
-            &Input::open(&case.input)?,
-            &limits,
-            Queueing::Excused,
-        )?;
+        let mut execution = execution_on(sanitized, case, &Input::open(&case.input)?, &limits)?;
         named_files::apply(&problem.package.terms.course.files, &mut execution);
         execution.records = true;
         let program = &mut execution.program;
@@ -186,11 +180,7 @@ impl Solution<'_> {
             Leaks::Reported,
         )? {
             Some(finding) if result.verdict == Verdict::Re => {
-                result.message.0 = result
-                    .message
-                    .0
-                    .take()
-                    .map(|text| text.then(in_words(finding)));
+                result.message.add(in_words(finding));
             }
             Some(finding) if !finding.may_be_their_doing => {
                 // What was wrong with its output, if anything was, is still worth knowing.

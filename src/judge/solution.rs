@@ -8,7 +8,7 @@ use super::prepare::PreparedProblem;
 use super::tool::{BuiltTool, CheckerFiles, Decision};
 use super::{Judge, named_files};
 use crate::build::Program;
-use crate::execution::fault::Fault;
+use crate::execution::fault::{Fault, Try};
 use crate::execution::files::{self, Links};
 use crate::execution::{Execution, Input, Recording, Stdin};
 use crate::explain::crash::{self, Output};
@@ -17,7 +17,7 @@ use crate::model::{
     Case, CaseResult, Comparison, Confinement, CourseTerms, Limits, Message, Verdict,
 };
 use crate::problem::Problem;
-use crate::sandbox::{Outcome, Queueing};
+use crate::sandbox::Outcome;
 use crate::support::blob::Blob;
 use crate::words::{Result, say, shown};
 
@@ -49,7 +49,7 @@ pub struct Attempt<'a> {
     pub input: Input<'a>,
     /// The answer file as it was saved.
     pub answer: Blob,
-    pub queueing: Queueing,
+    pub which_try: Try,
     pub result: CaseResult,
     pub recording: Option<Recording>,
     /// Whether the machine may be to blame for how it ended, so that the result is not to be used.
@@ -72,9 +72,8 @@ pub fn execution_on<'a>(
     case: &Case,
     input: &Input<'a>,
     limits: &Limits,
-    queueing: Queueing,
 ) -> Result<Execution<'a>> {
-    let mut execution = program.execution(limits, queueing);
+    let mut execution = program.execution(limits);
     let options = case.options();
     execution
         .arguments
@@ -91,7 +90,7 @@ pub fn execution_on<'a>(
 impl<'a> Solution<'a> {
     pub fn new(judge: &'a Judge, problem: &'a PreparedProblem, solver: Solver<'a>) -> Result<Self> {
         let language = match solver {
-            Solver::Program(program) => program.language_name(),
+            Solver::Program(program) => program.info.language.as_deref(),
             Solver::Module(_) => None,
         };
         let mut limits = problem.package.terms.limits;
@@ -132,13 +131,7 @@ impl<'a> Solution<'a> {
 
     pub fn execution<'i>(&self, program: &Program, attempt: &Attempt<'i>) -> Result<Execution<'i>> {
         let limits = self.limits_for(attempt);
-        let mut execution = execution_on(
-            program,
-            attempt.case,
-            &attempt.input,
-            &limits,
-            attempt.queueing,
-        )?;
+        let mut execution = execution_on(program, attempt.case, &attempt.input, &limits)?;
         named_files::apply(&self.course().files, &mut execution);
         execution.records = self.records;
         Ok(execution)

@@ -9,7 +9,6 @@ use super::prepare::PreparedProblem;
 use super::submission::Submission;
 use crate::build::Built;
 use crate::model::{Verdict, seconds};
-use crate::sandbox::Queueing;
 use crate::support::digest::Digest;
 use crate::words::{Result, say};
 
@@ -85,6 +84,6 @@ impl Judge<'_> {
             return None;
         };
         let limits = self.settings.limits(package.terms.limits);
-        program.execution(&limits, Queueing::Counted).digest().ok()
+        program.execution(&limits).digest().ok()
     }
 }

@@ -12,7 +12,7 @@ use crate::explain::crash;
 use crate::model::{
     BadReply, Call, Limits, Package, Protocol, Reply, Ruling, Size, Source, Tool, Verdict,
 };
-use crate::sandbox::{End, Queueing};
+use crate::sandbox::End;
 use crate::support::blob::Blob;
 use crate::support::decode;
 use crate::words::{Result, Text, clip, say};
@@ -60,7 +60,7 @@ impl BuiltTool {
     ) -> Execution<'static> {
         let call = self.protocol.call();
         let limits = tool_limits(limits);
-        let mut execution = self.program.execution(&limits, Queueing::Excused);
+        let mut execution = self.program.execution(&limits);
         execution
             .arguments
             .extend(call.arguments.iter().map(Into::into));
@@ -169,7 +169,7 @@ impl Judge<'_> {
         limits: &Limits,
         arguments: &[String],
     ) -> Result<Vec<u8>> {
-        let mut execution = program.execution(&tool_limits(limits), Queueing::Excused);
+        let mut execution = program.execution(&tool_limits(limits));
         execution.arguments.extend(arguments.iter().map(Into::into));
         let (_, stdout) = self.run_provider(program, execution)?;
         Ok(stdout.to_vec()?)

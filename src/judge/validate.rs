@@ -12,7 +12,7 @@ use crate::execution::Input;
 use crate::explain::crash;
 use crate::model::{Case, Package, Tool, Validator};
 use crate::problem::Problem;
-use crate::sandbox::{End, Queueing};
+use crate::sandbox::End;
 use crate::support::files::{name_of, stem_of};
 use crate::words::{Result, Text, say, shown};
 
@@ -99,7 +99,7 @@ impl Judge<'_> {
     ) -> Result<Option<Text>> {
         let program = &validator.program;
         let limits = tool_limits(&package.terms.limits);
-        let mut execution = execution_on(program, case, input, &limits, Queueing::Excused)?;
+        let mut execution = execution_on(program, case, input, &limits)?;
         let own_arguments = arguments_for(&program.label, case).iter().map(Into::into);
         execution.arguments.splice(..0, own_arguments);
         let (finished, stdout) = self.beside_others(|| execution.capture(&self.sandbox))?;

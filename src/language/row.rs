@@ -87,6 +87,8 @@ pub struct Commands {
     pub sanitize: Vec<String>,
     pub precompile: Option<Precompile>,
     pub run: Vec<String>,
+    /// Files to put beside the main one, by name and text.
+    pub support_files: BTreeMap<String, String>,
 }
 
 /// How to read a program's stderr.
@@ -161,6 +163,11 @@ impl Pattern {
 }
 
 impl Language {
+    /// Whether it is that language or a variant of it, as PyPy is of Python.
+    pub fn is_a(&self, name: &str) -> bool {
+        self.name == name || self.like.as_deref() == Some(name)
+    }
+
     pub fn is_source(&self, path: &Path) -> bool {
         self.sources.extensions.contains(&extension_of(path))
     }

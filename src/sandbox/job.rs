@@ -40,7 +40,7 @@ pub struct Bounds {
     pub cpu: Duration,
     /// The judge holds the program to this, by a [`WallClock`](super::WallClock).
     pub wall: Duration,
-    pub queueing: Queueing,
+
     pub memory: Size,
     /// The stack limit that the program starts with. It may raise it.
     pub stack: Size,
@@ -54,14 +54,6 @@ pub struct Bounds {
 impl Bounds {
     /// The most files and folders that a confined program may have at once.
     pub const FILES: usize = 4096;
-}
-
-/// Whether waits for a core count as grounds to doubt a timeout, and so to run the program again.
-/// They are never charged to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Queueing {
-    Counted,
-    Excused,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -17,6 +17,6 @@ mod stderr;
 mod wire;
 
 pub use clock::{Tick, WallClock};
-pub use job::{Bounds, End, Job, Outcome, Queueing, Stop};
+pub use job::{Bounds, End, Job, Outcome, Stop};
 pub use lease::Lease;
 pub use pool::{KeeperKind, Sandbox};

@@ -19,16 +19,10 @@ pub fn files_for(
     language: &Language,
     languages: &Languages,
 ) -> Result<Option<Files>> {
-    // PyPy takes what is there for Python.
     let is_kin = |name: &str| {
-        let named = languages.named(name);
-        named.is_ok_and(|named| {
-            named
-                .sources
-                .extensions
-                .iter()
-                .any(|own| language.sources.extensions.contains(own))
-        })
+        languages
+            .named(name)
+            .is_ok_and(|named| language.is_a(&named.name))
     };
     let find = |fits: &dyn Fn(&str) -> bool| extras.includes.iter().find(|(name, _)| fits(name));
     let chosen = find(&|name| name == language.name)

@@ -206,23 +206,13 @@ fn assemble(password: u64, landlock_abi: i32, tracing: Tracing) -> Vec<sock_filt
     filter
 }
 
-/// Refuses [`REFUSED_IOCTLS`], and keeps stdout blocking.
-///
-/// Node makes a pipe non-blocking, queues what does not fit, and drops the queue at
-/// `process.exit`. Here its request succeeds and does nothing, so the pipe acts as a file would.
+/// Refuses [`REFUSED_IOCTLS`].
 fn ioctl_rule() -> Vec<sock_filter> {
     let mut rule = vec![argument(1)];
     for request in REFUSED_IOCTLS {
         rule.extend([jump(libc::BPF_JEQ, request, 0, 1), fail(libc::EPERM)]);
     }
-    let succeed_without_effect = fail(0);
-    rule.extend([
-        jump(libc::BPF_JEQ, libc::FIONBIO as u32, 0, 3),
-        argument(0),
-        jump(libc::BPF_JEQ, libc::STDOUT_FILENO as u32, 0, 1),
-        succeed_without_effect,
-        give(libc::SECCOMP_RET_ALLOW),
-    ]);
+    rule.push(give(libc::SECCOMP_RET_ALLOW));
     rule
 }
 
