@@ -1,5 +1,8 @@
 """Stands in for a student's module, and loads it without the student's own main program."""
 
+# Running the student's statements is this file's job.
+# ruff: noqa: S102
+
 import ast as _ast
 import contextlib as _contextlib
 import io as _io
