@@ -234,7 +234,7 @@ fn a_choice_or_a_guess_is_flagged() {
             "a: velha (10).c !",
             "b: velha.txt !",
             "c: velha.c.txt",
-            "d: main.c"
+            "d: main.c !"
         ]
     );
 }
