@@ -16,7 +16,7 @@ use super::stage::Staged;
 use super::tools::LanguageTools;
 use super::{diagnostics, java};
 use crate::execution::files;
-use crate::language::{Language, Languages, Toolchain, toolchain};
+use crate::language::{Language, Languages, Toolchain, find_toolchain, search_path};
 use crate::model::{Body, Extras, Source};
 use crate::sandbox::Sandbox;
 use crate::support::cache::Cache;
@@ -252,7 +252,7 @@ impl Builder {
 
     fn tools_for(&self, staged: &Staged, recipe: Recipe) -> Result<LanguageTools> {
         let language = &staged.language;
-        if staged.uses_make && toolchain::on_path("make".as_ref()).is_none() {
+        if staged.uses_make && search_path::on_path("make".as_ref()).is_none() {
             return Err(say::no_compiler("Makefile", "make", "make"));
         }
         let mut flags = CompilerFlags::new(language, recipe.flags);
@@ -278,7 +278,7 @@ impl Builder {
         if language.tools.programs.is_empty() {
             return Ok(Toolchain::system());
         }
-        let find = || Toolchain::find(language, runtime, &self.cache);
+        let find = || find_toolchain(language, runtime, &self.cache);
         let mut known = lock(&self.toolchains);
         known
             .entry(language.name.clone())

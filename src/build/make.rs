@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::select::is_binary_executable;
-use super::source_file::SourceFile;
+use super::source_file::{SourceFile, is_binary_executable};
 use super::source_info::{FileName, SourceInfo};
 use super::stage::Staged;
 use super::tools::LanguageTools;

@@ -7,7 +7,7 @@ use super::source_info::SourceInfo;
 use crate::execution::fault::{self, Fault, Role, SOLUTION_ROOM, Try};
 use crate::execution::files::Files;
 use crate::execution::{Executable, Execution, WorkingFolder};
-use crate::language::{memory, toolchain};
+use crate::language::{memory, search_path};
 use crate::model::{Confinement, Limits, Size};
 use crate::os;
 use crate::sandbox::{Bounds, Outcome};
@@ -36,7 +36,8 @@ impl Program {
         let (name, arguments) = words
             .split_first()
             .ok_or_else(|| say::no_such_command(""))?;
-        let path = toolchain::on_path(name).ok_or_else(|| say::no_such_command(name.display()))?;
+        let path =
+            search_path::on_path(name).ok_or_else(|| say::no_such_command(name.display()))?;
         let pair = |(name, value)| [name, "=".into(), value].into_iter().collect();
         Ok(Self {
             label: label.to_owned(),

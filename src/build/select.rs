@@ -8,10 +8,10 @@ use super::imports::{Reach, Sources, has_headers};
 use super::make;
 use super::project::Project;
 use super::recipe::{Purpose, Recipe};
-use super::source_file::{SOURCE_LIMIT, SourceFile};
+use super::source_file::{SOURCE_LIMIT, SourceFile, is_binary_executable};
 use super::stage::{Staged, is_called_main};
 use crate::execution::files::{self, Links};
-use crate::language::{Language, Languages, toolchain};
+use crate::language::{Language, Languages, search_path};
 use crate::model::{self, Body, Size, Source};
 use crate::support::decode;
 use crate::support::files::{extension_of, folder_of, name_of, stem_of};
@@ -141,7 +141,7 @@ impl Selector<'_> {
         let real = folder_of(path).canonicalize().at(path)?.join(name_of(path));
         let file = SourceFile::new(&real, &bytes);
         let Some(language) = stated.or_else(|| self.language_of(&file)) else {
-            let may_run = self.recipe.purpose == Purpose::Tool || toolchain::is_executable(path);
+            let may_run = self.recipe.purpose == Purpose::Tool || search_path::is_executable(path);
             if may_run && file.text.starts_with("#!") {
                 return Ok(Staged::executable(&name_of(path), decode::clean(&bytes)));
             }
@@ -361,9 +361,4 @@ impl Selector<'_> {
             path.ends_with(entry) || entry.rsplit('.').next() == Some(&stem_of(path))
         })
     }
-}
-
-/// Whether a file starts as an ELF or a Mach-O program does.
-pub fn is_binary_executable(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"\x7fELF") || bytes.starts_with(b"\xcf\xfa\xed\xfe")
 }

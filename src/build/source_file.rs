@@ -94,3 +94,8 @@ impl SourceFile {
         declaration.is_some_and(|found| !found[2].to_lowercase().starts_with("utf"))
     }
 }
+
+/// Whether a file starts as an ELF or a Mach-O program does.
+pub fn is_binary_executable(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"\x7fELF") || bytes.starts_with(b"\xcf\xfa\xed\xfe")
+}

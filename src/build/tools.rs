@@ -10,7 +10,7 @@ use super::flags::CompilerFlags;
 use super::recipe::Policy;
 use crate::execution::files::Files;
 use crate::execution::{Executable, Execution, FilesOut, Stderr, WorkingFolder};
-use crate::language::{Language, Toolchain, toolchain};
+use crate::language::{Language, Toolchain, search_path};
 use crate::model::Size;
 use crate::os::Access;
 use crate::sandbox::Bounds;
@@ -47,11 +47,11 @@ impl LanguageTools {
         // A user's row may start a command with a bare name.
         if let Some(name) = command.first_mut()
             && !name.as_bytes().contains(&b'/')
-            && let Some(path) = toolchain::on_path(name)
+            && let Some(path) = search_path::on_path(name)
         {
             *name = path.into();
         }
-        let environment = self.toolchain.environment(&self.language);
+        let environment = self.toolchain.environment(&self.language.tools.environment);
         let digest = Digest::of("executable")
             .value((identity, &self.toolchain.identity))
             .value((&environment, &self.policy))

@@ -4,8 +4,7 @@ use std::io::{self, BufRead};
 
 use unicode_normalization::char::decompose_canonical;
 
-use super::place::{Pair, is_continuation};
-use super::scan::is_space;
+use super::place::{Pair, is_continuation, is_space};
 use crate::model::{Comparison, Folding};
 use crate::support::blob::Reader;
 

@@ -2,7 +2,8 @@
 
 use super::fold::Folder;
 use super::numbers::numbers;
-use super::scan::{finite_number, has_tolerance, is_space, is_within_tolerance};
+use super::place::is_space;
+use super::scan::{finite_number, has_tolerance, is_within_tolerance};
 use crate::model::{Comparison, Mode};
 
 /// Stands for a number in a key's text. No line holds these bytes, as a newline ends it.

@@ -18,5 +18,5 @@ pub use fold::folded;
 pub use key::same_words;
 pub use matcher::{Match, Matcher, Mismatch};
 pub use numbers::{Number, NumberReader, has_number, numbers, same_numbers};
-pub use place::{Pair, Place, is_continuation};
-pub use scan::{is_space, tokens, without_tolerance};
+pub use place::{Pair, Place, is_continuation, is_space};
+pub use scan::{tokens, without_tolerance};

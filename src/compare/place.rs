@@ -162,3 +162,8 @@ fn count_characters(bytes: &[u8]) -> usize {
     }
     bytes.iter().filter(|byte| !is_continuation(**byte)).count()
 }
+
+/// Whether C's `isspace` accepts the byte.
+pub fn is_space(byte: u8) -> bool {
+    byte == b' ' || (b'\t'..=b'\r').contains(&byte)
+}

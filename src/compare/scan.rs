@@ -5,18 +5,13 @@ use std::io::{self, BufRead};
 
 use super::fold::{self, folds_unicode};
 use super::numbers;
-use super::place::Pair;
+use super::place::{Pair, is_space};
 use super::search::after_last;
 use crate::model::{Comparison, Folding, Mode};
 use crate::support::blob::{Blob, Reader};
 
 /// A longer token is not a number to which a tolerance applies.
 const LONGEST_TOKEN: usize = 4096;
-
-/// Whether C's `isspace` accepts the byte.
-pub fn is_space(byte: u8) -> bool {
-    byte == b' ' || (b'\t'..=b'\r').contains(&byte)
-}
 
 pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
     let mut at = 0;

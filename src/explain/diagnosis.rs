@@ -1,11 +1,17 @@
 //! What is said about a wrong output.
 
+use std::io;
+use std::ops::Range;
+
 use crate::compare::diff::escape_invalid;
 use crate::model::LineDiff;
+use crate::support::blob::Blob;
 use crate::words::{Text, clip, say};
 
 /// A sentence quotes at most this many characters of a word or a line.
 const LONGEST_QUOTE: usize = 40;
+/// This many bytes of a number are more than a sentence quotes.
+const QUOTED_BYTES: u64 = 100;
 
 pub struct Diagnosis {
     /// The key that cases which fail alike share.
@@ -30,4 +36,10 @@ impl Diagnosis {
 /// A word or a line as a sentence quotes it.
 pub fn quote(bytes: impl AsRef<[u8]>) -> String {
     clip(&escape_invalid(bytes.as_ref()), LONGEST_QUOTE)
+}
+
+/// A number as a sentence quotes it.
+pub fn quote_span(text: &Blob, span: &Range<u64>) -> io::Result<String> {
+    let end = span.end.min(span.start + QUOTED_BYTES);
+    Ok(quote(text.slice(span.start, end)?))
 }

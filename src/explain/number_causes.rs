@@ -4,9 +4,9 @@
 use std::io;
 use std::ops::Range;
 
-use super::diagnosis::Diagnosis;
+use super::diagnosis::{Diagnosis, quote_span};
 use super::excerpt::{LONGEST_REMAINDER, opening};
-use super::numbers::quote_span;
+
 use super::{prompt, spelling};
 use crate::compare::{Mismatch, NumberReader, Pair, numbers, same_numbers, same_words};
 use crate::support::blob::Blob;

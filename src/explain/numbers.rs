@@ -1,9 +1,8 @@
 //! The sentence for an output that fails by `numbers`: which number is wrong, extra or missing.
 
 use std::io;
-use std::ops::Range;
 
-use super::diagnosis::{Diagnosis, quote};
+use super::diagnosis::{Diagnosis, quote, quote_span};
 use super::number_causes;
 use crate::compare::{Mismatch, Number, NumberReader, Pair};
 use crate::model::LineDiff;
@@ -12,8 +11,6 @@ use crate::words::{Text, say};
 
 /// This many bytes of the words that stand in a missing number's place are searched for `nan`.
 const SEARCHED_WORDING: u64 = 4096;
-/// This many bytes of a number are more than a sentence quotes.
-const QUOTED_BYTES: u64 = 100;
 
 pub fn diagnose(mismatch: &Mismatch, diff: &LineDiff) -> io::Result<Diagnosis> {
     if mismatch.output.len() == 0 {
@@ -38,12 +35,6 @@ pub fn diagnose(mismatch: &Mismatch, diff: &LineDiff) -> io::Result<Diagnosis> {
         diagnosis.sentence = diagnosis.sentence.then(rounding.sentence);
     }
     Ok(diagnosis)
-}
-
-/// A number as a sentence quotes it.
-pub fn quote_span(text: &Blob, span: &Range<u64>) -> io::Result<String> {
-    let end = span.end.min(span.start + QUOTED_BYTES);
-    Ok(quote(text.slice(span.start, end)?))
 }
 
 /// The numbers of one text, as they lie around the first difference.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::row::Language;
-use super::toolchain::is_executable;
+use super::search_path::is_executable;
 use super::{ask, reads, shim};
 use crate::support::cache::Cache;
 use crate::support::digest::Digest;

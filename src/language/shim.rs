@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::toolchain::{all_on_path, is_executable, on_path};
+use super::search_path::{all_on_path, is_executable, on_path};
 use super::{ask, reads};
 use crate::support::files::{folder_of, name_of};
 

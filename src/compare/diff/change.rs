@@ -3,8 +3,8 @@
 use std::io;
 use std::ops::Range;
 
+use crate::compare::place::is_space;
 use crate::compare::place::{Cursor, Pair, is_continuation};
-use crate::compare::scan::is_space;
 use crate::support::blob::Blob;
 
 /// A diff lists at most this many changed, missing or extra lines.

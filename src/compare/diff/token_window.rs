@@ -7,8 +7,8 @@ use super::by_lines::Candidates;
 use super::window::{Document, Window, end_of_last_token};
 use super::words::piece_ranges;
 use crate::compare::key::Key;
+use crate::compare::place::is_space;
 use crate::compare::place::{Cursor, Pair};
-use crate::compare::scan::is_space;
 use crate::model::{Comparison, Mode};
 
 /// This many tokens of each text are aligned at a time.

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Read};
 
 use crate::compare::place::Cursor;
-use crate::compare::scan::is_space;
+use crate::compare::place::is_space;
 use crate::compare::search::{after_last, find_last};
 use crate::model::{Comparison, Mode};
 use crate::support::blob::Blob;
