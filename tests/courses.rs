@@ -93,6 +93,46 @@ fn a_failure_shows_the_run_as_the_student_saw_it() {
 }
 
 #[test]
+fn what_is_not_a_prompt_is_explained() {
+    let lab = exercise("ignore_prompts = true", &[("7\n", "14\n")]);
+    for (tool, name, source, expected) in [
+        (
+            "gcc",
+            "a.c",
+            c(
+                r#"int a; printf("n: "); scanf("%d", &a); printf("%d", 2 * a); getchar(); getchar();"#,
+            ),
+            "end it with a line break",
+        ),
+        (
+            "python3",
+            "a.py",
+            "print(2 * int(input('Digite n\\n')))".to_owned(),
+            "ends in : or ?",
+        ),
+    ] {
+        if needs(&[tool]) {
+            let run = lab.submit(name, source, "");
+            assert!(
+                run["verdict"] == "WA" && message(&run).contains(expected),
+                "{run:#}"
+            );
+        }
+    }
+}
+
+#[test]
+fn settings_in_the_test_folder_beside_a_solution_hold() {
+    let lab = Lab::new();
+    lab.write("test/1.in", "")
+        .write("test/1.out", "MEDIA=7.5\n")
+        .write("a.c", c(r#"puts("7.50");"#));
+    lab.juiz("submit a.c").exits(1);
+    lab.write("test/problem.toml", "compare = 'numbers'");
+    lab.juiz("submit a.c").exits(0);
+}
+
+#[test]
 fn a_case_that_passes_plainly_runs_once() {
     let lab = Lab::with_cases(&[("1\n", "1\n")]);
     lab.juiz("submit p --ignore-prompts -- sh -c 'echo >> runs; cat'")
@@ -256,7 +296,7 @@ fn a_folder_with_a_makefile_is_built_by_make() {
         return;
     }
     let lab = exercise("", &[("", "7\n")]);
-    let makefile = "bin/prog: src/main.c\r\n\tmkdir -p bin\r\n\t$(CC) -DN=7 -o $@ $<\r\n";
+    let makefile = "bin/prog: src/main.c\r\n\tmkdir -p bin\r\n\t$(CC) -DN=7 -o $@ $<\r\n\t./$@\r\n";
     lab.write("class/ana/Makefile", makefile)
         .write("class/ana/src/main.c", c(r#"printf("%d\n", N);"#));
     lab.write("class/ana/bin/prog", b"\x7fELF an old build");

@@ -19,6 +19,7 @@ const SOLUTIONS: &[(&str, &str, &str)] = &[
     ("python3", "main.py", "import sys\nLIMITE = [10 ** 9]\nx = int(input('x: '))\nprint('meu teste', x)\ndef maior(a, b):\n    return min(LIMITE[0], max(a, b))\ndef main():\n    while True:\n        try: input()\n        except: pass\nmain()\nsys.exit(1)"),
     ("javac", "Main.java", "package aula;\npublic class Main { static int maior(int a, int b) { return Main.escolhe(a > b, a, b); }\nstatic int escolhe(boolean c, int a, int b) { return c ? a : b; }\npublic static void main(String[] a) { System.out.println(\"meu teste\"); } }"),
     ("node", "a.js", "const lines = require('fs').readFileSync('/dev/stdin', 'utf8').split('\\n');\nconst maior = (a, b) => Math.max(a, b);\nconsole.log('meu teste', lines[5].length);\nfunction outra() {}"),
+    ("node", "c.js", "const prompt = require('prompt-sync')();\nif (true) {\n  prompt('a');\n}\nelse {\n}\nconst maior = (a, b) =>\n  Math.max(a, b);\nconsole.log(maior(+prompt('a'), 1));"),
     ("node", "b.js", "import fs from 'fs';\nexport function maior(a, b) { return Math.max(a, b); }\nprocess.stdin.on('data', () => console.log('meu teste'));"),
 ];
 
@@ -38,15 +39,30 @@ fn a_misspelt_function_is_named() {
     for (tool, name, source) in SOLUTIONS {
         if needs(&[tool]) {
             let run = lab.submit(name, source.replace("maior", "maiorr"), "--time-limit 20");
-            let notes = run["notes"].to_string();
             assert!(
-                notes.contains(&format!(
+                run.to_string().contains(&format!(
                     "function maior, which {name} does not define. It has maiorr"
                 )),
                 "{run:#}"
             );
         }
     }
+}
+
+#[test]
+fn a_c_function_of_other_types_is_named() {
+    let lab = function_problem();
+    for heading in [
+        "float maior(float a, float b)",
+        "void maior(int a, int b)",
+        "int maior(int *a, int b)",
+    ] {
+        let run = lab.submit("a.c", format!("{heading} {{ exit(1); }}"), "");
+        let expected = format!("calls int maior(int a, int b), but a.c defines {heading}:");
+        assert!(run["notes"].to_string().contains(&expected), "{run:#}");
+    }
+    let run = lab.submit("a.c", "int maior(const int x,int y)\n{ return 0; }", "");
+    assert!(run["verdict"] == "WA" && run["notes"].is_null(), "{run:#}");
 }
 
 #[test]

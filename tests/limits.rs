@@ -272,9 +272,9 @@ fn a_runaway_compile_is_ce_with_the_reason() {
     );
     lab.write(
         "../config/juiz/languages.toml",
-        "[c]\ncompile_seconds = 1\ncompile = ['sh', '-c', 'while :; do :; done']",
+        "[c]\ncompile_seconds = 1\ncompile = ['sh', '-c', 'grep -q forever $0 || exit 0; while :; do :; done', '{main}']",
     );
-    let run = lab.submit("a.c", "int main(void) {}", "");
+    let run = lab.submit("a.c", "int main(void) { /* forever */ }", "");
     assert!(
         run["verdict"] == "CE" && message(&run).contains("time limit of 1 s"),
         "{run:#}"

@@ -101,7 +101,9 @@ impl Compiler<'_> {
             Flavour::Plain | Flavour::Faster => &[],
         };
         let attempt = self.run(staged, make::execution(staged, self.tools, flags))?;
-        if attempt.finished.outcome.end != End::Exited(0) {
+        let has_built = attempt.finished.outcome.end == End::Exited(0)
+            || make::failed_only_to_run(&attempt.finished.files, &attempt.printed);
+        if !has_built {
             return Ok(Compiled::Failed(self.failure(staged, attempt)));
         }
         Ok(match make::program_among(&attempt.finished.files, staged) {
@@ -188,7 +190,8 @@ impl Compiler<'_> {
         let may_do_better = matches!(first.finished.outcome.end, End::Exited(1..))
             && self.flavour != Flavour::Sanitized
             && (header.is_some() || !flags.is_empty())
-            && !diagnostics::blames_a_line(&first.printed, &staged.sources);
+            && (first.printed.contains("PCH")
+                || !diagnostics::blames_a_line(&first.printed, &staged.sources));
         if !may_do_better {
             return Ok(first);
         }

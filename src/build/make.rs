@@ -106,6 +106,16 @@ pub fn execution(staged: &Staged, tools: &LanguageTools, flags: &[String]) -> Ex
     execution
 }
 
+/// Whether `make` stopped at running a program that it had made, as many first rules end by
+/// doing. Confinement refuses that.
+pub fn failed_only_to_run(made: &Files, printed: &str) -> bool {
+    let was_refused =
+        |path: &PathBuf| printed.contains(&format!("{}: Permission denied", path.display()));
+    let last_line = printed.lines().last().unwrap_or_default();
+    (last_line.ends_with("Error 126") || last_line.ends_with("Error 127"))
+        && made.keys().any(was_refused)
+}
+
 /// The program among the files that `make` made, as the one file `a.out`.
 pub fn program_among(made: &Files, staged: &Staged) -> Result<Files, Text> {
     let is_program = |path: &&PathBuf| {

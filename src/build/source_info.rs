@@ -38,7 +38,7 @@ pub struct FileName {
 
 #[derive(Clone, Debug)]
 pub struct DriverInfo {
-    /// The text of the driver's program.
+    /// The text of the driver's program and headers.
     pub text: String,
     /// The file that the driver takes the module from.
     pub module_file: String,

@@ -2,7 +2,6 @@
 
 use std::io;
 
-use super::refusal;
 use crate::build::Program;
 use crate::model::CaseResult;
 use crate::support::blob::Blob;
@@ -18,16 +17,13 @@ pub fn show_input(result: &mut CaseResult, input: &Blob) -> io::Result<()> {
 }
 
 /// Shows the end of stderr, and says so if confinement is the likely cause.
-pub fn show_stderr(
-    result: &mut CaseResult,
-    program: &Program,
-    stderr: &[u8],
-    is_provided: &dyn Fn(&str) -> bool,
-) {
+pub fn show_stderr(result: &mut CaseResult, program: &Program, stderr: &[u8]) {
     let stderr = program.info.with_original_names(stderr);
     let mut last: Vec<_> = stderr
         .trim_end()
         .lines()
+        // The frames of Node's own loader would push the exception out of view.
+        .filter(|line| !(line.starts_with("    at ") && line.contains("node:internal/")))
         .rev()
         .take(8)
         .map(|line| clip(line, 200))
@@ -36,7 +32,4 @@ pub fn show_stderr(
     if !last.is_empty() {
         result.detail().stderr = Some(last.join("\n"));
     }
-    result
-        .message
-        .add(refusal::note(program, &stderr, is_provided));
 }

@@ -33,6 +33,7 @@ pub fn finding(info: &SourceInfo, stderr: &[u8]) -> Option<Finding> {
         "detected" => say::memory_leak(),
         "stack-overflow" => say::stack_overflow(),
         "ABRT" => say::abort_call(),
+        "alloc-dealloc-mismatch" | "new-delete-type-mismatch" => say::freed_the_wrong_way(),
         "heap-use-after-free" | "double-free" => say::freed_memory(),
         _ if kind == "FPE" || kind.starts_with("division by zero") => say::division_by_zero(),
         _ if kind == "SEGV" || kind.contains("null pointer") => say::bad_pointer(),

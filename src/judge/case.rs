@@ -138,9 +138,14 @@ impl Solution<'_> {
             self.course().files.input.is_none() && self.course().files.output.is_none();
         if uses_stdio && matches!(attempt.result.verdict, Verdict::Wa | Verdict::Pe) {
             if ignores_prompts {
-                self.judge_without_prompts(program, finished.printed, attempt)?;
-            } else if attempt.result.cause == "prompt" {
-                attempt.result.message.add(say::ignore_prompts_hint());
+                self.judge_without_prompts(program, &finished, attempt)?;
+            }
+            if attempt.result.cause == "prompt" {
+                attempt.result.message.add(if ignores_prompts {
+                    say::what_a_prompt_is()
+                } else {
+                    say::ignore_prompts_hint()
+                });
             }
         }
         self.note_usage(program, &finished.outcome, attempt);

@@ -58,11 +58,14 @@ pub fn output(files: &NamedFiles, finished: &Finished, stdout: Blob) -> Result<B
 }
 
 /// A note for a failed program whose source never names the input file.
-pub fn input_note(files: &NamedFiles, program: &Program) -> Option<Text> {
+pub fn note(files: &NamedFiles, program: &Program) -> Option<Text> {
     let name = files.input.as_ref()?.display().to_string();
-    let stem = name.split('.').next().unwrap_or_default();
+    // A program may join the name from its stem and its extension.
+    let stem = format!("\"{}\"", name.split('.').next().unwrap_or_default());
+    let text = &program.info.text;
     let is_unaware = program.info.language.is_some()
         && program.info.driver.is_none()
-        && !program.info.text.contains(stem);
+        && !text.contains(&name)
+        && !text.contains(&stem);
     is_unaware.then(|| say::input_is_in_file(name))
 }

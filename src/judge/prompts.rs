@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::screen::Screen;
 use super::solution::{Attempt, Solution};
 use crate::build::Program;
-use crate::execution::{Running, Stderr, Stdin, Stdout};
-use crate::model::{CaseResult, Message, Size, Verdict};
+use crate::execution::{Finished, Running, Stderr, Stdin, Stdout};
+use crate::model::{CaseResult, Size, Verdict};
 use crate::os;
 use crate::sandbox::{End, Stop};
 use crate::words::{Result, say};
@@ -28,13 +28,14 @@ const LONG_SILENCE: Duration = Duration::from_millis(200);
 
 impl Solution<'_> {
     /// Judges a failed attempt again, by what the program prints besides its prompts.
-    /// `printed` is how many bytes it printed the first time.
+
     pub(super) fn judge_without_prompts(
         &self,
         program: &Program,
-        printed: u64,
+        first_run: &Finished,
         attempt: &mut Attempt,
     ) -> Result<()> {
+        let printed = first_run.printed;
         let input = attempt.input.blob.slice(0, LARGEST_INPUT.0 + 1)?;
         let lines = pieces(&input, |byte| byte == b'\n');
         let may_hold_prompts = lines.len() <= FEW_LINES || printed > attempt.answer.len();
@@ -53,14 +54,21 @@ impl Solution<'_> {
             return Ok(());
         }
 
-        let mut best = self.try_typing(program, &lines, attempt)?;
+        // On a terminal, Python moves the prompt of `input` to stderr. If nothing else goes there,
+        // that is judged as the stdout that it was in the first run.
+        let stderr = if first_run.outcome.stderr.is_empty() {
+            Stderr::WithStdout
+        } else {
+            Stderr::Pipe
+        };
+        let mut best = self.try_typing(program, &lines, stderr, attempt)?;
         // A program may prompt between the values of one line, and waits there only if they come apart.
         let words = pieces(&input, |byte| byte.is_ascii_whitespace());
         let has_passed = best
             .as_ref()
             .is_some_and(|(result, _)| result.verdict == Verdict::Ac);
         if !has_passed && (lines.len() + 1..=MOST_PIECES).contains(&words.len()) {
-            let by_words = self.try_typing(program, &words, attempt)?;
+            let by_words = self.try_typing(program, &words, stderr, attempt)?;
             let merit =
                 |(result, screen): &(CaseResult, Screen)| (merit(result), screen.prompt_count());
             if by_words.as_ref().map(merit) > best.as_ref().map(merit) {
@@ -79,12 +87,13 @@ impl Solution<'_> {
         &self,
         program: &Program,
         pieces: &[&[u8]],
+        stderr: Stderr,
         attempt: &mut Attempt,
     ) -> Result<Option<(CaseResult, Screen)>> {
         let mut execution = self.execution(program, attempt)?;
         execution.stdin = Stdin::Terminal;
         execution.stdout = Stdout::Terminal;
-        execution.stderr = Stderr::Pipe;
+        execution.stderr = stderr;
         execution.records = false;
         // The program has already kept to its limits, and a terminal is slower than a file.
         execution.limits.cpu = execution.limits.cpu * 3 + Duration::from_secs(2);
@@ -102,10 +111,28 @@ impl Solution<'_> {
         }
         let answer = attempt.answer.clone().clean()?.with_last_newline()?;
         let output = screen.without_prompts(&answer.slice(0, LARGEST_OUTPUT.0)?);
-        let first_result = std::mem::replace(&mut attempt.result, attempt.case.passing_result());
+        let with_last_prompt = [&output, screen.last_prompt(), b"\n"].concat();
+        let mut result = self.result_of(output, attempt)?;
+        if result.verdict == Verdict::Wa
+            && self.result_of(with_last_prompt, attempt)?.verdict == Verdict::Ac
+        {
+            result.fail(
+                Verdict::Wa,
+                "answer in prompt",
+                say::answer_taken_for_prompt(),
+            );
+        } else if result.verdict.is_failure() && screen.prompt_count() > 0 {
+            result.message.0 = Some(say::prompts_left_out().then(result.message.0));
+        }
+        Ok(Some((result, screen)))
+    }
+
+    /// What an output would earn, leaving the attempt's own result as it is.
+    fn result_of(&self, output: Vec<u8>, attempt: &mut Attempt) -> Result<CaseResult> {
+        let own = std::mem::replace(&mut attempt.result, attempt.case.passing_result());
         let judged = self.judge_whole_output(&output.into(), attempt);
-        let result = std::mem::replace(&mut attempt.result, first_result);
-        judged.map(|()| Some((result, screen)))
+        let result = std::mem::replace(&mut attempt.result, own);
+        judged.map(|()| result)
     }
 }
 
@@ -119,16 +146,8 @@ fn merit(result: &CaseResult) -> u8 {
 }
 
 /// Takes the result from the terminal unless it is worse, and shows a failure as it was seen there.
-fn adopt(mut result: CaseResult, screen: &Screen, attempt: &mut Attempt) {
+fn adopt(result: CaseResult, screen: &Screen, attempt: &mut Attempt) {
     if merit(&result) >= merit(&attempt.result) {
-        if result.verdict.is_failure() && screen.prompt_count() > 0 {
-            result.message = Message(
-                result
-                    .message
-                    .0
-                    .map(|text| say::prompts_left_out().then(text)),
-            );
-        }
         attempt.result = result;
     }
     if attempt.result.verdict.is_failure() {
@@ -189,8 +208,7 @@ fn type_on_demand(running: &mut Running, pieces: &[&[u8]]) -> Result<Screen> {
     }
 }
 
-/// Reads what there is on stdout, then on stderr, and returns whether there was anything. Python
-/// writes the prompt of `input` to stderr, where it is shown and never judged.
+/// Reads what there is on stdout, then on stderr, and returns whether there was anything.
 fn read_all(running: &mut Running, screen: &mut Screen) -> Result<bool> {
     if running.has_output() {
         screen.add_stdout(running.read_output()?);

@@ -129,12 +129,7 @@ impl Judge<'_> {
             .inspect_err(|_| run.cases.clear())?;
         if run.cases.iter().any(|case| case.verdict.is_rejection()) {
             run.notes.extend(source::encoding_note(&program.info));
-            let mut stderrs = run
-                .cases
-                .iter()
-                .filter_map(|case| case.detail.as_ref()?.stderr.as_ref());
-            run.notes
-                .extend(stderrs.find_map(|stderr| driver::missing_function(&program.info, stderr)));
+            run.notes.extend(driver::other_signature(&program.info));
         }
         if !run.setup.exhaustive {
             // Only an explanation is lost if this fails.

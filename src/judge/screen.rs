@@ -66,6 +66,13 @@ impl Screen {
             .count()
     }
 
+    pub fn last_prompt(&self) -> &[u8] {
+        let mut latest_first = self.before_waits.iter().rev();
+        latest_first
+            .find_map(|printed| Some(&printed[prompt_start(printed)?..]))
+            .unwrap_or_default()
+    }
+
     /// The stdout without its prompts. A prompt is what has been printed when the program waits:
     /// an unfinished line, or a last line that ends in `:` or `?`.
     ///

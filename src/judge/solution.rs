@@ -12,7 +12,7 @@ use crate::execution::fault::{Fault, Try};
 use crate::execution::files::{self, Links};
 use crate::execution::{Execution, Input, Recording, Stdin};
 use crate::explain::crash::{self, Output};
-use crate::explain::{evidence, mismatch};
+use crate::explain::{driver, evidence, mismatch, refusal};
 use crate::model::{
     Case, CaseResult, Comparison, Confinement, CourseTerms, Limits, Message, Verdict,
 };
@@ -159,9 +159,12 @@ impl<'a> Solution<'a> {
             let folder = attempt.case.options().files.as_ref();
             is_named || folder.is_some_and(|folder| folder.join(name).exists())
         };
-        evidence::show_stderr(result, program, &outcome.stderr, &is_provided);
-        let input_note = named_files::input_note(named, program);
-        result.message.add(input_note);
+        evidence::show_stderr(result, program, &outcome.stderr);
+        let stderr = String::from_utf8_lossy(&outcome.stderr);
+        let note = driver::missing_function(&program.info, &stderr)
+            .or_else(|| named_files::note(named, program))
+            .or_else(|| refusal::note(program, &stderr, &is_provided));
+        result.message.add(note);
     }
 
     /// Fails an attempt for how its program ended.

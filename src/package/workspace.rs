@@ -218,6 +218,10 @@ impl Workspace {
         if Format::of(folder).is_some() {
             return self.open(&folder.join("."), scratch);
         }
+        let mut beside = ["test", "tests"].iter().map(|name| folder.join(name));
+        if let Some(inner) = beside.find(|inner| own::has_settings(inner)) {
+            return self.open(&inner.join("."), scratch);
+        }
         let near = |inner: &Path| {
             let top = inner.iter().next().unwrap_or_default().to_string_lossy();
             ["test", "tests"].contains(&&*top) || cases::is_side_folder(&top)

@@ -56,8 +56,8 @@ catalogue! {
 
     refused_by_confinement() "It seems to have been refused something: solutions are confined, away from your files and the network. If you trust it, use --allow-read PATH or --no-confine."
         "Parece que algo lhe foi negado: as soluções ficam confinadas, sem acesso aos seus arquivos e à rede. Se confia nela, use --allow-read CAMINHO ou --no-confine."
-    opens_a_file(name) "The source opens \"{name}\", but it runs confined in an empty folder: use standard input and output, or a full path with --allow-read PATH or --no-confine."
-        "O código abre \"{name}\", mas roda confinado numa pasta vazia: use a entrada e a saída padrão, ou um caminho completo com --allow-read CAMINHO ou --no-confine."
+    opens_a_file(name) "The source opens \"{name}\", but it runs confined in an empty folder: use standard input and output, or a full path with --allow-read PATH or --no-confine. A problem that uses files names them as input_file and output_file."
+        "O código abre \"{name}\", mas roda confinado numa pasta vazia: use a entrada e a saída padrão, ou um caminho completo com --allow-read CAMINHO ou --no-confine. Um problema que usa arquivos dá os nomes deles em input_file e output_file."
     names_outside_file() "The source names a file that is outside its folder or is not source code, which the compiler may not read. If you trust it, use --allow-read PATH or --no-confine."
         "O código cita um arquivo que está fora da sua pasta ou não é código-fonte, e o compilador não pode lê-lo. Se confia nele, use --allow-read CAMINHO ou --no-confine."
     windows_header(header) "{header} exists only on Windows, and judges run Linux: remove it, and calls such as getch() and Sleep()."

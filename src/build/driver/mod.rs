@@ -68,6 +68,12 @@ pub fn add(staged: &mut Staged, given: Files, module: Option<&str>) -> Result<()
     for file in &sources {
         add_source(staged, file, module);
     }
+    if let Some(driver) = &mut staged.info.driver {
+        for (_, header) in given.iter().filter(|(path, _)| language.is_companion(path)) {
+            driver.text += &String::from_utf8_lossy(&header.to_vec()?);
+            driver.text.push('\n');
+        }
+    }
     let mut others = given.clone();
     others.retain(|path, _| !language.is_source(path));
     staged.add_beside_main(others);
@@ -129,6 +135,6 @@ fn start_from(staged: &mut Staged, program: &SourceFile) {
     }
     staged.entry = Some((name, program.text.clone()));
     if let Some(DriverInfo { text, .. }) = &mut staged.info.driver {
-        text.clone_from(&program.text);
+        text.push_str(&program.text);
     }
 }
