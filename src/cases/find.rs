@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::io::ErrorKind;
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
+use super::data_folders::{self, is_data_folder};
 use super::file::FoundFile;
 use super::naming::{self, Role, Scheme};
 use super::pair::pair;
@@ -38,11 +39,14 @@ pub fn find(root: &Path, scheme: Scheme, enter: impl Fn(&Path) -> bool) -> Resul
         entries_seen: 0,
         linked_folders: 0,
         found: Vec::new(),
+        data_folders: Vec::new(),
         suite: Suite::default(),
     };
     search.walk()?;
     let content = |path: &Path| Content::File(path.to_owned());
-    Ok(pair(root, search.found, scheme, content, search.suite))
+    let mut suite = pair(root, search.found, scheme, content, search.suite);
+    data_folders::attach(root, search.data_folders, &mut suite);
+    Ok(suite)
 }
 
 struct Search<'a> {
@@ -51,6 +55,7 @@ struct Search<'a> {
     entries_seen: usize,
     linked_folders: usize,
     found: Vec<FoundFile>,
+    data_folders: Vec<PathBuf>,
     suite: Suite,
 }
 
@@ -91,7 +96,9 @@ impl Search<'_> {
     }
 
     fn should_enter(&mut self, folder: &DirEntry) -> bool {
-        if files::is_hidden(folder.file_name()) || !(self.enter)(folder.relative_path()) {
+        let holds_data = is_data_folder(folder.path());
+        let is_wanted = holds_data || (self.enter)(folder.relative_path());
+        if files::is_hidden(folder.file_name()) || !is_wanted {
             return false;
         }
         // `walkdir` would notice this loop only after searching all that lies beside the root.
@@ -99,7 +106,10 @@ impl Search<'_> {
             self.suite.warn(say::link_loop(shown(folder.path())));
             return false;
         }
-        true
+        if holds_data {
+            self.data_folders.push(folder.path().to_owned());
+        }
+        !holds_data
     }
 
     fn add_file(&mut self, file: &DirEntry) {
@@ -159,7 +169,7 @@ pub fn any_below(folder: &Path, depth: usize) -> bool {
         .max_depth(depth)
         .follow_links(true)
         .into_iter()
-        .filter_entry(|entry| !files::is_hidden(entry.file_name()))
+        .filter_entry(|entry| !files::is_hidden(entry.file_name()) && !is_data_folder(entry.path()))
         .take(MOST_FILES_PROBED)
         .flatten()
         .any(|entry| is_input(&entry))
@@ -231,6 +241,9 @@ mod tests {
                 "tests/01=tests/01.a tests/02=",
             ),
             ("input.txt 1/in 1/out index.txt in1.cpp", "1/in=1/out"),
+            ("1.in 1.res 2.INP 2.out", "1=1.res 2=2.out"),
+            ("I.1 O.1 i.2 o.2 I.3 i.c o.h", "I.1=O.1 i.2=o.2 I.3="),
+            ("x.in x.out x.files/y.in x.files/y.out", "x=x.out"),
             ("output/1.in output/1.out", "output/1=output/1.out"),
             ("x.in out/x .y.in __MACOSX/z.in", "x="),
             ("x.in x.out in/x out/x", "in/x=out/x x.in=x.out"),
@@ -248,6 +261,8 @@ mod tests {
         for (input, answer) in [
             ("g/x.in", "g/x.out"),
             ("x.in.txt", "x.out.txt"),
+            ("x.inp", "x.out"),
+            ("I.1", "O.1"),
             ("input1.txt", "output1.txt"),
             ("in/x", "out/x"),
             ("in/x.in", "in/x.out"),

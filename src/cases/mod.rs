@@ -1,5 +1,6 @@
 //! Finding cases in any of the usual namings, and storing new ones.
 
+mod data_folders;
 mod file;
 mod find;
 mod naming;
@@ -8,6 +9,7 @@ mod sides;
 mod store;
 mod suite;
 
+pub use data_folders::{data_folder_name, is_data_folder};
 pub use find::{MOST_FILES, any_below, embedded, find};
 pub use naming::{Scheme, answer_path};
 pub use sides::is_side_folder;

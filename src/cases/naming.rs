@@ -8,8 +8,10 @@ use std::path::{Path, PathBuf};
 
 use super::sides::{Folder, SIDE_WORDS, file_name_start, folders, is_answer_word};
 
+const INPUT_EXTENSIONS: [&str; 2] = [".in", ".inp"];
+
 /// The extensions of an answer, in order of preference.
-const ANSWER_EXTENSIONS: [&str; 3] = [".ans", ".sol", ".out"];
+const ANSWER_EXTENSIONS: [&str; 4] = [".ans", ".sol", ".out", ".res"];
 
 /// Which namings count as cases.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -88,6 +90,7 @@ fn parse_any(path: &[u8], side: Option<Role>) -> Option<ParsedName> {
     let bare = without_txt(file);
     let found = match_extension(bare)
         .or_else(|| match_word(bare))
+        .or_else(|| match_initial(bare))
         .or_else(|| match side {
             Some(role) => match_in_side_folder(file, role),
             None => match_number(group, file),
@@ -119,6 +122,8 @@ enum Pattern {
     Number,
     /// `in1` goes with `out1`.
     Word,
+    /// `I.1` goes with `O.1`.
+    Initial,
 }
 
 /// A file name that matched a [`Pattern`].
@@ -145,7 +150,7 @@ impl<'a> Match<'a> {
 }
 
 fn match_extension(name: &[u8]) -> Option<Match<'_>> {
-    if let Some(stem) = without_suffix(name, ".in") {
+    if let Some(stem) = without_input_extension(name) {
         return Some(Match::new(Pattern::Extension, Role::Input, stem));
     }
     (1..).zip(ANSWER_EXTENSIONS).find_map(|(rank, extension)| {
@@ -171,6 +176,18 @@ fn match_word(name: &[u8]) -> Option<Match<'_>> {
             id,
             word,
         })
+    })
+}
+
+fn match_initial(name: &[u8]) -> Option<Match<'_>> {
+    let (role, number) = match name {
+        [b'I' | b'i', b'.', number @ ..] => (Role::Input, number),
+        [b'O' | b'o', b'.', number @ ..] => (Role::Answer(0), number),
+        _ => return None,
+    };
+    is_number(number).then(|| Match {
+        id: number,
+        ..Match::new(Pattern::Initial, role, name)
     })
 }
 
@@ -217,7 +234,7 @@ pub fn answer_path(input: &Path) -> PathBuf {
         let moved = folder.moved_to_answers();
         let use_answer_folder = if folder.rest == file {
             // The answer of `in/x.in` goes beside it, unless `out/` exists.
-            let has_extension = without_suffix(without_txt(file), ".in").is_some();
+            let has_extension = without_input_extension(without_txt(file)).is_some();
             !has_extension || moved.parent().is_some_and(Path::is_dir)
         } else {
             // An `in/` folder further up may lie above the cases folder, so it is the last resort.
@@ -230,12 +247,15 @@ pub fn answer_path(input: &Path) -> PathBuf {
     with_name(input, &renamed.unwrap_or_else(|| [file, b".a"].concat()))
 }
 
-/// Turns `x.in` into `x.out`, and `input1.txt` into `output1.txt`.
+/// Turns `x.in` into `x.out`, `I.1` into `O.1`, and `input1.txt` into `output1.txt`.
 fn answer_file_name(input: &[u8]) -> Option<Vec<u8>> {
     let bare = without_txt(input);
     let txt = &input[bare.len()..];
-    if let Some(stem) = without_suffix(bare, ".in") {
+    if let Some(stem) = without_input_extension(bare) {
         return Some([stem, b".out", txt].concat());
+    }
+    if let Some(found) = match_initial(bare) {
+        return Some([b"O.", found.id, txt].concat());
     }
     SIDE_WORDS.iter().find_map(|(word, answers)| {
         Some([answers[0].as_bytes(), after_word(bare, word)?, txt].concat())
@@ -263,6 +283,12 @@ fn after_word<'a>(name: &'a [u8], word: &str) -> Option<&'a [u8]> {
 fn without_suffix<'a>(name: &'a [u8], suffix: &str) -> Option<&'a [u8]> {
     let (stem, end) = name.split_at_checked(name.len().checked_sub(suffix.len())?)?;
     (!stem.is_empty() && end.eq_ignore_ascii_case(suffix.as_bytes())).then_some(stem)
+}
+
+fn without_input_extension(name: &[u8]) -> Option<&[u8]> {
+    INPUT_EXTENSIONS
+        .iter()
+        .find_map(|extension| without_suffix(name, extension))
 }
 
 fn without_txt(name: &[u8]) -> &[u8] {

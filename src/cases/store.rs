@@ -4,6 +4,7 @@ use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use super::data_folders::is_data_folder;
 use super::naming::{self, Scheme};
 use super::sides;
 use crate::model::Case;
@@ -61,6 +62,9 @@ fn validated_name(name: &str) -> Result<&str> {
         return Err(say::bad_case_name(name.escape_debug()));
     }
     let mut groups = name.rsplit('/').skip(1);
+    if let Some(group) = groups.clone().find(|group| is_data_folder(group.as_ref())) {
+        return Err(say::group_holds_data(group));
+    }
     match groups.find(|group| sides::is_side_folder(group)) {
         Some(group) => Err(say::reserved_group(group)),
         None => Ok(name),
@@ -123,7 +127,18 @@ mod tests {
         fs::write(folder.join("x.ANS"), "old").unwrap();
         let absolute = outer.path().join("y").display().to_string();
         for name in [
-            "x", "x.in", "../y", &absolute, "", "a//b", "a/", ".y", "y~", "out/y", "a\nb",
+            "x",
+            "x.in",
+            "../y",
+            &absolute,
+            "",
+            "a//b",
+            "a/",
+            ".y",
+            "y~",
+            "out/y",
+            "x.files/y",
+            "a\nb",
         ] {
             assert!(
                 store(&folder, Some(name), &[], b"1", Some(b"2")).is_err(),

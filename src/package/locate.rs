@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::archive::{self, Budget};
+use super::course::{self, CasesFile};
 use super::modules::Modules;
 use super::{boca, kattis, links, own, polygon};
 use crate::cases::{self, Scheme};
@@ -21,6 +22,8 @@ pub enum Format {
     Kattis,
     Polygon,
     Boca,
+    /// One file holds all the cases, as courses keep them.
+    Course,
 }
 
 impl Format {
@@ -41,38 +44,53 @@ impl Format {
             || has("input") && (has("limits") || has("compare"))
         {
             Some(Self::Boca)
+        } else if has_answers("data/secret") || has_answers("data/sample") {
+            Some(Self::Kattis)
         } else {
-            (has_answers("data/secret") || has_answers("data/sample")).then_some(Self::Kattis)
+            course::is_in(folder).then_some(Self::Course)
         }
     }
 
     pub fn read(self, root: &Path, modules: &Modules) -> Result<Package> {
-        links::check(root, false)?;
         let name = name_of(root);
+        if matches!(self, Self::Own | Self::Course)
+            && let Some(file) = CasesFile::in_folder(root)?
+        {
+            return own::of_course(&name, &file, root, modules);
+        }
+        links::check(root, false)?;
         match self {
             Self::Kattis => kattis::read(&name, root),
             Self::Polygon => polygon::read(&name, root),
             Self::Boca => boca::read(&name, root),
-            Self::Own => {
-                let mut package = own::plain(&name, root, own::cases_in(root)?);
-                // Somebody else's workspace keeps the cases apart.
-                let real = root.canonicalize().at(root)?;
-                let workspace = real
-                    .parent()
-                    .filter(|above| above.ends_with("problems"))
-                    .and_then(Path::parent);
-                let store = workspace.map(|workspace| workspace.join("cases").join(&name));
-                if let Some(store) =
-                    store.filter(|store| package.cases.is_empty() && store.is_dir())
-                {
-                    links::check(&store, true)?;
-                    package =
-                        own::plain(&name, &store, cases::find(&store, Scheme::Any, |_| true)?);
-                }
-                own::define(package, root, modules)
-            }
+            Self::Own | Self::Course => read_own(&name, root, modules),
         }
     }
+}
+
+fn read_own(name: &str, root: &Path, modules: &Modules) -> Result<Package> {
+    let mut package = own::plain(name, root, own::cases_in(root)?);
+    if package.cases.is_empty()
+        && let Some(store) = store_in_workspace(name, root)?
+    {
+        links::check(&store, true)?;
+        if let Some(file) = CasesFile::in_folder(&store)? {
+            return own::of_course(name, &file, root, modules);
+        }
+        package = own::plain(name, &store, cases::find(&store, Scheme::Any, |_| true)?);
+    }
+    own::define(package, root, modules)
+}
+
+/// Somebody else's workspace keeps the cases of `problems/<name>` in `cases/<name>`.
+fn store_in_workspace(name: &str, root: &Path) -> Result<Option<PathBuf>> {
+    let real = root.canonicalize().at(root)?;
+    let workspace = real
+        .parent()
+        .filter(|above| above.ends_with("problems"))
+        .and_then(Path::parent);
+    let store = workspace.map(|workspace| workspace.join("cases").join(name));
+    Ok(store.filter(|store| store.is_dir()))
 }
 
 fn name_of(folder: &Path) -> String {
@@ -116,10 +134,14 @@ impl<'a> Locator<'a> {
             return self.zip(zip, path.strip_prefix(zip).unwrap_or(path));
         }
         if path.metadata().at(path)?.is_dir() {
-            self.folder(path)
-        } else {
-            Err(say::not_a_problem()).at(path)
+            return self.folder(path);
         }
+        let file = CasesFile::at(path)
+            .ok_or_else(say::not_a_problem)
+            .at(path)?;
+        let name = file.own_name().unwrap_or_else(|| name_of(&file.root));
+        let package = own::of_course(&name, &file, &file.root, self.modules)?;
+        Ok(vec![Ok(package)])
     }
 
     fn folder(&mut self, root: &Path) -> Packages {
@@ -239,6 +261,7 @@ fn members(folder: &Path, depth: usize) -> Vec<PathBuf> {
     let mut paths: Vec<_> = candidates
         .filter(|entry| !files::is_hidden(&entry.file_name()))
         .map(|e| e.path())
+        .filter(|path| !cases::is_data_folder(path))
         .collect();
     paths.sort_by(|a, b| crate::model::case_order(&files::name_of(a), &files::name_of(b)));
     let mut found = Vec::new();

@@ -3,6 +3,7 @@
 
 pub mod archive;
 mod boca;
+mod course;
 mod kattis;
 mod links;
 mod locate;

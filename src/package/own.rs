@@ -3,9 +3,10 @@
 
 use std::path::Path;
 
+use super::course::{self, CasesFile};
 use super::modules::{self, Modules};
 use super::programs::{is_companion, programs};
-use super::{locale_of, settings};
+use super::{links, locale_of, settings};
 use crate::cases::{self, Scheme, Suite};
 use crate::model::{Body, Content, Example, Package, Requirement, Source, Verdict, case_order};
 use crate::problem::Problem;
@@ -49,6 +50,46 @@ pub fn plain(name: &str, store: &Path, suite: Suite) -> Package {
     package.warnings = suite.warnings;
     package.location.store = Some(store.to_owned());
     package
+}
+
+/// The problem of a course's file of cases, with what the problem folder `root` adds to it.
+pub fn of_course(name: &str, file: &CasesFile, root: &Path, modules: &Modules) -> Result<Package> {
+    let mut package = file.read(name)?;
+    if package.cases.is_empty() {
+        package = in_place_of(file, package)?;
+    }
+    // The folder may be a whole repository, so its links matter only if more of it is read.
+    if has_definitions(root) {
+        links::check(root, false)?;
+        let marks = package.terms.scoring.take();
+        package = define(package, root, modules)?;
+        package.terms.scoring = package.terms.scoring.or(marks);
+    }
+    if has_settings(root) {
+        course::yield_to_settings(&root.join(SETTINGS), &mut package)?;
+    }
+    file.add_statement(&mut package)?;
+    Ok(package)
+}
+
+/// Where a course's file holds no cases, its folder is a plain one.
+fn in_place_of(file: &CasesFile, empty: Package) -> Result<Package> {
+    links::check(&file.root, true)?;
+    let mut package = plain(&empty.name, &file.root, cases_in(&file.root)?);
+    package.warnings.extend(empty.warnings);
+    if package.cases.is_empty() {
+        package
+            .warnings
+            .push(say::holds_no_cases(shown(&file.path)));
+    }
+    Ok(package)
+}
+
+/// Whether [`define`] would find anything in a folder.
+fn has_definitions(root: &Path) -> bool {
+    let statements = STATEMENTS.map(|(file, _)| file);
+    let mut names = statements.iter().chain(&[SETTINGS, "solutions"]);
+    names.any(|name| root.join(name).symlink_metadata().is_ok())
 }
 
 /// Adds what the problem folder `root` says to a package of cases.

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::course::{self, CasesFile};
 use super::locate::{Contests, Format, Locator};
 use super::modules::Modules;
 use super::{archive, own};
@@ -30,7 +31,9 @@ impl Workspace {
                 modules: modules.clone(),
             };
             if candidate.defined().next().is_some()
-                || candidate.case_folders().any(|f| cases::any_below(&f, 6))
+                || candidate
+                    .case_folders()
+                    .any(|f| cases::any_below(&f, 6) || course::is_in(&f))
             {
                 return Ok(candidate);
             }
@@ -120,8 +123,10 @@ impl Workspace {
 
     fn read(&self, problem: &Path, mut locator: Locator) -> Result<Vec<Result<Package>>> {
         let word = problem.to_string_lossy();
-        let is_path =
-            word.contains('/') || [".", ".."].contains(&&*word) || archive::is_zip(problem);
+        let is_path = word.contains('/')
+            || [".", ".."].contains(&&*word)
+            || archive::is_zip(problem)
+            || (problem.is_file() && CasesFile::at(problem).is_some());
         let name = if is_path {
             self.name_at(problem)
         } else {
@@ -184,6 +189,11 @@ impl Workspace {
 
     /// The problem that the settings in `root` define. Its cases are in `store`, or else in `root`.
     fn defined_in(&self, name: &str, root: &Path, store: &Path) -> Result<Package> {
+        for folder in [root, store] {
+            if let Some(file) = CasesFile::in_folder(folder)? {
+                return own::of_course(name, &file, root, &self.modules);
+            }
+        }
         let package = if !store.exists() && cases::any_below(root, 3) {
             own::plain(name, root, own::cases_in(root)?)
         } else {

@@ -128,7 +128,26 @@ impl Blob {
         }
         let mut spool = Spool::default();
         decode::copy_clean(&mut self.reader(0), &mut spool)?;
-        spool.finish().map(Some)
+        spool.finish()?.with_newlines().map(Some)
+    }
+
+    /// In a file with no LF, the lines end in CR.
+    fn with_newlines(self) -> io::Result<Self> {
+        if self.has_newline()? {
+            return Ok(self);
+        }
+        let mut spool = Spool::default();
+        self.scan(0, self.len(), |chunk| {
+            let mut chunk = chunk.to_vec();
+            decode::returns_to_newlines(&mut chunk);
+            spool.write_all(&chunk)
+        })?;
+        spool.finish()
+    }
+
+    fn has_newline(&self) -> io::Result<bool> {
+        let first_line = self.reader(0).skip_until(b'\n')? as u64;
+        Ok(self.slice(first_line.saturating_sub(1), first_line)? == b"\n")
     }
 
     pub fn clean(self) -> io::Result<Self> {

@@ -1,5 +1,5 @@
-//! Reading files as people save them: with a byte-order mark, as UTF-16 with one, with CRLF. No
-//! other encoding is guessed at.
+//! Reading files as people save them: with a byte-order mark, as UTF-16 with one, with CRLF or
+//! CR. No other encoding is guessed at.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
@@ -50,10 +50,20 @@ pub fn copy_clean(input: &mut dyn BufRead, output: &mut dyn Write) -> io::Result
     }
 }
 
+/// The same as [`copy_clean`], but also with LF for CR in a file that has no LF.
 pub fn clean(mut bytes: &[u8]) -> Vec<u8> {
     let mut cleaned = Vec::with_capacity(bytes.len());
     copy_clean(&mut bytes, &mut cleaned).expect("memory can be read and written");
+    if !cleaned.contains(&b'\n') {
+        returns_to_newlines(&mut cleaned);
+    }
     cleaned
+}
+
+pub fn returns_to_newlines(bytes: &mut [u8]) {
+    for byte in bytes.iter_mut().filter(|byte| **byte == b'\r') {
+        *byte = b'\n';
+    }
 }
 
 /// The text of a saved file. A byte that is not UTF-8 becomes U+FFFD.

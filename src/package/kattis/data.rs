@@ -10,7 +10,6 @@ use super::flags;
 use super::yaml::{self, Words};
 use crate::cases::{self, Scheme};
 use crate::model::{CaseOptions, Package, group_of};
-use crate::support::files;
 use crate::words::{At, Result, say};
 
 /// `testdata.yaml`, `test_group.yaml` or a case's own `.yaml`.
@@ -111,10 +110,7 @@ pub type Tree = BTreeMap<String, Folder>;
 /// Gives the package its cases and its comparison.
 pub fn read(root: &Path, common: &[String], package: &mut Package) -> Result<Tree> {
     let data = root.join("data");
-    let judged = |inner: &Path| {
-        (inner.starts_with("sample") || inner.starts_with("secret"))
-            && files::extension_of(inner) != "files"
-    };
+    let judged = |inner: &Path| inner.starts_with("sample") || inner.starts_with("secret");
     let mut suite = cases::find(&data, Scheme::Kattis, judged)?;
     suite
         .cases
@@ -173,14 +169,14 @@ pub fn read(root: &Path, common: &[String], package: &mut Package) -> Result<Tre
         folder.cases += 1;
         let mut options = folder.options.clone();
         if let Some(input) = case.input.path() {
-            let (file, files) = (input.with_extension("yaml"), input.with_extension("files"));
+            let file = input.with_extension("yaml");
             if file.exists() {
                 let settings = yaml::read::<Settings>(&file, constants)?.within(&folder.settings);
                 options = Arc::new(settings.options(common, custom).at(&file)?);
             }
-            if files.is_dir() {
-                Arc::make_mut(&mut options).files = Some(files);
-            }
+        }
+        if let Some(files) = &case.options().files {
+            Arc::make_mut(&mut options).files = Some(files.clone());
         }
         case.options = Some(options);
     }

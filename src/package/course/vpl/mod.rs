@@ -1,0 +1,135 @@
+//! `vpl_evaluate.cases`, of Moodle's Virtual Programming Lab.
+
+mod activity;
+mod arguments;
+mod numbers;
+mod output;
+mod rule;
+mod syntax;
+
+use std::sync::Arc;
+
+use self::activity::Activity;
+use self::output::Output;
+use self::rule::Rule;
+use self::syntax::{Reduction, WrittenCase};
+use super::names::CaseNames;
+use super::{CasesFile, check_count, new_case, saved_text};
+use crate::model::{Accept, Case, CaseOptions, Content, Fold, Group, Package};
+use crate::words::{At, Result, Text, number, say, shown};
+
+pub fn read(file: &CasesFile, package: &mut Package) -> Result<()> {
+    let activity = Activity::read(file, &mut package.warnings)?;
+    let mut document = syntax::parse(&saved_text::read_bytes(&file.path)?).at(&file.path)?;
+    let written = of_variation(document.cases, &activity).at(&file.path)?;
+    package.cases = cases(&written, activity.marks()).at(&file.path)?;
+    package.terms.scoring = Some(Group {
+        fold: Fold::Deduction,
+        accept: Accept::Always,
+        max: Some(activity.marks()),
+        ..Group::default()
+    });
+    document
+        .warnings
+        .extend(assumed_maximum(&written, &activity));
+    let in_file = |warning| Text::join([Text::verbatim(shown(&file.path)), warning], ": ");
+    package
+        .warnings
+        .extend(document.warnings.into_iter().map(in_file));
+    Ok(())
+}
+
+/// Keeps the cases that are for all variations or for the chosen one.
+fn of_variation(cases: Vec<WrittenCase>, activity: &Activity) -> Result<Vec<WrittenCase>> {
+    let mut kept = Vec::new();
+    for case in cases {
+        match (&case.variation, &activity.variation) {
+            (Some((line, name)), None) => {
+                let unchosen = say::vpl_variation_unchosen(name, shown(&activity.path));
+                return Err(say::at_line(line, unchosen));
+            }
+            (Some((_, name)), Some(chosen)) if !name.eq_ignore_ascii_case(chosen) => {}
+            _ => kept.push(case),
+        }
+    }
+    Ok(kept)
+}
+
+/// A reduction in marks means little unless the maximum is known, which the file does not say.
+fn assumed_maximum(cases: &[WrittenCase], activity: &Activity) -> Option<Text> {
+    if activity.maximum.is_some() {
+        return None;
+    }
+    let line = cases.iter().find_map(|case| match case.reduction {
+        Some((line, Reduction::Marks(marks))) if marks > 0.0 => Some(line),
+        _ => None,
+    })?;
+    let assumed = say::vpl_maximum_assumed(number(activity.marks()), shown(&activity.path));
+    Some(say::at_line(line, assumed))
+}
+
+fn cases(written: &[WrittenCase], marks: f64) -> Result<Vec<Case>> {
+    check_count(written.iter().map(|case| case.outputs.len()).sum())?;
+    let mut names = CaseNames::default();
+    let mut cases = Vec::new();
+    for (number, case) in (1..).zip(written) {
+        let points = match case.reduction {
+            Some((_, Reduction::Marks(reduction))) => reduction,
+            Some((_, Reduction::Percent(percent))) => marks * percent / 100.0,
+            None => marks / written.len() as f64,
+        };
+        let rule = rule(case)?;
+        let answer = rule.outputs.first().map(Output::as_answer);
+        let options = CaseOptions {
+            expectation: Some(Arc::new(rule)),
+            arguments: case.arguments.clone(),
+            points: Some(points),
+            ..CaseOptions::default()
+        };
+        let name = names.name(number, &case.description);
+        let input = Content::Memory(case.input[..].into());
+        cases.push(new_case(name, input, &answer.unwrap_or_default(), options));
+    }
+    Ok(cases)
+}
+
+fn rule(case: &WrittenCase) -> Result<Rule> {
+    if let Some((line, program)) = &case.program {
+        let refusal = say::unsupported_feature(say::vpl_program_to_run(program));
+        return Err(say::at_line(line, refusal));
+    }
+    if case.outputs.is_empty() && case.exit_code.is_none() {
+        return Err(say::at_line(case.line, say::vpl_nothing_expected()));
+    }
+    let outputs = case
+        .outputs
+        .iter()
+        .map(|(line, text)| Output::parse(text).map_err(|why| say::at_line(line, why)));
+    Ok(Rule {
+        outputs: outputs.collect::<Result<_>>()?,
+        exit_code: case.exit_code,
+        fail_message: case.fail_message.clone(),
+    })
+}
+
+/// This is C's `isspace`, which counts the vertical tab too.
+fn is_space(byte: &u8) -> bool {
+    byte.is_ascii_whitespace() || *byte == 0x0B
+}
+
+fn trimmed(text: &[u8]) -> &[u8] {
+    let start = text.iter().take_while(|byte| is_space(byte)).count();
+    let rest = &text[start..];
+    &rest[..rest.len() - rest.iter().rev().take_while(|byte| is_space(byte)).count()]
+}
+
+/// VPL drops every CR from a text, unless CR is what ends its lines.
+fn without_returns(text: &[u8]) -> Vec<u8> {
+    let mut text = text.to_vec();
+    if text.contains(&b'\n') {
+        text.retain(|byte| *byte != b'\r');
+    } else {
+        crate::support::decode::returns_to_newlines(&mut text);
+    }
+    text
+}
