@@ -4,10 +4,14 @@
 mod common;
 
 mod archives;
+mod case_files;
+mod classroom;
 mod foreign;
 mod kattis;
 mod own;
 mod protocols;
+mod tko;
+mod vpl;
 
 use std::io::Write;
 

@@ -8,6 +8,8 @@ const CLASS_NAMES: [&str; 12] = [
     "upper", "xdigit",
 ];
 
+const NO_BYTE: &str = r"[^\x00-\xFF]";
+
 #[derive(Clone, Copy, Default)]
 pub struct Flags {
     /// This is `REG_ICASE`.
@@ -85,6 +87,8 @@ impl<'a> Translator<'a> {
             b'b' | b'B' | b'<' | b'>' => self.writer.operator(&escape),
             b'`' => self.writer.operator(r"\A"),
             b'\'' => self.writer.operator(r"\z"),
+            // glibc ignores case by raising the text and the pattern, but forgets escaped letters.
+            b'a'..=b'z' if self.flags.ignores_case => self.writer.atom(NO_BYTE),
             _ => self.writer.atom(&literal(byte)),
         }
         Ok(())
