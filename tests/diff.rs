@@ -148,7 +148,7 @@ fn a_checker_s_refusal_is_not_blamed_on_the_diff() {
     );
     let ran = submit(&lab, "")
         .says("not a table")
-        .says("need not be why the checker refused")
+        .says("need not be why it was refused")
         .says("│ 4 x 7 = 28↵");
     assert!(!ran.stdout.contains("is missing"), "{}", ran.stdout);
 }

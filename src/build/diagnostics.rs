@@ -63,7 +63,7 @@ fn first_named<'a>(line: &str, sources: &'a [String]) -> Option<&'a String> {
 fn position_of(path: &str, line: &str) -> Option<usize> {
     line.match_indices(path).map(|(at, _)| at).find(|at| {
         let before = line[..*at].strip_suffix("./").unwrap_or(&line[..*at]);
-        let after = line[at + path.len()..].as_bytes();
+        let after = &line.as_bytes()[at + path.len()..];
         let starts_here = before.is_empty() || before.ends_with([' ', ':']);
         starts_here && matches!(after, [b':' | b'(', b'0'..=b'9', ..] | [b':', b'(', ..])
     })

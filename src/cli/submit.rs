@@ -10,7 +10,7 @@ use super::session::{Session, Status};
 use crate::judge::{Judge, Submission};
 use crate::language::Languages;
 use crate::model::{Body, Kind, Package, Source};
-use crate::package::archive;
+use crate::package::{CasesFile, archive};
 use crate::sandbox::KeeperKind;
 use crate::words::{Result, quoted, say};
 
@@ -134,7 +134,7 @@ impl Arguments {
 /// Whether a lone argument is the solution. One that looks like a source is, even if it is
 /// missing, so that the error is about the file.
 fn is_solution(path: &Path) -> Result<bool> {
-    if path.is_dir() || archive::is_zip(path) {
+    if path.is_dir() || archive::is_zip(path) || CasesFile::at(path).is_some() {
         return Ok(false);
     }
     if path.as_os_str().as_encoded_bytes().contains(&b'/') && path.is_file() {

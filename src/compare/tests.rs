@@ -25,6 +25,9 @@ pub fn verdict(output: &str, answer: &str, comparison: Comparison) -> Verdict {
 /// The comparisons as the manual words them, on whole strings.
 fn by_the_book(output: &str, saved: &str, comparison: Comparison) -> Verdict {
     let mut answer = saved.replace("\r\n", "\n");
+    if !answer.contains('\n') {
+        answer = answer.replace('\r', "\n");
+    }
     if !answer.is_empty() && !answer.ends_with('\n') {
         answer.push('\n');
     }

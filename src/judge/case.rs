@@ -327,7 +327,7 @@ fn apply_expectation(
     match expectation.judge(&output.to_vec()?, status) {
         Ok(()) => {}
         Err(Rejection::Output { cause, message }) => {
-            attempt.result.fail(Verdict::Wa, cause, message);
+            attempt.result.fail(Verdict::Wa, &cause, message);
             mismatch::show_difference(&mut attempt.result, output, &attempt.answer)?;
         }
         Err(Rejection::Status(Some(message))) => attempt.result.fail(Verdict::Re, "exit", message),

@@ -28,7 +28,6 @@ const LONG_SILENCE: Duration = Duration::from_millis(200);
 
 impl Solution<'_> {
     /// Judges a failed attempt again, by what the program prints besides its prompts.
-
     pub(super) fn judge_without_prompts(
         &self,
         program: &Program,

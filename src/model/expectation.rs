@@ -22,7 +22,7 @@ pub trait Expectation: Debug + Send + Sync {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Rejection {
     /// The output is wrong, which is a `WA`. Failures with the same cause are folded together.
-    Output { cause: &'static str, message: Text },
+    Output { cause: String, message: Text },
     /// The exit status is wrong, which is an `RE`. With no message, it is explained as any other.
     Status(Option<Text>),
 }

@@ -16,6 +16,7 @@ mod scaffold;
 mod settings;
 mod workspace;
 
+pub use course::CasesFile;
 pub use modules::Modules;
 pub use own::of_module;
 pub use programs::with_its_scripts;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::sheet::{Sheet, Span, Tone};
-use crate::model::{Case, Package, Size, seconds};
+use crate::model::{Case, Content, Package, Size, seconds};
 use crate::words::{Locale, Result, Text, say, shown};
 
 /// A row per problem. Those that could not be read follow, each with its error.
@@ -25,7 +25,14 @@ pub fn problems(
         let comparison = match package {
             _ if package.is_interactive() => say::label_interactive(),
             _ if !package.tools.checkers.is_empty() => say::label_checker(),
-            _ => package.terms.comparison.describe(),
+            _ => match package
+                .cases
+                .first()
+                .and_then(|case| case.options().expectation.as_ref())
+            {
+                Some(rule) => rule.describe(),
+                None => package.terms.comparison.describe(),
+            },
         };
         let limits = [
             sheet.words(seconds(package.terms.limits.time)),
@@ -55,10 +62,11 @@ pub fn cases(package: &Package, locale: Locale, out: &mut dyn Write) -> io::Resu
     let mut sheet = Sheet::new(locale);
     let titles = [say::label_case(), say::label_size(), say::label_origin()];
     let row = |case: &Case| {
-        let origin = case
-            .input
-            .path()
-            .map_or_else(say::label_embedded, |path| Text::verbatim(shown(path)));
+        let origin = match &case.input {
+            Content::File(path) => Text::verbatim(shown(path)),
+            Content::Embedded(_) => say::label_embedded(),
+            Content::Memory(_) => package.location.origin.clone(),
+        };
         let unanswered = case.answer.is_none() && !package.is_interactive();
         let fault = unanswered
             .then(say::label_no_answer)

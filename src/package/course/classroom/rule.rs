@@ -45,7 +45,7 @@ impl Rule {
             Self::Regex { written, .. } => ("pattern", say::expected_pattern(written)),
         };
         Rejection::Output {
-            cause,
+            cause: cause.into(),
             message: say::rule_expected(expected),
         }
     }
@@ -58,7 +58,7 @@ impl Expectation for Rule {
         }
         if matches!(self, Self::Regex { .. }) && Size(output.len() as u64) > LONGEST_SEARCHED {
             return Err(Rejection::Output {
-                cause: "too-long",
+                cause: "too-long".into(),
                 message: say::output_too_long_for_rule(LONGEST_SEARCHED),
             });
         }

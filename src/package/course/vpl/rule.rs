@@ -23,7 +23,7 @@ impl Expectation for Rule {
         }
         if length_on_a_terminal(output) > LONGEST_OUTPUT {
             return Err(Rejection::Output {
-                cause: "too-long",
+                cause: "too-long".into(),
                 message: say::output_too_long_for_rule(LONGEST_OUTPUT),
             });
         }
@@ -53,7 +53,12 @@ impl Rule {
         let message = self.message(printed, status);
         match self.outputs.first() {
             Some(output) => Rejection::Output {
-                cause: output.cause(),
+                // Each of the teacher's messages is worth showing.
+                cause: self
+                    .fail_message
+                    .as_deref()
+                    .unwrap_or(output.cause())
+                    .to_owned(),
                 message,
             },
             None => Rejection::Status(Some(message)),
