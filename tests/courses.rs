@@ -29,6 +29,7 @@ const PROMPTING: &[(&str, &str, &str)] = &[
     ("go", "a.go", "package main\nimport \"fmt\"\nfunc main() { var n, x int; fmt.Print(\"Quantos? \"); fmt.Scan(&n); for ; n > 0; n-- { fmt.Print(\"Valor \", n, \": \"); fmt.Scan(&x); fmt.Println(2 * x) } }"),
     ("rustc", "a.rs", "fn ask(what: &str) -> i32 { println!(\"{what}:\"); let mut line = String::new(); std::io::stdin().read_line(&mut line).unwrap(); line.trim().parse().unwrap() }\nfn main() { for _ in 0..ask(\"Quantos\") { println!(\"{}\", 2 * ask(\"Valor 1\")); } }"),
     ("fpc", "a.pas", "var n, x, i: integer; begin write('Quantos? '); readln(n); for i := 1 to n do begin write('Valor ', i, ': '); readln(x); writeln(2 * x) end end."),
+    ("fpc", "b.pas", "uses crt; var n, x, i: integer; begin clrscr; write('Quantos? '); readln(n); for i := 1 to n do begin write('Valor ', i, ': '); readln(x); textcolor(red); writeln(2 * x) end end."),
     ("ruby", "a.rb", "print 'Quantos? '\ngets.to_i.times { |i| print \"Valor #{i}: \"; puts 2 * gets.to_i }"),
     ("php", "a.php", "<?php echo 'Quantos? '; for ($n = intval(fgets(STDIN)); $n; $n--) { echo \"Valor $n: \"; echo 2 * intval(fgets(STDIN)), \"\\n\"; }"),
     ("bash", "a.sh", "printf 'Quantos? '; read n; for i in $(seq $n); do printf \"Valor $i: \"; read x; echo $((2 * x)); done"),
@@ -46,6 +47,17 @@ fn prompts_are_left_out_in_every_language() {
             assert_eq!(verdicts(&run), "AC WA", "{name}: {run:#}");
         }
     }
+}
+
+#[test]
+fn a_drawn_screen_may_scroll() {
+    if !needs(&["fpc"]) {
+        return;
+    }
+    let numbers = "1\n".repeat(80);
+    let lab = exercise("ignore_prompts = true", &[(&numbers, &numbers)]);
+    let source = "uses crt; var x, i: integer; begin for i := 1 to 80 do begin write('x: '); readln(x); writeln(x) end; readkey end.";
+    assert_verdict(&lab.submit("a.pas", source, ""), "AC");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::time::Duration;
 
-use super::screen::Screen;
+use super::screen::{CURSOR_QUESTION, Screen};
 use super::solution::{Attempt, Solution};
 use crate::build::Program;
 use crate::execution::{Finished, Running, Stderr, Stdin, Stdout};
@@ -22,6 +22,7 @@ const LARGEST_OUTPUT: Size = Size::mib(8);
 const LONGEST_PIECE: usize = 4000;
 /// Typed after part of a line, this hands the part over. Typed alone, it is the end of the input.
 const END_OF_TRANSMISSION: u8 = 4;
+const CURSOR_AT_TOP: &[u8] = b"\x1b[1;1R";
 const SHORTEST_WAIT: Duration = Duration::from_micros(100);
 /// Where the system will not say what a program waits for, a sleep this long counts as a wait.
 const LONG_SILENCE: Duration = Duration::from_millis(200);
@@ -210,7 +211,13 @@ fn type_on_demand(running: &mut Running, pieces: &[&[u8]]) -> Result<Screen> {
 /// Reads what there is on stdout, then on stderr, and returns whether there was anything.
 fn read_all(running: &mut Running, screen: &mut Screen) -> Result<bool> {
     if running.has_output() {
-        screen.add_stdout(running.read_output()?);
+        let printed = running.read_output()?;
+        let asks_for_cursor = memchr::memmem::find(printed, CURSOR_QUESTION).is_some();
+        screen.is_drawn |= asks_for_cursor;
+        screen.add_stdout(printed);
+        if asks_for_cursor && let Some(keyboard) = &mut running.stdin {
+            keyboard.write_all(CURSOR_AT_TOP)?;
+        }
         return Ok(true);
     }
     let stderr = running.read_stderr();
@@ -227,6 +234,13 @@ fn type_piece(running: &mut Running, piece: &[u8], screen: &mut Screen) -> Resul
     let is_line_mode = os::is_in_line_mode(&*keyboard);
     if !is_line_mode {
         screen.expect_echo(piece);
+    }
+    if screen.is_drawn {
+        // Such a program knows only the Enter key, and has no end of input.
+        let line = piece
+            .strip_suffix(b"\n")
+            .or(piece.is_empty().then_some(piece));
+        return Ok(keyboard.write_all(&line.map_or(piece.to_vec(), |line| [line, b"\r"].concat()))?);
     }
     let needs_pushing = piece.is_empty() || (is_line_mode && !piece.ends_with(b"\n"));
     let ending: &[u8] = if needs_pushing {

@@ -1,5 +1,11 @@
 //! What a program printed on a terminal, cut at each moment when it waited for input.
 
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+/// How a program asks a terminal where its cursor is.
+pub const CURSOR_QUESTION: &[u8] = b"\x1b[6n";
 /// This much of the end of the screen is kept for a report.
 const SHOWN_BYTES: usize = 4096;
 
@@ -13,10 +19,20 @@ pub struct Screen {
     echo: Vec<u8>,
     /// The end of all that a person would have seen, with stderr and the typing in their places.
     shown: Vec<u8>,
+    /// Whether the program draws the screen by itself, as Pascal's `crt` does.
+    pub is_drawn: bool,
 }
 
 impl Screen {
     pub fn add_stdout(&mut self, bytes: &[u8]) {
+        if self.is_drawn {
+            self.add_text(&without_drawing(bytes));
+        } else {
+            self.add_text(bytes);
+        }
+    }
+
+    fn add_text(&mut self, bytes: &[u8]) {
         let echoed = bytes
             .iter()
             .zip(&self.echo)
@@ -50,8 +66,8 @@ impl Screen {
     /// A line editor, such as Node's, repeats what it is sent and ends the line with CRLF.
     pub fn expect_echo(&mut self, typed: &[u8]) {
         self.echo = match typed.strip_suffix(b"\n") {
-            Some(line) => [line, b"\r\n"].concat(),
-            None => typed.to_vec(),
+            Some(line) if !self.is_drawn => [line, b"\r\n"].concat(),
+            _ => typed.to_vec(),
         };
     }
 
@@ -100,6 +116,18 @@ impl Screen {
         output.add_after(follows_prompt, &self.latest);
         output.bytes
     }
+}
+
+/// Leaves out carriage returns, and the sequences that move the cursor or set colours.
+fn without_drawing(bytes: &[u8]) -> Vec<u8> {
+    static DRAWING: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\r|\x1b\[[0-?]*[@-~]").expect("the pattern is valid"));
+    let mut text = Vec::new();
+    for chunk in bytes.utf8_chunks() {
+        text.extend(DRAWING.replace_all(chunk.valid(), "").bytes());
+        text.extend(chunk.invalid());
+    }
+    text
 }
 
 /// Where the prompt starts in what was printed before a wait, with the blank lines that lead to it.

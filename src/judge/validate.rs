@@ -135,7 +135,7 @@ impl Judge<'_> {
                 Some(path) if package.location.store.is_some() => shown(path),
                 _ => case.name.clone(),
             };
-            Some(say::of_case(name, objection))
+            Some(Text::join([Text::verbatim(name), objection], ": "))
         };
         self.pool
             .install(|| package.cases.par_iter().filter_map(describe).collect())

@@ -81,7 +81,6 @@ catalogue! {
     no_time_limit(problem, limit) "{problem} states no time limit, and has no accepted solution that runs here to derive one from: using {limit}"
         "{problem} não define tempo limite, nem tem solução aceita que rode aqui para derivá-lo: usando {limit}"
     refused_by(label, how) "{label} refused it ({how})." "{label} a recusou ({how})."
-    of_case(name, why) "{name}: {why}" "{name}: {why}"
     invalid_input(name, why) "invalid input {name}: {why}" "entrada inválida {name}: {why}"
     validator_skipped(label) "{label}: juiz cannot run this kind of validator here" "{label}: o juiz não roda este tipo de validador aqui"
     example_skipped(label, why) "{label} was not run: {why}" "{label} não foi executado: {why}"

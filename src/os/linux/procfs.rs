@@ -322,6 +322,8 @@ impl BlockedCall {
             (libc::SYS_pselect6, &[count, _, _, _, timeout, ..]) => count > 0 && timeout == 0,
             (libc::SYS_ppoll, &[_, count, timeout, ..]) => count > 0 && timeout == 0,
             #[cfg(target_arch = "x86_64")]
+            (libc::SYS_select, &[count, _, _, _, timeout, ..]) => count > 0 && timeout == 0,
+            #[cfg(target_arch = "x86_64")]
             (libc::SYS_poll, &[_, count, timeout, ..]) => count > 0 && is_endless(timeout),
             #[cfg(target_arch = "x86_64")]
             (libc::SYS_epoll_wait, &[_, _, _, timeout, ..]) => {
