@@ -93,10 +93,8 @@ impl Judge<'_> {
             ..
         }) = finding
         {
-            let message = &mut run.cases[position].message.0;
-            *message = message
-                .take()
-                .map(|text| text.then(say::sanitizer_found(file, line, what)));
+            let message = &mut run.cases[position].message;
+            message.add(say::sanitizer_found(file, line, what));
         }
         Ok(())
     }
@@ -157,9 +155,8 @@ impl Judge<'_> {
 impl Solution<'_> {
     /// Fails an attempt in which the sanitizers find a leak or a bad access.
     pub(super) fn check_memory(&self, attempt: &mut Attempt) -> Result<()> {
-        let result = &mut attempt.result;
         let ran_to_its_end = matches!(
-            result.verdict,
+            attempt.result.verdict,
             Verdict::Ac | Verdict::Wa | Verdict::Pe | Verdict::Re
         );
         let Some(sanitized) = &self.sanitized else {
@@ -168,10 +165,8 @@ impl Solution<'_> {
         if !ran_to_its_end || attempt.is_inconclusive {
             return Ok(());
         }
-        let limits = Limits {
-            output: Some(self.limits.output_for(attempt.answer.len())),
-            ..self.limits
-        };
+        let limits = self.limits_for(attempt);
+        let result = &mut attempt.result;
         match self.judge.run_sanitized(
             sanitized,
             self.problem,

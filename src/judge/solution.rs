@@ -122,7 +122,7 @@ impl<'a> Solution<'a> {
     }
 
     /// The limits of one case, whose output limit may depend on its answer.
-    fn limits_for(&self, attempt: &Attempt) -> Limits {
+    pub fn limits_for(&self, attempt: &Attempt) -> Limits {
         Limits {
             output: Some(self.limits.output_for(attempt.answer.len())),
             ..self.limits
