@@ -1,6 +1,8 @@
 //! A program of another crate that hands its own problem to the command line. Run with no
 //! [`AS_COMMAND`] in its environment, it tests itself as that program.
 
+#[allow(dead_code, unused_imports, reason = "the suite uses the rest")]
+#[path = "suite/common/mod.rs"]
 mod common;
 
 use std::io::{self, BufRead, Write};

@@ -1,0 +1,6 @@
+//! What a contestant does every minute.
+
+mod debug;
+mod finding_cases;
+mod flags;
+mod many_tests;

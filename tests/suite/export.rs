@@ -1,0 +1,5 @@
+//! `juiz export`
+
+mod boca;
+mod kattis;
+mod students;

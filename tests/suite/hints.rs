@@ -1,0 +1,122 @@
+//! Every row of the tables of hints, on a program that makes its mistake.
+//!
+//! `tests/fixtures/hints/TABLE/ROW.EXT`, or `ROW.VARIANT.EXT`, is such a program. Its last lines are
+//! comments that give its cases, as `input: 1 2\n` and `answer: 3\n`; with none, the case is that
+//! one. The line at fault ends in the comment `here`. A program called `none.VARIANT.EXT` fails too,
+//! but must get no hint.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use crate::common::{Lab, needs, repository};
+
+fn programs(table: &str) -> Vec<PathBuf> {
+    let folder = std::fs::read_dir(repository(&format!("tests/fixtures/hints/{table}"))).unwrap();
+    let paths = folder.map(|entry| entry.unwrap().path());
+    paths.filter(|path| path.extension().is_some()).collect()
+}
+
+fn row_of(program: &Path) -> &str {
+    program
+        .file_name()
+        .unwrap()
+        .to_str()
+        .unwrap()
+        .split('.')
+        .next()
+        .unwrap()
+}
+
+/// The texts of the comments that start with `key`.
+fn stated(source: &str, key: &str) -> Vec<String> {
+    let comments = source
+        .lines()
+        .filter_map(|line| line.strip_prefix("// ").or(line.strip_prefix("# ")));
+    let texts = comments.filter_map(|comment| comment.strip_prefix(key));
+    texts.map(|text| text.replace("\\n", "\n")).collect()
+}
+
+/// What is wrong with the report on a program, if anything is.
+fn fault(program: &Path) -> Option<String> {
+    let source = std::fs::read_to_string(program).unwrap();
+    let (inputs, answers) = (stated(&source, "input: "), stated(&source, "answer: "));
+    let mut cases: Vec<_> = inputs
+        .iter()
+        .map(String::as_str)
+        .zip(answers.iter().map(String::as_str))
+        .collect();
+    if cases.is_empty() {
+        cases.push(("1 2\n", "3\n"));
+    }
+    let name = format!("Main.{}", program.extension().unwrap().display());
+    let run = Lab::with_cases(&cases).submit(&name, &source, "--time-limit 6");
+    let hint = &run["hints"][0];
+    let marked = source
+        .lines()
+        .position(|line| line.ends_with("// here") || line.ends_with("# here"));
+    let is_right = match row_of(program) {
+        "none" => hint.is_null(),
+        row => hint["name"] == row && marked.is_none_or(|index| hint["place"]["line"] == index + 1),
+    };
+    (!is_right || run["verdict"] == "AC")
+        .then(|| format!("{}: {} {}", program.display(), run["verdict"], run["hints"]))
+}
+
+fn check(table: &str, extension: &str, tool: &str) {
+    if !needs(&[tool]) {
+        return;
+    }
+    let mut programs = programs(table);
+    programs.retain(|path| path.extension().unwrap() == extension);
+    let faults: Vec<_> = programs
+        .iter()
+        .filter_map(|program| fault(program))
+        .collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+macro_rules! tables {
+    ($($table:ident)*) => {$(
+        mod $table {
+            use super::*;
+
+            const TABLE: &str = stringify!($table);
+
+            #[test]
+            fn every_row_has_a_program() {
+                let text = std::fs::read_to_string(repository(&format!("src/explain/hints/{TABLE}.toml"))).unwrap();
+                let names = text.lines().filter_map(|line| line.strip_prefix("name = \"")?.strip_suffix('"'));
+                let programs = programs(TABLE);
+                let tested = programs.iter().map(|program| row_of(program)).filter(|row| *row != "none");
+                assert_eq!(BTreeSet::from_iter(names), BTreeSet::from_iter(tested));
+            }
+
+            #[test]
+            fn c() {
+                check(TABLE, "c", "gcc");
+            }
+
+            #[test]
+            fn cpp() {
+                check(TABLE, "cpp", "g++");
+            }
+
+            #[test]
+            fn python() {
+                check(TABLE, "py", "python3");
+            }
+
+            #[test]
+            fn java() {
+                check(TABLE, "java", "javac");
+            }
+
+            #[test]
+            fn javascript() {
+                check(TABLE, "js", "node");
+            }
+        }
+    )*};
+}
+
+tables!(errors warnings runs);
