@@ -50,41 +50,38 @@
 
 #![warn(missing_docs)]
 
-// What every stage uses.
-mod model;
-mod os;
-mod problem;
-mod support;
-mod words;
+// The rooms. Each uses only those above it, which `rooms` checks.
+mod base;
 
-// Reading a problem, and a class's work.
-mod cases;
-mod class;
-mod listen;
-mod package;
+mod compare;
+mod run;
+mod score;
+mod source;
+
+mod build;
 mod problems;
 
-// Building and running programs.
-mod build;
-mod execution;
-mod language;
-mod sandbox;
+mod package;
 
-// From outputs to a report.
-mod compare;
-mod explain;
-mod export;
-mod gradebook;
 mod judge;
+
+mod explain;
 mod report;
 
-// The two ways in.
+mod author;
+mod course;
+mod listen;
+
 mod cli;
 mod library;
 
+#[cfg(test)]
+mod rooms;
+
+pub use base::model::{
+    Dialogue, Explanation, Heard, InputError, Problem, SolveError, Terminal, Verdict,
+};
+pub use base::words::{Locale, Text};
 pub use cli::{main, main_with};
 pub use library::{Report, judge};
-pub use model::Verdict;
-pub use problem::{Dialogue, Explanation, Heard, InputError, Problem, SolveError, Terminal};
 pub use problems::builtin;
-pub use words::{Locale, Text};

@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::judge::{Judge, Settings, Submission};
-use crate::model::{self, Kind, Source, Verdict};
-use crate::problem::Problem;
+use crate::base::cancel::Cancel;
+use crate::base::model::{self, Kind, Problem, Source, Verdict};
+use crate::base::paths::At;
+use crate::base::words::{Locale, Text};
+use crate::explain::explain;
+use crate::judge::{Judge, Options, Submission};
 use crate::report::{self, Format};
-use crate::support::cancel::Cancel;
-use crate::words::{At, Locale, Text};
 
 /// Judges a solution as `juiz submit` does, confined and within the default limits.
 ///
@@ -24,17 +25,17 @@ pub fn judge(
     solution.metadata().at(solution)?;
     let package = crate::package::of_module(problem, cases.as_ref())?;
     let judge = Judge::new(
-        Settings::default(),
+        Options::default(),
         Arc::default(),
         Cancel::default(),
         Box::new(|_| {}),
     )?;
     let problem = judge.prepare(package)?;
-    let judged = judge.judge(&[Submission::new(&problem, Source::at(solution))]);
+    let submissions = [Submission::new(&problem, Source::at(solution))];
     let mut report = model::Report::new(Kind::Submit);
-    for one in judged {
-        report.runs.push(one.into_run()?);
-    }
+    report
+        .runs
+        .push(judge.judge_many(&submissions, explain).remove(0).judged()?);
     Ok(Report(report))
 }
 

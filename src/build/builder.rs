@@ -16,14 +16,15 @@ use super::source_info::SourceInfo;
 use super::stage::Staged;
 use super::tools::LanguageTools;
 use super::{diagnostics, java, lint, scripts};
-use crate::execution::files::{self, Links};
-use crate::language::{Language, Languages, Toolchain, find_toolchain, search_path};
-use crate::model::{Body, ExitStatuses, Extras, Project, Source};
-use crate::sandbox::Sandbox;
-use crate::support::cache::Cache;
-use crate::support::digest::{Digest, Digester};
-use crate::support::{decode, lock};
-use crate::words::{Result, Text, say};
+use crate::base::cache::Cache;
+use crate::base::decode;
+use crate::base::digest::{Digest, LastingDigest};
+use crate::base::fileset::{self, Links};
+use crate::base::model::{Body, Extras, Project, Source};
+use crate::base::sync::lock;
+use crate::base::words::{ErrorKind, Result, Text, say};
+use crate::run::sandbox::Sandbox;
+use crate::source::language::{Language, Languages, Toolchain, find_toolchain, search_path};
 
 /// How many times a program is compiled again with the files at fault left out.
 const MOST_RETRIES: usize = 4;
@@ -32,8 +33,6 @@ pub enum Built {
     Ready(Program),
     /// The source does not compile, for this reason.
     Rejected(SourceInfo, Text),
-    /// Its language is unknown, or is not installed.
-    Unavailable(Text),
 }
 
 pub struct Builder {
@@ -79,7 +78,9 @@ impl Builder {
             Body::Path(_) | Body::Project(_) | Body::Text(_) | Body::Scripted(_) => {
                 let built = match self.select(source, recipe) {
                     Ok(selection) => self.build_selection(selection, recipe),
-                    Err(SelectError::UnknownLanguage(why)) => Ok(Built::Unavailable(why)),
+                    Err(SelectError::UnknownLanguage(why)) => {
+                        Err(why.of_kind(ErrorKind::LanguageMissing))
+                    }
                     Err(SelectError::Other(why)) => Err(why),
                 };
                 with_advice_on_cargo(built, source)
@@ -101,7 +102,7 @@ impl Builder {
         let mut staged = selection.candidates.swap_remove(0);
         // Only the compiler's output says which class the program starts from.
         if staged.language.sources.class_files
-            && let Built::Ready(program) = self.build_staged(staged.clone(), recipe)?
+            && let Ok(Built::Ready(program)) = self.build_staged(staged.clone(), recipe)
         {
             staged.info.class.clone_from(&program.info.class);
         }
@@ -133,9 +134,7 @@ impl Builder {
         let Some(flags) = program.info.language.as_deref().and_then(lint::flags) else {
             return Ok(String::new());
         };
-        let key = Digest::of("warnings")
-            .value((program.executable.digest, flags))
-            .finish();
+        let key = Digest::of("warnings", (program.executable.digest, flags));
         if let Some(kept) = self.cache.get(key) {
             return Ok(String::from_utf8_lossy(&kept).into_owned());
         }
@@ -163,31 +162,28 @@ impl Builder {
     /// The digest of all the files that a source is built from, and of how it is built. Nothing is
     /// compiled for it, and it is the same on any machine.
     pub fn source_digest(&self, source: &Source, recipe: Recipe) -> Digest {
-        let digester = Digest::of("selection").value(recipe.flags);
-        // A student's folder holds only what a build may use. Unless the package adds to it, no source
-        // needs to be searched.
-        if let Body::Project(project) = &source.body
-            && recipe.extras.includes.is_empty()
-        {
-            return digester.value(self.project_digest(project).ok()).finish();
-        }
-        match (self.select(source, recipe), &source.body) {
-            (Ok(Selection { candidates, .. }), _) => {
-                let digests: Vec<_> = candidates
-                    .iter()
-                    .map(|staged| staged.digest().ok())
-                    .collect();
-                digester.value(digests).finish()
+        let files = match &source.body {
+            // A student's folder holds only what a build may use. Unless the package adds to it, no
+            // source needs to be searched.
+            Body::Project(project) if recipe.extras.includes.is_empty() => {
+                self.project_digest(project).ok()
             }
-            (_, Body::Command(_) | Body::Module(_)) => digester.value(&source.body).finish(),
+            Body::Command(words) => Some(Digest::of("command", words)),
+            Body::Module(module) => Some(Digest::of("module", module)),
             // A source that cannot be read is reported where it is built.
-            _ => digester.finish(),
-        }
+            _ => self.select(source, recipe).ok().map(|found| {
+                Digest::of(
+                    "candidates",
+                    Vec::from_iter(found.candidates.iter().map(Staged::digest)),
+                )
+            }),
+        };
+        Digest::of("selection", (recipe.flags, files))
     }
 
-    /// Starts a [lasting](Digest::lasting) digest of the user's files that a source is built from.
-    pub fn files_digest(&self, source: &Source, recipe: Recipe) -> Digester {
-        let mut digester = Digest::lasting("files");
+    /// Starts a lasting digest of the user's files that a source is built from.
+    pub fn files_digest(&self, source: &Source, recipe: Recipe) -> LastingDigest {
+        let mut digester = LastingDigest::new("files");
         if let Body::Module(module) = source.body {
             return digester.bytes(module.name());
         }
@@ -208,17 +204,16 @@ impl Builder {
     }
 
     fn project_digest(&self, project: &Project) -> Result<Digest> {
-        let mut digester = Digest::of("project");
-        for (_, main) in &project.mains {
+        let mains = project.mains.iter().map(|(_, main)| {
             let language = self.languages.by_extension(main);
-            digester = digester
-                .value(main.strip_prefix(&project.folder).ok())
-                .value(language.map(|row| (&row.commands, &row.tools.environment)));
+            let how = language.map(|row| (&row.commands, &row.tools.environment));
+            (main.strip_prefix(&project.folder).ok(), how)
+        });
+        let mut files = fileset::open_below(&project.folder, Links::Skipped)?;
+        for blob in files.values_mut() {
+            *blob = blob.clone().clean()?;
         }
-        for (path, blob) in files::open_below(&project.folder, Links::Skipped)? {
-            digester = digester.value(path).blob(&blob.clean()?)?;
-        }
-        Ok(digester.finish())
+        Ok(Digest::of("project", (Vec::from_iter(mains), files)))
     }
 
     fn select(&self, source: &Source, recipe: Recipe) -> Result<Selection, SelectError> {
@@ -243,10 +238,12 @@ impl Builder {
         let mut failed = Vec::new();
         for staged in selection.candidates {
             let label = staged.label.clone();
-            match self.build_staged(staged, recipe)? {
-                Built::Ready(program) => ready.push(program),
+            match self.build_staged(staged, recipe) {
+                Ok(Built::Ready(program)) => ready.push(program),
                 // The first candidate may well be right, so no other is judged in its place.
-                unavailable @ Built::Unavailable(_) if failed.is_empty() => return Ok(unavailable),
+                Err(why) if failed.is_empty() || why.kind() != ErrorKind::LanguageMissing => {
+                    return Err(why);
+                }
                 other => failed.push((label, other)),
             }
             if selection.ambiguity.is_none() && !ready.is_empty() {
@@ -259,11 +256,11 @@ impl Builder {
             return Err(why);
         }
         let Some(mut program) = ready.pop() else {
-            return Ok(failed.swap_remove(0).1);
+            return failed.swap_remove(0).1;
         };
         for (label, built) in failed {
             let remark = match (&built, label == program.label) {
-                (Built::Rejected(info, _), true) => {
+                (Ok(Built::Rejected(info, _)), true) => {
                     say::judged_instead(info.main_name(), program.info.main_name())
                 }
                 _ => say::judged_instead(label, &program.label),
@@ -277,10 +274,9 @@ impl Builder {
         if let Some(refusal) = staged.refusal {
             return Ok(Built::Rejected(staged.info, refusal));
         }
-        let tools = match self.tools_for(&staged, recipe) {
-            Ok(tools) => tools,
-            Err(why) => return Ok(Built::Unavailable(why)),
-        };
+        let tools = self
+            .tools_for(&staged, recipe)
+            .map_err(|why| why.of_kind(ErrorKind::LanguageMissing))?;
         staged.info.compiler_reads.clone_from(&tools.flags.reads);
         let compiler = Compiler {
             tools: &tools,
@@ -327,13 +323,18 @@ impl Builder {
     /// Writes a program's files into a folder of its own, which is all that it may read of them.
     fn install(&self, mut staged: Staged, made: Made, compiler: &Compiler) -> Result<Program> {
         let tools = compiler.tools;
-        let identity = Digest::of("program")
-            .value((staged.digest()?, compiler.flavour))
-            .value((&tools.flags, &made.dependencies))
-            .finish();
+        let identity = Digest::of(
+            "program",
+            (
+                staged.digest(),
+                compiler.flavour,
+                &tools.flags,
+                &made.dependencies,
+            ),
+        );
         let folder = self.sandbox.scratch.folder()?;
         staged.files.extend(made.files);
-        files::write(folder.path(), &staged.files)?;
+        fileset::write(folder.path(), &staged.files)?;
         staged.info.folder = folder.path().join(&staged.folder).components().collect();
 
         let fill = |word: &String| {
@@ -357,7 +358,7 @@ impl Builder {
             executable: tools.executable(words, &[folder.path()], identity),
             info: staged.info,
             flavour: compiler.flavour,
-            exit_statuses: ExitStatuses::OnlyZero,
+
             data: staged.data,
             folder: Some(folder),
         })

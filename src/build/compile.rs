@@ -7,23 +7,22 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::dependencies::Dependencies;
-use super::diagnostics;
 use super::go_library::{self, GoLibraries};
 use super::header::PrecompiledHeaders;
-use super::make;
 use super::recipe::Flavour;
-use super::scripts;
 use super::source_info::without_folder;
 use super::stage::Staged;
 use super::tools::{COMPILE_DISK, COMPILE_MEMORY, LanguageTools, SOURCE_FOLDER};
-use crate::execution::files::Files;
-use crate::execution::{Execution, Finished};
-use crate::model::{Confinement, seconds};
-use crate::sandbox::{End, Outcome, Sandbox, Stop};
-use crate::support::blob::Blob;
-use crate::support::cache::Cache;
-use crate::support::files::extension_of;
-use crate::words::{Result, Text, clip, say};
+use super::{diagnostics, make, scripts};
+use crate::base::blob::Blob;
+use crate::base::cache::Cache;
+use crate::base::digest::Digest;
+use crate::base::files::extension_of;
+use crate::base::fileset::Files;
+use crate::base::model::{Confinement, seconds};
+use crate::base::words::{Result, Text, clip, say};
+use crate::run::execution::{Execution, Finished};
+use crate::run::sandbox::{End, Outcome, Sandbox, Stop};
 
 pub enum Compiled {
     Made(Made),
@@ -74,7 +73,7 @@ impl Compiler<'_> {
         if staged.uses_make {
             return self.make(staged);
         }
-        let key = self.execution(staged, &self.optional_flags()).digest()?;
+        let key = Digest::of("compile", self.execution(staged, &self.optional_flags()));
         let kept = self.cache.get(key).and_then(|entry| unpack(&entry));
         if let Some(made) = kept
             && self.may_cache(staged)
@@ -146,7 +145,7 @@ impl Compiler<'_> {
         policy.unconfined
             || !policy.allow_read.is_empty()
             || !self.tools.flags.reads.is_empty()
-            || crate::os::confinement() == Confinement::None
+            || crate::run::os::confinement() == Confinement::None
     }
 
     /// A result is not kept where it may rest on a file that neither juiz nor the compiler lists.

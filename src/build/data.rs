@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use super::recipe::{Purpose, Recipe};
 use super::scripts;
-use crate::execution::files::Files;
-use crate::language::Language;
-use crate::model::{Content, Size};
-use crate::support::blob::Blob;
-use crate::support::files::{extension_of, folder_of};
-use crate::words::Result;
+use crate::base::blob::Blob;
+use crate::base::files::{extension_of, folder_of};
+use crate::base::fileset::Files;
+use crate::base::model::{Content, Size};
+use crate::base::words::Result;
+use crate::source::language::Language;
 
 /// These files are copied for every case, and people's folders hold all sorts of things. A solution
 /// from outside the package gets its smallest files, up to these bounds.

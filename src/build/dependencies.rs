@@ -11,11 +11,11 @@ use serde::{Deserialize, Serialize};
 /// File times lag behind the clock by up to a tick of the kernel's.
 const CLOCK_TICK: Duration = Duration::from_millis(10);
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Hash, Serialize, Deserialize)]
 pub struct Dependencies(Vec<(OsString, Option<Stamp>)>);
 
 /// What changes whenever a file does. Unlike the time of modification, `changed` cannot be set.
-#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 struct Stamp {
     inode: u64,
     length: u64,

@@ -1,6 +1,6 @@
 //! Which source files a compiler's messages find fault with.
 
-use crate::support::files::name_of;
+use crate::base::files::name_of;
 
 /// The files among `sources` in which the compiler or the linker reports an error.
 pub fn blamed<'a>(printed: &str, sources: &'a [String]) -> Vec<&'a String> {

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use crate::language::Language;
+use crate::source::language::Language;
 
 /// Each of these is followed by a folder of headers, with or without a space.
 const INCLUDE_FLAGS: [&str; 4] = ["-I", "-isystem", "-iquote", "-idirafter"];
@@ -12,7 +12,7 @@ const OTHER_PATH_FLAGS: [&str; 3] = ["-include", "-L", "-Fu"];
 const INCLUDE_VARIABLES: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
 
 /// What the user adds to a language's compile command.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct CompilerFlags {
     /// Their paths are absolute, because a compiler runs in a folder of its own.
     pub words: Vec<String>,

@@ -16,13 +16,13 @@ use tempfile::NamedTempFile;
 
 use super::stage::Staged;
 use super::tools::LanguageTools;
-use crate::execution::files::Files;
-use crate::execution::{Executable, Stderr, WorkingFolder};
-use crate::sandbox::{End, Sandbox};
-use crate::support::cache::Cache;
-use crate::support::digest::Digest;
-use crate::support::files::{children, folder_of};
-use crate::support::lock;
+use crate::base::cache::Cache;
+use crate::base::digest::Digest;
+use crate::base::files::{children, folder_of};
+use crate::base::fileset::Files;
+use crate::base::sync::lock;
+use crate::run::execution::{Executable, Stderr, WorkingFolder};
+use crate::run::sandbox::{End, Sandbox};
 
 /// The temporary copies of the library, by the digest of their toolchain.
 #[derive(Default)]
@@ -60,9 +60,7 @@ impl GoLibraries {
         let environment = tools
             .toolchain
             .environment(&tools.language.tools.environment);
-        let toolchain = Digest::of("go library")
-            .value((&tools.toolchain.identity, environment))
-            .finish();
+        let toolchain = Digest::of("go library", (&tools.toolchain.identity, environment));
         let imports = standard_imports(staged, root);
 
         // The other workers wait here, since they most likely need the same packages.
@@ -195,7 +193,7 @@ impl Supplier<'_> {
     }
 
     fn key(&self, kind: &str, package: &str) -> Digest {
-        Digest::of(kind).value((self.toolchain, package)).finish()
+        Digest::of(kind, (self.toolchain, package))
     }
 }
 

@@ -8,12 +8,12 @@ use std::thread::JoinHandle;
 use std::time::SystemTime;
 
 use super::tools::LanguageTools;
-use crate::execution::Execution;
-use crate::execution::files::Files;
-use crate::language::Precompile;
-use crate::sandbox::{End, Sandbox};
-use crate::support::cache::Cache;
-use crate::support::digest::Digest;
+use crate::base::cache::Cache;
+use crate::base::digest::Digest;
+use crate::base::fileset::Files;
+use crate::run::execution::Execution;
+use crate::run::sandbox::{End, Sandbox};
+use crate::source::language::Precompile;
 
 pub struct PrecompiledHeaders {
     sandbox: Arc<Sandbox>,
@@ -45,16 +45,17 @@ impl PrecompiledHeaders {
             return None;
         }
         let command = command(precompile, tools);
-        let key = Digest::of("header")
-            .value((&tools.toolchain.identity, &commands.compile, &command))
-            .finish();
+        let key = Digest::of(
+            "header",
+            (&tools.toolchain.identity, &commands.compile, &command),
+        );
         let folder = self.cache.path(key)?;
         let file = folder.join(format!("{}.gch", precompile.header));
         if file.is_file() {
             let _ = File::open(&folder).and_then(|folder| folder.set_modified(SystemTime::now()));
             return Some(folder);
         }
-        let counter = Digest::of("requests").value(key).finish();
+        let counter = Digest::of("requests", key);
         if self.is_worth_making(counter) {
             let execution = precompilation(&precompile.header, command, tools);
             self.start_making(execution, file, counter);

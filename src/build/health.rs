@@ -6,9 +6,10 @@ use std::sync::{Arc, Mutex, OnceLock};
 use super::compile::{Compiler, Failure};
 use super::stage::Staged;
 use super::tools::COMPILE_DISK;
-use crate::execution::fault::{self, Fault, Role};
-use crate::support::{lock, room};
-use crate::words::{Result, Text, say};
+use crate::base::disk_space;
+use crate::base::sync::lock;
+use crate::base::words::{Result, Text, say};
+use crate::run::fault::{self, Fault, Role};
 
 /// A toolchain is tried once for each language and set of flags.
 type Trials = HashMap<(String, Vec<String>), Arc<OnceLock<Result<()>>>>;
@@ -22,15 +23,15 @@ impl ToolchainHealth {
         let trial = self.trial(compiler);
         let role = Role::Compiler {
             printed: &failure.printed,
-            room_needed: COMPILE_DISK,
+            space_needed: COMPILE_DISK,
             builds_trivial_program: trial.is_ok(),
         };
         if fault::of(role, &failure.outcome) != Some(Fault::Machine) {
             return Ok(());
         }
-        let shortage = room::shortage(COMPILE_DISK);
+        let shortage = disk_space::shortage(COMPILE_DISK);
         Err(match (shortage, trial) {
-            (Some(shortage), _) if fault::lacked_room(&failure.outcome, &failure.printed) => {
+            (Some(shortage), _) if fault::lacked_space(&failure.outcome, &failure.printed) => {
                 shortage
             }
             (shortage, Err(why)) => Text::join([why].into_iter().chain(shortage), "\n"),

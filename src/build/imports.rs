@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::java;
 use super::source_file::SourceFile;
-use crate::language::Language;
-use crate::model::{Case, Content};
-use crate::support::files::{folder_of, is_hidden, stem_of};
-use crate::words::{Result, say};
+use crate::base::files::{folder_of, is_hidden, stem_of};
+use crate::base::model::{Case, Content};
+use crate::base::words::{Result, say};
+use crate::source::language::Language;
 
 const MOST_FILES: usize = 1000;
 

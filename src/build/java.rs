@@ -11,8 +11,8 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use self::class_file::{Class, Main};
-use crate::execution::files::Files;
-use crate::support::files::extension_of;
+use crate::base::files::extension_of;
+use crate::base::fileset::Files;
 
 /// The types that a source declares at its top level, each with whether it is public. A compact
 /// source file has none: all that it declares is inside a class that is named after the file.

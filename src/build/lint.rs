@@ -2,8 +2,8 @@
 
 use super::compile::Compiler;
 use super::stage::Staged;
-use crate::language::Language;
-use crate::words::Result;
+use crate::base::words::Result;
+use crate::source::language::Language;
 
 /// The flags that ask for warnings, in the languages whose warnings can be explained. Every release
 /// of gcc and clang knows these two, and refuses or mentions a flag that it does not know.

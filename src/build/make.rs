@@ -7,12 +7,12 @@ use super::source_file::{SourceFile, is_binary_executable};
 use super::source_info::{FileName, SourceInfo};
 use super::stage::Staged;
 use super::tools::LanguageTools;
-use crate::execution::Execution;
-use crate::execution::files::Files;
-use crate::language::Language;
-use crate::support::decode;
-use crate::support::files::{extension_of, folder_of, name_of, stem_of};
-use crate::words::{Result, Text, quoted, say};
+use crate::base::decode;
+use crate::base::files::{extension_of, folder_of, name_of, stem_of};
+use crate::base::fileset::Files;
+use crate::base::words::{Result, Text, quoted, say};
+use crate::run::execution::Execution;
+use crate::source::language::Language;
 
 const MAKEFILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
 

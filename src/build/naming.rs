@@ -3,8 +3,8 @@
 use super::imports::Sources;
 use super::java;
 use super::source_file::SourceFile;
-use crate::language::Language;
-use crate::support::files::{name_of, stem_of};
+use crate::base::files::{name_of, stem_of};
+use crate::source::language::Language;
 
 /// The name for file number `position` of `sources`, of which the main file is the first.
 pub fn compiled_name(language: &Language, sources: &Sources, position: usize) -> String {

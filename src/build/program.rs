@@ -1,32 +1,38 @@
 //! A program that is ready to run.
 
 use std::ffi::OsString;
+use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
+
+use educe::Educe;
 
 use super::recipe::Flavour;
 use super::source_info::SourceInfo;
-use crate::execution::fault::{self, Fault, Role, SOLUTION_ROOM, Try};
-use crate::execution::files::{self, Files, Links};
-use crate::execution::{Executable, Execution, WorkingFolder};
-use crate::language::{memory, search_path};
-use crate::model::{Confinement, ExitStatuses, Limits, Size, Verdict};
-use crate::os;
-use crate::sandbox::{Bounds, End, Outcome};
-use crate::support::digest::Digest;
-use crate::support::files::Folder;
-use crate::words::{Result, say};
+use crate::base::digest::Digest;
+use crate::base::files::Folder;
+use crate::base::fileset::{self, Files, Links};
+use crate::base::model::{Confinement, Limits, Size};
+use crate::base::words::{Result, say};
+use crate::run::execution::{Executable, Execution, WorkingFolder};
+use crate::run::fault::{self, Fault, Role, SOLUTION_DISK, Try};
+use crate::run::os;
+use crate::run::sandbox::{Bounds, Outcome};
+use crate::source::language::{memory, search_path};
 
-#[derive(Debug)]
+#[derive(Debug, Educe)]
+#[educe(Hash)]
 pub struct Program {
     /// What reports call it.
     pub label: String,
+    #[educe(Hash(method(hash_names)))]
     pub info: SourceInfo,
     pub flavour: Flavour,
-    pub exit_statuses: ExitStatuses,
+
     /// The files that it must find in its working folder.
     pub(super) data: Files,
     pub(super) executable: Executable,
     /// The folder that holds it. The user's own command has none, and runs in the user's folder.
+    #[educe(Hash(method(hash_built_files)))]
     pub(super) folder: Option<Folder>,
 }
 
@@ -46,13 +52,13 @@ impl Program {
             label: label.to_owned(),
             info: SourceInfo::default(),
             flavour,
-            exit_statuses: ExitStatuses::OnlyZero,
+
             data: Files::new(),
             executable: Executable {
                 command: [&[path.into()], arguments].concat(),
                 environment: std::env::vars_os().map(pair).collect(),
                 access: None,
-                digest: Digest::of("command").value(words).finish(),
+                digest: Digest::of("command", words),
             },
             folder: None,
         })
@@ -68,7 +74,7 @@ impl Program {
             stack: Size::mib(mib.min(4096) + 1),
             output: limits.output_for(0),
             tasks: Self::TASKS,
-            disk: SOLUTION_ROOM,
+            disk: SOLUTION_DISK,
         };
         let mut execution = Execution::new(self.executable.clone(), bounds);
         // A check's report may be longer than the part of stderr that an outcome keeps.
@@ -125,27 +131,12 @@ impl Program {
             which_try,
             out_of_memory,
         };
-        let is_forgiven =
-            self.exit_statuses == ExitStatuses::Any && matches!(outcome.end, End::Exited(_));
-        match fault::of(role, outcome) {
-            Some(Fault::Solution(Verdict::Re)) if is_forgiven => None,
-            fault => fault,
-        }
+        fault::of(role, outcome)
     }
 
-    pub fn language_name(&self) -> Option<&str> {
-        Some(&self.info.language.as_ref()?.name)
-    }
-
-    /// The digest of the files that were built, which covers libraries that no compiler lists. The
-    /// user's own command has none.
-    pub fn files_digest(&self) -> Option<Digest> {
-        let built = files::open_below(self.folder.as_ref()?.path(), Links::Skipped).ok()?;
-        Some(
-            files::add_to_digest(Digest::of("built"), &built)
-                .ok()?
-                .finish(),
-        )
+    /// Whether its hash covers all that it is. That of the user's own command does not.
+    pub fn is_built_here(&self) -> bool {
+        self.folder.is_some()
     }
 
     pub fn is_confined(&self) -> bool {
@@ -166,4 +157,16 @@ impl Program {
             None => (os::confinement(), None),
         }
     }
+}
+
+/// The rest of what is known of a source follows from its files.
+fn hash_names(info: &SourceInfo, state: &mut impl Hasher) {
+    info.names.hash(state);
+}
+
+/// The files that were built cover the libraries that no compiler lists.
+fn hash_built_files(folder: &Option<Folder>, state: &mut impl Hasher) {
+    let open = |folder: &Folder| fileset::open_below(folder.path(), Links::Skipped);
+    let built = folder.as_ref().map(open);
+    built.hash(state);
 }

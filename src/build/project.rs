@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::source_file::SourceFile;
-use crate::language::Language;
-use crate::support::files::{folder_of, name_of};
-use crate::words::Result;
+use crate::base::files::{folder_of, name_of};
+use crate::base::words::Result;
+use crate::source::language::Language;
 
 /// The files that a folder has in one language.
 pub struct Project<'a> {

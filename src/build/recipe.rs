@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::language::Language;
-use crate::model::{Case, Extras, Limits, Size};
+use crate::base::model::{Case, Extras, Limits, Size};
+use crate::source::language::Language;
 
 #[derive(Clone, Copy)]
 pub struct Recipe<'a> {
@@ -37,7 +37,7 @@ impl Purpose {
 }
 
 /// Which of a language's optional flags a build takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Flavour {
     /// It takes none. For a program that is judged once, a longer link costs more than it saves.
     Plain,
@@ -70,7 +70,7 @@ impl Flavour {
 }
 
 /// What the user lets programs and their compilers do.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Policy {
     pub unconfined: bool,
     /// These are real paths, with no links in them.

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use super::source_file::is_binary_executable;
 use super::stage::{Staged, fill_in};
-use crate::execution::files::Files;
-use crate::model::Scripted;
-use crate::support::blob::Blob;
-use crate::support::decode;
-use crate::words::{Result, say};
+use crate::base::blob::Blob;
+use crate::base::decode;
+use crate::base::fileset::Files;
+use crate::base::model::Scripted;
+use crate::base::words::{Result, say};
 
 /// Stages the files of a scripted program. Its scripts run however they were saved.
 pub fn stage(mut files: Files, scripted: &Scripted) -> Result<Staged> {

@@ -10,13 +10,14 @@ use super::recipe::{Flavour, Purpose, Recipe};
 use super::source_file::{SOURCE_LIMIT, SourceFile, is_binary_executable};
 use super::stage::{Staged, is_called_main};
 use super::{data, make, scripts};
-use crate::execution::files::{self, Links};
-use crate::language::{Language, Languages, search_path};
-use crate::model::{self, Body, Scripted, Size, Source};
+use crate::base::decode;
+use crate::base::files::{extension_of, folder_of, name_of, stem_of};
+use crate::base::fileset::{self, Links};
+use crate::base::model::{self, Body, Scripted, Size, Source};
+use crate::base::paths::At;
+use crate::base::words::{Result, Text, say};
 use crate::package::with_its_scripts;
-use crate::support::decode;
-use crate::support::files::{extension_of, folder_of, name_of, stem_of};
-use crate::words::{At, Result, Text, say};
+use crate::source::language::{Language, Languages, search_path};
 
 const EXECUTABLE_LIMIT: Size = Size::mib(256);
 
@@ -196,7 +197,7 @@ impl Selector<'_> {
     }
 
     fn paths_in(&self, folder: &Path) -> Vec<PathBuf> {
-        let mut paths = files::paths_below(folder, self.links());
+        let mut paths = fileset::paths_below(folder, self.links());
         paths.retain(|path| {
             !GENERATED
                 .iter()
@@ -209,10 +210,10 @@ impl Selector<'_> {
         let folder = &scripted.folder;
         let mut paths = match &scripted.files {
             Some(names) => names.iter().map(|name| folder.join(name)).collect(),
-            None => files::paths_below(folder, self.links()),
+            None => fileset::paths_below(folder, self.links()),
         };
         data::leave_out_secrets(folder, &mut paths, self.recipe);
-        scripts::stage(files::open(folder, paths)?, scripted)
+        scripts::stage(fileset::open(folder, paths)?, scripted)
     }
 
     fn folder(&self, folder: &Path) -> Result<Selection, SelectError> {
@@ -254,7 +255,10 @@ impl Selector<'_> {
             if self.recipe.purpose == Purpose::Tool {
                 let is_data =
                     |path: &&PathBuf| !language.is_source(path) && !language.is_companion(path);
-                staged.add_beside_main(files::open(folder, paths.iter().filter(is_data).cloned())?);
+                staged.add_beside_main(fileset::open(
+                    folder,
+                    paths.iter().filter(is_data).cloned(),
+                )?);
             }
             candidates.push(staged);
         }

@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use crate::language::Language;
-use crate::model::Size;
-use crate::support::decode;
-use crate::words::Result;
+use crate::base::decode;
+use crate::base::model::Size;
+use crate::base::words::Result;
+use crate::source::language::Language;
 
 pub const SOURCE_LIMIT: Size = Size::mib(16);
 

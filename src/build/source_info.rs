@@ -6,8 +6,8 @@ use std::sync::{Arc, LazyLock};
 use regex_lite::Regex;
 
 use super::tools::SOURCE_FOLDER;
-use crate::language::Language;
-use crate::words::Text;
+use crate::base::words::Text;
+use crate::source::language::Language;
 
 #[derive(Clone, Debug, Default)]
 pub struct SourceInfo {
@@ -35,7 +35,7 @@ pub struct SourceInfo {
     pub folder: PathBuf,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct FileName {
     /// The name under which the file was compiled.
     pub compiled: String,

@@ -12,12 +12,12 @@ use super::naming::compiled_name;
 use super::recipe::{Purpose, Recipe};
 use super::source_file::SourceFile;
 use super::source_info::{FileName, SourceInfo};
-use crate::execution::files::{self, Files};
-use crate::language::{Language, Languages};
-use crate::model::Size;
-use crate::support::digest::Digest;
-use crate::support::files::{name_of, stem_of};
-use crate::words::{Result, Text, say};
+use crate::base::digest::Digest;
+use crate::base::files::{name_of, stem_of};
+use crate::base::fileset::Files;
+use crate::base::model::Size;
+use crate::base::words::{Result, Text, say};
+use crate::source::language::{Language, Languages};
 
 /// A program's files, ready to be compiled.
 #[derive(Clone, Default)]
@@ -326,18 +326,20 @@ impl Staged {
     }
 
     /// The digest of the files and of how they are built and run. It is the same on any machine.
-    pub fn digest(&self) -> io::Result<Digest> {
-        let digester = Digest::of("source")
-            .value((&self.language.commands, &self.language.tools.environment))
-            .value((&self.entry, self.uses_make))
-            .value((
-                &self.folder,
-                &self.main,
-                &self.sources,
-                &self.header_folders,
-            ));
-        let digester = files::add_to_digest(digester, &self.files)?;
-        Ok(files::add_to_digest(digester, &self.data)?.finish())
+    pub fn digest(&self) -> Digest {
+        let how = (
+            &self.language.commands,
+            &self.language.tools.environment,
+            self.uses_make,
+        );
+        let layout = (
+            &self.entry,
+            &self.folder,
+            &self.main,
+            &self.sources,
+            &self.header_folders,
+        );
+        Digest::of("source", (how, layout, &self.files, &self.data))
     }
 }
 

@@ -8,13 +8,13 @@ use std::time::Duration;
 
 use super::flags::CompilerFlags;
 use super::recipe::Policy;
-use crate::execution::files::Files;
-use crate::execution::{Executable, Execution, FilesOut, Stderr, WorkingFolder};
-use crate::language::{Language, Toolchain, search_path};
-use crate::model::Size;
-use crate::os::{Access, Allowance};
-use crate::sandbox::Bounds;
-use crate::support::digest::Digest;
+use crate::base::digest::Digest;
+use crate::base::fileset::Files;
+use crate::base::model::Size;
+use crate::run::execution::{Executable, Execution, FilesOut, Stderr, WorkingFolder};
+use crate::run::os::{Access, Allowance};
+use crate::run::sandbox::Bounds;
+use crate::source::language::{Language, Toolchain, search_path};
 
 const COMPILE_SECONDS: u16 = 30;
 pub const COMPILE_MEMORY: Size = Size::mib(2048);
@@ -52,10 +52,15 @@ impl LanguageTools {
             *name = path.into();
         }
         let environment = self.toolchain.environment(&self.language.tools.environment);
-        let digest = Digest::of("executable")
-            .value((identity, &self.toolchain.identity))
-            .value((&environment, &self.policy))
-            .finish();
+        let digest = Digest::of(
+            "executable",
+            (
+                identity,
+                &self.toolchain.identity,
+                &environment,
+                &self.policy,
+            ),
+        );
         Executable {
             command,
             environment,
@@ -89,14 +94,14 @@ impl LanguageTools {
         files: &Files,
         folder: &Path,
     ) -> Execution<'static> {
-        let identity = Digest::of("compiler").value((&words, &self.flags.environment));
+        let identity = Digest::of("compiler", (&words, &self.flags.environment));
         let named = self.flags.reads.iter().map(PathBuf::as_path);
         let reads: Vec<_> = READ_BY_COMPILERS
             .map(Path::new)
             .into_iter()
             .chain(named)
             .collect();
-        let mut compiler = self.executable(words, &reads, identity.finish());
+        let mut compiler = self.executable(words, &reads, identity);
         compiler
             .environment
             .extend_from_slice(&self.flags.environment);

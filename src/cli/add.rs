@@ -2,17 +2,15 @@
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::flags;
 use super::session::{Session, Status};
-use super::solve::{INPUT_LIMIT, read_input};
-use crate::cases;
-use crate::judge::{Judge, Validators};
-use crate::model::{Case, CaseOptions, Content, Package};
-use crate::support::decode;
-use crate::support::files::Draft;
-use crate::words::{At, Result, quoted, say, shown};
+use super::solve::read_input;
+use crate::author::add::{INPUT_LIMIT, NewCase, add, answer_missing};
+use crate::base::decode;
+use crate::base::model::Package;
+use crate::base::paths::{At, shown};
+use crate::base::words::{Result, say};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -54,23 +52,12 @@ impl Arguments {
     }
 }
 
-pub fn store_of(package: &Package) -> Result<&Path> {
-    package
-        .location
-        .store
-        .as_deref()
-        .ok_or_else(|| say::cannot_add(&package.name))
-}
-
 pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
     let package = session.open(&arguments.problem)?;
-    let store = store_of(&package)?;
+    package.store()?;
     if arguments.missing {
-        return answer_missing(
-            &package,
-            &session.judge(arguments.running.settings()?)?,
-            session,
-        );
+        let judge = session.judge(arguments.running.options()?)?;
+        return tell_of_answers(&answer_missing(&judge, &package)?, session);
     }
     let file = arguments
         .input
@@ -82,41 +69,22 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
     } else if file.is_none() && answer_source == AnswerSource::Stdin {
         return Err(say::stdin_for_both());
     }
-    let input = tidy(
-        &package,
-        &file.map_or_else(|| read_input(package.tools.input_expert), read)?,
-    );
+    let input = file.map_or_else(|| read_input(package.tools.input_expert), read)?;
     // The answer is read before Ctrl-C is caught, so that Ctrl-C can end the typing.
-    let given = match answer_source {
-        AnswerSource::File(path) => Some(decode::clean(&read(path)?)),
-        AnswerSource::Stdin => Some(decode::clean(&read_answer(session)?)),
+    let answer = match answer_source {
+        AnswerSource::File(path) => Some(read(path)?),
+        AnswerSource::Stdin => Some(read_answer(session)?),
         AnswerSource::Problem => None,
     };
 
-    let judge = session.judge(arguments.running.settings()?)?;
-    let name = arguments.name.as_deref();
-    let options = package.plan.options_for(name.unwrap_or("custom/1"));
-    check(&judge, &judge.validators(&package)?, &input, options)
-        .at(file.unwrap_or("stdin".as_ref()))?;
-    let by_reference = || {
-        let source = package
-            .reference()
-            .ok_or_else(|| say::no_reference(&package.name).then(say::give_answer()))?;
-        judge.answer(&judge.reference(&package, source)?, &input)
+    let judge = session.judge(arguments.running.options()?)?;
+    let case = NewCase {
+        name: arguments.name.as_deref(),
+        input: &input,
+        origin: file.unwrap_or("stdin".as_ref()),
+        answer,
     };
-    let answer = match given {
-        None if package.is_interactive() => None,
-        None => Some(by_reference()?),
-        Some(given) => {
-            if package.tools.input_expert.is_some()
-                && by_reference().is_ok_and(|own| own.trim_ascii_end() != given.trim_ascii_end())
-            {
-                session.console.warn(&say::answer_disagrees());
-            }
-            Some(given)
-        }
-    };
-    let path = cases::store(store, name, &package.cases, &input, answer.as_deref())?;
+    let path = add(&judge, &package, case)?;
     session.tell(&say::case_stored(shown(&path)))?;
     Ok(Status::Passed)
 }
@@ -138,74 +106,18 @@ fn read(path: &Path) -> Result<Vec<u8>> {
     decode::read_within(std::fs::File::open(path).at(path)?, INPUT_LIMIT).at(path)
 }
 
-fn tidy(package: &Package, saved: &[u8]) -> Vec<u8> {
-    let mut input = decode::clean(saved);
-    input.extend(
-        input
-            .last()
-            .is_some_and(|last| *last != b'\n')
-            .then_some(b'\n'),
-    );
-    match package.tools.input_expert {
-        Some(problem) => problem.tidy(input),
-        None => input,
-    }
-}
-
-fn check(
-    judge: &Judge,
-    validators: &Validators,
-    input: &[u8],
-    options: Option<Arc<CaseOptions>>,
-) -> Result<()> {
-    let case = Case {
-        options,
-        ..Case::new(String::new(), Content::Memory(input.into()), None)
-    };
-    judge.objection(validators, &case)?.map_or(Ok(()), Err)
-}
-
-fn answer_missing(package: &Package, judge: &Judge, session: &Session) -> Result<Status> {
-    let unanswered = package
-        .cases
-        .iter()
-        .filter(|case| case.answer.is_none() && !package.is_interactive());
-    let inputs: Vec<_> = unanswered
-        .filter_map(|case| Some((case, case.input.path()?)))
-        .collect();
-    if inputs.is_empty() {
+fn tell_of_answers(answers: &[Result<PathBuf>], session: &Session) -> Result<Status> {
+    if answers.is_empty() {
         session.tell(&say::nothing_missing())?;
-        return Ok(Status::Passed);
     }
-    let source = package
-        .reference()
-        .ok_or_else(|| say::no_reference(&package.name))?;
-    let reference = judge.reference(package, source)?;
-    let validators = judge.validators(package)?;
-    let answer = |case: &Case, path: &Path| {
-        let saved = decode::clean(&decode::read_file(path, INPUT_LIMIT)?);
-        let input = if package.tools.input_expert.is_some() {
-            tidy(package, &saved)
-        } else {
-            saved.clone()
-        };
-        check(judge, &validators, &input, case.options.clone()).at(path)?;
-        if input != saved {
-            session.console.warn(&say::untidy_input(
-                shown(path),
-                quoted(&package.location.argument),
-            ));
-        }
-        let target = cases::answer_path(path);
-        Draft::of(&target, &judge.answer(&reference, &input).at(path)?)?.create()?;
-        session.tell(&say::answer_written(shown(&target)))
-    };
     let mut status = Status::Passed;
-    for (case, path) in inputs {
-        session.cancel.check()?;
-        if let Err(why) = answer(case, path) {
-            session.console.error(&why);
-            status = Status::CouldNotJudge;
+    for answer in answers {
+        match answer {
+            Ok(path) => session.tell(&say::answer_written(shown(path)))?,
+            Err(why) => {
+                session.console.error(why);
+                status = Status::CouldNotJudge;
+            }
         }
     }
     Ok(status)

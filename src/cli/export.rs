@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::overwriting;
 use super::session::{Session, Status};
-use crate::export::{self, Target};
-use crate::judge::Settings;
-use crate::package::archive;
-use crate::words::{At, Result, say, shown};
+use crate::author::export::{self, Target};
+use crate::base::paths::{At, shown};
+use crate::base::words::{Result, say};
+use crate::base::{archive, overwriting};
+use crate::judge::Options;
+use crate::package::files_of;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -28,8 +29,8 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
         return Err(say::export_needs_zip()).at(path);
     }
     let package = session.open(&arguments.problem)?;
-    overwriting::refuse(std::slice::from_ref(path), overwriting::files_of(&package))?;
-    let judge = session.judge(Settings::default())?;
+    overwriting::refuse(std::slice::from_ref(path), files_of(&package))?;
+    let judge = session.judge(Options::default())?;
     let bundle = export::export(&package, arguments.to, &judge, session.locale)?;
     for warning in package.warnings.iter().chain(&bundle.warnings) {
         session.console.warn(warning);

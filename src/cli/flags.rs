@@ -5,15 +5,16 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::overwriting;
-use crate::build::{Flavour, Policy};
-use crate::judge::{Reuse, Settings, UserFlags};
-use crate::model::{
-    CaseFilter, Comparison, ComparisonChanges, Limits, Mode, Shard, Size, Source, Tool,
+use crate::base::model::{
+    CaseFilter, Comparison, ComparisonChanges, Limits, Mode, Package, Shard, Size, Source, Tool,
 };
-use crate::package::{Testlib, with_its_scripts};
+use crate::base::overwriting;
+use crate::base::paths::{At, shown};
+use crate::base::words::{Result, quoted, say};
+use crate::build::{Flavour, Policy};
+use crate::judge::{Options, Reuse, UserFlags};
+use crate::package::{Testlib, files_of, with_its_scripts};
 use crate::report::Format;
-use crate::words::{At, Result, quoted, say, shown};
 
 /// How programs are run.
 #[derive(Args, Default)]
@@ -124,7 +125,7 @@ pub struct Output {
 }
 
 impl Running {
-    pub fn settings(&self) -> Result<Settings> {
+    pub fn options(&self) -> Result<Options> {
         let allow_read = self
             .allow_read
             .iter()
@@ -142,13 +143,13 @@ impl Running {
                     .at("--flags".as_ref())?,
             );
         }
-        Ok(Settings {
+        Ok(Options {
             flags: UserFlags::new(flags),
             time: self.time_limit,
             memory: self.memory_limit,
             output: self.output_limit,
             policy,
-            ..Settings::default()
+            ..Options::default()
         })
     }
 }
@@ -182,7 +183,7 @@ fn checker_at(path: &Path) -> Result<Tool> {
 }
 
 impl Judging {
-    pub fn settings(&self) -> Result<Settings> {
+    pub fn options(&self) -> Result<Options> {
         if self.float_tolerance.is_some()
             && self
                 .compare
@@ -190,7 +191,7 @@ impl Judging {
         {
             return Err(say::tolerance_needs_tokens());
         }
-        Ok(Settings {
+        Ok(Options {
             jobs: self.jobs.map(Into::into),
             comparison: ComparisonChanges {
                 mode: self.compare,
@@ -201,7 +202,7 @@ impl Judging {
             checker: self.checker.as_deref().map(checker_at).transpose()?,
             ignore_prompts: self.ignore_prompts,
             partial_credit: self.partial_credit,
-            ..self.running.settings()?
+            ..self.running.options()?
         })
     }
 
@@ -251,15 +252,16 @@ impl Judging {
 }
 
 impl Suite {
-    pub fn settings(&self) -> Result<Settings> {
+    pub fn options(&self) -> Result<Options> {
         let filter = (!self.cases.is_empty())
             .then(|| CaseFilter::new(&self.cases))
             .transpose()?;
-        Ok(Settings {
+        Ok(Options {
             filter,
             shard: self.shard.clone(),
             fail_fast: self.fail_fast,
-            ..self.judging.settings()?
+            save_output: self.save_output.clone(),
+            ..self.judging.options()?
         })
     }
 }
@@ -284,6 +286,11 @@ impl Output {
             ));
         }
         Ok(formats)
+    }
+
+    /// Fails if a report would replace one of a problem's files.
+    pub fn spare(&self, package: &Package) -> Result<()> {
+        overwriting::refuse(&self.files, files_of(package))
     }
 
     /// Finds out now, rather than after an evening's marking, that a report has nowhere to go.

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::add::store_of;
 use super::flags;
 use super::session::{Session, Status};
-use crate::judge::{Generation, Settings};
-use crate::model::Package;
-use crate::words::{Result, Text, quoted, say, shown, some_names};
+use crate::author::generate::{Generation, generate};
+use crate::base::paths::shown;
+use crate::base::words::{Result, Text, say};
+use crate::judge::Options;
 
 /// One fault in a generator fails every case of a range, so only the first failures are shown.
 const MOST_SHOWN: usize = 10;
@@ -26,18 +26,17 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
     let package = session.open(&arguments.problem)?;
-    let folder = store_of(&package)?;
-    let judge = session.judge(Settings {
+    let folder = package.store()?;
+    let judge = session.judge(Options {
         jobs: arguments.jobs.map(usize::from),
-        ..arguments.running.settings()?
+        ..arguments.running.options()?
     })?;
-    let generation = judge.generate(&package, folder);
+    let generation = generate(&judge, &package, folder);
     let console = session.console;
     console.clear();
     let generation = generation?;
 
-    let unanswered = unanswered_by_hand(&package);
-    for warning in package.warnings.iter().chain(&unanswered) {
+    for warning in &package.warnings {
         console.warn(warning);
     }
     show_first(&generation.warnings, |text| console.warn(text));
@@ -55,24 +54,6 @@ fn show_first(sentences: &[Text], show: impl Fn(&Text)) {
     if sentences.len() > MOST_SHOWN {
         show(&say::more_not_shown(sentences.len() - MOST_SHOWN));
     }
-}
-
-/// A person's inputs are left alone, so those with no answer are only pointed out.
-fn unanswered_by_hand(package: &Package) -> Option<Text> {
-    let mut names = Vec::new();
-    for case in package.cases.iter().filter(|case| case.answer.is_none()) {
-        let answer = case.input.path().map(crate::cases::answer_path);
-        if case.input.path().is_some_and(|input| input.exists())
-            && !answer.is_some_and(|answer| answer.exists())
-        {
-            names.push(&case.name);
-        }
-    }
-    if names.is_empty() || package.is_interactive() {
-        return None;
-    }
-    let problem = quoted(&package.location.argument);
-    Some(say::inputs_without_answers(some_names(&names, 3), problem))
 }
 
 fn counts(generation: &Generation) -> Text {

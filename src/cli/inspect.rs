@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::session::Session;
+use crate::base::blob::Blob;
+use crate::base::paths::shown;
+use crate::base::words::{Locale, Result, say};
 use crate::report::listing;
-use crate::support::blob::Blob;
-use crate::words::{Locale, Result, say, shown};
 
 pub fn list(problem: Option<&Path>, session: &Session) -> Result<()> {
     let Some(problem) = problem else {
@@ -47,5 +48,5 @@ pub fn show(problem: &Path, session: &Session) -> Result<()> {
     }
     session
         .console
-        .print(|out| listing::statement(&crate::support::decode::text(&bytes), out))
+        .print(|out| listing::statement(&crate::base::decode::text(&bytes), out))
 }

@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 
 use super::session::{Session, Status};
-use super::{flags, marks, output, overwriting};
-use crate::judge::merge::merge;
-use crate::model::Kind;
-use crate::words::{Result, say};
+use super::{flags, marks, output};
+use crate::base::model::{Event, Kind};
+use crate::base::overwriting;
+use crate::base::words::{Result, say};
+use crate::course::marks::Marks;
+use crate::report::merge::merge;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -34,16 +36,14 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
         overwriting::refuse(&output.files, reports.iter().cloned())?;
         return output::deliver(&report, output, session);
     }
-    let students = report
-        .runs
-        .chunk_by(|a, b| marks::student_of(a) == marks::student_of(b));
-    let problems = students.map(<[_]>::len).max().unwrap_or(0);
-    let marks = marks.check(problems)?;
-    let inputs = || reports.iter().cloned().chain(marks.inputs());
-    let students = report.runs.iter().filter_map(marks::student_of);
-    let outputs = [output.files.clone(), marks.outputs(students)].concat();
-    overwriting::refuse_repeats(&outputs)?;
-    overwriting::refuse(&outputs, inputs())?;
-    marks.finish(&mut report, inputs, session)?;
+    let tell = |event: Event| session.console.event(event);
+    Marks::finish_merged(
+        marks.request(),
+        session.locale,
+        &mut report,
+        reports,
+        &output.files,
+        &tell,
+    )?;
     output::deliver(&report, output, session)
 }

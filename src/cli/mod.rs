@@ -5,14 +5,12 @@ mod export;
 mod flags;
 mod generate;
 mod grade;
-mod hand_ins;
 mod help;
 mod inspect;
 mod judging;
 mod marks;
 mod merge;
 mod output;
-mod overwriting;
 mod portuguese;
 mod run;
 mod session;
@@ -31,11 +29,12 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::base::cancel;
+use crate::base::model::Problem;
+use crate::base::paths::shown;
+use crate::base::words::{Locale, Result, Text, say};
 use crate::package::{Modules, ProblemKind, scaffold};
-use crate::problem::Problem;
 use crate::report::Console;
-use crate::support::cancel;
-use crate::words::{Locale, Result, Text, say, shown};
 use session::{Session, Status};
 
 #[derive(Parser)]
@@ -122,7 +121,7 @@ pub fn main() -> ExitCode {
 /// Runs the `juiz` command with more problems beside the built-in ones. Each has its cases in the
 /// workspace's `cases/<name>/`, and may have statements and solutions in `problems/<name>/`.
 pub fn main_with(problems: &[&'static dyn Problem]) -> ExitCode {
-    crate::os::survive_file_limit();
+    crate::run::os::survive_file_limit();
     let words: Vec<_> = std::env::args_os().collect();
     let arguments = match Arguments::try_parse_from(&words) {
         Ok(arguments) => arguments,

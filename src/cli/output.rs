@@ -1,14 +1,14 @@
 //! Sending a report where the user asked, and the exit status that goes with it.
 
 use std::io::{self, Write};
-use std::path::Path;
 
 use super::flags::Output;
 use super::session::{Session, Status};
-use crate::model::{Kind, Report, Run, Verdict};
+use crate::base::files::{is_device, save};
+use crate::base::model::{Kind, Report, Run, Verdict};
+use crate::base::paths::shown;
+use crate::base::words::{Result, say};
 use crate::report::{self, Format};
-use crate::support::files::Draft;
-use crate::words::{At, Result, say, shown};
 
 pub fn deliver(report: &Report, output: &Output, session: &Session) -> Result<Status> {
     emit(output, session, |format, out| {
@@ -73,19 +73,4 @@ pub fn emit(
     }
     // Whatever became of the files, the results are not lost.
     print_human().and(saved)
-}
-
-fn is_device(path: &Path) -> bool {
-    path.starts_with("/dev") && !path.starts_with("/dev/shm")
-}
-
-pub fn save(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    // A device or a pipe is written to, never replaced.
-    if is_device(path) || path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-        let file = std::fs::File::options().append(true).open(path).at(path)?;
-        let mut stream = io::BufWriter::new(file);
-        return fill(&mut stream).and_then(|()| stream.flush()).at(path);
-    }
-    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    Draft::write(&real, fill)?.replace()
 }

@@ -5,8 +5,8 @@ use std::ffi::OsString;
 use clap::error::{ContextKind, Error, ErrorKind};
 use clap::{Arg, Command, ValueEnum};
 
+use crate::base::words::{Locale, Text, help_in_portuguese, placeholders_in_portuguese};
 use crate::report::printable;
-use crate::words::{Locale, Text, help_in_portuguese, placeholders_in_portuguese};
 
 const TEMPLATE: &str = "{about-with-newline}\nUso: {usage}\n\n{all-args}{after-help}";
 

@@ -7,10 +7,11 @@ use std::path::PathBuf;
 
 use super::flags;
 use super::session::{Session, Status};
-use crate::judge::{Settings, Streams};
-
+use crate::base::model::{Package, Verdict};
+use crate::base::words::{Result, Text};
+use crate::explain;
+use crate::judge::{Options, Readied, Streams};
 use crate::report::printable;
-use crate::words::{Result, Text};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -31,9 +32,9 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
     let source = session.source(&arguments.solution, arguments.lang.as_deref())?;
-    let judge = session.judge(Settings {
+    let judge = session.judge(Options {
         jobs: Some(1),
-        ..arguments.running.settings()?
+        ..arguments.running.options()?
     })?;
     let stdin = io::stdin();
     let on_terminal = io::stdout().is_terminal();
@@ -47,12 +48,14 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
         stdout: &mut stdout,
         on_terminal,
     };
-    let ran = match judge.run_once(
-        &source,
-        &arguments.arguments,
-        arguments.debugging.flavour(),
-        streams,
-    ) {
+    let problem = judge.prepare_even_without_cases(Package::none())?;
+    let solution = match judge.ready(&problem, &source, arguments.debugging.flavour())? {
+        Readied::Ready(solution) => solution,
+        Readied::CompileError(info, reason) => {
+            return Ok(session.fail(Verdict::Ce, explain::with_notes(&info, reason)));
+        }
+    };
+    let ran = match solution.run_once(&arguments.arguments, streams) {
         Err(_) if stdout.closed => return Ok(Status::Passed),
         ran => ran?,
     };

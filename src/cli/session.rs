@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::watcher::Watcher;
+use crate::base::cancel::{self, Cancel};
+use crate::base::decode;
+use crate::base::files::Scratch;
+use crate::base::model::{Body, Event, Package, Source, Verdict};
+use crate::base::paths::At;
+use crate::base::words::{Locale, Result, Text};
 use crate::build::SOURCE_LIMIT;
-use crate::judge::{Judge, Settings};
-use crate::model::{Body, Event, Package, Source, Verdict};
+use crate::judge::{Judge, Options};
 use crate::package::{Modules, Workspace};
 use crate::report::{Console, printable};
-use crate::support::cancel::{self, Cancel};
-use crate::support::decode;
-use crate::support::files::Scratch;
-use crate::words::{At, Locale, Result, Text};
 
 /// How a command ended, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -99,10 +100,10 @@ impl<'a> Session<'a> {
         Ok(source)
     }
 
-    pub fn judge(&self, mut settings: Settings) -> Result<Judge<'a>> {
+    pub fn judge(&self, mut options: Options) -> Result<Judge<'a>> {
         cancel::catch_interrupts();
-        settings.first.clone_from(&self.failed_before);
-        if let Some(Body::Path(checker)) = settings.checker.as_ref().map(|tool| &tool.source.body) {
+        options.first.clone_from(&self.failed_before);
+        if let Some(Body::Path(checker)) = options.checker.as_ref().map(|tool| &tool.source.body) {
             self.watch_path(checker);
         }
         let (console, watcher, scratch) = (self.console, self.watcher, self.scratch.clone());
@@ -114,7 +115,7 @@ impl<'a> Session<'a> {
             (event, _) => console.event(event),
         };
         Judge::new(
-            settings,
+            options,
             self.scratch.clone(),
             self.cancel.clone(),
             Box::new(observer),

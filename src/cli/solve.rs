@@ -6,13 +6,12 @@ use std::os::fd::AsFd;
 use std::path::Path;
 
 use super::session::Session;
-use crate::model::Size;
-use crate::problem::{Problem, SolveError};
-use crate::support::decode;
-use crate::words::{At, Locale, Result, say};
-
-/// The most that is read for a problem that is not built in, or stored as a case.
-pub const INPUT_LIMIT: Size = Size::mib(1024);
+use crate::author::add::INPUT_LIMIT;
+use crate::author::reference::Reference;
+use crate::base::decode;
+use crate::base::model::{Problem, SolveError};
+use crate::base::paths::At;
+use crate::base::words::{Locale, Result, say};
 
 pub fn solve(name: &Path, session: &Session) -> Result<()> {
     let package = session.open(name)?;
@@ -25,7 +24,7 @@ pub fn solve(name: &Path, session: &Session) -> Result<()> {
         }
         let input = decode::clean(&read_input(None)?);
         let judge = session.judge(Default::default())?;
-        let answer = judge.answer(&judge.reference(&package, reference)?, &input)?;
+        let answer = Reference::build(judge.toolbox(&package), reference)?.answer(&input)?;
         return session.console.print_raw(|out| out.write_all(&answer));
     };
     // Unbuffered, since a problem buffers for itself and Rust's stdout would flush at every line.
@@ -35,7 +34,7 @@ pub fn solve(name: &Path, session: &Session) -> Result<()> {
         return finish(problem.solve(&mut &typed[..], &mut stdout));
     }
     let stdin = File::from(io::stdin().as_fd().try_clone_to_owned()?);
-    crate::os::widen(stdin.as_fd());
+    crate::run::os::widen(stdin.as_fd());
     finish(problem.solve(&mut BufReader::with_capacity(1 << 18, stdin), &mut stdout))
 }
 

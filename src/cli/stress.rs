@@ -6,11 +6,12 @@ use std::time::Duration;
 use super::flags;
 use super::output::emit;
 use super::session::{Session, Status};
-use crate::judge::{StressOutcome, StressSearch};
-use crate::model::{Package, Verdict};
+use crate::author::stress::{StressOutcome, StressSearch, stress};
+use crate::base::model::{Package, Verdict};
+use crate::base::paths::shown;
+use crate::base::words::{Result, Text, quoted, say};
 use crate::package::with_its_scripts;
 use crate::report::{self, Format};
-use crate::words::{Result, Text, quoted, say, shown};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -60,22 +61,16 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
     {
         return Err(say::stress_formats());
     }
-    let judge = session.judge(arguments.judging.settings()?)?;
+    let judge = session.judge(arguments.judging.options()?)?;
     let problem = judge.prepare_even_without_cases(arguments.package(session)?)?;
     let package = &problem.package;
-    super::overwriting::refuse(
-        &arguments.output.files,
-        super::overwriting::files_of(package),
-    )?;
-    let store = arguments
-        .save
-        .then(|| super::add::store_of(package))
-        .transpose()?;
+    arguments.output.spare(package)?;
+    let store = arguments.save.then(|| package.store()).transpose()?;
     if arguments.debugging.debug {
         let heading = Text::join([say::label_debug(), say::debug_terms()], ": ");
         session.console.status(&heading);
     }
-    let outcome = judge.stress(&problem, &arguments.search(session)?);
+    let outcome = stress(&judge, &problem, &arguments.search(session)?);
     session.console.clear();
     let (mut search, failing) = match outcome? {
         StressOutcome::Searched(search, failing) => (search, failing),
@@ -84,7 +79,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
 
     // The input is reported even if it cannot be stored.
     let saved = store.zip(failing.as_ref()).map(|(store, case)| {
-        crate::cases::store(
+        crate::package::cases::store(
             store,
             None,
             &package.cases,

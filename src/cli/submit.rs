@@ -5,14 +5,16 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use super::flags;
-use super::judging::{Work, begin, report_on};
+use super::judging::report_on;
 use super::session::{Session, Status};
-use crate::judge::{Judge, Submission};
-use crate::language::Languages;
-use crate::model::{Body, Kind, Package, Source};
-use crate::package::{CasesFile, archive};
-use crate::sandbox::KeeperKind;
-use crate::words::{Result, quoted, say};
+use crate::base::model::{Body, Kind, Package, Report, Source};
+use crate::base::words::{Result, quoted, say};
+use crate::base::{archive, overwriting};
+use crate::explain::explain;
+use crate::judge::{Judge, Options, Submission};
+use crate::package::CasesFile;
+use crate::run::sandbox::KeeperKind;
+use crate::source::language::Languages;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -51,32 +53,33 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
     } else {
         KeeperKind::Unconfined
     };
-    report_on(&arguments.suite, session, Some(keeper), |session, judge| {
+    let options = Options {
+        early_keeper: Some(keeper),
+        ..arguments.suite.options()?
+    };
+    report_on(&arguments.suite, options, session, |session, judge| {
         work(arguments, &given, session, judge)
     })
 }
 
-fn work(arguments: &Arguments, given: &Given, session: &Session, judge: &Judge) -> Result<Work> {
+fn work(arguments: &Arguments, given: &Given, session: &Session, judge: &Judge) -> Result<Report> {
+    let suite = &arguments.suite;
     let (package, source) = arguments.open(given, session)?;
+    suite.output.spare(&package)?;
+    overwriting::refuse(&suite.output.files, source.path().map(Path::to_owned))?;
+    let rerun = arguments.rerun(&source);
     let problems = [judge.prepare(package)?];
-    let mut submission = Submission::new(&problems[0], source);
-    submission.rerun = Some(arguments.rerun(&submission.source));
-    submission.is_debugging = arguments.debugging.debug;
-    let mut submissions = [submission];
-    let mut report = begin(
-        Kind::Submit,
-        &arguments.suite,
-        judge,
-        &problems,
-        &mut submissions,
-    )?;
-    for judged in judge.judge(&submissions) {
-        report.runs.push(judged.into_run()?);
-    }
-    Ok(Work {
-        report,
-        incomplete: false,
-    })
+    let submissions = [Submission {
+        flavour: arguments.debugging.flavour(),
+        output_folder: PathBuf::new(),
+        ..Submission::new(&problems[0], source)
+    }];
+    let mut report =
+        judge.start_report(Kind::Submit, suite.shard.as_ref(), &problems, &submissions)?;
+    let mut run = judge.judge_many(&submissions, explain).remove(0).judged()?;
+    run.setup.rerun = Some(rerun);
+    report.runs.push(run);
+    Ok(report)
 }
 
 impl Arguments {

@@ -11,11 +11,11 @@ use notify::event::{AccessKind, AccessMode, ModifyKind};
 use notify::{EventKind, RecursiveMode, Watcher as _};
 use walkdir::WalkDir;
 
-use crate::language::Languages;
-use crate::support::cancel::Cancel;
-use crate::support::files::{folder_of, is_hidden};
-use crate::support::lock;
-use crate::words::{Result, Text};
+use crate::base::cancel::Cancel;
+use crate::base::files::{folder_of, is_hidden};
+use crate::base::sync::lock;
+use crate::base::words::{Result, Text};
+use crate::source::language::Languages;
 
 /// A library with more files and folders than this, such as a home folder, is not watched whole.
 const LARGEST_LIBRARY: usize = 20_000;

@@ -5,8 +5,8 @@ use std::io::{self, BufRead};
 use unicode_normalization::char::decompose_canonical;
 
 use super::place::{Pair, is_continuation, is_space};
-use crate::model::{Comparison, Folding};
-use crate::support::blob::Reader;
+use crate::base::blob::Reader;
+use crate::base::model::{Comparison, Folding};
 
 /// Whether a character is a combining accent. The stroke that turns `=` into `≠` is not one.
 pub fn is_accent(character: char) -> bool {

@@ -8,8 +8,8 @@ use std::io::{self, BufRead, Write};
 
 use super::place::{Cursor, Pair, Place};
 use super::scan;
-use crate::model::{Comparison, Mode, Verdict};
-use crate::support::blob::{Blob, Reader, Spool};
+use crate::base::blob::{Blob, Reader, Spool};
+use crate::base::model::{Comparison, Mode, Verdict};
 
 /// Takes an output as it is written.
 pub struct Matcher<'a> {

@@ -1,8 +1,9 @@
 //! Comparing an output with its answer, in bounded memory.
 //!
 //! [`Matcher`] takes the output as it is written and gives the verdict. For an output that fails,
-//! [`diff::line_diff`] lists the lines that differ.
+//! [`diff::line_diff`] lists the lines that differ, and [`diagnosis`] says how.
 
+pub mod diagnosis;
 pub mod diff;
 mod fold;
 mod key;

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::support::blob::Blob;
+use crate::base::blob::Blob;
 
 /// One value for the answer and one for the output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

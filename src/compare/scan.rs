@@ -7,8 +7,8 @@ use super::fold::{self, folds_unicode};
 use super::numbers;
 use super::place::{Pair, is_space};
 use super::search::after_last;
-use crate::model::{Comparison, Folding, Mode};
-use crate::support::blob::{Blob, Reader};
+use crate::base::blob::{Blob, Reader};
+use crate::base::model::{Comparison, Folding, Mode};
 
 /// A longer token is not a number to which a tolerance applies.
 const LONGEST_TOKEN: usize = 4096;

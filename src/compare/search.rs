@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::support::blob::Blob;
+use crate::base::blob::Blob;
 
 /// The step in which a text is read backwards.
 const BACKWARD_STEP: u64 = 4096;

@@ -3,8 +3,8 @@ use std::io::Write;
 use proptest::prelude::*;
 
 use super::*;
-use crate::model::{Comparison, ComparisonChanges, Folding, Mode, Verdict};
-use crate::support::blob::Blob;
+use crate::base::blob::Blob;
+use crate::base::model::{Comparison, ComparisonChanges, Folding, Mode, Verdict};
 
 pub fn compare(output: &[u8], answer: &[u8], comparison: Comparison) -> Match {
     let answer = Blob::Memory(answer.into());
@@ -106,7 +106,7 @@ fn near_texts() -> impl Strategy<Value = (String, String)> {
 }
 
 proptest! {
-    #![proptest_config(crate::support::testing::seeded())]
+    #![proptest_config(crate::base::testing::seeded())]
 
     #[test]
     fn streaming_agrees_with_the_definitions((output, answer) in near_texts(), comparison in text_comparisons()) {
@@ -135,7 +135,7 @@ proptest! {
     fn numbers_pass_within_the_tolerance(pairs in prop::collection::vec((-999..999i32, -12..=12i32), 1..6)) {
         let answer: String = pairs.iter().map(|(a, _)| format!("{}\n", f64::from(*a) / 1000.0)).collect();
         let output: String = pairs.iter().map(|(a, d)| format!("{:.5} ", f64::from(a + d) / 1000.0)).collect();
-        let passes = verdict(&output, &answer, Comparison::new(Mode::Exact).with(crate::model::ComparisonChanges { ignore_case: false, tolerance: Some(0.01), ..Default::default() })) == Verdict::Ac;
+        let passes = verdict(&output, &answer, Comparison::new(Mode::Exact).with(crate::base::model::ComparisonChanges { ignore_case: false, tolerance: Some(0.01), ..Default::default() })) == Verdict::Ac;
         prop_assert_eq!(passes, pairs.iter().all(|(_, difference)| difference.abs() <= 10));
     }
 
@@ -150,7 +150,7 @@ proptest! {
 
 #[test]
 fn nan_and_inf_are_words() {
-    let loose = Comparison::new(Mode::Tokens).with(crate::model::ComparisonChanges {
+    let loose = Comparison::new(Mode::Tokens).with(crate::base::model::ComparisonChanges {
         ignore_case: false,
         tolerance: Some(1e9),
         ..Default::default()

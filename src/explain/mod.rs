@@ -1,24 +1,15 @@
-//! Why a case failed: the evidence, and a sentence of cause that is true of it.
+//! All that is done after a failure to say why it happened. None of it changes a verdict, so only
+//! an explanation is lost if a step fails.
 
-pub mod checks;
-pub mod crash;
-mod diagnosis;
-pub mod driver;
-mod encoding;
-pub mod evidence;
-mod excerpt;
-pub mod hints;
-mod leniency;
-mod lines;
-pub mod mismatch;
-#[cfg(test)]
-mod mismatch_tests;
-mod number_causes;
-mod numbers;
-mod output;
-mod prompt;
-pub mod refusal;
-pub mod sanitizer;
-pub mod source;
-mod spacing;
-mod spelling;
+mod crash_site;
+mod hints;
+pub mod isolate;
+mod run_hints;
+mod signature;
+mod source;
+mod steps;
+mod trials;
+mod unanswered;
+
+pub use source::with_notes;
+pub use steps::{compile_hints, explain, explain_causes};

@@ -1,10 +1,10 @@
 //! Habits in a source that this judge, or others, will not take.
 
 use super::hints::compiler;
+use crate::base::model::Hint;
+use crate::base::words::{Locale, Text, say};
 use crate::build::SourceInfo;
-use crate::language::standard::{self, Remedy};
-use crate::model::Hint;
-use crate::words::{Locale, Text, say};
+use crate::source::language::standard::{self, Remedy};
 
 /// Notes on a source. `compiler` is what the compiler said, if the source did not compile.
 pub fn notes(info: &SourceInfo, compiler: Option<&Text>) -> Vec<Text> {

@@ -1,136 +1,86 @@
-//! The digests of a problem and of a whole job. They leave out this machine's toolchains and paths,
-//! so that shards from several machines agree.
+//! The digests of a problem's cases.
 
-use super::Judge;
-use super::prepare::PreparedProblem;
-use super::submission::Submission;
-use crate::execution::files::{self, Links};
-use crate::model::{Case, CaseOptions, Content, Interactor, Package, Source, Terms, Tool};
-use crate::support::blob::Blob;
-use crate::support::digest::{Digest, Digester};
-use crate::words::Result;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::sync::OnceLock;
 
-impl Judge<'_> {
-    /// The digest of everything about a problem that bears on a verdict, with the user's settings
-    /// applied.
-    pub(super) fn problem_digest(&self, problem: &PreparedProblem) -> Digest {
-        let mut digester = self.terms_digest(problem);
-        for case in &problem.package.cases {
-            // A case that cannot be read is reported where it is judged.
-            digester = digester.value((&case.name, case_digest(case).ok()));
-        }
-        digester.finish()
+use rayon::prelude::*;
+
+use crate::base::blob::Blob;
+use crate::base::digest::Digest;
+use crate::base::fileset::{self, Links};
+use crate::base::model::{Case, Content};
+
+/// Each is worked out when it is first needed, and is `None` if its case cannot be read.
+#[derive(Default)]
+pub struct CaseDigests(OnceLock<Vec<OnceLock<Option<CaseVersion>>>>);
+
+struct CaseVersion {
+    digest: Digest,
+    /// The stamps that the case's files had before they were read for the digest.
+    stamps: [Option<FileStamp>; 2],
+}
+
+/// A file's length, and the time of its last change.
+type FileStamp = (u64, i64, i64);
+
+impl CaseDigests {
+    pub fn of(&self, cases: &[Case], index: usize) -> Option<Digest> {
+        Some(self.version(cases, index)?.digest)
     }
 
-    /// The part of a problem's digest that is not about any one case.
-    pub(super) fn terms_digest(&self, problem: &PreparedProblem) -> Digester {
-        let package = &problem.package;
-        // Every field is named, so that a new one cannot be forgotten here.
-        let Terms {
-            limits,
-            time_limit: _,
-            comparison,
-            scoring,
-            scored,
-            milder_failures,
-            variants,
-            course,
-        } = &package.terms;
-        let settings = &self.settings;
-        let mut digester = Digest::of("problem")
-            .value((settings.limits(*limits), settings.comparison(*comparison)))
-            .value((settings.time, settings.memory, settings.output))
-            .value((
-                settings.comparison,
-                settings.ignore_prompts,
-                settings.partial_credit,
-            ))
-            .value((scoring, scored, milder_failures, course))
-            .value((&package.extras.languages, &package.extras.flags))
-            .value(package.extras.code_limit);
-        for checker in &package.tools.checkers {
-            digester = digester.value(self.tool_digest(package, checker));
-        }
-        digester = match &package.tools.interactor {
-            Some(Interactor::Program(tool)) => {
-                digester.value(("interactor", self.tool_digest(package, tool)))
-            }
-            other => digester.value(other),
+    pub fn of_all(&self, cases: &[Case]) -> Vec<Option<Digest>> {
+        let indices = (0..cases.len()).into_par_iter();
+        indices.map(|index| self.of(cases, index)).collect()
+    }
+
+    /// A case that was edited while it was being judged has a result that belongs to no digest.
+    pub fn if_unchanged(&self, cases: &[Case], index: usize) -> Option<Digest> {
+        let version = self.version(cases, index)?;
+        (version.stamps == stamps(&cases[index])).then_some(version.digest)
+    }
+
+    fn version(&self, cases: &[Case], index: usize) -> Option<&CaseVersion> {
+        let versions = self
+            .0
+            .get_or_init(|| Vec::from_iter(cases.iter().map(|_| OnceLock::new())));
+        let read = || {
+            let stamps = stamps(&cases[index]);
+            let digest = digest(&cases[index])?;
+            Some(CaseVersion { digest, stamps })
         };
-        for variant in variants {
-            let script = variant.limits_script.as_ref();
-            digester = digester
-                .value((&variant.language, variant.exit_statuses))
-                .value(script.map(|script| self.script_digest(package, &script.source)))
-                .value(
-                    variant
-                        .checker
-                        .as_ref()
-                        .map(|tool| self.tool_digest(package, tool)),
-                );
-        }
-        digester
-    }
-
-    fn script_digest(&self, package: &Package, source: &Source) -> Digest {
-        self.builder
-            .source_digest(source, self.tool_recipe(package))
-    }
-
-    fn tool_digest(&self, package: &Package, tool: &Tool) -> Digest {
-        let source = self.script_digest(package, &tool.source);
-        Digest::of("tool").value((source, tool.protocol)).finish()
-    }
-
-    /// The digest of judging `submissions` on `problems`. Shards that belong together share it.
-    pub fn work_digest(
-        &self,
-        problems: &[PreparedProblem],
-        submissions: &[Submission],
-    ) -> Digester {
-        let mut digester = Digest::of("work").value(self.settings.policy.unconfined);
-        for problem in problems {
-            digester = digester.value((&problem.package.name, self.problem_digest(problem)));
-        }
-        for submission in submissions {
-            let Submission {
-                problem,
-                source,
-                marking,
-                ..
-            } = submission;
-            let recipe = self.solution_recipe(&problem.package, source, submission.flavour());
-            digester = digester
-                .value(marking.as_ref().map(|marking| &marking.student))
-                .value(submission.is_debugging)
-                .value(submission.example.map(|example| &example.rules))
-                .value(self.builder.source_digest(source, recipe));
-        }
-        digester
+        versions[index].get_or_init(read).as_ref()
     }
 }
 
 /// A case that was saved in another way, such as with CRLF, is the same case.
-pub(super) fn case_digest(case: &Case) -> Result<Digest> {
-    let CaseOptions {
-        comparison,
-        expectation,
-        arguments,
-        checker_arguments,
-        validator_arguments,
-        files,
-        points,
-        unbuffered,
-    } = case.options();
-    let mut digester = Digest::of("case")
-        .value((comparison, arguments, checker_arguments))
-        .value((validator_arguments, points, expectation, unbuffered));
-    let contents: [Option<&Content>; 2] = [Some(&case.input), case.answer.as_ref()];
-    for content in contents.into_iter().flatten() {
-        digester = digester.blob(&Blob::open(content)?.clean()?)?;
-    }
-    if let Some(folder) = files {
-        digester = files::add_to_digest(digester, &files::open_below(folder, Links::Followed)?)?;
-    }
-    Ok(digester.finish())
+fn digest(case: &Case) -> Option<Digest> {
+    let Case {
+        name,
+        input,
+        answer,
+        size: _,
+        fault: None,
+        options: _,
+    } = case
+    else {
+        return None;
+    };
+    let clean = |content: &Content| Blob::open(content).ok()?.clean().ok();
+    let contents = [input].into_iter().chain(answer).map(clean);
+    let contents = contents.collect::<Option<Vec<_>>>()?;
+    let folder = case.options().files.as_ref();
+    let files = folder.map(|folder| fileset::open_below(folder, Links::Followed));
+    Some(Digest::of(
+        "case",
+        (name, contents, case.options(), files.transpose().ok()?),
+    ))
+}
+
+fn stamps(case: &Case) -> [Option<FileStamp>; 2] {
+    let stamp = |path: &Path| {
+        let metadata = path.metadata().ok()?;
+        Some((metadata.len(), metadata.ctime(), metadata.ctime_nsec()))
+    };
+    [Some(&case.input), case.answer.as_ref()].map(|content| stamp(content?.path()?))
 }

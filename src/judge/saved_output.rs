@@ -3,9 +3,10 @@
 use std::fs::{self, File};
 use std::path::Path;
 
-use crate::execution::Recording;
-use crate::support::files::{folder_of, plain_path};
-use crate::words::{At, Result};
+use crate::base::files::{folder_of, plain_path};
+use crate::base::paths::At;
+use crate::base::words::Result;
+use crate::run::execution::Recording;
 
 /// Writes `<case>.stdout` and `<case>.stderr` below `folder`, in place of any that are there.
 pub fn save(folder: &Path, case: &str, recording: &Recording) -> Result<()> {

@@ -1,274 +1,402 @@
-//! A solution that is ready for its cases, and the state of one attempt at a case.
+//! A solution that is ready for a problem's cases. [`ready`] is the only way to get one.
 
-use std::io;
-use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
-use super::prepare::PreparedProblem;
-use super::tool::{BuiltTool, CheckerFiles, Decision};
-use super::{Judge, named_files, partial};
-use crate::build::{Flavour, Program};
-use crate::execution::fault::{Fault, Try};
-use crate::execution::files::{self, Links};
-use crate::execution::{Execution, Input, Recording, Stdin};
-use crate::explain::crash::{self, Output};
-use crate::explain::{driver, evidence, mismatch, refusal};
-use crate::model::{
-    Call, Case, CaseResult, Comparison, Confinement, CourseTerms, Limits, Message, Verdict,
+use educe::Educe;
+
+use super::case::{Attempt, Harness, Leaks, SingleRun, Streams};
+use super::context::Context;
+use super::failure::sanitizer::Finding;
+use super::failure::{crash, evidence};
+use super::problem::PreparedProblem;
+use super::toolbox::Toolbox;
+use crate::base::blob::Blob;
+use crate::base::model::{
+    Body, Case, CaseResult, Cause, Comparison, Confinement, Limits, Package, Problem, Source,
+    Verdict,
 };
-use crate::problem::Problem;
-use crate::sandbox::Outcome;
-use crate::support::blob::Blob;
-use crate::words::{Result, say, shown};
+use crate::base::words::{Result, Text, clip, say};
+use crate::build::{Built, Flavour, Program, Purpose, Recipe, SourceInfo};
+use crate::run::execution::Recording;
+use crate::run::fault::{self, Retries, Role, Try};
+use crate::run::scheduler::Scheduler;
 
-#[derive(Clone, Copy)]
-pub enum Solver<'a> {
-    Program(&'a Program),
+pub enum Readied<'a> {
+    Ready(Solution<'a>),
+    /// The source does not compile, for this reason.
+    CompileError(SourceInfo, Text),
+}
+
+/// A program with all that judging it needs. Its hash is the key of its results.
+#[derive(Clone, Educe)]
+#[educe(Hash)]
+pub struct Solution<'a> {
+    code: Code,
+    harness: Harness<'a>,
+    #[educe(Hash(ignore))]
+    origin: Arc<Origin<'a>>,
+}
+
+#[derive(Clone, Hash)]
+enum Code {
+    Program(Arc<Program>),
     /// A problem's own `solve`, which runs in this process.
     Module(&'static dyn Problem),
 }
 
-pub struct Solution<'a> {
-    pub judge: &'a Judge<'a>,
-    pub problem: &'a PreparedProblem,
-    pub solver: Solver<'a>,
-    /// This is set once it has been seen to pause in a dialogue.
-    pub pauses: OnceLock<()>,
-    /// This is set once it has got `SIGKILL` on a case that it ran alone.
-    pub kills_itself: OnceLock<()>,
-    /// The limits and the checkers that hold for its language.
-    pub limits: Limits,
-    pub checkers: &'a [BuiltTool],
-    /// The same solution built with the sanitizers, where the problem checks its memory.
-    pub sanitized: Option<Program>,
-    /// Whether what it prints while it waits for input is left out of its answer.
-    pub ignores_prompts: bool,
-    /// Whether all that it prints is kept.
-    pub records: bool,
+/// Where a solution came from, and what has been learnt of it since. Its copies share this.
+struct Origin<'a> {
+    context: &'a Context<'a>,
+    problem: &'a PreparedProblem,
+    source: Source,
+    confinement: Confinement,
+    retries: Retries,
+    sanitized: OnceLock<Result<Program>>,
+    /// Whether its language runs here at all.
+    runtime: OnceLock<Result<()>>,
 }
 
-/// One attempt at a case.
-pub struct Attempt<'a> {
-    pub case: &'a Case,
-    pub input: Input<'a>,
-    /// The answer file as it was saved.
-    pub answer: Blob,
-    pub which_try: Try,
+pub struct JudgedCase {
     pub result: CaseResult,
+    /// All that the solution printed, if it was to be recorded.
     pub recording: Option<Recording>,
-    /// Whether the machine may be to blame for how it ended, so that the result is not to be used.
-    pub is_inconclusive: bool,
 }
 
-impl<'a> Attempt<'a> {
-    pub fn checker_files(&self) -> io::Result<CheckerFiles<'_>> {
-        Ok(CheckerFiles {
-            input: &self.input.blob,
-            answer: self.answer.clone().clean()?,
-            arguments: &self.case.options().checker_arguments,
-        })
+/// Builds a source, with `more_flags` after the user's, and gives it the terms of its language.
+pub fn ready<'a>(
+    context: &'a Context<'a>,
+    problem: &'a PreparedProblem,
+    source: &Source,
+    flavour: Flavour,
+    more_flags: &[&str],
+) -> Result<Readied<'a>> {
+    let (code, harness, confinement) = match source.body {
+        Body::Module(module) if module.dialogue().is_none() => (
+            Code::Module(module),
+            problem.harness_for(context, None)?,
+            Confinement::None,
+        ),
+        _ => {
+            let recipe = recipe(context, &problem.package, source, flavour);
+            let mut flags = recipe.flags.to_vec();
+            flags.extend(more_flags.iter().map(ToString::to_string));
+            let program = match context.build(
+                source,
+                Recipe {
+                    flags: &flags,
+                    ..recipe
+                },
+            )? {
+                Built::Ready(program) => program,
+                Built::Rejected(info, reason) => return Ok(Readied::CompileError(info, reason)),
+            };
+            let confinement = context.confinement_of(&program, &problem.secrets);
+            let mut harness = problem.harness_for(context, program.info.language.as_deref())?;
+            harness.limits = flavour.limits(harness.limits);
+            (Code::Program(program.into()), harness, confinement)
+        }
+    };
+    let origin = Arc::new(Origin {
+        context,
+        problem,
+        source: source.clone(),
+        confinement,
+        retries: Retries::default(),
+        sanitized: OnceLock::new(),
+        runtime: OnceLock::new(),
+    });
+    Ok(Readied::Ready(Solution {
+        code,
+        harness,
+        origin,
+    }))
+}
+
+/// How a solution is built for a problem.
+pub fn recipe<'a>(
+    context: &'a Context,
+    package: &'a Package,
+    source: &Source,
+    flavour: Flavour,
+) -> Recipe<'a> {
+    let purpose = if is_part_of(package, source) {
+        Purpose::Example
+    } else {
+        Purpose::Solution
+    };
+    Recipe {
+        flags: &context.options.flags.for_solutions,
+        flavour,
+        ..Toolbox::new(context, package).recipe(purpose)
     }
 }
 
-/// An execution of `program` on a case, with the case's input, arguments and files.
-pub fn execution_on<'a>(
-    program: &Program,
-    case: &Case,
-    input: &Input<'a>,
-    limits: &Limits,
-) -> Result<Execution<'a>> {
-    let mut execution = program.execution(limits);
-    let options = case.options();
-    execution
-        .arguments
-        .extend(options.arguments.iter().map(Into::into));
-    if let Some(folder) = &options.files {
-        execution
-            .files_in
-            .extend(files::open_below(folder, Links::Followed)?);
+fn is_part_of(package: &Package, source: &Source) -> bool {
+    let folders = &package.location.folders;
+    if source
+        .root
+        .as_ref()
+        .is_some_and(|root| folders.contains(root))
+    {
+        return true;
     }
-    execution.stdin = Stdin::File(input.clone());
-    Ok(execution)
+    // One of its examples may be submitted by path, and needs the package's constants then too.
+    let lies_within = |path: &Path| {
+        let real = path.canonicalize().unwrap_or_default();
+        let mut real_folders = folders.iter().flat_map(|folder| folder.canonicalize());
+        real_folders.any(|folder| real.starts_with(folder))
+    };
+    !package.extras.constants.is_empty() && source.path().is_some_and(lies_within)
 }
 
 impl<'a> Solution<'a> {
-    pub fn new(judge: &'a Judge, problem: &'a PreparedProblem, solver: Solver<'a>) -> Result<Self> {
-        let language = match solver {
-            Solver::Program(program) => program.info.language.as_deref(),
-            Solver::Module(_) => None,
-        };
-        let mut limits = problem.package.terms.limits;
-        let mut checkers = &problem.checkers[..];
-        if let Some(variant) = judge.variant(problem, language)? {
-            limits = variant.limits;
-            checkers = variant
-                .checker
-                .as_ref()
-                .map_or(checkers, std::slice::from_ref);
-        }
-        let mut limits = judge.settings.limits(limits);
-        if let Solver::Program(program) = solver
-            && program.flavour == Flavour::Debug
-        {
-            limits = program.flavour.limits(limits);
-        }
-        Ok(Self {
-            judge,
-            problem,
-            solver,
-            limits,
-            pauses: OnceLock::new(),
-            kills_itself: OnceLock::new(),
-            checkers,
-            sanitized: None,
-            ignores_prompts: problem.package.terms.course.ignore_prompts
-                || judge.settings.ignore_prompts,
-            records: false,
-        })
+    pub fn problem(&self) -> &'a PreparedProblem {
+        self.origin.problem
     }
 
-    /// Gives the workers each position in `order`.
-    pub fn for_each_case(&self, order: Vec<usize>, judge: impl Fn(usize) + Sync) {
-        self.judge.map_in_order(&order, |position| judge(*position));
+    pub fn source(&self) -> &Source {
+        &self.origin.source
+    }
+
+    /// A problem's module has none.
+    pub fn program(&self) -> Option<&Program> {
+        match &self.code {
+            Code::Program(program) => Some(program),
+            Code::Module(_) => None,
+        }
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.harness.limits
     }
 
     pub fn comparison(&self, case: &Case) -> Comparison {
-        let stated = case.options().comparison;
-        self.judge
-            .settings
-            .comparison(stated.unwrap_or(self.problem.package.terms.comparison))
+        self.harness.comparison(case)
     }
 
-    /// The limits of one case, whose output limit may depend on its answer.
-    pub fn limits_for(&self, attempt: &Attempt) -> Limits {
-        Limits {
-            output: Some(self.limits.output_for(attempt.answer.len())),
-            ..self.limits
-        }
+    pub fn has_checker(&self) -> bool {
+        !self.harness.checkers.is_empty()
     }
 
-    pub fn execution<'i>(&self, program: &Program, attempt: &Attempt<'i>) -> Result<Execution<'i>> {
-        let limits = self.limits_for(attempt);
-        let mut execution = execution_on(program, attempt.case, &attempt.input, &limits)?;
-        named_files::apply(&self.course().files, &mut execution);
-        execution.records |= self.records;
-        Ok(execution)
+    pub fn scheduler(&self) -> &'a Scheduler {
+        &self.context().sandbox.scheduler
     }
 
-    pub fn course(&self) -> &CourseTerms {
-        &self.problem.package.terms.course
+    pub(super) fn harness(&self) -> &Harness<'a> {
+        &self.harness
     }
 
-    /// Notes a program's figures and, if it failed, what it wrote to stderr.
-    pub fn note_usage(&self, program: &Program, outcome: &Outcome, attempt: &mut Attempt) {
-        let result = &mut attempt.result;
-        result.cpu = outcome.cpu;
-        result.wall = outcome.wall;
-        result.memory = outcome.memory;
-        if !result.verdict.is_rejection() {
-            return;
-        }
-        let named = &self.course().files;
-        let is_provided = |name: &str| {
-            let is_named = [&named.input, &named.output]
-                .into_iter()
-                .flatten()
-                .any(|file| file.as_os_str() == name);
-            let folder = attempt.case.options().files.as_ref();
-            is_named || folder.is_some_and(|folder| folder.join(name).exists())
+    pub(super) fn context(&self) -> &'a Context<'a> {
+        self.origin.context
+    }
+
+    pub(super) fn confinement(&self) -> Confinement {
+        self.origin.confinement
+    }
+
+    /// The same solution, which keeps all that it prints.
+    pub fn recording(&self) -> Self {
+        self.changed(|harness| harness.records = true)
+    }
+
+    pub fn with_time_limit(&self, time: Duration) -> Self {
+        self.changed(|harness| harness.limits.time = time)
+    }
+
+    pub fn ignoring_prompts(&self) -> Self {
+        self.changed(|harness| harness.course.ignore_prompts = true)
+    }
+
+    pub fn without_memory_check(&self) -> Self {
+        self.changed(|harness| harness.course.check_memory = false)
+    }
+
+    fn changed(&self, change: impl FnOnce(&mut Harness)) -> Self {
+        let mut copy = self.clone();
+        change(&mut copy.harness);
+        copy
+    }
+
+    /// Readies another source for the same problem, to try something out.
+    pub fn variation(&self, source: &Source, more_flags: &[&str]) -> Result<Readied<'a>> {
+        ready(
+            self.context(),
+            self.problem(),
+            source,
+            Flavour::Plain,
+            more_flags,
+        )
+    }
+
+    /// A case that could not be judged is a `JE`, or a `SKIP` if the work was cancelled.
+    pub fn judge_case(&self, case: &Case) -> JudgedCase {
+        self.try_case(case).unwrap_or_else(|why| {
+            let mut result = CaseResult::new(&case.name, Verdict::Skip);
+            if !self.context().is_cancelled() {
+                result.fail(Verdict::Je, Cause::NotJudged, why);
+            }
+            JudgedCase {
+                result,
+                recording: None,
+            }
+        })
+    }
+
+    fn try_case(&self, case: &Case) -> Result<JudgedCase> {
+        let Origin {
+            context,
+            problem,
+            retries,
+            ..
+        } = &*self.origin;
+        context.sandbox.cancel.check()?;
+        problem.check_case(case)?;
+        let checks_memory = self.harness.course.check_memory && !self.harness.is_interactive();
+        let sanitized = checks_memory
+            .then(|| self.sanitized())
+            .transpose()?
+            .flatten();
+        let attempt = |which_try| {
+            context.sandbox.cancel.check()?;
+            let mut attempt = Attempt::new(case, which_try)?;
+            match &self.code {
+                Code::Program(program) => {
+                    self.harness
+                        .judge_program(program, sanitized, &mut attempt)?
+                }
+                Code::Module(module) => self.harness.solve(*module, &mut attempt)?,
+            }
+            Ok(attempt)
         };
-        evidence::show_stderr(result, program, &outcome.stderr);
-        let stderr = String::from_utf8_lossy(&outcome.stderr);
-        let note = driver::missing_function(&program.info, &stderr)
-            .or_else(|| named_files::note(named, program))
-            .or_else(|| refusal::note(program, &stderr, &is_provided));
-        result.message.add(note);
+        let Attempt {
+            mut result,
+            input,
+            recording,
+            ..
+        } = retries.conclusive(&context.sandbox.scheduler, attempt)?;
+        self.check_runtime(result.verdict)?;
+        if result.verdict.is_rejection() {
+            evidence::show_input(&mut result, &input.blob)?;
+        }
+        Ok(JudgedCase { result, recording })
     }
 
-    /// Fails an attempt for how its program ended.
-    pub fn apply_fault(
-        &self,
-        fault: Fault,
-        program: &Program,
-        outcome: &Outcome,
-        output: Output,
-        attempt: &mut Attempt,
-    ) {
-        let Fault::Solution(verdict) = fault else {
-            attempt.is_inconclusive = true;
-            return;
+    /// Runs it on a case without looking at its output, which is returned unless it wrote none.
+    /// The result has a message only if it did not end well.
+    pub fn run_unjudged(&self, case: &Case) -> Result<(CaseResult, Result<Blob>)> {
+        let program = self.program().ok_or_else(say::not_a_file)?;
+        let mut attempt = Attempt::new(case, Try::Last)?;
+        let output = self
+            .context()
+            .on_a_core(|| self.harness.run_unjudged(program, &mut attempt))?;
+        Ok((attempt.result, output))
+    }
+
+    /// Runs it once on the user's own streams, with nothing to compare its output with.
+    pub fn run_once(&self, arguments: &[OsString], streams: Streams) -> Result<SingleRun> {
+        let program = self.program().ok_or_else(say::not_a_file)?;
+        let ran = self.harness.run_once(program, arguments, streams)?;
+        if let Some((verdict, _)) = &ran.failure {
+            self.context().warn_of_stack_ceiling(*verdict);
+        }
+        Ok(ran)
+    }
+
+    /// Fails if the machine has turned out unable to judge this solution on any case.
+    pub(super) fn check_machine(&self) -> Result<()> {
+        if let Some(Err(why)) = self.origin.sanitized.get() {
+            return Err(why.clone());
+        }
+        self.origin.runtime.get().cloned().unwrap_or(Ok(()))
+    }
+
+    /// Unless the language has been seen to work, a run-time error stands only if a trivial program
+    /// does not end in one too.
+    fn check_runtime(&self, verdict: Verdict) -> Result<()> {
+        self.context().warn_of_stack_ceiling(verdict);
+        let check = || match verdict {
+            Verdict::Re => self.run_trivial_program(),
+            _ => Ok(()),
         };
-        self.judge.warn_of_stack_ceiling(verdict);
-        let limits = self.limits_for(attempt);
-        let (cause, message) = crash::failure(verdict, outcome, &limits, &program.info, output);
-        attempt.result.fail(verdict, &cause, message);
-        attempt.result.place = crash::exception_place(&program.info, &outcome.stderr);
+        self.origin.runtime.get_or_init(check).clone()
     }
 
-    /// Puts an output to each checker, until one does not accept it.
-    pub fn check(&self, output: &Blob, attempt: &mut Attempt) -> Result<()> {
-        for checker in self.checkers {
-            let mut files = attempt.checker_files()?;
-            if self.judge.settings.checker.is_some() {
-                // They are meant for the problem's own checker.
-                files.arguments = &[];
-            }
-            let execution = checker.execution(&self.limits, &files, Some(output))?;
-            let answer = execution.files_in[Path::new(Call::ANSWER)].clone();
-            let (finished, stdout) = execution.capture(&self.judge.sandbox)?;
-            self.apply_decision(checker.decision(&finished, &stdout)?, &mut attempt.result);
-            if attempt.result.verdict.is_rejection() && self.problem.interactor.is_none() {
-                mismatch::show_difference(&mut attempt.result, output, &answer)?;
-            }
-            if attempt.result.verdict != Verdict::Ac {
-                break;
-            }
+    fn run_trivial_program(&self) -> Result<()> {
+        let context = self.context();
+        let Some(language) = self
+            .program()
+            .and_then(|program| program.info.language.as_ref())
+        else {
+            return Ok(());
+        };
+        // If the trivial program cannot be built, nothing is known against the runtime.
+        let Ok(Some(trivial)) = context.on_a_core(|| context.builder.build_trivial(language))
+        else {
+            return Ok(());
+        };
+        let execution = trivial.execution(&self.limits());
+        let (finished, stdout) = context.on_a_core(|| execution.capture(&context.sandbox))?;
+        let outcome = finished.outcome;
+        if fault::of(Role::Trivial, &outcome).is_none() {
+            return Ok(());
         }
-        Ok(())
+        let printed = [outcome.stderr, stdout.slice(0, 1000)?].concat();
+        let printed = trivial.info.with_original_names(&printed);
+        let broken = say::runtime_broken(&language.title, crash::ending(outcome.end));
+        Err(broken.then(Text::verbatim(clip(printed.trim(), 1000))))
     }
 
-    pub fn apply_decision(&self, Decision { ruling, message }: Decision, result: &mut CaseResult) {
-        let scoring = self.problem.package.terms.scoring.as_ref();
-        if ruling.verdict != Verdict::Ac {
-            return partial::reject(ruling, message, scoring, result);
+    /// The same source built with the sanitizers, if its language has them.
+    fn sanitized(&self) -> Result<Option<&Program>> {
+        let language = self
+            .program()
+            .and_then(|program| program.info.language.as_ref());
+        if language.is_none_or(|language| language.commands.sanitize.is_empty()) {
+            return Ok(None);
         }
-        let group = scoring.and_then(|root| root.path_to(&result.name).last());
-        let full_points = result.points.or(group.map(|group| group.case_points));
-        let share = ruling
-            .multiplier
-            .map(|multiplier| multiplier * full_points.unwrap_or(0.0));
-        result.points = ruling.score.or(share).or(result.points);
-        result.message = Message(message);
-    }
-}
-
-impl Judge<'_> {
-    /// Warns where a crash may come of a hard stack limit that the judge inherited.
-    pub(super) fn warn_of_stack_ceiling(&self, verdict: Verdict) {
-        if verdict == Verdict::Re
-            && let Some(ceiling) = crate::os::lift_stack_ceiling()
+        let build = || match self
+            .context()
+            .build(self.source(), self.recipe(Flavour::Sanitized))?
         {
-            self.warn(say::stack_ceiling(ceiling));
-        }
+            Built::Ready(program) => Ok(program),
+            Built::Rejected(_, why) => Err(say::memory_check_failed(why)),
+        };
+        let built = self.origin.sanitized.get_or_init(build);
+        built.as_ref().map(Some).map_err(Clone::clone)
     }
 
-    /// The confinement that a program gets. It warns where that is less than was asked for.
-    pub(super) fn confinement_of(&self, program: &Program, secrets: &[PathBuf]) -> Confinement {
-        let (mut level, mut exposing) = program.confinement(secrets);
-        // A compiler that can read the answers can build them into the program.
-        let holds_a_secret =
-            |path: &&PathBuf| secrets.iter().any(|secret| secret.starts_with(path));
-        if let Some(folder) = program.info.compiler_reads.iter().find(holds_a_secret) {
-            level = level.min(Confinement::Partial);
-            exposing.get_or_insert_with(|| folder.clone());
-        }
-        match (crate::os::confinement(), exposing) {
-            _ if !program.is_confined() => {}
-            (Confinement::None, _) => self.warn(say::no_confinement()),
-            (Confinement::Partial, _) => self.warn(say::partial_confinement()),
-            (Confinement::Full, Some(folder)) => self.warn(say::answers_readable(shown(&folder))),
-            (Confinement::Full, None) => {}
-        }
-        level
+    /// The first bad access that the sanitizers find on a case.
+    pub fn sanitizer_finding(&self, case: &Case) -> Result<Option<Finding>> {
+        let Some(sanitized) = self.sanitized()? else {
+            return Ok(None);
+        };
+        let attempt = Attempt::new(case, Try::Last)?;
+        let run = || {
+            self.harness
+                .run_sanitized(sanitized, &attempt, Leaks::Ignored)
+        };
+        self.context().on_a_core(run)
+    }
+
+    /// What its compiler warns of when it is asked to.
+    pub fn compiler_warnings(&self) -> Result<String> {
+        let Some(program) = self.program() else {
+            return Ok(String::new());
+        };
+        let context = self.context();
+        let recipe = self.recipe(Flavour::Plain);
+        context.on_a_core(|| context.builder.warnings(self.source(), recipe, program))
+    }
+
+    fn recipe(&self, flavour: Flavour) -> Recipe<'a> {
+        recipe(
+            self.context(),
+            &self.problem().package,
+            self.source(),
+            flavour,
+        )
     }
 }

@@ -1,74 +1,135 @@
-//! What the judge is handed, and what it hands back.
+//! What the judge is handed, and the run that it starts from.
 
 use std::path::PathBuf;
 
-use super::prepare::PreparedProblem;
+use super::case::Harness;
+use super::context::Context;
+use super::problem::PreparedProblem;
+use crate::base::files::plain_path;
+use crate::base::model::{Body, Confinement, Example, Group, Message, Run, Setup, Source, Verdict};
+use crate::base::words::{Text, say};
 use crate::build::Flavour;
-use crate::model::{Example, Marking, Run, Source, Verdict};
-use crate::words::Result;
+use crate::run::os;
+use crate::score::may_time_out;
 
-/// A solution to judge on a problem.
+/// A source that somebody sends for a problem.
 pub struct Submission<'a> {
     pub problem: &'a PreparedProblem,
     pub source: Source,
+    /// Who sent it: a student, or else the source's own label.
+    pub author: String,
+    pub flavour: Flavour,
+    pub coverage: Coverage,
     /// The example that it is, whose expectations the run is held to.
     pub example: Option<&'a Example>,
-    pub marking: Option<Marking>,
-    /// The words before and after `--case NAME` in the command that judges it again.
-    pub rerun: Option<(String, String)>,
-    /// The folder that gets the output of its failing cases.
-    pub output_folder: Option<PathBuf>,
-    /// Whether it is built with its checks on, as `--debug` asks.
-    pub is_debugging: bool,
-    /// Whether it is run only to be timed.
-    pub(super) is_timing: bool,
+    /// Where its output is saved, within the folder that the user names for that.
+    pub output_folder: PathBuf,
+}
+
+/// Which cases are still judged after a failure.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Coverage {
+    /// Those that count for the score.
+    WhileScored,
+    /// All, until a timeout has settled what is expected of the example.
+    UntilSettled,
+    All,
 }
 
 impl<'a> Submission<'a> {
     pub fn new(problem: &'a PreparedProblem, source: Source) -> Self {
+        Self::by(source.label.clone(), problem, source)
+    }
+
+    pub fn by(author: String, problem: &'a PreparedProblem, source: Source) -> Self {
         Self {
+            output_folder: plain_path(&problem.package.name).join(plain_path(&author)),
             problem,
             source,
+            author,
+            flavour: Flavour::Faster,
+            coverage: Coverage::WhileScored,
             example: None,
+        }
+    }
+
+    /// A run in which nothing has been built or judged yet.
+    pub(super) fn empty_run(&self, context: &Context) -> Run {
+        let Self {
+            problem,
+            source,
+            example,
+            ..
+        } = self;
+        let mut harness = problem.harness(context);
+        harness.limits = self.flavour.limits(harness.limits);
+        Run {
             marking: None,
+            problem: problem.package.name.clone(),
+            solution: source.label.clone(),
+            language: matches!(source.body, Body::Module(_)).then(|| "rust".into()),
+            confinement: if context.options.policy.unconfined {
+                Confinement::None
+            } else {
+                os::confinement()
+            },
+            verdict: Verdict::Skip,
+            passed: 0,
+            reused: 0,
+            total: problem.total,
+            score: None,
+            max_score: None,
+            complete: false,
+            message: Message(None),
+            expected: example.map(|example| example.expected.clone()),
+            as_expected: None,
+            rules: example.map_or_else(Vec::new, |example| example.rules.clone()),
+            notes: Vec::new(),
+            hints: Vec::new(),
+            setup: self.setup(context, &harness),
+            groups: Vec::new(),
+            cases: Vec::new(),
+        }
+    }
+
+    pub(super) fn setup(&self, context: &Context, harness: &Harness) -> Setup {
+        let package = &self.problem.package;
+        let Harness { limits, course, .. } = harness;
+        let own_rule = || package.cases.first()?.options().expectation.as_ref();
+        let comparison = match (harness.interactor, harness.checkers, own_rule()) {
+            (Some(interactor), ..) => say::by_interactor(&interactor.program.label),
+            (None, [checker, ..], _) => say::by_checker(&checker.program.label),
+            _ if harness.dialogue.is_some() => say::by_dialogue(),
+            (.., Some(rule)) => rule.describe(),
+            _ => harness.comparison.describe(),
+        };
+        let prompts = course.ignore_prompts.then(say::ignoring_prompts);
+        let mut scoring = package.terms.scoring.clone();
+        if package.terms.scored && course.partial_credit {
+            scoring = scoring.map(Group::with_partial_credit);
+        }
+        let fail_fast = context.options.fail_fast;
+        Setup {
+            origin: package.location.origin.clone(),
+            comparison: Text::join([comparison].into_iter().chain(prompts), ", "),
+            time: limits.time,
+            memory: limits.memory,
+            output: limits.output_for(0),
+            filtered: self.problem.total < package.cases.len(),
+            sharded: context.options.shard.is_some(),
+            debug: self.flavour == Flavour::Debug,
+            fail_fast,
+            exhaustive: self.coverage != Coverage::WhileScored,
+            stops_when_settled: self.coverage == Coverage::UntilSettled
+                && !fail_fast
+                && self
+                    .example
+                    .is_some_and(|example| may_time_out(&example.rules)),
+            scoring,
+            scored: package.terms.scored,
+            pe_credit: (course.pe_credit > 0.0).then_some(course.pe_credit),
+            milder_failures: package.terms.milder_failures.clone(),
             rerun: None,
-            output_folder: None,
-            is_debugging: false,
-            is_timing: false,
-        }
-    }
-
-    /// The student, or else the solution.
-    pub fn author(&self) -> &str {
-        match &self.marking {
-            Some(marking) => &marking.student,
-            None => &self.source.label,
-        }
-    }
-
-    /// A class's programs are each judged once, so a faster program would not repay its build.
-    pub(super) fn flavour(&self) -> Flavour {
-        match self.marking {
-            Some(_) => Flavour::Plain,
-            None if self.is_debugging => Flavour::Debug,
-            None => Flavour::Faster,
-        }
-    }
-}
-
-pub struct Judged {
-    /// A solution that could not be judged at all is a `JE` with no cases, and says why.
-    pub run: Run,
-    /// Whether that is because its language is unknown or not installed.
-    pub lacks_language: bool,
-}
-
-impl Judged {
-    /// The run, or the reason if the solution could not be judged at all.
-    pub fn into_run(self) -> Result<Run> {
-        match self.run.message.0 {
-            Some(why) if self.run.verdict == Verdict::Je && self.run.cases.is_empty() => Err(why),
-            _ => Ok(self.run),
         }
     }
 }

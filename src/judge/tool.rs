@@ -1,22 +1,20 @@
-//! Building and calling the programs that a package judges with.
+//! Calling a checker or an interactor, and reading its reply.
 
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::Judge;
-use crate::build::{Built, Program, Recipe, SourceInfo};
-use crate::execution::fault::{self, Role};
-use crate::execution::{Execution, FilesOut, Finished, Input, Stdin};
-use crate::explain::crash;
-use crate::model::{
-    BadReply, Call, Event, Limits, Package, Protocol, Reply, Ruling, Size, Source, Tool,
-    ToolLimits, Verdict,
+use super::failure::crash;
+use crate::base::blob::Blob;
+use crate::base::decode;
+use crate::base::model::{
+    BadReply, Call, Limits, Protocol, Reply, Ruling, Size, ToolLimits, Verdict,
 };
-use crate::sandbox::End;
-use crate::support::blob::Blob;
-use crate::support::decode;
-use crate::words::{Result, Text, clip, say};
+use crate::base::words::{Text, clip, say};
+use crate::build::Program;
+use crate::run::execution::{Execution, FilesOut, Finished, Input, Stdin};
+use crate::run::fault::{self, Role};
+use crate::run::sandbox::End;
 
 /// A tool's message is cut at this many characters.
 const LONGEST_MESSAGE: usize = 2000;
@@ -24,6 +22,7 @@ const LONGEST_MESSAGE: usize = 2000;
 const LONGEST_REPLY_FILE: u64 = 1 << 14;
 
 /// A checker, interactor or validator that is ready to run.
+#[derive(Hash)]
 pub struct BuiltTool {
     pub program: Program,
     pub protocol: &'static dyn Protocol,
@@ -161,76 +160,6 @@ impl BuiltTool {
             stderr,
             files,
         })
-    }
-}
-
-impl Judge<'_> {
-    pub(super) fn build(&self, source: &Source, recipe: Recipe) -> Result<Built> {
-        let built = self.beside_others(|| self.builder.build(source, recipe))?;
-        if let Built::Ready(Program { info, .. }) | Built::Rejected(info, _) = &built {
-            self.tell_files_read(info);
-        }
-        Ok(built)
-    }
-
-    fn tell_files_read(&self, info: &SourceInfo) {
-        let mut libraries = Vec::new();
-        if !info.lists_all_files_read {
-            libraries.extend_from_slice(&info.compiler_reads);
-            libraries.extend_from_slice(&self.settings.policy.allow_read);
-        }
-        self.tell(Event::Built {
-            files: &info.files_read,
-            libraries: &libraries,
-        });
-    }
-
-    /// Builds a program that judging cannot do without.
-    pub(super) fn build_required(&self, source: &Source, recipe: Recipe) -> Result<Program> {
-        match self.build(source, recipe)? {
-            Built::Ready(program) => Ok(program),
-            Built::Rejected(_, words) => Err(say::does_not_compile(&source.label, words)),
-            Built::Unavailable(why) => Err(Text::join([Text::verbatim(&source.label), why], ": ")),
-        }
-    }
-
-    pub(super) fn build_tool(&self, package: &Package, tool: &Tool) -> Result<BuiltTool> {
-        Ok(BuiltTool {
-            program: self.build_required(&tool.source, self.tool_recipe(package))?,
-            protocol: tool.protocol,
-            stated_limits: package.tools.limits,
-        })
-    }
-
-    /// Runs a generator or a script, and returns what it printed. `limits` are those of a solution.
-    pub(super) fn output_of(
-        &self,
-        program: &Program,
-        limits: &Limits,
-        arguments: &[String],
-    ) -> Result<Blob> {
-        let mut execution = program.execution(&tool_limits(limits));
-        execution.arguments.extend(arguments.iter().map(Into::into));
-        let (_, stdout) = self.run_provider(program, execution)?;
-        Ok(stdout)
-    }
-
-    /// Runs a program that has to succeed, and returns its stdout too.
-    pub(super) fn run_provider(
-        &self,
-        program: &Program,
-        execution: Execution,
-    ) -> Result<(Finished, Blob)> {
-        let (finished, stdout) = self.beside_others(|| execution.capture(&self.sandbox))?;
-        let outcome = &finished.outcome;
-        if fault::of(Role::Provider, outcome).is_none() {
-            return Ok((finished, stdout));
-        }
-        let stderr = program.info.with_original_names(&outcome.stderr);
-        Err(
-            say::helper_failed(&program.label, crash::ending(outcome.end))
-                .then(reason(program, &stderr, &stderr)),
-        )
     }
 }
 

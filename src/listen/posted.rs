@@ -2,10 +2,10 @@
 
 use serde::Deserialize;
 
-use crate::model::{Limits, Size};
+use crate::base::decode;
+use crate::base::model::{Limits, Size};
+use crate::base::words::{Result, Text, clip, say, unaccented};
 use crate::package::{SOURCE_COMMENT, file_name};
-use crate::support::decode;
-use crate::words::{Result, Text, clip, say, unaccented};
 
 const MOST_SAMPLES: usize = 1000;
 const LONGEST_NAME: usize = 60;
@@ -197,7 +197,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::support::testing::seeded())]
+        #![proptest_config(crate::base::testing::seeded())]
 
         #[test]
         fn no_text_escapes_its_place(name in "(?s)(.|[\n\"'\\\\/.]){0,90}", url in "(?s)(.|\n|x = 1){0,20}") {

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::posted::PostedProblem;
-use crate::model::Size;
+use crate::base::decode;
+use crate::base::files::Draft;
+use crate::base::model::Size;
+use crate::base::paths::{At, shown};
+use crate::base::words::{Result, Text, say};
 use crate::package::SOURCE_COMMENT;
 use crate::problems::builtin;
-use crate::support::decode;
-use crate::support::files::Draft;
-use crate::words::{At, Result, Text, say, shown};
 
 /// Writes the problem's missing files, and returns a summary that says what to do next.
 pub fn store(root: &Path, posted: &PostedProblem) -> Result<Text> {

@@ -5,13 +5,14 @@ mod stored;
 
 use std::path::{Path, PathBuf};
 
+use super::cases::{self, Scheme, Suite};
 use super::locate::{Contests, Format, Locator};
 use super::workspace::Workspace;
 use super::{cph, own};
-use crate::cases::{self, Scheme, Suite};
-use crate::model::Package;
-use crate::support::files::{self, Scratch};
-use crate::words::{Result, Text, quoted, say, shown, some_names};
+use crate::base::files::{self, Scratch};
+use crate::base::model::Package;
+use crate::base::paths::shown;
+use crate::base::words::{Result, Text, quoted, say, some_names};
 use ownership::Share;
 
 const TEST_FOLDERS: [&str; 2] = ["test", "tests"];

@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::{file_name, interactive};
-use crate::model::{Case, Content, Limits, Package, Size};
-use crate::support::{decode, files};
-use crate::words::{At, Result, Text, clip, say, shown};
+use crate::base::model::{Case, Content, Limits, Package, Size};
+use crate::base::paths::{At, shown};
+use crate::base::words::{Result, Text, clip, say};
+use crate::base::{decode, files};
 
 const LARGEST_FILE: Size = Size::mib(256);
 

@@ -1,10 +1,10 @@
 //! Interactive problems that came from a web page. Their samples are transcripts of a conversation,
 //! and no interactor comes with them.
 
-use crate::model::{Case, Package};
-use crate::support::blob::Blob;
-use crate::support::decode;
-use crate::words::Text;
+use crate::base::blob::Blob;
+use crate::base::decode;
+use crate::base::model::{Case, Package};
+use crate::base::words::Text;
 
 /// Only an answer up to this long is looked at.
 const LONGEST_TRANSCRIPT: u64 = 1 << 16;

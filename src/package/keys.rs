@@ -4,7 +4,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Deserializer};
 
-use crate::words::{Text, clip, say, shown};
+use crate::base::paths::shown;
+use crate::base::words::{Text, clip, say};
 
 /// A file gets a warning for at most this many keys.
 const MOST_WARNINGS: usize = 10;

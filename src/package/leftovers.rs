@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::cases::is_executable;
 use super::programs::programs;
-use crate::cases::is_executable;
-use crate::support::files;
+use crate::base::files;
 
 /// Editors and merges leave these. Names that start with `.` or end in `~` are never listed at all.
 const BACKUPS: [&str; 8] = ["bak", "old", "orig", "rej", "save", "swo", "swp", "tmp"];

@@ -2,49 +2,12 @@
 
 use std::collections::HashSet;
 use std::fs::DirEntry;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use crate::cases::MOST_FILES;
-use crate::support::files::{descendants, is_hidden};
-use crate::words::{At, Result, say};
-
-const MOST_LINKS_FOLLOWED: u32 = 64;
-
-/// Follows the links in a path, even if nothing is at its end. Returns `None` for a loop.
-fn resolve(path: &Path) -> Option<PathBuf> {
-    if let Ok(real) = path.canonicalize() {
-        return Some(real);
-    }
-    let mut links_left = MOST_LINKS_FOLLOWED;
-    resolve_from(
-        PathBuf::new(),
-        &std::path::absolute(path).ok()?,
-        &mut links_left,
-    )
-}
-
-fn resolve_from(mut resolved: PathBuf, rest: &Path, links_left: &mut u32) -> Option<PathBuf> {
-    for part in rest.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir => {
-                resolved.pop();
-            }
-            _ => resolved.push(part),
-        }
-        if let Ok(target) = resolved.read_link() {
-            *links_left = links_left.checked_sub(1)?;
-            resolved.pop();
-            resolved = resolve_from(resolved, &target, links_left)?;
-        }
-    }
-    Some(resolved)
-}
-
-/// Whether `path` leads out of `root`, which must be canonical.
-pub fn leaves(root: &Path, path: &Path) -> bool {
-    resolve(path).is_some_and(|end| !end.starts_with(root))
-}
+use super::cases::MOST_FILES;
+use crate::base::files::{descendants, is_hidden};
+use crate::base::paths::{At, leaves, resolve};
+use crate::base::words::{Result, say};
 
 /// Joins a path from a package's settings to `root`, and refuses it if it leaves the package.
 pub fn stated(root: &Path, path: &str) -> Result<PathBuf> {

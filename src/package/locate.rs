@@ -2,16 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use super::cases::{self, Scheme};
 use super::course::{self, CasesFile};
 use super::modules::Modules;
 use super::staging::Staging;
-use super::{
-    archive, boca, cms, dmoj, kattis, library_checker, links, misnamed, own, polygon, unread,
-};
-use crate::cases::{self, Scheme};
-use crate::model::{Case, Package};
-use crate::support::files::{self, Scratch};
-use crate::words::{At, Result, quoted, say, shown};
+use super::{boca, cms, dmoj, kattis, library_checker, links, misnamed, own, polygon, unread};
+use crate::base::archive;
+use crate::base::files::{self, Scratch};
+use crate::base::model::{Case, Package};
+use crate::base::paths::{At, shown};
+use crate::base::words::{Result, quoted, say};
 
 const MOST_NESTED: usize = 3;
 
@@ -296,7 +296,7 @@ fn members(folder: &Path, depth: usize) -> Vec<PathBuf> {
         .map(|e| e.path())
         .filter(|path| !cases::is_data_folder(path))
         .collect();
-    paths.sort_by(|a, b| crate::model::case_order(&files::name_of(a), &files::name_of(b)));
+    paths.sort_by(|a, b| crate::base::model::case_order(&files::name_of(a), &files::name_of(b)));
     let mut found = Vec::new();
     for path in paths {
         if archive::is_zip(&path) {

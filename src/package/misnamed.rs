@@ -4,9 +4,10 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::model::Package;
-use crate::support::files::{children, name_of};
-use crate::words::{Text, say, shown};
+use crate::base::files::{children, name_of};
+use crate::base::model::Package;
+use crate::base::paths::shown;
+use crate::base::words::{Text, say};
 
 const MOST_WARNINGS: usize = 5;
 

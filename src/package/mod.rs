@@ -1,9 +1,9 @@
 //! Folders and zips in any judge's format, read into the one model of a problem. Readers only
 //! read: whatever must be run, the judge runs.
 
-pub mod archive;
 mod beside;
 mod boca;
+pub mod cases;
 mod cms;
 mod course;
 mod cph;
@@ -18,6 +18,7 @@ mod locate;
 mod misnamed;
 mod modules;
 mod own;
+mod own_files;
 mod polygon;
 mod programs;
 mod protocols;
@@ -33,9 +34,9 @@ mod yaml;
 
 pub use boca::exported::HEADER as BOCA_EXPORT_HEADER;
 pub use course::CasesFile;
-pub use misnamed::SETTINGS as SETTINGS_FILES;
 pub use modules::Modules;
 pub use own::of_module;
+pub use own_files::files_of;
 pub use programs::with_its_scripts;
 pub use protocols::{ProtocolName, Testlib};
 pub use scaffold::{ProblemKind, scaffold};
@@ -44,7 +45,7 @@ pub use workspace::Workspace;
 
 use std::path::PathBuf;
 
-use crate::words::{Locale, Result, clip, say};
+use crate::base::words::{Locale, Result, clip, say};
 
 /// The locale that a code such as `pt-BR` or a word such as `english` stands for.
 fn locale_of(language: &str) -> Option<Locale> {

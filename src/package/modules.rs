@@ -1,7 +1,8 @@
 //! The problems that are written in Rust: those built in, and those that another crate brings.
 
-use crate::model::{Body, Comparison, Interactor, Limits, Mode, Package, Size, Source, Validator};
-use crate::problem::Problem;
+use crate::base::model::{
+    Body, Comparison, Interactor, Limits, Mode, Package, Problem, Size, Source, Validator,
+};
 use crate::problems::BUILTINS;
 
 #[derive(Clone, Debug)]

@@ -3,16 +3,18 @@
 
 use std::path::Path;
 
+use super::cases::{self, Scheme, Suite};
 use super::course::{self, CasesFile};
 use super::modules::{self, Modules};
 use super::programs::is_companion;
 use super::{leftovers, links, locale_of, settings};
-use crate::cases::{self, Scheme, Suite};
-use crate::model::{Body, Content, Example, Package, Requirement, Source, Verdict, case_order};
-use crate::problem::Problem;
+use crate::base::model::{
+    Body, Content, Example, Package, Problem, Requirement, Source, Verdict, case_order,
+};
+use crate::base::paths::{At, shown};
+use crate::base::words::{Result, say};
+use crate::base::{decode, files};
 use crate::problems::{builtin, embedded};
-use crate::support::{decode, files};
-use crate::words::{At, Result, say, shown};
 
 pub const SETTINGS: &str = "problem.toml";
 pub const SOLUTIONS: &str = "solutions";

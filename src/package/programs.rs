@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::links;
-use crate::model::{Body, Protocol, Scripted, Source, Tool};
-use crate::support::files;
-use crate::words::{Result, say, shown};
+use crate::base::files;
+use crate::base::model::{Body, Protocol, Scripted, Source, Tool};
+use crate::base::paths::shown;
+use crate::base::words::{Result, say};
 
 /// Whether a file in a folder of programs is there to be read or included, rather than run.
 pub fn is_companion(path: &Path) -> bool {

@@ -3,8 +3,8 @@
 use serde::Deserialize;
 
 use super::boca::protocol::Boca;
-use crate::model::{BadReply, Call, Protocol, Reply, Ruling, Verdict};
-use crate::words::say;
+use crate::base::model::{BadReply, Call, Protocol, Reply, Ruling, Verdict};
+use crate::base::words::say;
 
 /// A protocol as `problem.toml` names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -37,7 +37,7 @@ const INPUT_OUTPUT_ANSWER: Call = Call {
     file_for_checkers: None,
 };
 
-#[derive(Debug)]
+#[derive(Debug, Hash)]
 pub struct Testlib;
 
 impl Protocol for Testlib {
@@ -92,7 +92,7 @@ fn in_percent(percent: f64) -> Result<Ruling, BadReply> {
 }
 
 /// testlib's protocol, where the points that a checker gives are a percentage of the case's.
-#[derive(Debug)]
+#[derive(Debug, Hash)]
 pub struct TestlibInPercent;
 
 impl Protocol for TestlibInPercent {
@@ -111,7 +111,7 @@ impl Protocol for TestlibInPercent {
 }
 
 /// The protocol of online-judge-tools.
-#[derive(Debug)]
+#[derive(Debug, Hash)]
 pub struct Oj;
 
 impl Protocol for Oj {
@@ -133,7 +133,7 @@ impl Protocol for Oj {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Hash)]
 pub struct Kattis;
 
 impl Kattis {

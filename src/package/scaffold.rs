@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::workspace::Workspace;
-
-use crate::support::files::{self, Draft};
-use crate::words::{Result, clip, say, shown};
+use crate::base::files::{self, Draft};
+use crate::base::paths::shown;
+use crate::base::words::{Result, clip, say};
 
 /// The kinds of problem that `juiz new` starts.
 #[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]

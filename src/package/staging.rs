@@ -3,11 +3,12 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use super::archive::{self, Budget};
-use crate::model::{Content, Size};
-use crate::support::blob::Blob;
-use crate::support::files::{self, Scratch};
-use crate::words::{At, Result, UNPACKED_FOLDER, ZIP_LINK, say, shown};
+use crate::base::archive::{self, Budget};
+use crate::base::blob::Blob;
+use crate::base::files::{self, Scratch};
+use crate::base::model::{Content, Size};
+use crate::base::paths::{At, UNPACKED_FOLDER, ZIP_LINK, shown};
+use crate::base::words::{Result, say};
 
 /// Settings can name one file many times over, so what is written for them has limits of its own.
 const MOST_BYTES: Size = Size::mib(4096);

@@ -7,13 +7,13 @@ use std::path::Path;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use super::archive::{self, Budget};
 use super::locate::{Contests, Locator};
 use super::modules::Modules;
-use crate::model::{Body, Package, Size};
-use crate::support::files::{self, Scratch};
-use crate::support::testing::seeded;
-use crate::words::Result;
+use crate::base::archive::{self, Budget};
+use crate::base::files::{self, Scratch};
+use crate::base::model::{Body, Package, Size};
+use crate::base::testing::seeded;
+use crate::base::words::Result;
 
 /// Small sound packages. A line `=== format` starts one, and a line `--- path` starts a file.
 const SEEDS: &str = include_str!("../../tests/fixtures/seed-packages.txt");

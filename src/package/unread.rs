@@ -3,9 +3,10 @@
 
 use std::path::Path;
 
-use crate::model::Size;
-use crate::support::decode;
-use crate::words::{At, Result, Text, say};
+use crate::base::decode;
+use crate::base::model::Size;
+use crate::base::paths::At;
+use crate::base::words::{Result, Text, say};
 
 /// A larger file is somebody's data.
 const LARGEST_SETTINGS: Size = Size::mib(1);

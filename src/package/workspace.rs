@@ -2,16 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use super::cases::{self, Scheme};
 use super::course::{self, CasesFile};
 use super::locate::{Contests, Format, Locator};
 use super::modules::Modules;
-use super::{archive, cph, own};
-use crate::cases::{self, Scheme};
-use crate::model::{Package, case_order};
-
+use super::{cph, own};
+use crate::base::archive;
+use crate::base::files::{self, Scratch};
+use crate::base::model::{Package, case_order};
+use crate::base::paths::At;
+use crate::base::words::{Result, Text, clip, say, unaccented};
 use crate::problems::builtin;
-use crate::support::files::{self, Scratch};
-use crate::words::{At, Result, Text, clip, say, unaccented};
 
 pub struct Workspace {
     pub root: PathBuf,

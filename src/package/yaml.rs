@@ -7,9 +7,10 @@ use std::path::Path;
 use serde::de::{self, Deserialize, DeserializeOwned, Deserializer};
 
 use super::keys::UnreadKeys;
-use crate::model::Size;
-use crate::support::decode;
-use crate::words::{At, Result, Text, clip, say};
+use crate::base::decode;
+use crate::base::model::Size;
+use crate::base::paths::At;
+use crate::base::words::{Result, Text, clip, say};
 
 /// A file may not grow past this size when its constants are filled in.
 const LARGEST_TEXT: Size = Size::mib(16);

@@ -7,7 +7,7 @@ mod sudoku;
 pub mod velha;
 pub mod velha_game;
 
-use crate::problem::Problem;
+use crate::base::model::Problem;
 
 /// Every built-in problem. A new one is one more line here.
 pub static BUILTINS: &[&dyn Problem] = &[&sudoku::Sudoku, &velha::Velha, &velha_game::VelhaGame];

@@ -4,9 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-use crate::model::group_of;
-use crate::problem::Problem;
-use crate::support::files::{self, name_of};
+use crate::base::files::{self, name_of};
+use crate::base::model::{Problem, group_of};
 
 pub struct GeneratedCase {
     pub name: String,

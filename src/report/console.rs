@@ -7,9 +7,9 @@ use std::sync::Mutex;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::sheet::{Sheet, Tone, printable};
-use crate::model::Event;
-use crate::support::lock;
-use crate::words::{Locale, Result, Text, say};
+use crate::base::model::Event;
+use crate::base::sync::lock;
+use crate::base::words::{Locale, Result, Text, say};
 
 pub struct Console {
     locale: Locale,
@@ -31,6 +31,7 @@ impl Console {
     pub fn event(&self, event: Event) {
         match event {
             Event::Warning(text) => self.warn(&text),
+            Event::Error(text) => self.error(&text),
             Event::Built { .. } => {}
             _ if !self.shows_progress => {}
             Event::Planned { cases } => lock(&self.bar)

@@ -8,8 +8,8 @@ use super::remarks::{Remark, remarks};
 use super::sheet::localised;
 use super::spreadsheet::Spreadsheet;
 use super::verify;
-use crate::model::{Kind, Marking, Report, Run, Verdict};
-use crate::words::{Locale, Text, number};
+use crate::base::model::{Kind, Marking, Report, Run, Verdict};
+use crate::base::words::{Locale, Text, number};
 
 const MAX_NAMES: usize = 20;
 const MARKING_TITLES: [&str; 6] = [

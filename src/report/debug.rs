@@ -2,8 +2,8 @@
 
 use super::evidence::with_colon;
 use super::sheet::{Sheet, Span, Tone};
-use crate::model::{Run, Verdict};
-use crate::words::{Text, clip, say};
+use crate::base::model::{Run, Verdict};
+use crate::base::words::{Text, clip, say};
 
 const MOST_CASES: usize = 10;
 const MOST_LINES: usize = 40;

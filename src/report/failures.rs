@@ -6,8 +6,8 @@ use super::grouping::group_by;
 use super::phrases::case_reason;
 use super::sheet::{Sheet, Span, Tone};
 use super::{hints, rerun};
-use crate::model::{CaseResult, Run, Verdict};
-use crate::words::{Text, clip, say, some_names};
+use crate::base::model::{CaseResult, Run, Verdict};
+use crate::base::words::{Text, clip, say, some_names};
 
 /// How much to show of a run's failures.
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::support::files::extension_of;
+use crate::base::files::extension_of;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
-use crate::model::{Report, Run};
+use crate::base::model::{Report, Run};
 
 /// Groups the items that share a key.
 pub fn group_by<T, K: Eq + Hash>(

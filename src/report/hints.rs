@@ -2,8 +2,8 @@
 
 use super::evidence::first_lines;
 use super::sheet::{Sheet, Span, Tone};
-use crate::model::{Hint, Run};
-use crate::words::{Text, say};
+use crate::base::model::{Hint, Run};
+use crate::base::words::{Text, say};
 
 pub fn show(sheet: &mut Sheet, run: &Run) {
     for hint in &run.hints {

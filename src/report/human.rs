@@ -4,8 +4,8 @@ use super::failures::ReportBudget;
 use super::remarks::{self, Remark};
 use super::sheet::{Sheet, Tone};
 use super::{grade, run, verify};
-use crate::model::{Kind, Report, Run, Verdict};
-use crate::words::{Locale, Text, say};
+use crate::base::model::{Kind, Report, Run, Verdict};
+use crate::base::words::{Locale, Text, say};
 
 const MAX_FAILURES: usize = 20;
 

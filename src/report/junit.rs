@@ -5,19 +5,17 @@ use std::io::{self, Write};
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::diff::DiffBudget;
-use super::evidence;
 use super::failures::{self, ReportBudget};
 use super::grouping::by_problem;
 use super::phrases::{
     author, case_reason, is_unsent, reason, terms, undecided, unmet_expectation, warnings,
 };
 use super::remarks::{Remark, remarks, test_name};
-use super::rerun;
 use super::run::notes;
 use super::sheet::{Sheet, localised, one_line};
-use super::verify;
-use crate::model::{CaseResult, Kind, Report, Run, Verdict};
-use crate::words::{Locale, Text, say};
+use super::{evidence, rerun, verify};
+use crate::base::model::{CaseResult, Kind, Report, Run, Verdict};
+use crate::base::words::{Locale, Text, say};
 
 pub fn write(report: &Report, locale: Locale, out: &mut dyn Write) -> io::Result<()> {
     let mut document = quick_junit::Report::new("juiz");

@@ -3,8 +3,9 @@
 use std::io::{self, Write};
 
 use super::sheet::{Sheet, Span, Tone};
-use crate::model::{Case, Content, Package, Size, seconds};
-use crate::words::{Locale, Result, Text, say, shown};
+use crate::base::model::{Case, Content, Package, Size, seconds};
+use crate::base::paths::shown;
+use crate::base::words::{Locale, Result, Text, say};
 
 /// A row per problem. Those that could not be read follow, each with its error.
 pub fn problems(

@@ -5,22 +5,23 @@ mod csv;
 mod debug;
 mod diff;
 mod evidence;
-mod failures;
-mod feedback;
+pub mod failures;
+
 mod format;
 mod grade;
-mod grouping;
+pub mod grouping;
 mod hints;
 mod html;
 mod human;
 mod json;
 mod junit;
 pub mod listing;
-mod phrases;
+pub mod merge;
+pub mod phrases;
 mod remarks;
 mod rerun;
-mod run;
-mod sheet;
+pub mod run;
+pub mod sheet;
 pub mod spreadsheet;
 pub mod stress;
 #[cfg(test)]
@@ -31,13 +32,13 @@ mod visible;
 use std::io::{self, Write};
 
 pub use console::Console;
-pub use feedback::{Disclosure, Feedback, FileNames, participant_numbers};
+
 pub use format::Format;
 pub use phrases::{flags, outcome, standing};
 pub use sheet::printable;
 
-use crate::model::Report;
-use crate::words::Locale;
+use crate::base::model::Report;
+use crate::base::words::Locale;
 
 /// The human format holds colour escapes, which the caller strips where they are not wanted.
 pub fn write(

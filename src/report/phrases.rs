@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::hints;
 use super::sheet::localised;
-use crate::model::{CaseResult, Confinement, Marking, Run, Size, StudentMarks, Verdict, seconds};
-use crate::words::{Locale, Text, clip, number, say};
+use crate::base::model::{
+    CaseResult, Confinement, Marking, Run, Size, StudentMarks, Verdict, seconds,
+};
+use crate::base::words::{Locale, Text, clip, number, say};
 
 const REASON_WIDTH: usize = 300;
 

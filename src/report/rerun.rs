@@ -1,8 +1,8 @@
 //! The command that judges one case again.
 
 use super::sheet::{Sheet, Tone, one_line};
-use crate::model::{CaseFilter, CaseResult, Run, is_within};
-use crate::words::{quoted, say};
+use crate::base::model::{CaseFilter, CaseResult, Run, is_within};
+use crate::base::words::{quoted, say};
 
 pub fn show(sheet: &mut Sheet, run: &Run, case: &CaseResult) {
     if let Some((before, after)) = &run.setup.rerun {

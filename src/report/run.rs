@@ -4,8 +4,8 @@ use super::debug;
 use super::failures::{self, ReportBudget};
 use super::phrases::{figures, fraction, group_name, is_unsent, outcome, score, terms};
 use super::sheet::{Sheet, Span, Tone};
-use crate::model::{GroupResult, Run, Verdict, group_of, is_within};
-use crate::words::{Text, say};
+use crate::base::model::{GroupResult, Run, Verdict, group_of, is_within};
+use crate::base::words::{Text, say};
 
 const MAX_GROUPS: usize = 16;
 

@@ -9,8 +9,8 @@ use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::model::Verdict;
-use crate::words::Locale;
+use crate::base::model::Verdict;
+use crate::base::words::Locale;
 
 /// Makes visible every character that could steer a terminal, except newlines.
 pub fn printable(text: &str) -> String {

@@ -9,8 +9,9 @@ use super::evidence::{case_message, dialogue_and_stderr, first_lines};
 use super::format::Format;
 use super::json;
 use super::sheet::{Sheet, Span, Tone};
-use crate::model::{Counterexample, CutTests, Message, Report, Search, Verdict};
-use crate::words::{Locale, say, shown};
+use crate::base::model::{Counterexample, CutTests, Message, Report, Search, Verdict};
+use crate::base::paths::shown;
+use crate::base::words::{Locale, say};
 
 pub fn write(
     search: &Search,

@@ -5,9 +5,9 @@ use super::grouping::{by_problem, distinct};
 use super::phrases::{group_name, has_judged_cases, score, undecided, unmet_expectation, warnings};
 use super::run::{group_verdict, header, notes};
 use super::sheet::{Sheet, Span, Tone};
-use crate::judge::{SolutionTime, TimeSuggestion, suggest_time_limit};
-use crate::model::{Report, Rule, Run, Verdict, seconds};
-use crate::words::{Text, say};
+use crate::base::model::{Report, Rule, Run, Verdict, seconds};
+use crate::base::words::{Text, say};
+use crate::score::{SolutionTime, TimeSuggestion, suggest_time_limit};
 
 /// More columns than this would not fit a terminal.
 const MAX_GROUPS: usize = 14;

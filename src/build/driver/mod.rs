@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use super::source_file::SourceFile;
 use super::source_info::{DriverInfo, FileName};
 use super::stage::{Staged, is_called_main};
-use crate::execution::files::{self, Files, Links};
-use crate::language::{Language, Languages};
-use crate::model::{Extras, Grader, Include};
-use crate::support::files::name_of;
-use crate::words::{Result, say};
+use crate::base::files::name_of;
+use crate::base::fileset::{self, Files, Links};
+use crate::base::model::{Extras, Grader, Include};
+use crate::base::words::{Result, say};
+use crate::source::language::{Language, Languages};
 
 /// What a package has for solutions in a language, if anything.
 pub fn include_for<'a>(
@@ -45,7 +45,7 @@ pub fn files_of(
     let folder = &include.folder;
     let mut paths = match &include.files {
         Some(names) => names.iter().map(|name| folder.join(name)).collect(),
-        None => files::paths_below(folder, Links::Followed),
+        None => fileset::paths_below(folder, Links::Followed),
     };
     // One folder may hold the drivers of all languages side by side.
     if include.language.is_empty() && extras.module.is_some() {
@@ -57,7 +57,7 @@ pub fn files_of(
         };
         paths.retain(|path| !is_for_another(path));
     }
-    files::open(folder, paths)
+    fileset::open(folder, paths)
 }
 
 /// Adds a package's files to a solution. With a `module`, the solution's main file becomes that

@@ -5,13 +5,13 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use crate::base::blob::Blob;
+use crate::base::files::name_of;
+use crate::base::fileset::Files;
 use crate::build::imports::has_headers;
 use crate::build::java;
 use crate::build::source_info::DriverInfo;
 use crate::build::stage::Staged;
-use crate::execution::files::Files;
-use crate::support::blob::Blob;
-use crate::support::files::name_of;
 
 /// What a `main` of the solution's own is renamed to.
 const SET_ASIDE: &str = "main_set_aside";

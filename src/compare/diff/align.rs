@@ -10,9 +10,9 @@ use std::ops::Range;
 use similar::algorithms::{Capture, Replace, myers};
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
 
+use crate::base::model::Comparison;
 use crate::compare::key::Key;
 use crate::compare::place::Pair;
-use crate::model::Comparison;
 
 /// Items of the answer that are replaced by items of the output. One range may be empty.
 pub type Edit = Pair<Range<usize>>;

@@ -6,10 +6,10 @@ use super::align::{Edit, Extent, align, shorter_side, starts};
 use super::change::{Change, KeptLine, Settled, Step};
 use super::window::{Document, Line};
 use super::words;
+use crate::base::model::Comparison;
 use crate::compare::key::Key;
 use crate::compare::place::{Cursor, Pair};
 use crate::compare::scan::{common_prefix, without_tolerance};
-use crate::model::Comparison;
 
 /// The lines of one text that take part in an alignment.
 pub struct Candidates<'a> {

@@ -11,8 +11,8 @@ use super::change::{Changes, Step};
 use super::token_window::{self, TokenWindow};
 use super::window::Document;
 use super::{by_lines, token_changes};
+use crate::base::model::Comparison;
 use crate::compare::place::{Cursor, Pair};
-use crate::model::Comparison;
 
 pub fn step(
     documents: Pair<Document>,

@@ -3,9 +3,8 @@
 use std::io;
 use std::ops::Range;
 
-use crate::compare::place::is_space;
-use crate::compare::place::{Cursor, Pair, is_continuation};
-use crate::support::blob::Blob;
+use crate::base::blob::Blob;
+use crate::compare::place::{Cursor, Pair, is_continuation, is_space};
 
 /// A diff lists at most this many changed, missing or extra lines.
 pub const MAX_CHANGES: usize = 200;

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::change::KeptLine;
-use crate::model::DiffLine;
+use crate::base::model::DiffLine;
 
 /// `bytes` as text, with each byte that is not UTF-8 written like `\xC3`.
 pub fn escape_invalid(bytes: &[u8]) -> String {

@@ -5,9 +5,9 @@ use std::io;
 use super::change::{Change, Changes, KeptLine};
 use super::escape::Escaping;
 use super::window::{Document, Line};
+use crate::base::model::{Comparison, Cut, DiffLine, DiffRow, Hunk, LineDiff};
 use crate::compare::key::Key;
 use crate::compare::place::{Cursor, Pair};
-use crate::model::{Comparison, Cut, DiffLine, DiffRow, Hunk, LineDiff};
 
 /// This many equal lines are kept before and after a change.
 const CONTEXT: usize = 2;

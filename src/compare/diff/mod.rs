@@ -27,8 +27,8 @@ pub use words::marks as changed_words;
 use super::matcher::Mismatch;
 use super::place::{Cursor, Pair};
 use super::scan;
-use crate::model::{Comparison, LineDiff, Mode};
-use crate::support::blob::Blob;
+use crate::base::blob::Blob;
+use crate::base::model::{Comparison, LineDiff, Mode};
 use change::{Change, Changes, MAX_CHANGES, Step};
 use window::Document;
 

@@ -1,8 +1,9 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::compare::{Match, tests::compare};
-use crate::model::{Cut, DiffLine, DiffRow};
+use crate::base::model::{Cut, DiffLine, DiffRow};
+use crate::compare::Match;
+use crate::compare::tests::compare;
 
 const EXACT: Comparison = Comparison::new(Mode::Exact);
 const LINES: Comparison = Comparison::new(Mode::Lines);
@@ -98,7 +99,7 @@ fn near_texts() -> impl Strategy<Value = (String, String)> {
 }
 
 proptest! {
-    #![proptest_config(crate::support::testing::seeded())]
+    #![proptest_config(crate::base::testing::seeded())]
 
     #[test]
     fn applying_an_exact_diff_to_the_answer_gives_the_output((output, answer) in near_texts()) {
@@ -128,7 +129,7 @@ proptest! {
         let lines = output.lines().zip(spaces.iter().cycle());
         let noisy: String = lines.map(|(line, spaces)| format!("{}{spaces}\n", line.to_uppercase())).collect();
         let plain = diff_of(&output, &answer, LINES);
-        let forgiven = diff_of(noisy + &end, &answer, LINES.with(crate::model::ComparisonChanges { ignore_case: true, tolerance: None, ..Default::default() }));
+        let forgiven = diff_of(noisy + &end, &answer, LINES.with(crate::base::model::ComparisonChanges { ignore_case: true, tolerance: None, ..Default::default() }));
         prop_assert_eq!(outline(&forgiven), outline(&plain));
         prop_assert_eq!(marked(&forgiven, DiffRow::expected), marked(&plain, DiffRow::expected));
     }
@@ -146,7 +147,7 @@ proptest! {
             answer += &format!("{n}{in_answer}");
             wrong.extend(is_wrong.then_some(n));
         }
-        let diff = diff_of(&output, &answer, TOKENS.with(crate::model::ComparisonChanges { ignore_case: false, tolerance: Some(1e-4), ..Default::default() }));
+        let diff = diff_of(&output, &answer, TOKENS.with(crate::base::model::ComparisonChanges { ignore_case: false, tolerance: Some(1e-4), ..Default::default() }));
         let right = (0..numbers.len()).filter(|n| !wrong.contains(n)).map(|n| n.to_string());
         prop_assert_eq!(unchanged_tokens(&answer, &diff, DiffRow::expected), Vec::from_iter(right));
     }

@@ -6,8 +6,8 @@ use super::align::{Alignment, Edit, starts};
 use super::change::{Change, KeptLine, Settled};
 use super::token_window::TokenWindow;
 use super::words::{narrowed, piece_ranges};
+use crate::base::model::Comparison;
 use crate::compare::place::{Cursor, Pair};
-use crate::model::Comparison;
 
 pub fn settle(sides: Pair<&TokenWindow>, alignment: &Alignment, comparison: Comparison) -> Settled {
     let rows: Vec<Edit> = alignment.edits.iter().flat_map(single_tokens).collect();

@@ -6,10 +6,9 @@ use std::ops::Range;
 use super::by_lines::Candidates;
 use super::window::{Document, Window, end_of_last_token};
 use super::words::piece_ranges;
+use crate::base::model::{Comparison, Mode};
 use crate::compare::key::Key;
-use crate::compare::place::is_space;
-use crate::compare::place::{Cursor, Pair};
-use crate::model::{Comparison, Mode};
+use crate::compare::place::{Cursor, Pair, is_space};
 
 /// This many tokens of each text are aligned at a time.
 const WINDOW_TOKENS: usize = 1000;

@@ -1,7 +1,7 @@
 //! A diff as the text that `diff -u` writes and `patch` reads.
 
-use crate::model::{Cut, DiffLine, DiffRow, Hunk, LineDiff};
-use crate::words::say;
+use crate::base::model::{Cut, DiffLine, DiffRow, Hunk, LineDiff};
+use crate::base::words::say;
 
 pub fn unified(diff: &LineDiff) -> String {
     let mut text = String::from("--- expected\n+++ got\n");

@@ -2,11 +2,10 @@
 
 use std::io::{self, BufRead, Read};
 
-use crate::compare::place::Cursor;
-use crate::compare::place::is_space;
+use crate::base::blob::Blob;
+use crate::base::model::{Comparison, Mode};
+use crate::compare::place::{Cursor, is_space};
 use crate::compare::search::{after_last, find_last};
-use crate::model::{Comparison, Mode};
-use crate::support::blob::Blob;
 
 /// A line of more bytes than this is never read whole.
 const LONGEST_LINE: u64 = 256 << 10;

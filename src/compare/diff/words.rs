@@ -4,13 +4,12 @@ use std::ops::Range;
 
 use super::align::{Edit, Extent, align};
 use super::change::character_end;
+use crate::base::model::{Comparison, Mode};
 use crate::compare::fold::Folder;
 use crate::compare::key::{Key, pieces, same_words, significant_part};
 use crate::compare::numbers::numbers;
-use crate::compare::place::is_space;
-use crate::compare::place::{Pair, is_continuation};
+use crate::compare::place::{Pair, is_continuation, is_space};
 use crate::compare::scan::common_prefix;
-use crate::model::{Comparison, Mode};
 
 /// From the first difference on, this many words and spaces of a line are aligned. That is more
 /// than the diff keeps of a line.

@@ -11,8 +11,8 @@ pub use lexer::Number;
 
 use super::place::Pair;
 use super::search::after_last;
-use crate::model::Comparison;
-use crate::support::blob::{Blob, Reader};
+use crate::base::blob::{Blob, Reader};
+use crate::base::model::Comparison;
 use lexer::{LOOKBACK, Lexer};
 
 /// Reads the numbers of a text of any size, in order.

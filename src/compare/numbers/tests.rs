@@ -2,9 +2,9 @@ use proptest::prelude::*;
 use regex_lite::Regex;
 
 use super::*;
+use crate::base::model::{ComparisonChanges, Mode, Verdict};
 use crate::compare::tests::{compare, verdict};
 use crate::compare::{Match, Place};
-use crate::model::{ComparisonChanges, Mode, Verdict};
 
 const NUMBERS: Comparison = Comparison::new(Mode::Numbers);
 
@@ -68,7 +68,7 @@ fn near_texts() -> impl Strategy<Value = (String, String)> {
 }
 
 proptest! {
-    #![proptest_config(crate::support::testing::seeded())]
+    #![proptest_config(crate::base::testing::seeded())]
 
     #[test]
     fn the_lexer_agrees_with_the_definition(text in "[0015..eE+−é€\u{301}x, -]{0,18}") {

@@ -16,11 +16,11 @@ use regex_lite::Regex;
 use self::code::Code;
 use self::diagnostic::{Diagnostic, Severity};
 use super::table::{Facts, Table};
+use crate::base::model::{Hint, SourcePlace};
+use crate::base::words::{Text, clip};
 use crate::build::SourceInfo;
-use crate::explain::driver;
-use crate::language::{Language, standard};
-use crate::model::{Hint, SourcePlace};
-use crate::words::{Text, clip};
+use crate::judge::failure::driver;
+use crate::source::language::{Language, standard};
 
 static ERRORS: LazyLock<Table> = LazyLock::new(|| Table::parse(include_str!("errors.toml")));
 static WARNINGS: LazyLock<Table> = LazyLock::new(|| Table::parse(include_str!("warnings.toml")));

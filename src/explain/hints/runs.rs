@@ -17,9 +17,9 @@ pub use self::layout::Layout;
 pub use self::rows::Trial;
 use self::rows::{Extras, ROWS};
 use super::table::Facts;
+use crate::base::model::{Hint, SourcePlace, Verdict};
+use crate::base::words::{Text, clip};
 use crate::build::SourceInfo;
-use crate::model::{Hint, SourcePlace, Verdict};
-use crate::words::{Text, clip};
 
 const LONGEST_LINE: usize = 200;
 

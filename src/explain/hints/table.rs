@@ -6,8 +6,8 @@ use std::sync::OnceLock;
 use regex_lite::Regex;
 use serde::Deserialize;
 
-use crate::language::Language;
-use crate::words::{Text, clip};
+use crate::base::words::{Text, clip};
+use crate::source::language::Language;
 
 /// A sentence quotes at most this many characters of a fact.
 const LONGEST_QUOTE: usize = 60;

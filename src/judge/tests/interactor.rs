@@ -1,13 +1,13 @@
 use std::time::Duration;
 
 use super::judge_one;
-use crate::model::{
-    BadReply, Body, Call, Case, CaseResult, Content, Interactor, Package, Protocol, Reply, Ruling,
-    Source, Tool, Verdict,
+use crate::base::model::{
+    BadReply, Body, Call, Case, CaseResult, Cause, Content, Interactor, Package, Protocol, Reply,
+    Ruling, Source, Tool, Verdict,
 };
 
 /// A protocol that no package format has, which shows that the judge needs none of those.
-#[derive(Debug)]
+#[derive(Debug, Hash)]
 struct TenOrTwenty;
 
 impl Protocol for TenOrTwenty {
@@ -92,8 +92,8 @@ fn two_sides_that_wait_for_each_other_are_told_so() {
         Duration::from_millis(200),
     );
     assert_eq!(
-        (result.verdict, result.cause.as_str()),
-        (Verdict::Tle, "flush")
+        (result.verdict, result.cause.clone()),
+        (Verdict::Tle, Some(Cause::Flush))
     );
     assert_eq!(result.detail.unwrap().dialogue.unwrap(), "< 21\n");
 }
@@ -102,8 +102,8 @@ fn two_sides_that_wait_for_each_other_are_told_so() {
 fn a_sleeping_solution_is_not_told_to_flush() {
     let result = converse(WANTS_DOUBLE, "sleep 100", Duration::from_millis(200));
     assert_eq!(
-        (result.verdict, result.cause.as_str()),
-        (Verdict::Tle, "wall")
+        (result.verdict, result.cause.clone()),
+        (Verdict::Tle, Some(Cause::WallLimit))
     );
 }
 

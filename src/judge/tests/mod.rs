@@ -1,20 +1,18 @@
 //! Unit tests of the judge's parts. Programs here are shell scripts, which need no toolchain.
 
 mod interactor;
-mod ledger;
 mod modules;
-mod scoring;
+mod results;
 
-use std::time::Duration;
-
-use super::{Judge, Settings, Submission};
-use crate::model::{CaseResult, Group, Package, Run, Setup, Size, Source, Verdict};
-use crate::words::Text;
+use super::{Judge, Options, Submission};
+use crate::base::model::{CaseResult, Cause, Package, Run, Source, Verdict};
+use crate::base::words::Text;
+use crate::score::tests::{setup, verdicts};
 
 fn judge_one(package: Package, source: Source) -> Run {
-    let observer = Box::new(|_: crate::model::Event| {});
+    let observer = Box::new(|_: crate::base::model::Event| {});
     let judge = Judge::new(
-        Settings::default(),
+        Options::default(),
         Default::default(),
         Default::default(),
         observer,
@@ -22,39 +20,12 @@ fn judge_one(package: Package, source: Source) -> Run {
     .unwrap();
     let problem = judge.prepare(package).unwrap();
     judge
-        .judge(&[Submission::new(&problem, source)])
+        .judge_many(&[Submission::new(&problem, source)], |judged| judged.run)
         .remove(0)
-        .run
-}
-
-fn setup(scoring: Option<Group>) -> Setup {
-    Setup {
-        origin: Text::default(),
-        comparison: Text::default(),
-        time: Duration::ZERO,
-        memory: Size(0),
-        output: Size(0),
-        filtered: false,
-        sharded: false,
-        debug: false,
-        fail_fast: false,
-        exhaustive: false,
-        stops_when_settled: false,
-        scoring,
-        scored: true,
-        pe_credit: None,
-        milder_failures: Vec::new(),
-        rerun: None,
-    }
-}
-
-fn verdicts(cases: &[CaseResult]) -> String {
-    let codes: Vec<_> = cases.iter().map(|case| case.verdict.to_string()).collect();
-    codes.join(" ")
 }
 
 fn failure(name: &str) -> CaseResult {
     let mut result = CaseResult::new(name, Verdict::Ac);
-    result.fail(Verdict::Wa, "different", Text::default());
+    result.fail(Verdict::Wa, Cause::Different, Text::default());
     result
 }

@@ -1,8 +1,7 @@
 use std::io::{BufRead, Write};
 
 use super::{judge_one, verdicts};
-use crate::model::{Body, Case, Content, Package, Source};
-use crate::problem::{InputError, Problem, SolveError};
+use crate::base::model::{Body, Case, Content, InputError, Package, Problem, SolveError, Source};
 
 struct Fragile;
 

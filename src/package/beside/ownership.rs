@@ -9,10 +9,10 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::TEST_FOLDERS;
-use crate::cases::Suite;
-use crate::model::Case;
-use crate::support::files;
-use crate::words::{say, some_names};
+use crate::base::files;
+use crate::base::model::Case;
+use crate::base::words::{say, some_names};
+use crate::package::cases::Suite;
 
 const SEPARATORS: [char; 4] = ['-', '_', '.', ' '];
 

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use super::ownership::is_index;
+use crate::base::decode;
+use crate::base::words::unaccented;
 use crate::package::own::SETTINGS;
 use crate::package::workspace::Workspace;
 use crate::problems::builtin;
-use crate::support::decode;
-use crate::words::unaccented;
 
 /// Returns the names of the problems that `stem` spells in another way, or else of those that it is
 /// the index of.

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 
 use super::protocol::Boca;
 use super::shell::{self, file_name, looks_like_a_path, words};
-use crate::model::{Body, Scripted, Source, Tool};
-use crate::support::files::name_of;
+use crate::base::files::name_of;
+use crate::base::model::{Body, Scripted, Source, Tool};
 
 const RUN_COMPILE_SCRIPT: &str = include_str!("compile.sh");
 

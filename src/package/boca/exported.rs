@@ -6,11 +6,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::model::{Package, Size};
+use crate::base::decode;
+use crate::base::files::{children, name_of};
+use crate::base::model::{Package, Size};
+use crate::base::paths::At;
+use crate::base::words::Result;
 use crate::package::file_name;
-use crate::support::decode;
-use crate::support::files::{children, name_of};
-use crate::words::{At, Result};
 
 /// How such a script starts.
 pub const HEADER: &str = "#!/bin/bash\n# Written by juiz export, which reads these settings too.\n";

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::cases::{self, Scheme};
-use crate::model::{Case, Content, Package};
-use crate::support::files::{children, extension_of, name_of};
-use crate::words::{At, Result, say};
+use crate::base::files::{children, extension_of, name_of};
+use crate::base::model::{Case, Content, Package};
+use crate::base::paths::At;
+use crate::base::words::{Result, say};
+use crate::package::cases::{self, Scheme};
 
 /// BOCA pairs an input with the output of the same name, whatever that is. The usual ways to name
 /// cases serve for the inputs that have no such output.

@@ -12,10 +12,11 @@ use std::path::{Path, PathBuf};
 
 use super::programs::programs;
 use super::{ini_value, keys, links};
-use crate::model::{Comparison, Content, ExitStatuses, Mode, Package, Variant, Verdict};
-use crate::support::decode;
-use crate::support::files::name_of;
-use crate::words::{At, Result, say};
+use crate::base::decode;
+use crate::base::files::name_of;
+use crate::base::model::{Comparison, Content, ExitStatuses, Mode, Package, Variant, Verdict};
+use crate::base::paths::At;
+use crate::base::words::{Result, say};
 
 /// BOCA's usual file names. The first that a package has stands in for the languages that it lacks.
 const USUAL_NAMES: [&str; 9] = ["c", "cpp", "cc", "java", "py3", "py", "py2", "kt", "pas"];

@@ -1,6 +1,6 @@
 //! How BOCA calls a `compare/` script, and reads its exit status.
 
-use crate::model::{BadReply, Call, Protocol, Reply, Ruling, Verdict};
+use crate::base::model::{BadReply, Call, Protocol, Reply, Ruling, Verdict};
 
 const OUTPUT: &str = "output";
 
@@ -11,7 +11,7 @@ const WRONG_ANSWER: i32 = 6;
 /// A script that prints more lines than this has printed a diff.
 const LONGEST_EXPLANATION: usize = 3;
 
-#[derive(Debug)]
+#[derive(Debug, Hash)]
 pub struct Boca;
 
 impl Protocol for Boca {

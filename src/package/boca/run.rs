@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::shell::{self, looks_like_a_path, words};
-use crate::model::ExitStatuses;
-use crate::support::files::{children, descendants, name_of};
-use crate::words::{At, Result, say};
+use crate::base::files::{children, descendants, name_of};
+use crate::base::model::ExitStatuses;
+use crate::base::paths::At;
+use crate::base::words::{Result, say};
 
 /// Words that come before a command's name.
 const PREFIXES: [&str; 8] = ["if", "then", "else", "elif", "do", "while", "exec", "time"];

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::support::decode;
+use crate::base::decode;
 
 /// The lines of a script without its comments. A binary, or a file that cannot be read, has none.
 pub fn code_of(path: &Path) -> Vec<String> {

@@ -6,9 +6,10 @@ use std::path::Path;
 use super::plan::Plan;
 use super::settings::{Dialect, Task};
 use super::{examples, listing};
-use crate::model::{Case, Content};
-use crate::support::files::{children, name_of};
-use crate::words::{At, Result, Text, say, shown};
+use crate::base::files::{children, name_of};
+use crate::base::model::{Case, Content};
+use crate::base::paths::{At, shown};
+use crate::base::words::{Result, Text, say};
 
 const TASK_MAKER: &str = "task-maker-rust";
 

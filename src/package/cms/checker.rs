@@ -5,9 +5,12 @@ use std::path::{Path, PathBuf};
 use super::plan::{Plan, ScoreType};
 use super::programs::{files_called, is_source};
 use super::settings::Task;
-use crate::model::{BadReply, Call, Protocol, Reply, Ruling, Source, Tool, Verdict};
-use crate::support::files::name_of;
-use crate::words::{At, Result, Text, clip, say, shown};
+use crate::base::digest::hash_float;
+use crate::base::files::name_of;
+use crate::base::model::{BadReply, Call, Protocol, Reply, Ruling, Source, Tool, Verdict};
+use crate::base::paths::{At, shown};
+use crate::base::words::{Result, Text, clip, say};
+use educe::Educe;
 
 /// Where a checker may be, as a folder and a name.
 const PLACES: [(&str, &str); 2] = [("check", "checker"), ("cor", "correttore")];
@@ -17,9 +20,11 @@ const ROUNDING: f64 = 1e-6;
 
 const OUTPUT: &str = "output";
 
-#[derive(Debug)]
+#[derive(Debug, Educe)]
+#[educe(Hash)]
 struct Cms {
     /// If set, a case passes with any score above 0 and up to this, and fails with any other.
+    #[educe(Hash(method(hash_float)))]
     threshold: Option<f64>,
 }
 

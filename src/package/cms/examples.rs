@@ -7,12 +7,13 @@ use globset::Glob;
 
 use super::plan::Plan;
 use super::programs::{GRADER_NAMES, SOLUTIONS, is_source};
-use crate::model::Requirement::{self, NotPartlyRight, PartlyRight, Permitted, Required};
-use crate::model::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
-use crate::model::{Example, Rule, Source};
-use crate::support::decode;
-use crate::support::files::{children, stem_of};
-use crate::words::{Text, clip, say, shown};
+use crate::base::decode;
+use crate::base::files::{children, stem_of};
+use crate::base::model::Requirement::{self, NotPartlyRight, PartlyRight, Permitted, Required};
+use crate::base::model::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
+use crate::base::model::{Example, Rule, Source};
+use crate::base::paths::shown;
+use crate::base::words::{Text, clip, say};
 
 const OFFICIAL_NAMES: [&str; 2] = ["solution", "soluzione"];
 

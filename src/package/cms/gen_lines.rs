@@ -4,8 +4,9 @@ use std::path::Path;
 
 use super::listing::{CaseSet, Draft, check_points};
 use super::settings::Dialect;
-use crate::support::decode;
-use crate::words::{At, Result, clip, say};
+use crate::base::decode;
+use crate::base::paths::At;
+use crate::base::words::{Result, clip, say};
 
 /// What a line means for judging.
 enum Line<'a> {

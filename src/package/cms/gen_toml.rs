@@ -8,9 +8,10 @@ use serde::de::IgnoredAny;
 use toml::Spanned;
 
 use super::listing::{Draft, check_points};
+use crate::base::decode;
+use crate::base::paths::At;
+use crate::base::words::{Result, clip, say};
 use crate::package::toml_text::SettingsText;
-use crate::support::decode;
-use crate::words::{At, Result, clip, say};
 
 type Tables = BTreeMap<Spanned<String>, Table>;
 

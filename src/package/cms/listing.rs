@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::settings::Dialect;
 use super::{gen_lines, gen_toml};
-use crate::words::{At, Result, clip, say};
+use crate::base::paths::At;
+use crate::base::words::{Result, clip, say};
 
 const GEN_TOML: &str = "gen/gen.toml";
 const CASES_GEN: &str = "gen/cases.gen";

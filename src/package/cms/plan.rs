@@ -8,8 +8,9 @@ use serde_json::Value;
 use super::listing::{self, Listing, Subtask, check_case_count, check_points};
 use super::settings::{Dialect, Task};
 use super::{cases, parameters};
-use crate::model::{Accept, Fold, Group};
-use crate::words::{At, Result, Text, clip, say, shown};
+use crate::base::model::{Accept, Fold, Group};
+use crate::base::paths::{At, shown};
+use crate::base::words::{Result, Text, clip, say};
 
 const USUAL_TOTAL: f64 = 100.0;
 

@@ -3,11 +3,12 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::model::{Grader, Include};
+use crate::base::decode;
+use crate::base::files::{children, extension_of, name_of, stem_of};
+use crate::base::model::{Grader, Include};
+use crate::base::paths::At;
+use crate::base::words::{Result, say};
 use crate::package::programs::is_companion;
-use crate::support::decode;
-use crate::support::files::{children, extension_of, name_of, stem_of};
-use crate::words::{At, Result, say};
 
 pub const SOLUTIONS: &str = "sol";
 

@@ -8,13 +8,14 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use super::listing;
-use crate::model::{Limits, NamedFiles, Size};
+use crate::base::decode;
+use crate::base::files::{extension_of, name_of};
+use crate::base::model::{Limits, NamedFiles, Size};
+use crate::base::paths::{At, shown};
+use crate::base::words::{Result, Text, clip, say};
 use crate::package::file_name;
 use crate::package::toml_text::SettingsText;
 use crate::package::yaml::{self, Words};
-use crate::support::decode;
-use crate::support::files::{extension_of, name_of};
-use crate::words::{At, Result, Text, clip, say, shown};
 
 const TASK_YAML: &str = "task.yaml";
 

@@ -10,11 +10,11 @@ mod vpl;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::links;
-use crate::cases;
-use crate::model::{Case, CaseOptions, Content, Package};
-use crate::support::{decode, files};
-use crate::words::{At, Result, Text, clip, quoted, say, shown};
+use super::{cases, links};
+use crate::base::model::{Case, CaseOptions, Content, Package};
+use crate::base::paths::{At, shown};
+use crate::base::words::{Result, Text, clip, quoted, say};
+use crate::base::{decode, files, paths};
 
 const MOST_CASES: usize = 10_000;
 
@@ -142,7 +142,7 @@ impl CasesFile {
     }
 
     fn check_within(&self, path: &Path) -> Result<()> {
-        if links::leaves(&self.root.canonicalize().at(&self.root)?, path) {
+        if paths::leaves(&self.root.canonicalize().at(&self.root)?, path) {
             return Err(say::leads_outside(shown(path))).at(&self.root);
         }
         Ok(())

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use crate::model::Size;
-use crate::support::decode;
-use crate::words::Result;
+use crate::base::decode;
+use crate::base::model::Size;
+use crate::base::words::Result;
 
 pub enum SavedText {
     Utf8(String),

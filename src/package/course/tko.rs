@@ -8,10 +8,10 @@ use serde::Deserialize;
 use super::names::CaseNames;
 use super::saved_text::SavedText;
 use super::{CasesFile, check_count};
-use crate::model::{Case, Comparison, Content, Mode, Package};
-use crate::package::links;
-use crate::support::files;
-use crate::words::{At, Result, Text, clip, say, shown};
+use crate::base::model::{Case, Comparison, Content, Mode, Package};
+use crate::base::paths::{At, shown};
+use crate::base::words::{Result, Text, clip, say};
+use crate::base::{files, paths};
 
 const MOST_LOADS: usize = 16;
 
@@ -141,7 +141,7 @@ impl Loader {
     fn load_from(&mut self, path: &Path, other: &str) -> Result<Vec<Test>> {
         let target = files::folder_of(path).join(other);
         let real = target.canonicalize().unwrap_or_else(|_| target.clone());
-        if links::leaves(&self.collection, &target) || files::extension_of(&real) != "toml" {
+        if paths::leaves(&self.collection, &target) || files::extension_of(&real) != "toml" {
             return Err(say::load_leads_outside(clip(other, 100)));
         }
         self.load(&target)

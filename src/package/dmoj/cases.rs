@@ -12,10 +12,12 @@ use super::layout::Slot;
 use super::node::Node;
 use super::programs::{self, Called};
 use super::rule::Rule;
-use crate::model::{Case, CaseOptions, Content, Interactor, Package, Size, Unbuffered, Validator};
+use crate::base::blob::Blob;
+use crate::base::model::{
+    Case, CaseOptions, Content, Interactor, Package, Size, Unbuffered, Validator,
+};
+use crate::base::words::{Result, say};
 use crate::package::file_name;
-use crate::support::blob::Blob;
-use crate::words::{Result, say};
 
 const USUAL_OUTPUT_LIMIT: Size = Size::mib(24);
 

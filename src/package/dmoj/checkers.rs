@@ -2,9 +2,12 @@
 
 use super::floats::{ErrorMode, Floats};
 use super::node::Node;
-use crate::words::{Result, clip, say};
+use crate::base::digest::hash_floats;
+use crate::base::words::{Result, clip, say};
+use educe::Educe;
 
-#[derive(Debug)]
+#[derive(Debug, Educe)]
+#[educe(Hash)]
 pub enum Checker {
     Standard,
     Identical,
@@ -17,6 +20,7 @@ pub enum Checker {
     },
     LineCount,
     LineMatches {
+        #[educe(Hash(method(hash_floats)))]
         points: Vec<f64>,
         needs_every_line: bool,
     },

@@ -2,13 +2,13 @@
 
 use super::node::Node;
 use super::text::{float, trim};
-use crate::model::{BadReply, Call, Protocol, Reply, Ruling, Verdict};
-use crate::words::{Result, say};
+use crate::base::model::{BadReply, Call, Protocol, Reply, Ruling, Verdict};
+use crate::base::words::{Result, say};
 
 /// The file in which a checker finds the solution's output.
 pub const OUTPUT: &str = "output";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Contrib {
     Default,
     Testlib,

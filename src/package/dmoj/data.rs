@@ -5,12 +5,13 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::node::Node;
-use crate::model::Content;
+use crate::base::blob::{Blob, Spool};
+use crate::base::model::Content;
+use crate::base::paths::{At, shown};
+use crate::base::words::{Result, clip, say};
+use crate::base::{decode, files};
 use crate::package::links;
 use crate::package::staging::Staging;
-use crate::support::blob::{Blob, Spool};
-use crate::support::{decode, files};
-use crate::words::{At, Result, clip, say, shown};
 
 pub struct Data<'a, 's> {
     pub root: &'a Path,

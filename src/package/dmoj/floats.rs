@@ -1,18 +1,23 @@
 //! The checkers `floats`, `floatsabs` and `floatsrel`.
 
-use super::text::{float, lines, words};
-use crate::words::{Result, Text, clip, say};
+use educe::Educe;
 
-#[derive(Clone, Copy, Debug)]
+use super::text::{float, lines, words};
+use crate::base::digest::hash_float;
+use crate::base::words::{Result, Text, clip, say};
+
+#[derive(Clone, Copy, Debug, Hash)]
 pub enum ErrorMode {
     Absolute,
     Relative,
     Either,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Educe)]
+#[educe(Hash)]
 pub struct Floats {
     /// The error allowed is ten to the minus this.
+    #[educe(Hash(method(hash_float)))]
     pub precision: f64,
     pub mode: ErrorMode,
 }

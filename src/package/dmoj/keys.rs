@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::node::Node;
+use crate::base::words::{Result, Text, say};
 use crate::package::keys::UnreadKeys;
-use crate::words::{Result, Text, say};
 
 /// A case may have these itself, or inherit them.
 const OF_A_CASE: &[&str] = &[

@@ -1,8 +1,8 @@
 //! The order of the cases, their names, and how they earn points.
 
 use super::node::{Node, Scope};
-use crate::model::{Accept, Fold, Group};
-use crate::words::{Result, say};
+use crate::base::model::{Accept, Fold, Group};
+use crate::base::words::{Result, say};
 
 const MOST_CASES: usize = 10_000;
 

@@ -21,8 +21,9 @@ use serde_json::Value;
 
 use super::staging::Staging;
 use super::yaml;
-use crate::model::{NamedFiles, Package, seconds};
-use crate::words::{At, Result, say, shown};
+use crate::base::model::{NamedFiles, Package, seconds};
+use crate::base::paths::{At, shown};
+use crate::base::words::{Result, say};
 use cases::CaseReader;
 use data::Data;
 use layout::{Layout, List};

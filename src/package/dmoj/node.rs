@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
+use crate::base::words::{Result, Text, clip, say};
 use crate::package::file_name;
-use crate::words::{Result, Text, clip, say};
 
 /// Sums of numbers up to this stay finite.
 const LARGEST_QUANTITY: f64 = 1e15;

@@ -6,7 +6,7 @@ use regex_lite::{Regex, RegexBuilder};
 use serde_json::{Map, Value, json};
 
 use super::node::{Node, Scope};
-use crate::words::{Result, say};
+use crate::base::words::{Result, say};
 
 /// The size of an expression bounds the time that each name can take.
 const LARGEST_EXPRESSION: usize = 32 << 10;

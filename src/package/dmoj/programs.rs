@@ -6,9 +6,9 @@ use std::time::Duration;
 use super::contrib::{Contrib, OUTPUT};
 use super::data::Data;
 use super::node::Node;
-use crate::model::{Body, Call, Limits, Size, Source, Tool, ToolLimits};
-use crate::support::{decode, files};
-use crate::words::{Result, say};
+use crate::base::model::{Body, Call, Limits, Size, Source, Tool, ToolLimits};
+use crate::base::words::{Result, say};
+use crate::base::{decode, files};
 
 const LONGEST_ARGUMENTS: usize = 4096;
 

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::checkers::Checker;
 use super::text::{all_lines, is_space, lines, trim, trim_end, words};
-use crate::model::{Comparison, Expectation, Mode, Rejection};
-use crate::support::decode;
-use crate::words::{Text, say};
+use crate::base::decode;
+use crate::base::model::{Cause, Comparison, Expectation, Mode, Rejection};
+use crate::base::words::{Text, say};
 
 /// How one case is judged.
-#[derive(Debug)]
+#[derive(Debug, Hash)]
 pub struct Rule {
     pub checker: Arc<Checker>,
     /// Whether the answer's bytes are taken as they are.
@@ -104,7 +104,7 @@ impl Rule {
 }
 
 fn wrong(cause: &str, message: Text) -> Rejection {
-    let cause = cause.to_owned();
+    let cause = Cause::named(cause);
     Rejection::Output { cause, message }
 }
 

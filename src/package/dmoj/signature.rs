@@ -2,8 +2,8 @@
 
 use super::data::Data;
 use super::node::Node;
-use crate::model::{Extras, Grader, Include};
-use crate::words::Result;
+use crate::base::model::{Extras, Grader, Include};
+use crate::base::words::Result;
 
 /// The solution is built through a file of the second name, which includes it under the first.
 const SOLUTION: &str = "submission";

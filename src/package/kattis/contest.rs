@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::has_settings;
+use crate::base::files;
+use crate::base::paths::{At, UNPACKED_FOLDER};
+use crate::base::words::Result;
 use crate::package::links;
-use crate::support::files;
-use crate::words::{At, Result, UNPACKED_FOLDER};
 
 /// The files by which DOMjudge, BAPCtools and the ICPC's tools know the folder of a contest.
 const MARKERS: [&str; 3] = ["contest.yaml", "problems.yaml", "problemset.yaml"];

@@ -9,10 +9,11 @@ use serde::de::DeserializeOwned;
 use super::flags;
 use super::metadata::{self, Grading, Metadata};
 use super::settings::{CaseSettings, Settings};
-use crate::cases::{self, Scheme, Suite};
-use crate::model::{Case, CaseOptions, Package, group_of};
+use crate::base::model::{Case, CaseOptions, Package, group_of};
+use crate::base::paths::At;
+use crate::base::words::{Result, Text, say};
+use crate::package::cases::{self, Scheme, Suite};
 use crate::package::yaml;
-use crate::words::{At, Result, Text, say};
 
 const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 

@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use regex_lite::Regex;
 
-use crate::model::{Limits, Package};
+use crate::base::decode;
+use crate::base::model::{Limits, Package};
+use crate::base::paths::At;
+use crate::base::words::{Result, Text, clip, say};
 use crate::package::keys;
-use crate::support::decode;
-use crate::words::{At, Result, Text, clip, say};
 
 pub const FILE: &str = "domjudge-problem.ini";
 pub const TIME_FILE: &str = ".timelimit";

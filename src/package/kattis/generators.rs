@@ -4,11 +4,12 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use super::node::Node;
-use crate::cases::MOST_FILES;
-use crate::model::{Package, group_of};
+use crate::base::files;
+use crate::base::model::{Package, group_of};
+use crate::base::paths::At;
+use crate::base::words::{Result, clip, say};
+use crate::package::cases::MOST_FILES;
 use crate::package::yaml;
-use crate::support::files;
-use crate::words::{At, Result, clip, say};
 
 const FILE: &str = "generators/generators.yaml";
 const JUDGED_FOLDERS: [&str; 2] = ["sample", "secret"];

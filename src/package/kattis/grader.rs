@@ -2,9 +2,9 @@
 
 use super::data::{Folder, Tree, settings_error, subfolders};
 use super::settings::{OnReject, Settings};
-use crate::model::{Accept, Fold, Group, Verdict};
+use crate::base::model::{Accept, Fold, Group, Verdict};
+use crate::base::words::{Result, clip, say};
 use crate::package::yaml::Words;
-use crate::words::{Result, clip, say};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum ProblemType {

@@ -8,8 +8,9 @@ use serde::Deserialize;
 use super::Version;
 use super::domjudge::{self, Ini};
 use super::metadata::{self, Metadata};
-use crate::model::{Example, Limits, Package, Size, TimeLimit, ToolLimits, seconds};
-use crate::words::{At, Result, Text, say, shown};
+use crate::base::model::{Example, Limits, Package, Size, TimeLimit, ToolLimits, seconds};
+use crate::base::paths::{At, shown};
+use crate::base::words::{Result, Text, say};
 
 /// The room that the judge gives a validator for its output and its files, in MiB.
 const VALIDATION_OUTPUT: f64 = 256.0;

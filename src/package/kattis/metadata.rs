@@ -8,8 +8,9 @@ use serde_json::Value;
 
 use super::Version;
 use super::limits::StatedLimits;
+use crate::base::paths::At;
+use crate::base::words::{Result, Text, clip, say};
 use crate::package::yaml::{self, Words};
-use crate::words::{At, Result, Text, clip, say};
 
 pub const FILE: &str = "problem.yaml";
 

@@ -21,9 +21,10 @@ use std::path::Path;
 use super::programs::tool;
 use super::protocols::Kattis;
 use super::{leftovers, locale_of, misnamed};
-use crate::model::{Content, Include, Package, Validator};
-use crate::support::files;
-use crate::words::{Result, say, shown};
+use crate::base::files;
+use crate::base::model::{Content, Include, Package, Validator};
+use crate::base::paths::shown;
+use crate::base::words::{Result, say};
 use metadata::Metadata;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

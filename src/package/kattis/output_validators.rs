@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use super::metadata::{self, Metadata};
 use super::{Version, domjudge};
-use crate::cases::is_executable;
-use crate::model::{BadReply, Call, Interactor, Package, Protocol, Reply, Ruling, Verdict};
+use crate::base::files;
+use crate::base::model::{BadReply, Call, Interactor, Package, Protocol, Reply, Ruling, Verdict};
+use crate::base::paths::{At, shown};
+use crate::base::words::{Result, say};
+use crate::package::cases::is_executable;
 use crate::package::leftovers;
 use crate::package::programs::tool;
 use crate::package::protocols::Kattis;
-use crate::support::files;
-use crate::words::{At, Result, say, shown};
 
 const FOLDER: &str = "output_validator";
 const LEGACY_FOLDER: &str = "output_validators";
@@ -100,7 +101,7 @@ fn find_legacy(root: &Path) -> Vec<PathBuf> {
 }
 
 /// The format's protocol, with what `score.txt` and `score_multiplier.txt` mean in one problem.
-#[derive(Debug)]
+#[derive(Debug, Hash)]
 enum Scores {
     /// In a pass-fail problem the exit status alone decides.
     Ignored,

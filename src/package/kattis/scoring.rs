@@ -6,9 +6,10 @@ use super::grader::{
     ProblemType, legacy_group, milder_failures, refuse_lenient_grader, uses_legacy_grader,
 };
 use super::settings::{Aggregation, OnReject, Settings};
-use crate::model::{Accept, Fold, Group, Package, is_within};
+use crate::base::model::{Accept, Fold, Group, Package, is_within};
+use crate::base::paths::shown;
+use crate::base::words::{Result, Text, clip, say};
 use crate::package::yaml::Words;
-use crate::words::{Result, Text, clip, say, shown};
 
 /// The scores of inner groups may exceed their group's maximum by this much rounding error.
 const SCORE_TOLERANCE: f64 = 1e-9;

@@ -5,9 +5,9 @@ use serde::de::IgnoredAny;
 
 use super::flags;
 use super::metadata::{Grading, OldOnReject};
-use crate::model::CaseOptions;
+use crate::base::model::CaseOptions;
+use crate::base::words::{Result, clip, say};
 use crate::package::yaml::Words;
-use crate::words::{Result, clip, say};
 
 /// `testdata.yaml` or `test_group.yaml`.
 #[derive(Clone, Default, Deserialize)]

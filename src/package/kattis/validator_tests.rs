@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::settings::Settings;
-use crate::cases::{data_folder_name, is_data_folder};
-use crate::model::{Case, CaseOptions, Claim, Content, Package, ValidatorTest};
+use crate::base::files;
+use crate::base::model::{Case, CaseOptions, Claim, Content, Package, ValidatorTest};
+use crate::base::paths::At;
+use crate::base::words::{Result, say};
+use crate::package::cases::{data_folder_name, is_data_folder};
 use crate::package::yaml;
-use crate::support::files;
-use crate::words::{At, Result, say};
 
 #[derive(Clone, Copy)]
 enum Kind {

@@ -13,12 +13,13 @@ use super::links;
 use super::protocols::Testlib;
 use super::staging::Staging;
 use super::toml_text::SettingsText;
-use crate::model::Verdict::{Ac, Mle, Ole, Pe, Re, Tle, Wa};
-use crate::model::{
-    Case, Content, Example, Limits, Package, Requirement, Source, Tool, Validator, Verdict,
+use crate::base::model::Verdict::{self, Ac, Mle, Ole, Pe, Re, Tle, Wa};
+use crate::base::model::{
+    Case, Content, Example, Limits, Package, Requirement, Source, Tool, Validator,
 };
-use crate::support::{decode, files};
-use crate::words::{At, Result, clip, quoted, say};
+use crate::base::paths::At;
+use crate::base::words::{Result, clip, quoted, say};
+use crate::base::{decode, files};
 use programs::Programs;
 
 const SETTINGS: &str = "info.toml";

@@ -4,11 +4,12 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::model::{Body, Source};
+use crate::base::model::{Body, Source};
+use crate::base::paths::At;
+use crate::base::words::{Result, clip, say};
+use crate::base::{decode, files};
 use crate::package::links;
 use crate::package::staging::Staging;
-use crate::support::{decode, files};
-use crate::words::{At, Result, clip, say};
 
 const TESTLIB: &str = "testlib.h";
 const HEADER_EXTENSIONS: [&str; 5] = ["h", "hpp", "hh", "hxx", "inc"];

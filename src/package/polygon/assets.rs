@@ -5,11 +5,11 @@ use std::path::Path;
 use roxmltree::Node;
 
 use super::xml::{all, fault, first};
-use crate::model::{Body, Interactor, Protocol, Source, Tool, Tools, Validator};
+use crate::base::decode;
+use crate::base::model::{Body, Interactor, Protocol, Source, Tool, Tools, Validator};
+use crate::base::words::{Result, clip, say};
 use crate::package::links;
 use crate::package::protocols::{Testlib, TestlibInPercent};
-use crate::support::decode;
-use crate::words::{Result, clip, say};
 
 pub fn tools(root: &Path, problem: Node, judging: Node) -> Result<Tools> {
     let protocol: &'static dyn Protocol =

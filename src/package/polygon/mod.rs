@@ -12,9 +12,10 @@ use roxmltree::Node;
 
 use super::keys::UnreadKeys;
 use super::{file_name, links, locale_of};
-use crate::model::{Comparison, Content, Limits, Mode, NamedFiles, Package, Size};
-use crate::support::decode;
-use crate::words::{At, Result, clip, say, shown};
+use crate::base::decode;
+use crate::base::model::{Comparison, Content, Limits, Mode, NamedFiles, Package, Size};
+use crate::base::paths::{At, shown};
+use crate::base::words::{Result, clip, say};
 use xml::{all, fault, figure, first};
 
 const SETTINGS: &str = "problem.xml";

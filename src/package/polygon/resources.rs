@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use roxmltree::Node;
 
 use super::xml::{all, fault, stated};
-use crate::model::{Grader, Include};
+use crate::base::files::{extension_of, folder_of, name_of, stem_of};
+use crate::base::model::{Grader, Include};
+use crate::base::paths::shown;
+use crate::base::words::{Result, clip, say};
 use crate::package::links;
-use crate::support::files::{extension_of, folder_of, name_of, stem_of};
-use crate::words::{Result, clip, say, shown};
 
 /// The name by which a Python grader imports the solution.
 const SOLUTION_NAME: &str = "solution";

@@ -8,9 +8,9 @@ use roxmltree::Node;
 use super::assets::program;
 use super::testset;
 use super::xml::{all, stated};
-use crate::model::Verdict::{Ac, Mle, Ole, Pe, Re, Tle, Wa};
-use crate::model::{Case, Example, Requirement, Rule, Verdict, group_of};
-use crate::words::Result;
+use crate::base::model::Verdict::{self, Ac, Mle, Ole, Pe, Re, Tle, Wa};
+use crate::base::model::{Case, Example, Requirement, Rule, group_of};
+use crate::base::words::Result;
 
 pub fn examples(root: &Path, problem: Node, testset: Node, cases: &[Case]) -> Result<Vec<Example>> {
     let groups: BTreeSet<_> = cases.iter().map(|case| group_of(&case.name)).collect();

@@ -8,9 +8,9 @@ use roxmltree::Node;
 
 use super::assets::takes_group;
 use super::xml::{all, fault, figure, first, number, stated};
-use crate::model::{Accept, Case, CaseOptions, Content, Group, Package, group_of};
+use crate::base::model::{Accept, Case, CaseOptions, Content, Group, Package, group_of};
+use crate::base::words::{Result, clip, say};
 use crate::package::links;
-use crate::words::{Result, clip, say};
 
 pub fn name<'a>(testset: Node<'a, 'a>) -> &'a str {
     testset.attribute("name").unwrap_or("tests")

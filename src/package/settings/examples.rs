@@ -5,11 +5,11 @@ use std::path::Path;
 
 use toml::Spanned;
 
-use crate::model::{Body, Example, Package, Requirement, Source, Verdict};
+use crate::base::model::{Body, Example, Package, Requirement, Source, Verdict};
+use crate::base::words::{Result, clip, number, say};
 use crate::package::own::{self, PARTIALLY_ACCEPTED, SOLUTIONS};
 use crate::package::programs::required;
 use crate::package::toml_text::SettingsText;
-use crate::words::{Result, clip, number, say};
 
 /// Makes the program at `path` the reference. `verify` holds it to `AC`, wherever it lies.
 pub fn set_reference(path: &str, root: &Path, package: &mut Package) -> Result<()> {

@@ -8,13 +8,14 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::commands::{self, MOST_GENERATED};
-use crate::cases;
-use crate::model::{
+use crate::base::model::{
     CaseOptions, GeneratedCase, Group, Package, Source, case_order, group_of, is_within,
 };
+use crate::base::paths::shown;
+use crate::base::words::{Result, Text, clip, quoted, say};
+use crate::package::cases;
 use crate::package::programs::required;
 use crate::package::toml_text::SettingsText;
-use crate::words::{Result, Text, clip, quoted, say, shown};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table such as [groups.small]")]

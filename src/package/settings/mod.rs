@@ -15,14 +15,14 @@ use super::programs::required;
 use super::protocols::ProtocolName;
 use super::toml_text::SettingsText;
 use super::{file_name, interactive, links, own};
-use crate::model::{
+use crate::base::files;
+use crate::base::model::{
     Comparison, ComparisonChanges, Include, Interactor, Limits, Mode, Package, Size, Tool,
     Validator,
 };
+use crate::base::paths::shown;
+use crate::base::words::{Result, clip, say};
 use groups::{GroupSettings, Groups};
-
-use crate::support::files;
-use crate::words::{Result, clip, say, shown};
 
 /// This starts the comment by which `listen` marks the settings of a problem from a web page.
 pub const SOURCE_COMMENT: &str = "# Received: ";
@@ -320,7 +320,7 @@ fn driver_folders(root: &Path, stated: &str) -> Result<Vec<Include>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{Case, Content};
+    use crate::base::model::{Case, Content};
 
     fn read(text: &str) -> Result<Package> {
         let folder = tempfile::tempdir().unwrap();

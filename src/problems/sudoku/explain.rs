@@ -4,9 +4,8 @@ use std::io::{self, BufRead};
 
 use super::grid::{Grid, Unit, is_digit};
 use super::read::{self, Scanner};
-use crate::model::{Verdict, is_within};
-use crate::problem::Explanation;
-use crate::words::{Text, say};
+use crate::base::model::{Explanation, Verdict, is_within};
+use crate::base::words::{Text, say};
 
 /// Why a grid has the answer that it has, and which cells show it.
 struct Reason {

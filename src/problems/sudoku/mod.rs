@@ -16,9 +16,8 @@ mod vector;
 
 use std::io::{BufRead, Write};
 
-use crate::model::Verdict;
-use crate::problem::{Explanation, InputError, Problem, SolveError};
-use crate::words::{Text, say};
+use crate::base::model::{Explanation, InputError, Problem, SolveError, Verdict};
+use crate::base::words::{Text, say};
 use answers::Answers;
 use read::Scanner;
 

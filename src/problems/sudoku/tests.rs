@@ -8,7 +8,7 @@ use rand::rngs::ChaCha8Rng;
 use super::families::{self, CYCLES, TRADES};
 use super::grid::{Grid, Unit};
 use super::{Answers, Sudoku, layout, stress, vector};
-use crate::problem::Problem;
+use crate::base::model::Problem;
 use crate::problems::stored::solved;
 
 /// Returns the values in a unit, found with no help from the reference.
@@ -447,7 +447,7 @@ fn smaller_inputs_start_with_single_grids() {
 }
 
 proptest! {
-    #![proptest_config(crate::support::testing::seeded())]
+    #![proptest_config(crate::base::testing::seeded())]
 
     #[test]
     fn the_vector_path_and_the_general_reader_agree(

@@ -2,8 +2,8 @@
 
 use super::board::{Board, LINES, Mark};
 use super::layout::symbol;
-use crate::problem::Explanation;
-use crate::words::{Text, say};
+use crate::base::model::Explanation;
+use crate::base::words::{Text, say};
 
 pub fn wrong_letter(board: &Board, input: &str, printed: &str) -> Option<Explanation> {
     let answer = board.answer();

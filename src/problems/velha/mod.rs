@@ -12,9 +12,8 @@ mod tests;
 
 use std::io::{BufRead, Write};
 
-use crate::model::Size;
-use crate::problem::{Explanation, InputError, Problem, SolveError};
-use crate::support::decode;
+use crate::base::decode;
+use crate::base::model::{Explanation, InputError, Problem, Size, SolveError};
 
 pub struct Velha;
 

@@ -5,9 +5,9 @@ use proptest::prelude::*;
 
 use super::Velha;
 use super::layout::Layout;
-use crate::problem::Problem;
+use crate::base::model::Problem;
+use crate::base::words::Locale;
 use crate::problems::stored::solved;
-use crate::words::Locale;
 
 /// Row by row, each `X`, `O` or a space.
 pub type Cells = [u8; 9];
@@ -283,7 +283,7 @@ fn smaller_boards_keep_the_layout_and_come_fewest_marks_first() {
 }
 
 proptest! {
-    #![proptest_config(crate::support::testing::seeded())]
+    #![proptest_config(crate::base::testing::seeded())]
 
     #[test]
     fn no_bytes_cause_a_panic(bytes in prop_oneof![any::<Vec<u8>>(), "[XO .|,\t\r\n+é]{0,20}".prop_map(Vec::from)]) {

@@ -20,8 +20,8 @@ use position::Square;
 use script::Script;
 use steering::Steering;
 
-use crate::problem::{Dialogue, Explanation, InputError, Problem, SolveError, Terminal};
-use crate::words::{Locale, say};
+use crate::base::model::{Dialogue, Explanation, InputError, Problem, SolveError, Terminal};
+use crate::base::words::{Locale, say};
 
 pub struct VelhaGame;
 

@@ -8,10 +8,10 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 
 use super::position::{Position, Square};
-use crate::problem::{InputError, SolveError};
+use crate::base::decode;
+use crate::base::model::{InputError, SolveError};
+use crate::base::words::{Locale, Text, say};
 use crate::problems::velha::board::Mark;
-use crate::support::decode;
-use crate::words::{Locale, Text, say};
 
 /// How many bytes of a line are kept. A longer line is never a move.
 const LONGEST_LINE: u64 = 4096;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::position::Position;
 use super::screen::Screen;
-use crate::problem::{Heard, Terminal};
+use crate::base::model::{Heard, Terminal};
 
 /// What the program did next.
 #[derive(Clone, Copy, PartialEq)]

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use crate::base::words::{Text, say};
 use crate::problems::velha::board::{Board, LINES, Mark};
-use crate::words::{Text, say};
 
 /// Squares are numbered from 1 to 9, row by row.
 pub type Square = u8;

@@ -8,9 +8,9 @@ use super::announcement;
 use super::player::{Event, Player};
 use super::position::{CENTRE, Ending, HEIGHT, Position, Square, line_name};
 use super::script::BadMove;
-use crate::problem::{Explanation, Terminal};
+use crate::base::model::{Explanation, Terminal};
+use crate::base::words::{Text, clip, say};
 use crate::problems::velha::board::Mark;
-use crate::words::{Text, clip, say};
 
 /// How long to listen to a program that has answered, and should now want a move.
 const WAIT_AFTER_OUTPUT: Duration = Duration::from_millis(2);

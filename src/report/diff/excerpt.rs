@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use crate::base::model::{Comparison, DiffLine, DiffRow, Difference, Excerpt, Hunk, Mode};
 use crate::compare::Pair;
 use crate::compare::diff::changed_words;
-use crate::model::{Comparison, DiffLine, DiffRow, Difference, Excerpt, Hunk, Mode};
 
 pub fn as_hunk(Difference { expected, got }: &Difference) -> Hunk {
     let context = |text: &String, offset: i64| {

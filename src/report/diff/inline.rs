@@ -1,9 +1,9 @@
 //! A diff for a terminal: each expected line above the one printed, with `^` under what differs.
 
 use super::line;
-use crate::model::{DiffLine, DiffRow, Hunk};
+use crate::base::model::{DiffLine, DiffRow, Hunk};
+use crate::base::words::{Text, say};
 use crate::report::sheet::{Sheet, Span, Tone, width};
-use crate::words::{Text, say};
 
 /// This many characters of a line are shown.
 const WIDTH: usize = 90;

@@ -1,9 +1,9 @@
 //! One line of a diff as toned text.
 
-use crate::model::DiffLine;
+use crate::base::model::DiffLine;
+use crate::base::words::clip;
 use crate::report::sheet::{Span, Tone};
 use crate::report::visible::{exact_sign_for, revealed, sign_for};
-use crate::words::clip;
 
 /// A line that is equal in both texts, cut to `width` characters.
 pub fn context(line: &DiffLine, width: usize) -> Span {

@@ -6,8 +6,8 @@ mod line;
 mod side_by_side;
 
 use super::sheet::{Medium, Sheet, Tone};
-use crate::model::{Cut, Detail, DiffRow, Difference, Hunk, LineDiff};
-use crate::words::{Text, say};
+use crate::base::model::{Cut, Detail, DiffRow, Difference, Hunk, LineDiff};
+use crate::base::words::{Text, say};
 
 /// How much of a diff to show.
 #[derive(Clone, Copy)]

@@ -1,9 +1,9 @@
 //! A diff for a page: the answer on the left and the output on the right.
 
 use super::line;
-use crate::model::{DiffLine, DiffRow, Hunk};
+use crate::base::model::{DiffLine, DiffRow, Hunk};
+use crate::base::words::say;
 use crate::report::sheet::{Sheet, SideBySide, SideCell, Tone};
-use crate::words::say;
 
 /// A page wraps long lines, so this bounds only the work on a report that was edited.
 const WIDTH: usize = 4000;

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use crate::model::Run;
+use crate::base::model::Run;
+use crate::base::words::{Locale, number};
 use crate::report::sheet::{localised, one_line};
-use crate::words::{Locale, number};
 
 const MAX_HARDEST_CASES: usize = 10;
 const BANDS: usize = 10;

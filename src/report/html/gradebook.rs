@@ -3,9 +3,9 @@
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 
-use crate::model::{Gradebook, StudentMarks, WeightedProblem};
+use crate::base::model::{Gradebook, StudentMarks, WeightedProblem};
+use crate::base::words::{Locale, Text, number, say};
 use crate::report::sheet::{localised, one_line};
-use crate::words::{Locale, Text, number, say};
 
 pub fn table(gradebook: &Gradebook, locale: Locale) -> Value {
     let Gradebook {

@@ -15,8 +15,8 @@ use super::grouping::{by_problem, distinct};
 use super::phrases::{author, flags, fraction, terms, undecided, unmet_expectation, warnings};
 use super::sheet::one_line;
 use super::{grade, human, verify};
-use crate::model::{Kind, Report, Run, Verdict};
-use crate::words::{Locale, Text, number, say};
+use crate::base::model::{Kind, Report, Run, Verdict};
+use crate::base::words::{Locale, Text, number, say};
 use panels::{Occurrence, Panels};
 use sources::{Link, Sources};
 

@@ -5,13 +5,13 @@ use std::collections::HashMap;
 use minijinja::value::Serde;
 use minijinja::{Error, Template, Value, context};
 
-use crate::model::{CaseResult, Run};
+use crate::base::model::{CaseResult, Run};
+use crate::base::words::{Locale, Text, say};
 use crate::report::diff::DiffBudget;
 use crate::report::failures::{self, ReportBudget};
 use crate::report::phrases::case_reason;
 use crate::report::sheet::{Sheet, Span, Tone};
 use crate::report::{evidence, run};
-use crate::words::{Locale, Text, say};
 
 /// Once the panels have this many bytes, only a run's first failure of each kind keeps evidence.
 const MAX_BYTES: usize = 8 << 20;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 
-use crate::model::{Report, Run, SourceText};
+use crate::base::model::{Report, Run, SourceText};
 use crate::report::sheet::{one_line, printable};
 
 pub struct Sources<'a> {

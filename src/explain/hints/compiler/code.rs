@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex_lite::{Captures, Regex};
 
 use super::{Facts, pattern};
-use crate::language::Language;
+use crate::source::language::Language;
 
 /// A string's closing quote is optional, since a missing one is among the mistakes to explain.
 const STRINGS: &str = r#""""[\s\S]*?(?:"""|\z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?"#;

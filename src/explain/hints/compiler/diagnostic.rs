@@ -6,8 +6,8 @@ use regex_lite::Regex;
 
 use super::code::Code;
 use super::{Facts, pattern};
-use crate::language::Language;
-use crate::model::SourcePlace;
+use crate::base::model::SourcePlace;
+use crate::source::language::Language;
 
 /// gcc, clang and javac start a diagnostic with its place and its message.
 static HEADING: LazyLock<Regex> =

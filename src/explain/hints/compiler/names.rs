@@ -7,8 +7,8 @@ use regex_lite::Regex;
 
 use super::code::Code;
 use super::{Facts, pattern};
-use crate::language::Language;
-use crate::support::lexer::words;
+use crate::source::language::Language;
+use crate::source::lexer::words;
 
 /// For each language, the names in each header or package.
 type Library = BTreeMap<String, BTreeMap<String, String>>;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use regex_lite::Regex;
 
 use super::regex;
-use crate::language::Language;
+use crate::source::language::Language;
 
 /// At most this many matches of a pattern are edited one at a time.
 const MOST_SINGLE_EDITS: usize = 3;

@@ -2,11 +2,11 @@
 
 use super::code::Code;
 use super::{Failure, numbers, regex};
+use crate::base::model::Verdict;
 use crate::build::SourceInfo;
-use crate::explain::crash;
 use crate::explain::hints::table::Facts;
-use crate::model::Verdict;
-use crate::support::lexer::words;
+use crate::judge::failure::crash;
+use crate::source::lexer::words;
 
 /// Patterns see only this much of an input, an answer or an output.
 const LONGEST_FACT: usize = 4096;

@@ -1,7 +1,7 @@
 //! Recognising a test's `run` as the start of the solution, which juiz then starts its own way.
 
 use super::shell;
-use crate::support::files;
+use crate::base::files;
 
 const COMPILERS: [&str; 11] = [
     "cc", "gcc", "clang", "c++", "g++", "clang++", "javac", "kotlinc", "rustc", "fpc", "ghc",

@@ -1,14 +1,14 @@
 //! Whether a program passes a test in GitHub Classroom.
 
-use crate::model::{Expectation, Rejection, Size};
+use crate::base::model::{Cause, Expectation, Rejection, Size};
+use crate::base::words::{Result, Text, clip, say};
 use crate::package::course::excerpt;
 use crate::package::course::pattern::Pattern;
-use crate::words::{Result, Text, clip, say};
 
 /// This bounds the time that a regular expression can take.
 const LONGEST_SEARCHED: Size = Size::mib(1);
 
-#[derive(Debug)]
+#[derive(Debug, Hash)]
 pub enum Rule {
     Included(Vec<u8>),
     Exact(Vec<u8>),
@@ -45,7 +45,7 @@ impl Rule {
             Self::Regex { written, .. } => ("pattern", say::expected_pattern(written)),
         };
         Rejection::Output {
-            cause: cause.into(),
+            cause: Cause::named(cause),
             message: say::rule_expected(expected),
         }
     }
@@ -58,7 +58,7 @@ impl Expectation for Rule {
         }
         if matches!(self, Self::Regex { .. }) && Size(output.len() as u64) > LONGEST_SEARCHED {
             return Err(Rejection::Output {
-                cause: "too-long".into(),
+                cause: Cause::named("too-long"),
                 message: say::output_too_long_for_rule(LONGEST_SEARCHED),
             });
         }

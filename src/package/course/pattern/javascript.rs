@@ -1,7 +1,7 @@
 //! Translating JavaScript's expressions, as `new RegExp(source)` reads them.
 
 use super::writer::{Writer, counted, malformed};
-use crate::words::{Result, say};
+use crate::base::words::{Result, say};
 
 const DIGITS: &str = "0-9";
 const WORD: &str = "0-9A-Za-z_";

@@ -10,7 +10,7 @@ use regex_automata::util::syntax;
 pub use posix::Flags;
 
 use super::excerpt;
-use crate::words::{Result, say};
+use crate::base::words::{Result, say};
 
 const LONGEST_SOURCE: usize = 64 << 10;
 
@@ -19,7 +19,7 @@ const LARGEST_AUTOMATON: usize = 256 << 10;
 
 /// An expression in the syntax of `regex_automata`. It is compiled for each use, so that a file
 /// of many expressions takes little memory.
-#[derive(Debug)]
+#[derive(Debug, Hash)]
 pub struct Pattern(String);
 
 impl Pattern {

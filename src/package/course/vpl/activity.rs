@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use crate::base::decode;
+use crate::base::paths::{At, shown};
+use crate::base::words::{Result, Text, say};
 use crate::package::course::{CasesFile, quantity};
 use crate::package::ini_value;
-use crate::support::decode;
-use crate::words::{At, Result, Text, say, shown};
 
 const ENVIRONMENT: &str = "vpl_environment.sh";
 

@@ -15,8 +15,9 @@ use self::rule::Rule;
 use self::syntax::{Reduction, WrittenCase};
 use super::names::CaseNames;
 use super::{CasesFile, check_count, new_case, saved_text};
-use crate::model::{Accept, Case, CaseOptions, Content, Fold, Group, Package};
-use crate::words::{At, Result, Text, number, say, shown};
+use crate::base::model::{Accept, Case, CaseOptions, Content, Fold, Group, Package};
+use crate::base::paths::{At, shown};
+use crate::base::words::{Result, Text, number, say};
 
 pub fn read(file: &CasesFile, package: &mut Package) -> Result<()> {
     let activity = Activity::read(file, &mut package.warnings)?;
@@ -129,7 +130,7 @@ fn without_returns(text: &[u8]) -> Vec<u8> {
     if text.contains(&b'\n') {
         text.retain(|byte| *byte != b'\r');
     } else {
-        crate::support::decode::returns_to_newlines(&mut text);
+        crate::base::decode::returns_to_newlines(&mut text);
     }
     text
 }

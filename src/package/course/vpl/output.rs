@@ -2,18 +2,18 @@
 
 use super::numbers::{Number, is_only_numbers, numbers_in};
 use super::trimmed;
+use crate::base::words::{Result, Text, clip, say};
 use crate::package::course::excerpt;
 use crate::package::course::pattern::{Flags, Pattern};
-use crate::words::{Result, Text, clip, say};
 
-#[derive(Debug)]
+#[derive(Debug, Hash)]
 pub struct Output {
     /// What is expected, without its quotes or its asterisk.
     text: Vec<u8>,
     kind: Kind,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Hash)]
 enum Kind {
     ExactText(Extent),
     Pattern(Pattern),
@@ -22,7 +22,7 @@ enum Kind {
 }
 
 /// How much of the output must match. An asterisk asks only for its end.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 enum Extent {
     Whole,
     End,

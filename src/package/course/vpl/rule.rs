@@ -2,14 +2,14 @@
 
 use super::output::Output;
 use super::without_returns;
-use crate::model::{Expectation, Rejection, Size};
-use crate::words::{Text, clip, say};
+use crate::base::model::{Cause, Expectation, Rejection, Size};
+use crate::base::words::{Text, clip, say};
 
 const LONGEST_OUTPUT: Size = Size::kib(256);
 const MOST_OUTPUTS_DESCRIBED: usize = 3;
 
 /// Any one of the outputs is enough to pass, whatever the exit code. So is the exit code alone.
-#[derive(Debug)]
+#[derive(Debug, Hash)]
 pub struct Rule {
     pub outputs: Vec<Output>,
     pub exit_code: Option<i32>,
@@ -23,7 +23,7 @@ impl Expectation for Rule {
         }
         if length_on_a_terminal(output) > LONGEST_OUTPUT {
             return Err(Rejection::Output {
-                cause: "too-long".into(),
+                cause: Cause::named("too-long"),
                 message: say::output_too_long_for_rule(LONGEST_OUTPUT),
             });
         }
@@ -54,11 +54,7 @@ impl Rule {
         match self.outputs.first() {
             Some(output) => Rejection::Output {
                 // Each of the teacher's messages is worth showing.
-                cause: self
-                    .fail_message
-                    .as_deref()
-                    .unwrap_or(output.cause())
-                    .to_owned(),
+                cause: Cause::named(self.fail_message.as_deref().unwrap_or(output.cause())),
                 message,
             },
             None => Rejection::Status(Some(message)),

@@ -1,8 +1,8 @@
 //! The lines of `vpl_evaluate.cases`, read as VPL's evaluator reads them.
 
 use super::{arguments, trimmed, without_returns};
+use crate::base::words::{Result, Text, clip, say};
 use crate::package::course::{check_count, excerpt, quantity};
-use crate::words::{Result, Text, clip, say};
 
 const MOST_WARNINGS: usize = 10;
 

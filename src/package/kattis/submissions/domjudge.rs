@@ -6,10 +6,11 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use crate::model::Verdict::{self, Ac, Ce, Mle, Ole, Pe, Re, Tle, Wa};
-use crate::model::{Requirement, Rule, Size};
-use crate::support::{decode, files};
-use crate::words::{Text, clip, say, shown};
+use crate::base::model::Verdict::{self, Ac, Ce, Mle, Ole, Pe, Re, Tle, Wa};
+use crate::base::model::{Requirement, Rule, Size};
+use crate::base::paths::shown;
+use crate::base::words::{Text, clip, say};
+use crate::base::{decode, files};
 
 /// A larger file is data, and is not searched.
 const LARGEST_SOURCE: Size = Size::mib(4);

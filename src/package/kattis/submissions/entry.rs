@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::model::{Requirement, Rule, Verdict};
+use crate::base::model::{Requirement, Rule, Verdict};
 use crate::package::kattis::Version;
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]

@@ -8,10 +8,11 @@ mod stated;
 use std::path::Path;
 
 use super::Version;
-use crate::model::{Example, Package, Requirement, Rule, Source};
+use crate::base::files;
+use crate::base::model::{Example, Package, Requirement, Rule, Source};
+use crate::base::paths::{At, shown};
+use crate::base::words::{Result, Text, say};
 use crate::package::leftovers;
-use crate::support::files;
-use crate::words::{At, Result, Text, say, shown};
 use domjudge::Tags;
 use entry::{Demand, Entry, Timing};
 use stated::Stated;

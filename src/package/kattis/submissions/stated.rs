@@ -7,10 +7,11 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::entry::{Code, Demand, Entry, Timing};
-use crate::model::{Case, Example, Package, Scope};
+use crate::base::model::{Case, Example, Package, Scope};
+use crate::base::paths::{At, shown};
+use crate::base::words::{Result, Text, clip, say};
 use crate::package::keys::unknown_key;
 use crate::package::yaml;
-use crate::words::{At, Result, Text, clip, say, shown};
 
 /// The keys that do not bear on judging.
 const HARMLESS: [&str; 3] = ["authors", "author", "model_solution"];

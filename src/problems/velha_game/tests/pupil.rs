@@ -7,7 +7,7 @@ use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
 
 use super::{Cells, LINES, fills, free};
-use crate::problem::{Heard, Terminal};
+use crate::base::model::{Heard, Terminal};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Quirk {

@@ -1,7 +1,7 @@
 use super::LINES;
 use super::pupil::Pupil;
 use super::pupil::Quirk::{self, *};
-use crate::problem::{Dialogue, Explanation, Problem};
+use crate::base::model::{Dialogue, Explanation, Problem};
 use crate::problems::embedded;
 use crate::problems::velha_game::VelhaGame;
 use crate::problems::velha_game::script::{Script, Target};

@@ -1,0 +1,80 @@
+//! A problem in the package format of Kattis, DOMjudge and BAPCtools.
+
+mod data;
+mod folder;
+mod input_validator;
+mod latex;
+mod metadata;
+mod names;
+mod output_validator;
+mod programs;
+mod refusals;
+mod solution_files;
+mod statements;
+mod submissions;
+mod subtasks;
+
+use super::Bundle;
+use crate::base::model::{Limits, Package, TimeLimit};
+use crate::base::paths::At;
+use crate::base::words::{Result, say};
+use crate::judge::Judge;
+use data::Data;
+use output_validator::OutputValidator;
+
+/// No version of the format is read by both problemtools and BAPCtools, so there are two.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Version {
+    /// The one that DOMjudge, Kattis and problemtools all read in full.
+    Legacy,
+    /// 2025-09, as far as BAPCtools reads it, which is without scoring.
+    Bapctools,
+}
+
+pub fn export(package: &Package, version: Version, judge: &Judge) -> Result<Bundle> {
+    let mut bundle = Bundle::default();
+    refusals::check(package, &mut bundle.warnings).at(package.name.as_ref())?;
+    // The package's own warnings are told once by the command, and not again by the judge.
+    let mut package = Package {
+        warnings: Vec::new(),
+        ..package.clone()
+    };
+    package.terms.limits = settled_limits(&package, judge)?;
+    package.terms.time_limit = TimeLimit::Stated;
+    let package = &package;
+
+    let mut subtasks = subtasks::of(package, &mut bundle.warnings);
+    if version == Version::Bapctools && subtasks.take().is_some() {
+        bundle.warnings.push(say::kattis_bapctools_has_no_points());
+    }
+    let output_validator = OutputValidator::of(package, version, judge, &mut bundle.warnings)?;
+    let data = Data::of(package, subtasks, &output_validator, version).at(package.name.as_ref())?;
+
+    data.add_to(&mut bundle, version);
+    output_validator.add_to(&mut bundle, version);
+    input_validator::add(&mut bundle, package, version, judge)?;
+    let titles = statements::add(&mut bundle, package, version)?;
+    submissions::add(&mut bundle, package, &data, judge)?;
+    let metadata = metadata::Metadata {
+        package,
+        data: &data,
+        titles,
+        has_output_validator: output_validator.is_custom(),
+    };
+    metadata.add_to(&mut bundle, version);
+    Ok(bundle)
+}
+
+/// An export always states its time limit, so one that is derived is measured here.
+fn settled_limits(package: &Package, judge: &Judge) -> Result<Limits> {
+    match package.terms.time_limit {
+        TimeLimit::Stated => Ok(package.terms.limits),
+        TimeLimit::Derived { .. } => Ok(judge.prepare(package.clone())?.package.terms.limits),
+    }
+}
+
+/// Text as a YAML string, whatever it holds. JSON's strings are YAML's too.
+fn yaml_string(text: &str) -> String {
+    let is_break = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
+    serde_json::Value::from(text.replace(is_break, " ")).to_string()
+}

@@ -1,0 +1,255 @@
+//! The output validator, which stands for a comparison, the checkers or an interactor. It is a
+//! `run` script that speaks the format's protocol for the problem's own programs.
+
+use super::Version;
+use super::programs::{PROGRAMS_BESIDE, Programs, numbered};
+use crate::author::export::{Bundle, comparison};
+use crate::base::model::{
+    Body, Case, Comparison, Folding, Interactor, Mode, Package, Source, Tool,
+};
+use crate::base::words::{Result, Text, say};
+use crate::judge::Judge;
+use crate::package::ProtocolName;
+
+const CALL: &str = include_str!("scripts/call.sh");
+
+/// DOMjudge runs a copy of an interactor's `run` with none of the files beside it. So that file is
+/// made by `build`, as the script followed by an archive of the programs.
+const PACK_PROGRAMS: &str = "\n{ cat adapter; tar czf - programs; } > run\nchmod +x run\n";
+const UNPACK_PROGRAMS: &str = r#"if [ ! -d "$programs" ]; then
+    last_line=$(grep -an '^exit 42$' "$0" | head -n 1 | cut -d: -f1)
+    tail -n +$((last_line + 1)) "$0" | tar xzf - -o -C "$work" || exit 1
+    programs=$work/programs
+fi
+"#;
+
+/// Words by which a program gives part of a case's points. They are only a reason to warn.
+const SIGNS_OF_PARTIAL_POINTS: [&str; 5] =
+    ["quitp", "_pc(", "points ", "partially correct", "score"];
+
+/// Without the last two, `bt validate` demands that a validator forgive spaces and letter case.
+pub const STRICT: [&str; 3] = ["--strict", "case_sensitive", "space_change_sensitive"];
+
+pub enum OutputValidator {
+    /// The format's own, which its flags make into the problem's comparison.
+    Default,
+    Custom(Adapter),
+}
+
+#[derive(Default)]
+pub struct Adapter {
+    programs: Programs,
+    /// The names of the programs' protocols.
+    protocols: Vec<&'static str>,
+    /// The lines of the script that call the programs.
+    steps: String,
+    is_interactive: bool,
+}
+
+impl OutputValidator {
+    pub fn of(
+        package: &Package,
+        version: Version,
+        judge: &Judge,
+        warnings: &mut Vec<Text>,
+    ) -> Result<Self> {
+        let tools = &package.tools;
+        let mut adapter = Adapter::default();
+        if let Some(Interactor::Program(interactor)) = &tools.interactor {
+            adapter.add_interactor(interactor, package, judge)?;
+        } else if !tools.checkers.is_empty() {
+            adapter.add_checkers(&tools.checkers, package, judge)?;
+        } else {
+            return Self::of_comparison(package, version, judge);
+        }
+        let may_give_part = adapter.protocols.contains(&"cms")
+            || adapter.programs.mention(&SIGNS_OF_PARTIAL_POINTS);
+        if may_give_part && package.terms.scored {
+            warnings.push(say::kattis_loses_partial_points());
+        }
+        Ok(Self::Custom(adapter))
+    }
+
+    fn of_comparison(package: &Package, version: Version, judge: &Judge) -> Result<Self> {
+        let mut comparisons = package
+            .cases
+            .iter()
+            .map(|case| comparison_of(package, case));
+        let common = comparisons
+            .clone()
+            .next()
+            .unwrap_or(package.terms.comparison);
+        let is_common = comparisons.clone().all(|own| own == common);
+        // `bt validate` fails a package that has neither an output nor an answer validator.
+        let wants_a_program = is_common && version == Version::Bapctools;
+        if !wants_a_program && comparisons.all(|own| default_flags(own).is_some()) {
+            return Ok(Self::Default);
+        }
+        if !is_common {
+            return Err(say::kattis_several_comparisons(&package.name));
+        }
+        let text = comparison::checker_source(common);
+        let checker = Tool {
+            source: Source::new("compare.c", Body::Text(text.into_bytes())),
+            protocol: ProtocolName::Testlib.protocol(),
+        };
+        let mut adapter = Adapter::default();
+        adapter.add_checkers(&[checker], package, judge)?;
+        Ok(Self::Custom(adapter))
+    }
+
+    pub fn is_custom(&self) -> bool {
+        matches!(self, Self::Custom(_))
+    }
+
+    pub fn arguments(&self, package: &Package, case: &Case, version: Version) -> Vec<String> {
+        let Self::Custom(adapter) = self else {
+            return default_flags(comparison_of(package, case)).unwrap_or_default();
+        };
+        let has_own_program = package.is_interactive() || !package.tools.checkers.is_empty();
+        let worth = if adapter.protocols.contains(&"testlib_percent") {
+            Some(100.0)
+        } else if has_own_program && adapter.protocols.contains(&"testlib") {
+            package.worth_of(case)
+        } else {
+            None
+        };
+        let mut arguments = Vec::new();
+        if version == Version::Bapctools {
+            arguments.extend(STRICT.map(String::from));
+        }
+        arguments.extend(worth.map(|points| format!("--worth={points}")));
+        arguments.extend_from_slice(&case.options().checker_arguments);
+        arguments
+    }
+
+    pub fn add_to(&self, bundle: &mut Bundle, version: Version) {
+        let Self::Custom(adapter) = self else {
+            return;
+        };
+        let folder = match version {
+            Version::Legacy => "output_validators/validator",
+            Version::Bapctools => "output_validator",
+        };
+        if adapter.is_interactive {
+            adapter.programs.add_to(bundle, folder, PACK_PROGRAMS);
+            bundle.add_text(format!("{folder}/adapter"), &adapter.script());
+        } else {
+            adapter.programs.add_to(bundle, folder, "");
+            bundle.add_script(format!("{folder}/run"), &adapter.script());
+        }
+    }
+}
+
+impl Adapter {
+    fn add_interactor(&mut self, tool: &Tool, package: &Package, judge: &Judge) -> Result<()> {
+        self.is_interactive = true;
+        let checkers = match tool.protocol.call().file_for_checkers {
+            Some(_) => &package.tools.checkers[..],
+            None => &[],
+        };
+        // The case's arguments are for the program that judges last.
+        let own_arguments = if checkers.is_empty() { " \"$@\"" } else { "" };
+        let (call, rule) = self.add_program("interactor", tool, package, judge)?;
+        self.steps += "# A solution that has gone must not take the interactor with it.\n";
+        self.steps += &format!("trap '' PIPE\n{call}{own_arguments} 2> \"$stderr\"\n{rule} $?\n");
+        self.add_checkers(checkers, package, judge)
+    }
+
+    fn add_checkers(&mut self, checkers: &[Tool], package: &Package, judge: &Judge) -> Result<()> {
+        if !self.is_interactive {
+            self.steps += "cat > \"$output\" || exit 1\n";
+        }
+        for (position, tool) in checkers.iter().enumerate() {
+            let (call, rule) =
+                self.add_program(&numbered("checker", position), tool, package, judge)?;
+            self.steps +=
+                &format!("{call} \"$@\" < \"$output\" > \"$stdout\" 2> \"$stderr\"\n{rule} $?\n");
+        }
+        Ok(())
+    }
+
+    /// Returns the start of the line that calls the program, and the function that rules on it.
+    fn add_program(
+        &mut self,
+        name: &str,
+        tool: &Tool,
+        package: &Package,
+        judge: &Judge,
+    ) -> Result<(String, &'static str)> {
+        let label = &tool.source.label;
+        let protocol = tool.protocol.name().unwrap_or_default();
+        let (rule, _) = rule_of(protocol).ok_or_else(|| say::kattis_no_adapter(label))?;
+        if !self.programs.add(name, &tool.source, package, judge)? {
+            return Err(say::kattis_cannot_build(label));
+        }
+        self.protocols.push(protocol);
+        // The script has a variable for each of the files that a protocol names.
+        let arguments = tool.protocol.call().arguments.iter();
+        let arguments: String = arguments.map(|file| format!(" \"${file}\"")).collect();
+        Ok((format!("{name}{arguments}"), rule))
+    }
+
+    fn script(&self) -> String {
+        let unpacking = if self.is_interactive {
+            UNPACK_PROGRAMS
+        } else {
+            ""
+        };
+        let rules = self.protocols.iter().copied().filter_map(rule_of);
+        let mut rules: Vec<_> = rules.map(|(_, text)| text).collect();
+        rules.dedup();
+        format!(
+            "{CALL}{}\n{PROGRAMS_BESIDE}{unpacking}{}\n{}pass_on_message\nexit 42\n",
+            rules.join("\n"),
+            self.programs.functions,
+            self.steps
+        )
+    }
+}
+
+/// The name and the text of the shell function that reads a program's reply.
+fn rule_of(protocol: &str) -> Option<(&'static str, &'static str)> {
+    Some(match protocol {
+        "testlib" | "testlib_percent" => ("rule_testlib", include_str!("scripts/testlib.sh")),
+        "kattis" => ("rule_kattis", include_str!("scripts/kattis.sh")),
+        "boca" => ("rule_boca", include_str!("scripts/boca.sh")),
+        "oj" => ("rule_oj", include_str!("scripts/oj.sh")),
+        "cms" => ("rule_cms", include_str!("scripts/cms.sh")),
+        _ => return None,
+    })
+}
+
+fn comparison_of(package: &Package, case: &Case) -> Comparison {
+    case.options()
+        .comparison
+        .unwrap_or(package.terms.comparison)
+}
+
+/// The flags that make the default output validator rule as a comparison does, if any do.
+fn default_flags(comparison: Comparison) -> Option<Vec<String>> {
+    if comparison.ignores_accents {
+        return None;
+    }
+    let mut flags = Vec::new();
+    match comparison.folding {
+        Folding::None => flags.push("case_sensitive".to_owned()),
+        Folding::Ascii => {}
+        Folding::Unicode => return None,
+    }
+    match comparison.mode {
+        Mode::Exact => flags.push("space_change_sensitive".to_owned()),
+        Mode::Tokens => {}
+        Mode::Lines | Mode::Numbers | Mode::LineTokens => return None,
+    }
+    let tolerances = [
+        ("absolute", comparison.absolute),
+        ("relative", comparison.relative),
+    ];
+    for (kind, tolerance) in tolerances {
+        if let Some(tolerance) = tolerance {
+            flags.extend([format!("float_{kind}_tolerance"), format!("{tolerance:e}")]);
+        }
+    }
+    Some(flags)
+}

@@ -1,0 +1,194 @@
+//! The statements: LaTeX for the format's tools, and one page or PDF for DOMjudge to show.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd, html};
+
+use super::{Version, latex, names};
+use crate::author::export::Bundle;
+use crate::author::export::markdown::{parse, picture_at};
+use crate::base::blob::Blob;
+use crate::base::model::{Content, Package};
+use crate::base::paths::shown;
+use crate::base::words::{Locale, Result, clip, say};
+use crate::base::{decode, files};
+
+/// The problem's name in each language that it has a statement in, by the language's code.
+pub type Titles = BTreeMap<&'static str, String>;
+
+const PICTURES: [&str; 3] = ["png", "jpg", "jpeg"];
+
+pub fn title_of(package: &Package) -> &str {
+    let title = package.description.title.as_deref();
+    title
+        .filter(|title| !title.trim().is_empty())
+        .unwrap_or(&package.name)
+}
+
+pub fn add(bundle: &mut Bundle, package: &Package, version: Version) -> Result<Titles> {
+    let mut statements = Statements {
+        bundle,
+        version,
+        title: title_of(package),
+        titles: Titles::new(),
+        pictures: names::Taken::default(),
+        page: String::new(),
+        has_pdf: false,
+    };
+    // One in no stated language is taken for English, unless there is an English one.
+    let mut stated: Vec<_> = package.description.statements.iter().collect();
+    stated.sort_by_key(|(locale, _)| locale.is_none());
+    for (locale, content) in stated {
+        let language = match locale {
+            Some(Locale::Pt) => "pt",
+            Some(Locale::En) | None => "en",
+        };
+        statements.add(language, content)?;
+    }
+    Ok(statements.finish())
+}
+
+struct Statements<'a> {
+    bundle: &'a mut Bundle,
+    version: Version,
+    title: &'a str,
+    titles: Titles,
+    pictures: names::Taken,
+    /// The HTML of every language, one after the other.
+    page: String,
+    has_pdf: bool,
+}
+
+impl Statements<'_> {
+    fn folder(&self) -> &'static str {
+        match self.version {
+            Version::Legacy => "problem_statement",
+            Version::Bapctools => "statement",
+        }
+    }
+
+    fn add(&mut self, language: &'static str, content: &Content) -> Result<()> {
+        let extension = content.path().map_or("md".into(), files::extension_of);
+        if extension == "pdf" && !self.has_pdf {
+            self.has_pdf = true;
+            self.bundle.add("problem.pdf", content.clone());
+        }
+        if extension == "pdf" || self.titles.contains_key(language) {
+            return Ok(());
+        }
+        let text = decode::text(&Blob::open(content)?.to_vec()?);
+        let home = content.path().map(files::folder_of);
+        match extension.as_str() {
+            "md" => self.add_markdown(language, &text, home),
+            "tex" if text.contains(r"\problemname") => self.add_latex(language, &text, home),
+            "txt" | "tex" => {
+                self.page += "<pre>";
+                html::push_html(
+                    &mut self.page,
+                    [Event::Text(text.as_str().into())].into_iter(),
+                );
+                self.page += "</pre>\n";
+                self.add_body(language, self.title, &latex::verbatim(&text));
+            }
+            "html" | "htm" => self.page += &text,
+            _ => {
+                let path = content.path().map(shown).unwrap_or_default();
+                self.bundle
+                    .warnings
+                    .push(say::kattis_statement_left_out(path));
+            }
+        }
+        Ok(())
+    }
+
+    fn add_markdown(&mut self, language: &'static str, markdown: &str, home: Option<&Path>) {
+        let events = parse(markdown);
+        html::push_html(&mut self.page, events.iter().cloned());
+        let (heading, body) = split_heading(&events);
+        let body = latex::from_markdown(body, &mut |address| self.add_picture(address, home));
+        self.add_body(language, heading.as_deref().unwrap_or(self.title), &body);
+    }
+
+    /// Copies a picture that lies in or below the statement's folder, and gives its new name.
+    fn add_picture(&mut self, address: &str, home: Option<&Path>) -> Option<String> {
+        let Some(path) = home.and_then(|home| picture_at(home, address, &PICTURES)) else {
+            let warning = say::kattis_picture_left_out(clip(address, 100));
+            self.bundle.warnings.push(warning);
+            return None;
+        };
+        let name = self.pictures.take(&files::name_of(&path));
+        let place = format!("{}/{name}", self.folder());
+        self.bundle.add(place, Content::File(path));
+        Some(name)
+    }
+
+    /// A statement that is in the format's own LaTeX is copied, with the files that it names.
+    fn add_latex(&mut self, language: &'static str, text: &str, home: Option<&Path>) {
+        let folder = self.folder();
+        for path in home.map(files::children).unwrap_or_default() {
+            let name = files::name_of(&path);
+            let is_named = text.contains(&files::stem_of(&path)) && !name.starts_with("problem.");
+            if path.is_file() && is_named && names::is_allowed(&name) {
+                self.bundle
+                    .add(format!("{folder}/{name}"), Content::File(path));
+            }
+        }
+        // 2025-09 leaves the name empty, for `problem.yaml` to fill in.
+        let named = text.replace(r"\problemname{}", &name_command(self.title));
+        self.bundle
+            .add_text(format!("{folder}/problem.{language}.tex"), &named);
+        self.titles.insert(language, self.title.to_owned());
+    }
+
+    fn add_body(&mut self, language: &'static str, title: &str, body: &str) {
+        let path = format!("{}/problem.{language}.tex", self.folder());
+        let text = format!("{}\n\n{}\n", name_command(title), body.trim_end());
+        self.bundle.add_text(path, &text);
+        self.titles.insert(language, title.to_owned());
+    }
+
+    fn finish(mut self) -> Titles {
+        // The tools demand a statement in LaTeX, so there is always one.
+        if self.titles.is_empty() {
+            self.add_body("en", self.title, "");
+            self.bundle.warnings.push(say::kattis_only_a_title());
+        }
+        if !self.has_pdf && !self.page.is_empty() {
+            let page = format!("<!DOCTYPE html>\n<meta charset=\"utf-8\">\n{}", self.page);
+            self.bundle.add_text("problem.html", &page);
+        }
+        self.titles
+    }
+}
+
+/// problemtools takes the name from the comment, where it needs no escapes.
+fn name_command(title: &str) -> String {
+    let plain = title.replace(char::is_control, " ");
+    let escaped = latex::escaped(title);
+    format!("%% plainproblemname: {plain}\n\\problemname{{{escaped}}}")
+}
+
+/// The words of the title that a statement starts with, if it does, and the rest of it.
+fn split_heading<'a, 'e>(events: &'a [Event<'e>]) -> (Option<String>, &'a [Event<'e>]) {
+    let title_end = Event::End(TagEnd::Heading(HeadingLevel::H1));
+    let (
+        Some(Event::Start(Tag::Heading {
+            level: HeadingLevel::H1,
+            ..
+        })),
+        Some(end),
+    ) = (
+        events.first(),
+        events.iter().position(|event| *event == title_end),
+    )
+    else {
+        return (None, events);
+    };
+    let words = events[..end].iter().filter_map(|event| match event {
+        Event::Text(words) | Event::Code(words) | Event::InlineMath(words) => Some(&**words),
+        _ => None,
+    });
+    let title: String = words.collect();
+    ((!title.is_empty()).then_some(title), &events[end + 1..])
+}

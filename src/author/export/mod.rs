@@ -1,0 +1,40 @@
+//! A problem as a package for another judge, or as a kit for students.
+
+mod boca;
+mod bundle;
+mod comparison;
+mod kattis;
+mod markdown;
+mod soundness;
+mod students;
+
+pub use bundle::Bundle;
+
+use crate::base::model::Package;
+use crate::base::words::{Locale, Result};
+use crate::judge::Judge;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Target {
+    /// The package format of Kattis and DOMjudge
+    Kattis,
+    /// The newer version of that format which BAPCtools reads, with no points
+    Bapctools,
+    /// BOCA's package
+    Boca,
+    /// The statement, samples and settings, with no hidden case and no solution
+    Students,
+}
+
+/// Fails, and names the setting, where the target would judge the problem in another way.
+pub fn export(package: &Package, target: Target, judge: &Judge, locale: Locale) -> Result<Bundle> {
+    soundness::check(package, judge)?;
+    let mut bundle = match target {
+        Target::Students => students::export(package, judge),
+        Target::Kattis => kattis::export(package, kattis::Version::Legacy, judge),
+        Target::Bapctools => kattis::export(package, kattis::Version::Bapctools, judge),
+        Target::Boca => boca::export(package, judge, locale),
+    }?;
+    bundle.warnings.extend(soundness::warnings(package, judge)?);
+    Ok(bundle)
+}

@@ -1,0 +1,68 @@
+//! Whether a problem's cases are fit to be exported.
+
+use crate::author::generate::stale_cases;
+use crate::author::validators::Validators;
+use crate::base::model::{Package, Verdict};
+use crate::base::words::{Result, Text, quoted, say};
+use crate::judge::{Judge, Submission};
+
+/// Fails if a case cannot be judged, or is stale.
+pub fn check(package: &Package, judge: &Judge) -> Result<()> {
+    check_cases(package)?;
+    if let Some(why) = stale_cases(judge, package)?.into_iter().next() {
+        return Err(why);
+    }
+    Ok(())
+}
+
+/// Every case that is exported must be one that can be judged.
+fn check_cases(package: &Package) -> Result<()> {
+    if let Some(why) = &package.incomplete {
+        return Err(why.clone());
+    }
+    if package.cases.is_empty() {
+        return Err(say::no_cases(&package.name, &package.location.origin));
+    }
+    for case in &package.cases {
+        if let Some(fault) = &case.fault {
+            return Err(fault.clone());
+        }
+        if case.answer.is_none() && !package.is_interactive() {
+            return Err(say::no_answer(&case.name));
+        }
+    }
+    Ok(())
+}
+
+/// The first input that the validator rejects, and the first answer that the reference does not
+/// give. Another judge's package is passed on as its jury left it.
+pub fn warnings(package: &Package, judge: &Judge) -> Result<Vec<Text>> {
+    if !package.location.has_own_settings {
+        return Ok(Vec::new());
+    }
+    let objections = Validators::build(judge, package)?.invalid_inputs();
+    let invalid = objections.first().map(say::invalid_line);
+    Ok(invalid
+        .into_iter()
+        .chain(wrong_answer(package, judge)?)
+        .collect())
+}
+
+/// A reference that is too slow, or cannot run here, says nothing against the answers.
+fn wrong_answer(package: &Package, judge: &Judge) -> Result<Option<Text>> {
+    let Some(reference) = package.reference() else {
+        return Ok(None);
+    };
+    let problem = judge.prepare(package.clone())?;
+    let runs = judge.judge_many(&[Submission::new(&problem, reference.clone())], |judged| {
+        judged.run
+    });
+    let mut cases = runs.iter().flat_map(|run| &run.cases);
+    let Some(case) = cases.find(|case| matches!(case.counted_as(), Verdict::Wa | Verdict::Pe))
+    else {
+        return Ok(None);
+    };
+    let advice = say::answer_again(quoted(&package.location.argument));
+    let finding = say::reference_disagrees(&reference.label, case.verdict, &case.name);
+    Ok(Some(Text::join([finding, advice], ": ")))
+}

@@ -1,0 +1,217 @@
+//! A kit for students: a juiz problem with all that judging its samples takes, and nothing else.
+
+mod secrets;
+mod settings;
+
+use std::path::Path;
+
+use toml::{Table, Value};
+
+use super::{Bundle, markdown};
+use crate::base::blob::Blob;
+use crate::base::fileset::{Links, paths_below};
+use crate::base::model::{Body, Case, Content, Interactor, Package, Tool, is_within};
+use crate::base::paths::{At, shown};
+use crate::base::words::{Result, clip, quoted, say, some_names};
+use crate::base::{decode, files};
+use crate::build::Purpose;
+use crate::judge::Judge;
+use crate::package::cases::data_folder_name;
+use secrets::Secrets;
+
+const SAMPLES: &str = "sample";
+const PICTURES: [&str; 6] = ["png", "jpg", "jpeg", "gif", "svg", "webp"];
+
+struct Kit<'a> {
+    package: &'a Package,
+    judge: &'a Judge<'a>,
+    secrets: Secrets,
+    bundle: Bundle,
+    /// The kit's `problem.toml`. It is written afresh, since comments may give the answer away.
+    settings: Table,
+}
+
+pub fn export(package: &Package, judge: &Judge) -> Result<Bundle> {
+    let is_sample = |case: &&Case| is_within(&case.name, SAMPLES);
+    let samples: Vec<_> = package.cases.iter().filter(is_sample).collect();
+    if samples.is_empty() {
+        return Err(say::kit_needs_samples(
+            &package.name,
+            quoted(&package.location.argument),
+        ));
+    }
+    let mut kit = Kit {
+        package,
+        judge,
+        secrets: Secrets::of(package, &samples),
+        bundle: Bundle::default(),
+        settings: settings::of(package, &samples).at(package.name.as_ref())?,
+    };
+    for case in samples {
+        kit.add_sample(case);
+    }
+    kit.add_statements()?;
+    kit.add_tools()?;
+    kit.add_driver()?;
+    kit.bundle
+        .add_text("problem.toml", &kit.settings.to_string());
+    Ok(kit.bundle)
+}
+
+impl Kit<'_> {
+    fn add_sample(&mut self, case: &Case) {
+        let name = &case.name;
+        self.bundle
+            .add_case(case, format!("{name}.in"), format!("{name}.out"));
+        if let Some(folder) = &case.options().files {
+            for path in paths_below(folder, Links::Followed) {
+                self.add_file(&data_folder_name(name), folder, &path);
+            }
+        }
+    }
+
+    /// Adds the file at `path` under the folder `place`, by its path from `folder`.
+    fn add_file(&mut self, place: &str, folder: &Path, path: &Path) {
+        let inner = Path::new(place).join(path.strip_prefix(folder).unwrap_or(path));
+        self.bundle
+            .add(inner.to_string_lossy(), Content::File(path.to_owned()));
+    }
+
+    fn add_statements(&mut self) -> Result<()> {
+        let statements = &self.package.description.statements;
+        if statements.is_empty() {
+            self.bundle.warnings.push(say::kit_has_no_statement());
+        }
+        for (locale, content) in statements {
+            let extension = content.path().map_or("md".into(), files::extension_of);
+            let name = match locale {
+                Some(locale) => format!("statement.{}.{extension}", locale.code()),
+                None => format!("statement.{extension}"),
+            };
+            if extension != "md" {
+                self.bundle.add(name, content.clone());
+                continue;
+            }
+            let text = markdown::without_comments(&decode::text(&Blob::open(content)?.to_vec()?));
+            self.bundle.add_text(name, &text);
+            if let Some(path) = content.path() {
+                self.add_pictures(&text, files::folder_of(path));
+            }
+        }
+        Ok(())
+    }
+
+    fn add_pictures(&mut self, statement: &str, folder: &Path) {
+        for address in markdown::picture_addresses(statement) {
+            match markdown::picture_at(folder, &address, &PICTURES) {
+                Some(path) => self.add_file("", folder, &path),
+                None if address.contains("://") => {}
+                None => self
+                    .bundle
+                    .warnings
+                    .push(say::kit_picture_left_out(clip(&address, 100))),
+            }
+        }
+    }
+
+    /// The samples cannot be judged truly without the checker and the interactor.
+    fn add_tools(&mut self) -> Result<()> {
+        let tools = &self.package.tools;
+        match &tools.checkers[..] {
+            [] => {}
+            [checker] => self.add_tool("checker", checker)?,
+            _ => return Err(say::kit_cannot_state(say::several_checkers())),
+        }
+        if let Some(Interactor::Program(interactor)) = &tools.interactor {
+            self.add_tool("interactor", interactor)?;
+        }
+        Ok(())
+    }
+
+    fn add_tool(&mut self, role: &str, tool: &Tool) -> Result<()> {
+        let source = &tool.source;
+        let protocol = match tool.protocol.name() {
+            Some(name @ ("testlib" | "kattis" | "boca" | "oj")) => name,
+            _ => return Err(say::kit_cannot_state(say::protocol_of(&source.label))),
+        };
+        let staged = self
+            .judge
+            .toolbox(self.package)
+            .stage(source, Purpose::Tool)?;
+        let staged = staged.ok_or_else(|| say::foreign_language(&source.label))?;
+        let mut own_files = staged.info.files_read.clone();
+        let folder = match &source.body {
+            Body::Path(path) if path.is_dir() => Some(path),
+            Body::Scripted(scripted) => Some(&scripted.folder),
+            _ => None,
+        };
+        own_files.extend(
+            folder
+                .into_iter()
+                .flat_map(|folder| paths_below(folder, Links::Followed)),
+        );
+        self.secrets.refuse_among(&own_files, &source.label)?;
+
+        let home = Path::new(role).join(&staged.folder);
+        let sources = staged
+            .files
+            .iter()
+            .map(|(path, blob)| (Path::new(role).join(path), blob));
+        let data = staged
+            .data
+            .iter()
+            .map(|(path, blob)| (home.join(path), blob));
+        for (place, blob) in sources.chain(data) {
+            self.bundle.add(
+                place.to_string_lossy(),
+                Content::Memory(blob.to_vec()?.into()),
+            );
+        }
+        let all_files = staged.files.keys().chain(staged.data.keys());
+        let shown_files: Vec<_> = all_files
+            .map(|path| staged.info.with_original_names(shown(path).as_bytes()))
+            .collect();
+        let place = match folder {
+            Some(_) => role.into(),
+            None => home.join(&staged.main),
+        };
+        let keys = [
+            ("source", &*place.to_string_lossy()),
+            ("protocol", protocol),
+        ]
+        .map(text_entry);
+        self.settings
+            .insert(role.to_owned(), Table::from_iter(keys).into());
+        self.bundle
+            .warnings
+            .push(say::kit_shows_tool(some_names(&shown_files, 10)));
+        Ok(())
+    }
+
+    fn add_driver(&mut self) -> Result<()> {
+        let extras = &self.package.extras;
+        let (Some(module), Some(driver)) = (&extras.module, extras.includes.last()) else {
+            return Ok(());
+        };
+        // A module that is kept there for the driver to compile against may be a whole solution.
+        let is_the_module = |path: &Path| {
+            let language = self.judge.languages().by_extension(path);
+            files::stem_of(path).eq_ignore_ascii_case(module)
+                && language.is_some_and(|language| language.is_source(path))
+        };
+        let mut paths = paths_below(&driver.folder, Links::Followed);
+        paths.retain(|path| !is_the_module(path));
+        self.secrets.refuse_among(&paths, &shown(&driver.folder))?;
+        for path in paths {
+            self.add_file("driver", &driver.folder, &path);
+        }
+        let keys = [("source", "driver"), ("module", module)].map(text_entry);
+        self.settings
+            .insert("driver".to_owned(), Table::from_iter(keys).into());
+        Ok(())
+    }
+}
+
+fn text_entry((key, text): (&str, &str)) -> (String, Value) {
+    (key.to_owned(), text.into())
+}

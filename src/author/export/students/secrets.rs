@@ -1,0 +1,43 @@
+//! The files that a kit must not hold, whichever program would bring them in.
+
+use std::path::PathBuf;
+
+use crate::base::model::{Body, Case, Content, Package};
+use crate::base::paths::shown;
+use crate::base::words::{Result, say};
+
+/// The real paths of the hidden cases' files, and of the solutions and generators.
+pub struct Secrets(Vec<PathBuf>);
+
+impl Secrets {
+    pub fn of(package: &Package, samples: &[&Case]) -> Self {
+        let is_hidden = |case: &&Case| !samples.iter().any(|sample| sample.name == case.name);
+        let hidden = package.cases.iter().filter(is_hidden);
+        let contents = hidden.flat_map(|case| [Some(&case.input), case.answer.as_ref()]);
+        let case_files = contents.flatten().filter_map(Content::path);
+
+        let examples = package.examples.iter().map(|example| &example.source);
+        let generators = package.plan.generated.iter().map(|case| &case.generator);
+        let sources = examples.chain(&package.tools.reference).chain(generators);
+        let programs = sources.filter_map(|source| match &source.body {
+            Body::Path(path) => Some(path.as_path()),
+            Body::Scripted(scripted) => Some(&scripted.folder),
+            _ => None,
+        });
+        Self(
+            case_files
+                .chain(programs)
+                .flat_map(|path| path.canonicalize())
+                .collect(),
+        )
+    }
+
+    /// Fails if one of the files of the program called `owner` is a secret, or lies within one.
+    pub fn refuse_among(&self, paths: &[PathBuf], owner: &str) -> Result<()> {
+        let mut real_paths = paths.iter().flat_map(|path| path.canonicalize());
+        match real_paths.find(|path| self.0.iter().any(|secret| path.starts_with(secret))) {
+            Some(path) => Err(say::kit_would_reveal(owner, shown(&path))),
+            None => Ok(()),
+        }
+    }
+}

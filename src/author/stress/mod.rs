@@ -1,0 +1,318 @@
+//! Searching for an input that a solution fails, and shrinking it.
+
+mod shrink;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use super::reference::Reference;
+use super::validators::Validators;
+use crate::base::blob::Blob;
+use crate::base::model::{
+    Body, Case, CaseOptions, CaseResult, Content, Counterexample, Package, Problem, Search, Source,
+    Verdict,
+};
+use crate::base::words::{Result, Text, say};
+use crate::build::{Flavour, Program, Purpose};
+use crate::explain::isolate::cut;
+use crate::explain::{self};
+use crate::judge::{Judge, PreparedProblem, Readied, Solution};
+
+/// Without a validator to vouch for cuts, this many more inputs are drawn in hope of a smaller one.
+const FURTHER_DRAWS: u64 = 300;
+/// The most cuts of lines and tokens that are tried.
+const MOST_CUTS: usize = 2000;
+
+/// What to search with. A generator or a reference that is not given is the problem's own.
+pub struct StressSearch {
+    pub solution: Source,
+    pub flavour: Flavour,
+    pub generator: Option<Source>,
+    pub reference: Option<Source>,
+    pub seed: u64,
+    pub time: Duration,
+}
+
+pub enum StressOutcome {
+    CompileError(Text),
+    Searched(Box<Search>, Option<FailingCase>),
+}
+
+/// An input that the solution fails, and its answer, byte for byte.
+pub struct FailingCase {
+    pub input: Vec<u8>,
+    /// An interactive problem has none.
+    pub answer: Option<Vec<u8>>,
+}
+
+struct Failure {
+    case: FailingCase,
+    result: CaseResult,
+    output: Blob,
+}
+
+enum Generator {
+    Module(&'static dyn Problem),
+    Program(Box<Program>),
+}
+
+struct Searcher<'a> {
+    judge: &'a Judge<'a>,
+    solution: Solution<'a>,
+    seed: u64,
+    generator: Generator,
+    reference: Option<Reference<'a>>,
+    validators: Validators<'a>,
+    /// How each drawn input is judged.
+    options: Option<Arc<CaseOptions>>,
+}
+
+pub fn stress(
+    judge: &Judge,
+    problem: &PreparedProblem,
+    search: &StressSearch,
+) -> Result<StressOutcome> {
+    let package = &problem.package;
+    let generator = generator(judge, package, search)?;
+    let reference = match search.reference.as_ref().or(package.reference()) {
+        _ if package.is_interactive() => None,
+        Some(source) => Some(Reference::build(judge.toolbox(package), source)?),
+        None => return Err(say::no_reference(&package.name).then(say::give_reference())),
+    };
+    let solution = match judge.ready(problem, &search.solution, search.flavour)? {
+        Readied::Ready(solution) if reference.is_some() => solution.recording(),
+        Readied::Ready(solution) => solution,
+        Readied::CompileError(info, reason) => {
+            return Ok(StressOutcome::CompileError(explain::with_notes(
+                &info, reason,
+            )));
+        }
+    };
+    let searcher = Searcher {
+        judge,
+        solution,
+        seed: search.seed,
+        generator,
+        reference,
+        validators: Validators::build(judge, package)?,
+        options: package.cases.first().map(options_like),
+    };
+    searcher.search(search.time)
+}
+
+fn generator(judge: &Judge, package: &Package, search: &StressSearch) -> Result<Generator> {
+    let missing = || say::no_generator(&package.name);
+    let source = search
+        .generator
+        .as_ref()
+        .or(package.tools.generator.as_ref())
+        .ok_or_else(missing)?;
+    match source.body {
+        Body::Module(module) if module.generate(search.seed, 0).is_none() => Err(missing()),
+        Body::Module(module) => Ok(Generator::Module(module)),
+        _ => Ok(Generator::Program(
+            judge.toolbox(package).build(source, Purpose::Tool)?.into(),
+        )),
+    }
+}
+
+impl Searcher<'_> {
+    fn search(&self, time: Duration) -> Result<StressOutcome> {
+        let mut search = Search {
+            problem: self.solution.problem().package.name.clone(),
+            seed: self.seed,
+            tried: 0,
+            exhausted: false,
+            shrunk: !self.validators.is_empty(),
+            cut: None,
+            counterexample: None,
+            saved: None,
+        };
+        let Some((index, failure)) = self.first_failure(time, &mut search)? else {
+            return Ok(StressOutcome::Searched(search.into(), None));
+        };
+        let Failure {
+            case,
+            result,
+            output,
+        } = if search.shrunk {
+            self.shrink(self.cut_to_failing_tests(failure, &mut search))
+        } else {
+            self.cut_to_failing_tests(self.draw_smaller(index, failure), &mut search)
+        };
+        let answer = case.answer.as_deref().unwrap_or_default();
+        let shown_output = output.slice(0, 2 * answer.len() as u64 + (1 << 16))?;
+        search.counterexample = Some(Counterexample {
+            input: String::from_utf8_lossy(&case.input).into_owned(),
+            expected: String::from_utf8_lossy(answer).into_owned(),
+            got: String::from_utf8_lossy(&shown_output).into_owned(),
+            result,
+        });
+        Ok(StressOutcome::Searched(search.into(), Some(case)))
+    }
+
+    /// Draws inputs until one fails, and notes in `search` how many that took.
+    fn first_failure(&self, time: Duration, search: &mut Search) -> Result<Option<(u64, Failure)>> {
+        let deadline = Instant::now() + time;
+        let tried = AtomicU64::new(0);
+        let input_count = AtomicU64::new(u64::MAX);
+        let goes_on = |index: &u64| {
+            let in_time = *index == 0 || Instant::now() < deadline;
+            in_time && *index < input_count.load(Ordering::Relaxed) && !self.judge.cancel().is_set()
+        };
+        let try_index = |index| -> Result<_> {
+            let Some(input) = self.draw(index)? else {
+                input_count.fetch_min(index, Ordering::Relaxed);
+                return Ok(None);
+            };
+            let failure = self.try_input(input)?;
+            tried.fetch_add(1, Ordering::Relaxed);
+            Ok(failure.map(|failure| (index, failure)))
+        };
+        let indices = (0..).take_while(goes_on);
+        let found = self
+            .judge
+            .scheduler()
+            .find_first(indices, |index| try_index(index).transpose())
+            .transpose();
+        let found = match found {
+            Err(_) if self.judge.cancel().is_set() => None,
+            found => found?,
+        };
+        search.tried = found
+            .as_ref()
+            .map_or(tried.into_inner(), |(index, _)| index + 1);
+        search.exhausted = found.is_none() && search.tried == input_count.into_inner();
+        Ok(found)
+    }
+
+    /// Input number `index`, or `None` after the last that there is.
+    fn draw(&self, index: u64) -> Result<Option<Vec<u8>>> {
+        let program = match &self.generator {
+            Generator::Module(module) => return Ok(module.generate(self.seed, index)),
+            Generator::Program(program) => program,
+        };
+        let seed = [self.seed.wrapping_add(index).to_string()];
+        let printed = self
+            .judge
+            .toolbox(&self.solution.problem().package)
+            .output_of(program, &seed)?;
+        let input = printed.clean()?.to_vec()?;
+        match self.validators.objection(&case(&input, None))? {
+            Some(objection) => Err(say::generated_invalid(&program.label, &seed[0], objection)),
+            None => Ok(Some(input)),
+        }
+    }
+
+    fn try_input(&self, input: Vec<u8>) -> Result<Option<Failure>> {
+        let answer = match &self.reference {
+            Some(reference) => Some(reference.answer(&input)?),
+            None => None,
+        };
+        let judged = self.solution.judge_case(&Case {
+            options: self.options.clone(),
+            ..case(&input, answer.as_deref())
+        });
+        match judged.result.verdict {
+            Verdict::Ac => Ok(None),
+            Verdict::Je | Verdict::Skip => {
+                Err(judged.result.message.0.unwrap_or_else(say::interrupted))
+            }
+            _ => Ok(Some(Failure {
+                case: FailingCase { input, answer },
+                result: judged.result,
+                output: judged
+                    .recording
+                    .map_or(Blob::EMPTY, |recording| recording.stdout),
+            })),
+        }
+    }
+
+    /// Cuts an input of many tests to those that it takes to fail, and notes in `search` which.
+    fn cut_to_failing_tests(&self, failure: Failure, search: &mut Search) -> Failure {
+        let expert = self.solution.problem().package.tools.input_expert;
+        let (None, Some(reference), Some(answer)) = (expert, &self.reference, &failure.case.answer)
+        else {
+            return failure;
+        };
+        let cut = cut::to_failing_tests(
+            &failure.case.input,
+            answer,
+            |input| reference.answer(input).ok(),
+            |input| Some(self.try_input(input).ok()?.is_none()),
+        );
+        if let Some(cut) = cut
+            && let Some((_, smaller)) = self.first_failing([cut.input].into_iter())
+        {
+            search.cut = Some(cut.tests);
+            return smaller;
+        }
+        failure
+    }
+
+    /// Takes the first smaller input that still fails, until none does.
+    fn shrink(&self, mut failure: Failure) -> Failure {
+        let mut cuts_left = MOST_CUTS;
+        loop {
+            let input = &failure.case.input;
+            let smaller = match self.solution.problem().package.tools.input_expert {
+                Some(expert) => self.first_failing(expert.smaller(input).into_iter()),
+                None => self.first_failing(shrink::smaller_inputs(input).take(cuts_left)),
+            };
+            let Some((position, smaller)) = smaller else {
+                return failure;
+            };
+            cuts_left = cuts_left.saturating_sub(position + 1);
+            failure = smaller;
+        }
+    }
+
+    /// The first valid input that fails, with its position. An input on which the reference fails,
+    /// or an interruption, only ends the shrinking sooner.
+    fn first_failing(
+        &self,
+        inputs: impl Iterator<Item = Vec<u8>> + Send,
+    ) -> Option<(usize, Failure)> {
+        self.judge
+            .scheduler()
+            .find_first(inputs.enumerate(), |(position, input)| {
+                let is_valid = matches!(self.validators.objection(&case(&input, None)), Ok(None));
+                let failure = is_valid.then(|| self.try_input(input))?.ok()??;
+                Some((position, failure))
+            })
+    }
+
+    fn draw_smaller(&self, index: u64, failure: Failure) -> Failure {
+        let indices = Vec::from_iter(index + 1..index + FURTHER_DRAWS);
+        let drawn = self
+            .judge
+            .scheduler()
+            .map(&indices, |index| self.draw(*index).ok().flatten());
+        let mut inputs: Vec<_> = drawn
+            .into_iter()
+            .flatten()
+            .filter(|input| input.len() < failure.case.input.len())
+            .collect();
+        inputs.sort_by_key(Vec::len);
+        self.first_failing(inputs.into_iter())
+            .map_or(failure, |(_, smaller)| smaller)
+    }
+}
+
+/// A drawn input is judged as the problem's `first` case is, as far as that holds for any input.
+fn options_like(first: &Case) -> Arc<CaseOptions> {
+    let options = first.options();
+    let expectation = options.expectation.clone();
+    Arc::new(CaseOptions {
+        expectation: expectation.filter(|rule| rule.fits_any_answer()),
+        checker_arguments: options.checker_arguments.clone(),
+        unbuffered: options.unbuffered,
+        ..CaseOptions::default()
+    })
+}
+
+fn case(input: &[u8], answer: Option<&[u8]>) -> Case {
+    let content = |bytes: &[u8]| Content::Memory(bytes.into());
+    Case::new("stress".into(), content(input), answer.map(content))
+}

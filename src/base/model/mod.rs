@@ -1,0 +1,41 @@
+//! Plain data that the rooms hand to one another, and the `Problem` trait.
+
+mod case;
+mod case_filter;
+mod cause;
+mod class;
+mod event;
+mod example;
+mod expectation;
+mod generation;
+mod isolated;
+mod limits;
+mod outcome;
+mod package;
+mod problem;
+mod scoring;
+mod search;
+mod source;
+mod tool;
+mod verdict;
+mod verification;
+
+pub use case::*;
+pub use case_filter::*;
+pub use cause::*;
+pub use class::*;
+pub use event::*;
+pub use example::*;
+pub use expectation::*;
+pub use generation::*;
+pub use isolated::*;
+pub use limits::*;
+pub use outcome::*;
+pub use package::*;
+pub use problem::*;
+pub use scoring::*;
+pub use search::*;
+pub use source::*;
+pub use tool::*;
+pub use verdict::*;
+pub use verification::*;

@@ -1,0 +1,304 @@
+//! Sentences in English and Portuguese, and the catalogue that holds them.
+
+use std::fmt::{self, Display};
+
+use serde::{Deserialize, Serialize};
+
+/// Declares one function per sentence. `format!` rejects an argument that a language leaves
+/// out or invents, so the two cannot drift apart.
+macro_rules! catalogue {
+    ($($key:ident($($argument:ident),*) $en:literal $pt:literal)*) => {
+        $(pub fn $key($($argument: impl std::fmt::Display),*) -> $crate::base::words::Text {
+            $crate::base::words::Text::new(
+                format!($en $(, $argument = format_args!("{}", $argument))*),
+                format!($pt $(, $argument = format_args!("{:#}", $argument))*),
+            )
+        })*
+
+        #[cfg(test)]
+        pub(super) const ENTRIES: &[[&str; 3]] = &[$([stringify!($key), $en, $pt]),*];
+    };
+}
+
+mod boca;
+mod building;
+mod contest;
+mod debugging;
+mod isolation;
+
+mod copies;
+mod feedback;
+mod gradebook;
+mod sites;
+
+mod causes;
+mod class;
+mod cms;
+mod courses;
+mod dmoj;
+mod errors;
+mod export;
+mod export_boca;
+mod export_kattis;
+mod game;
+mod generation;
+mod help;
+mod kattis;
+mod listen;
+mod outputs;
+mod packages;
+mod problems;
+mod reports;
+mod toolchains;
+mod verify;
+
+pub use help::{help_in_portuguese, placeholders_in_portuguese};
+
+/// The catalogue: every sentence that juiz says.
+pub mod say {
+    pub use super::boca::*;
+    pub use super::building::*;
+    pub use super::causes::*;
+    pub use super::class::*;
+    pub use super::cms::*;
+    pub use super::contest::*;
+    pub use super::copies::*;
+    pub use super::courses::*;
+    pub use super::debugging::*;
+    pub use super::dmoj::*;
+    pub use super::errors::*;
+    pub use super::export::*;
+    pub use super::export_boca::*;
+    pub use super::export_kattis::*;
+    pub use super::feedback::*;
+    pub use super::game::*;
+    pub use super::generation::*;
+    pub use super::gradebook::*;
+    pub use super::isolation::*;
+    pub use super::kattis::*;
+    pub use super::listen::*;
+    pub use super::outputs::*;
+    pub use super::packages::*;
+    pub use super::problems::*;
+    pub use super::reports::*;
+    pub use super::sites::*;
+    pub use super::toolchains::*;
+    pub use super::verify::*;
+}
+
+/// A language that juiz speaks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Locale {
+    /// English
+    #[default]
+    En,
+    /// Português
+    Pt,
+}
+
+impl Locale {
+    /// Follows the first of `LC_ALL`, `LC_MESSAGES` and `LANG` that is set.
+    pub(crate) fn from_environment() -> Self {
+        let chosen = ["LC_ALL", "LC_MESSAGES", "LANG"]
+            .iter()
+            .filter_map(|name| std::env::var(name).ok())
+            .find(|value| !value.is_empty());
+        match chosen {
+            Some(value) if value.to_ascii_lowercase().starts_with("pt") => Self::Pt,
+            _ => Self::En,
+        }
+    }
+
+    pub(crate) fn code(self) -> &'static str {
+        match self {
+            Self::En => "en",
+            Self::Pt => "pt",
+        }
+    }
+}
+
+/// Something to tell a person, in both languages. `{}` formats it in English and `{:#}` in
+/// Portuguese, which is how one sentence nests in another.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Text {
+    en: Box<str>,
+    pt: Box<str>,
+    #[serde(skip)]
+    kind: ErrorKind,
+}
+
+/// What an error is about, for the code that must act on it. Nothing searches an error's words.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum ErrorKind {
+    #[default]
+    Other,
+    /// A write failed because the disk, a quota or the limit on a file's size left no room.
+    NoSpace,
+    /// A source's language is unknown, or is not installed.
+    LanguageMissing,
+    /// The machine may be to blame for how a program ended.
+    Inconclusive,
+}
+
+impl Text {
+    /// A sentence in English and in Portuguese.
+    pub fn new(en: impl Into<String>, pt: impl Into<String>) -> Self {
+        Self {
+            en: en.into().into(),
+            pt: pt.into().into(),
+            kind: ErrorKind::Other,
+        }
+    }
+
+    /// Words that are not ours to translate, such as a compiler's.
+    pub fn verbatim(words: impl Display) -> Self {
+        Self::new(words.to_string(), words.to_string())
+    }
+
+    /// The sentence in one language.
+    pub fn get(&self, locale: Locale) -> &str {
+        match locale {
+            Locale::En => &self.en,
+            Locale::Pt => &self.pt,
+        }
+    }
+
+    pub(crate) fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    pub(crate) fn of_kind(self, kind: ErrorKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// The whole is of the first kind that any of its parts has.
+    pub(crate) fn join(parts: impl IntoIterator<Item = Self>, separator: &str) -> Self {
+        let parts = parts.into_iter().map(|part| (part.en, part.pt, part.kind));
+        let (en, pt, kinds): (Vec<_>, Vec<_>, Vec<_>) = parts.collect();
+        let kind = kinds.into_iter().find(|kind| *kind != ErrorKind::Other);
+        Self::new(en.join(separator), pt.join(separator)).of_kind(kind.unwrap_or_default())
+    }
+
+    /// This sentence followed by another, if there is one.
+    pub(crate) fn then(self, next: impl Into<Option<Self>>) -> Self {
+        Self::join([self].into_iter().chain(next.into()), " ")
+    }
+}
+
+impl Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if f.alternate() { &self.pt } else { &self.en })
+    }
+}
+
+impl std::error::Error for Text {}
+
+impl From<std::io::Error> for Text {
+    fn from(error: std::io::Error) -> Self {
+        use std::io::ErrorKind::{
+            FileTooLarge, IsADirectory, NotFound, PermissionDenied, QuotaExceeded, StorageFull,
+        };
+        match error.kind() {
+            NotFound => say::not_found(),
+            PermissionDenied => say::permission_denied(),
+            IsADirectory => say::is_a_folder(),
+            StorageFull => say::disk_full().of_kind(ErrorKind::NoSpace),
+            QuotaExceeded | FileTooLarge => Self::verbatim(error).of_kind(ErrorKind::NoSpace),
+            _ => error.downcast().unwrap_or_else(Self::verbatim),
+        }
+    }
+}
+
+/// An `Err` means that juiz could not judge. A failing solution is a value.
+pub type Result<T, E = Text> = std::result::Result<T, E>;
+
+/// A number rounded to two places, with a decimal comma in Portuguese.
+pub fn number(value: f64) -> Text {
+    let en = ((value * 100.0).round() / 100.0 + 0.0).to_string();
+    Text::new(en.clone(), en.replace('.', ","))
+}
+
+/// At most `limit` characters of `text`.
+pub fn clip(text: &str, limit: usize) -> String {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// The first `limit` names, and how many more there are.
+pub fn some_names(names: &[impl AsRef<str>], limit: usize) -> Text {
+    let listed = names
+        .iter()
+        .take(limit)
+        .map(AsRef::as_ref)
+        .collect::<Vec<_>>()
+        .join(", ");
+    match names.len().saturating_sub(limit) {
+        0 => Text::verbatim(listed),
+        more => say::names_and_more(listed, more),
+    }
+}
+
+/// `text` with its accents taken off.
+pub fn unaccented(text: &str) -> String {
+    use unicode_normalization::UnicodeNormalization;
+    use unicode_normalization::char::is_combining_mark;
+    text.nfd().filter(|c| !is_combining_mark(*c)).collect()
+}
+
+/// A word as a shell must be given it.
+pub fn quoted(word: &str) -> String {
+    shlex::try_quote(word).map_or_else(|_| word.to_owned(), Into::into)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_sentence_is_written_in_both_languages() {
+        let sections = [
+            boca::ENTRIES,
+            cms::ENTRIES,
+            dmoj::ENTRIES,
+            kattis::ENTRIES,
+            verify::ENTRIES,
+            sites::ENTRIES,
+            gradebook::ENTRIES,
+            copies::ENTRIES,
+            feedback::ENTRIES,
+            contest::ENTRIES,
+            debugging::ENTRIES,
+            isolation::ENTRIES,
+            building::ENTRIES,
+            toolchains::ENTRIES,
+            causes::ENTRIES,
+            courses::ENTRIES,
+            class::ENTRIES,
+            errors::ENTRIES,
+            export::ENTRIES,
+            export_boca::ENTRIES,
+            export_kattis::ENTRIES,
+            game::ENTRIES,
+            generation::ENTRIES,
+            listen::ENTRIES,
+            outputs::ENTRIES,
+            packages::ENTRIES,
+            problems::ENTRIES,
+            reports::ENTRIES,
+        ];
+        for [key, en, pt] in sections.concat() {
+            assert!(!en.is_empty() && !pt.is_empty(), "{key} is blank");
+            assert_ne!(en, pt, "{key} is not translated");
+        }
+    }
+
+    #[test]
+    fn a_nested_sentence_follows_the_outer_language() {
+        let text = say::at_line(3, number(1.5));
+        assert_eq!(text.get(Locale::En), "line 3: 1.5");
+        assert_eq!(text.get(Locale::Pt), "linha 3: 1,5");
+    }
+}

@@ -1,0 +1,18 @@
+//! The sentence that says how an output differs from its answer.
+
+mod encoding;
+mod excerpt;
+mod leniency;
+mod lines;
+mod mismatch;
+#[cfg(test)]
+mod mismatch_tests;
+mod number_causes;
+mod numbers;
+mod output;
+mod prompt;
+mod sentence;
+mod spacing;
+mod spelling;
+
+pub use mismatch::{reject, reject_by_rule, show_difference};

@@ -1,0 +1,116 @@
+//! Which of a student's files is the solution to a problem.
+
+use std::cmp::Reverse;
+
+use super::bundle::{Bundle, SourceFile};
+use super::problem_names::ProblemNames;
+use super::unmatched::listed;
+use crate::base::files::extension_of;
+use crate::base::words::{Text, say};
+
+pub struct Choice<'a> {
+    /// The file to judge, and those that rank as high.
+    pub files: Vec<&'a SourceFile>,
+    /// All the files that it was chosen from.
+    pub candidates: Vec<&'a SourceFile>,
+    /// What the teacher should check.
+    pub notes: Vec<Text>,
+}
+
+impl<'a> Choice<'a> {
+    /// The choice of one file over the other `candidates`.
+    pub fn of(chosen: &'a SourceFile, candidates: &[&'a SourceFile], problem: usize) -> Self {
+        let mut others = candidates.to_vec();
+        others.retain(|file| !file.is(chosen));
+        Self {
+            files: vec![chosen],
+            candidates: candidates.to_vec(),
+            notes: notes_on_choice(chosen, &others, problem),
+        }
+    }
+}
+
+/// Chooses among the files that a name or a number gives to the problem, if there are any.
+pub fn choose<'a>(
+    bundle: &'a Bundle,
+    problem: usize,
+    problems: &ProblemNames,
+) -> Option<Choice<'a>> {
+    let rank = |file: &SourceFile| preference(file, problem, problems);
+    let mut candidates = candidates(bundle, problem, problems);
+    candidates.sort_by_cached_key(|file| Reverse(rank(file)));
+    let (&chosen, others) = candidates.split_first()?;
+    let mut choice = Choice::of(chosen, &candidates, problem);
+    // A large file is not worth preparing in case the first does not compile.
+    let equals = others
+        .iter()
+        .filter(|file| file.is_program && !file.bytes.is_large() && rank(file) == rank(chosen));
+    choice.files.extend(equals);
+    Some(choice)
+}
+
+fn candidates<'a>(
+    bundle: &'a Bundle,
+    problem: usize,
+    problems: &ProblemNames,
+) -> Vec<&'a SourceFile> {
+    let sources_for = |problem| -> Vec<_> {
+        bundle
+            .sources()
+            .filter(|file| file.problem == problem)
+            .collect()
+    };
+    let named = sources_for(Some(problem));
+    let mut unnamed = sources_for(None);
+    if named.iter().any(|file| file.is_program) {
+        return named;
+    }
+    if !named.is_empty() {
+        // `velha.c` may be a module, and the program may be the `main.c` that uses it.
+        unnamed.retain(|file| file.is_program && named.iter().any(|module| file.mentions(module)));
+        return [unnamed, named].concat();
+    }
+    // A file that is not named after the problem will do only if no other problem is being marked.
+    if problems.marked != 1 {
+        Vec::new()
+    } else if unnamed.is_empty() {
+        bundle.sources().collect()
+    } else {
+        unnamed
+    }
+}
+
+/// Ranks a candidate. The greatest is judged, and earlier fields count for more.
+fn preference(file: &SourceFile, problem: usize, problems: &ProblemNames) -> impl Ord + use<> {
+    let has_exact_name = problems.exact(&file.stem) == Some(problem);
+    let is_main = file.stem.eq_ignore_ascii_case("main");
+    let depth = file.path.components().count();
+    (
+        file.is_program,
+        !file.is_guessed,
+        has_exact_name,
+        file.copy,
+        is_main,
+        Reverse(depth),
+    )
+}
+
+fn notes_on_choice(chosen: &SourceFile, others: &[&SourceFile], problem: usize) -> Vec<Text> {
+    let mut notes = Vec::new();
+    let rivals = others
+        .iter()
+        .filter(|file| file.is_program || !chosen.is_program || file.stem == chosen.stem);
+    if let Some(rivals) = listed(rivals.map(|file| &file.label)) {
+        notes.push(say::sent_several(&chosen.label, rivals));
+    }
+    if chosen.problem.is_some_and(|named| named != problem) {
+        notes.push(say::sent_other_problem(&chosen.label));
+    }
+    if chosen.is_guessed {
+        notes.push(say::sent_without_extension(
+            &chosen.label,
+            extension_of(&chosen.path),
+        ));
+    }
+    notes
+}

@@ -1,0 +1,330 @@
+//! Reading one student's files, folders and zips into a [`Bundle`].
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::bundle::{Bundle, SourceFile};
+use super::contents::Contents;
+use super::names::{FileName, display_name, split_copy_number};
+use super::problem_names::ProblemNames;
+use super::recognise::Recognise;
+use super::students::Student;
+use super::submission::Submission;
+use super::upload::Content;
+use crate::base::archive::{self, Budget};
+use crate::base::decode;
+use crate::base::files::{Scratch, children, extension_of};
+use crate::base::model::Size;
+use crate::base::paths::{At, shown};
+use crate::base::words::{ErrorKind, Locale, Result, Text, clip, say};
+
+const LARGEST_FILE: Size = Size::mib(8);
+const MOST_SOURCE: Size = Size::mib(32);
+const LARGEST_ATTACHMENT: Size = Size::mib(1);
+const MOST_ATTACHMENTS: usize = 200;
+const MOST_FILES: usize = 2000;
+const MOST_UNPACKED: Size = Size::mib(256);
+const MOST_ZIP_ENTRIES: usize = 20_000;
+const DEEPEST_ZIP: usize = 3;
+/// Tools fill these folders with sources that the student did not write.
+const GENERATED_FOLDERS: [&str; 6] = [
+    "node_modules",
+    "venv",
+    "site-packages",
+    "CMakeFiles",
+    "target",
+    "nbproject",
+];
+const UNSUPPORTED_ARCHIVES: [&str; 7] = ["rar", "7z", "tar", "gz", "tgz", "bz2", "xz"];
+/// A file with one of these stems is never taken for source code because of its text.
+const DOCUMENT_STEMS: [&str; 5] = ["readme", "leiame", "makefile", "cmakelists", "license"];
+
+/// Reads all that a student sent. An `Err` is the judge's own failure: whatever is wrong with the
+/// student's work goes into [`Bundle::read_errors`].
+pub fn bundle_of(
+    student: &Student,
+    problems: &ProblemNames,
+    scratch: &Scratch,
+    languages: &dyn Recognise,
+) -> Result<Bundle> {
+    let mut collector = Collector {
+        problems,
+        scratch,
+        languages,
+        budget: Budget::new(MOST_UNPACKED, MOST_ZIP_ENTRIES),
+        placeholders: HashSet::new(),
+        files_seen: 0,
+        bytes_kept: 0,
+        bundle: Bundle::default(),
+    };
+    for submission in &student.submissions {
+        collector.read_submission(submission)?;
+    }
+    if collector.is_full() {
+        collector.add_error(say::sent_too_much(MOST_FILES, MOST_SOURCE));
+    }
+    collector.bundle.keep_named_attachments();
+    collector.bundle.mark_modules();
+    Ok(collector.bundle)
+}
+
+/// Where a file or folder lies in a student's work, and what it inherits from the folders above.
+#[derive(Clone, Default)]
+struct Location {
+    /// The path that reports show.
+    label: String,
+    /// The clean path of the folder that files found here are written to.
+    folder: PathBuf,
+    /// The highest copy number among the folders and zips above.
+    copy: u32,
+    zip_depth: usize,
+    /// The problem under which the work was handed in. This overrides any name.
+    assigned_problem: Option<usize>,
+    /// The problem that the nearest folder is named after.
+    folder_problem: Option<usize>,
+}
+
+struct Collector<'a> {
+    problems: &'a ProblemNames,
+    scratch: &'a Scratch,
+    languages: &'a dyn Recognise,
+    budget: Budget,
+    /// These empty files stand for entries of the class's zip that were lost.
+    placeholders: HashSet<PathBuf>,
+    files_seen: usize,
+    bytes_kept: u64,
+    bundle: Bundle,
+}
+
+impl Collector<'_> {
+    fn is_full(&self) -> bool {
+        self.files_seen > MOST_FILES || self.bytes_kept > MOST_SOURCE.0
+    }
+
+    fn is_source(&self, name: &str) -> bool {
+        self.languages.language_of(name).is_some() || self.languages.is_companion(name)
+    }
+
+    fn read_submission(&mut self, submission: &Submission) -> Result<()> {
+        let mut location = Location {
+            assigned_problem: submission.problem,
+            ..Location::default()
+        };
+        self.report_losses(submission);
+        if submission.content() != Content::Work {
+            self.bundle.has_online_text |= submission.content() == Content::OnlineText;
+            Ok(())
+        } else if submission.path.is_dir() && !submission.path.is_symlink() {
+            location.folder_problem = self.problems.named_in(&submission.name);
+            self.read_folder(&submission.path, &location)
+        } else {
+            location.label.clone_from(&submission.label);
+            self.read_path(&submission.path, &submission.name, location)
+        }
+    }
+
+    /// Reports what the student sent and the download does not hold.
+    fn report_losses(&mut self, submission: &Submission) {
+        if let Some(upload) = &submission.upload
+            && let Some(missing) = &upload.missing
+        {
+            self.add_error(missing.clone());
+        }
+        for loss in &submission.losses {
+            let label = match loss.path.strip_prefix(&submission.path) {
+                Ok(inner)
+                    if inner
+                        .iter()
+                        .any(|name| is_generated(&name.to_string_lossy())) =>
+                {
+                    continue;
+                }
+                Ok(inner) if !inner.as_os_str().is_empty() => inner.display().to_string(),
+                Ok(_) if !submission.label.is_empty() => submission.label.clone(),
+                _ => display_name(&loss.path),
+            };
+            self.add_error(say::entry_lost(clip(&label, 200), &loss.reason));
+            let metadata = loss.path.metadata();
+            if metadata.is_ok_and(|file| file.is_file() && file.len() == 0) {
+                self.placeholders.insert(loss.path.clone());
+            }
+        }
+    }
+
+    fn read_folder(&mut self, folder: &Path, location: &Location) -> Result<()> {
+        if let Err(error) = folder.read_dir().at(folder) {
+            self.add_error(relabelled(&error, folder, &location.label));
+        }
+        // Files come first, so that a crowded subfolder cannot use up the limit before them.
+        let mut paths = children(folder);
+        paths.sort_by_cached_key(|path| path.is_dir());
+        for path in paths {
+            let name = display_name(&path);
+            let mut child = location.clone();
+            if !child.label.is_empty() {
+                child.label.push('/');
+            }
+            child.label.push_str(&name);
+            self.read_path(&path, &name, child)?;
+        }
+        Ok(())
+    }
+
+    fn read_path(&mut self, path: &Path, name: &str, location: Location) -> Result<()> {
+        self.files_seen += 1;
+        if self.is_full() || is_generated(name) || self.placeholders.contains(path) {
+            return Ok(());
+        }
+        let file_name = FileName::parse(name, |name| self.is_source(name));
+        if path.is_symlink() {
+            self.add_error(say::sent_a_link(location.label));
+        } else if path.is_dir() {
+            let (_, copy) = split_copy_number(name);
+            self.read_folder(path, &self.enter(location, name, copy))?;
+        } else if file_name.extension.eq_ignore_ascii_case(".zip") {
+            self.read_zip(path, self.enter(location, &file_name.stem, file_name.copy))?;
+        } else if UNSUPPORTED_ARCHIVES.contains(&extension_of(path).as_str()) {
+            self.add_error(say::sent_other_archive(location.label));
+        } else if self.is_source(&file_name.clean()) {
+            self.read_source(path, &file_name, location);
+        } else {
+            self.read_attachment(path, location.folder.join(name));
+            match self.guess_source(path, file_name, &location) {
+                Some(file) => self.add_file(file),
+                None => self.bundle.documents.push(location.label),
+            }
+        }
+        Ok(())
+    }
+
+    /// Keeps a small file until it is known whether a source names it.
+    fn read_attachment(&mut self, path: &Path, clean_path: PathBuf) {
+        let is_small = path
+            .metadata()
+            .is_ok_and(|metadata| metadata.len() <= LARGEST_ATTACHMENT.0);
+        if is_small
+            && self.bundle.attachments.len() < MOST_ATTACHMENTS
+            && let Ok(bytes) = decode::read_file(path, LARGEST_ATTACHMENT)
+        {
+            self.bundle.attachments.push((clean_path, bytes));
+        }
+    }
+
+    /// Returns the location inside the folder or zip called `name`.
+    fn enter(&self, mut location: Location, name: &str, copy: u32) -> Location {
+        let (stem, _) = split_copy_number(name);
+        if let Some(problem) = self.problems.named_in(stem) {
+            location.folder_problem = Some(problem);
+        }
+        // The stem of `...zip` is `..`, which must not lead out of the student's folder.
+        let is_only_dots = name.trim_matches('.').is_empty();
+        location.folder.push(if is_only_dots { "_" } else { name });
+        location.copy = location.copy.max(copy);
+        location
+    }
+
+    fn read_zip(&mut self, zip: &Path, mut location: Location) -> Result<()> {
+        if location.zip_depth == DEEPEST_ZIP {
+            self.add_error(say::sent_deep_zip(location.label, DEEPEST_ZIP));
+            return Ok(());
+        }
+        location.zip_depth += 1;
+        let folder = self.scratch.folder()?;
+        match archive::unpack(zip, folder.path(), &mut self.budget) {
+            Ok(()) => self.read_folder(folder.path(), &location)?,
+            // A full disk is not the student's doing.
+            Err(error) if error.kind() == ErrorKind::NoSpace => {
+                return Err(error);
+            }
+            Err(error) => self.add_error(relabelled(&error, zip, &location.label)),
+        }
+        Ok(())
+    }
+
+    fn read_source(&mut self, path: &Path, name: &FileName, location: Location) {
+        match Contents::open(path, LARGEST_FILE) {
+            Ok(bytes) => self.add_file(self.source_file(name, bytes, &location)),
+            Err(error) => self.add_error(relabelled(&error, path, &location.label)),
+        }
+    }
+
+    /// Reads a file with `.txt` or no extension, if its text looks like source code.
+    fn guess_source(
+        &self,
+        path: &Path,
+        mut name: FileName,
+        location: &Location,
+    ) -> Option<SourceFile> {
+        let is_plain_text =
+            name.extension.is_empty() || name.extension.eq_ignore_ascii_case(".txt");
+        if !is_plain_text || DOCUMENT_STEMS.contains(&name.stem.to_lowercase().as_str()) {
+            return None;
+        }
+        let bytes = Contents::open(path, LARGEST_FILE).ok()?;
+        let text = bytes.excerpt();
+        if text.contains('\0') {
+            return None;
+        }
+        let extension = self.languages.extension_for(text)?;
+        name.extension = format!(".{}", extension.trim_start_matches('.'));
+        Some(SourceFile {
+            is_guessed: true,
+            ..self.source_file(&name, bytes, location)
+        })
+    }
+
+    fn source_file(&self, name: &FileName, bytes: Contents, location: &Location) -> SourceFile {
+        let mut clean_name = name.clean();
+        let language = if self.languages.is_companion(&clean_name) {
+            None
+        } else {
+            self.languages.language_of(&clean_name)
+        };
+        // A compiler takes `VELHA.C` for C++. A header keeps the name that it is included by.
+        if language.is_some() {
+            clean_name = format!("{}{}", name.stem, name.extension.to_lowercase());
+        }
+        let is_program =
+            language.is_some() && self.languages.is_program(&clean_name, bytes.excerpt());
+        let mut named = self
+            .problems
+            .named_in(&name.stem)
+            .or(location.folder_problem);
+        // An empty file must not take a problem from one that has the work in it.
+        if self.problems.marked > 1 && bytes.excerpt().trim().is_empty() {
+            named = None;
+        }
+        let problem = location.assigned_problem.or(named);
+        SourceFile {
+            label: location.label.clone(),
+            path: location.folder.join(clean_name),
+            stem: name.stem.clone(),
+            copy: name.copy.max(location.copy),
+            problem,
+            bytes,
+            language,
+            is_guessed: false,
+            is_program,
+        }
+    }
+
+    fn add_file(&mut self, file: SourceFile) {
+        self.bytes_kept += file.bytes.len() as u64;
+        self.bundle.files.push(file);
+    }
+
+    fn add_error(&mut self, error: Text) {
+        self.bundle.read_errors.push(error);
+    }
+}
+
+fn is_generated(name: &str) -> bool {
+    GENERATED_FOLDERS.contains(&name)
+}
+
+/// Makes an error name the file as the student knows it, and not its temporary copy at `path`.
+fn relabelled(error: &Text, path: &Path, label: &str) -> Text {
+    let label = if label.is_empty() { "." } else { label };
+    let relabel = |locale| error.get(locale).replacen(&shown(path), label, 1);
+    Text::new(relabel(Locale::En), relabel(Locale::Pt))
+}

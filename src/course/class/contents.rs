@@ -1,0 +1,95 @@
+//! The bytes of a student's source file. A large file is read only if it is needed.
+
+use std::fs::File;
+use std::io;
+use std::ops::Deref;
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use crate::base::decode;
+use crate::base::model::Size;
+use crate::base::paths::At;
+use crate::base::words::{Result, say};
+
+/// Nobody types a longer source. It is generated, or is data.
+pub const LARGE: Size = Size(256 << 10);
+
+/// How much of each end of a large file is searched for hints.
+const END_LENGTH: usize = 16 << 10;
+
+/// The content of a file, exactly as it was saved. It dereferences to the bytes.
+pub struct Contents {
+    length: usize,
+    excerpt: String,
+    /// A large file stays open, since the zip that held it may be cleared away before it is read.
+    unread: Option<File>,
+    bytes: OnceLock<Vec<u8>>,
+}
+
+impl Contents {
+    /// Opens a regular file no longer than `limit`.
+    pub fn open(path: &Path, limit: Size) -> Result<Self> {
+        let (file, length) = decode::open(path)?;
+        if length > limit.0 {
+            return Err(say::too_large(limit)).at(path);
+        }
+        if length > LARGE.0 {
+            let length = length as usize;
+            return Ok(Self {
+                length,
+                excerpt: both_ends(&file, length).at(path)?,
+                unread: Some(file),
+                bytes: OnceLock::new(),
+            });
+        }
+        let bytes = decode::read_within(file, limit).at(path)?;
+        Ok(Self {
+            length: bytes.len(),
+            excerpt: decode::text(&bytes),
+            unread: None,
+            bytes: bytes.into(),
+        })
+    }
+
+    pub fn len(&self) -> usize {
+        self.length
+    }
+
+    pub fn is_large(&self) -> bool {
+        self.unread.is_some()
+    }
+
+    /// The text in which to look for hints: all of a small file, and both ends of a large one.
+    pub fn excerpt(&self) -> &str {
+        &self.excerpt
+    }
+
+    pub fn read(&self) -> io::Result<&[u8]> {
+        if let (None, Some(file)) = (self.bytes.get(), &self.unread) {
+            let mut bytes = vec![0; self.length];
+            file.read_exact_at(&mut bytes, 0)?;
+            return Ok(self.bytes.get_or_init(|| bytes));
+        }
+        Ok(self.bytes.get().map_or(&[], Vec::as_slice))
+    }
+}
+
+impl Deref for Contents {
+    type Target = [u8];
+
+    /// A file that can no longer be read is empty here. It is reported where it is built.
+    fn deref(&self) -> &[u8] {
+        self.read().unwrap_or_default()
+    }
+}
+
+fn both_ends(file: &File, length: usize) -> io::Result<String> {
+    // The end starts at an even offset, which keeps UTF-16 in step.
+    let end_offset = (length - END_LENGTH) / 2 * 2;
+    let mut bytes = vec![0; END_LENGTH + length - end_offset];
+    let (start, end) = bytes.split_at_mut(END_LENGTH);
+    file.read_exact_at(start, 0)?;
+    file.read_exact_at(end, end_offset as u64)?;
+    Ok(decode::text(&bytes))
+}

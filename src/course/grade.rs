@@ -1,0 +1,182 @@
+//! From a class's work to a report with a run for each student and problem.
+
+use std::path::{Path, PathBuf};
+
+use super::class::{self, HandIn, HandIns, ProblemNames};
+use super::first_cases;
+use super::marks::Marks;
+use crate::base::blob::Blob;
+use crate::base::files::{Draft, Scratch};
+use crate::base::model::{Content, Event, Kind, Package, Report, Run, Shard};
+use crate::base::overwriting;
+use crate::base::paths::At;
+use crate::base::words::{Result, say};
+use crate::build::Flavour;
+use crate::explain::explain_causes;
+use crate::judge::{Judge, PreparedProblem, Submission};
+use crate::package::files_of;
+
+/// What a teacher asks to have marked, and to have written.
+pub struct Grading<'a> {
+    pub packages: Vec<Package>,
+    /// The folder or zip with the students' work.
+    pub class: &'a Path,
+    /// Students are dealt out rather than cases, so that nobody is compiled twice.
+    pub shard: Option<&'a Shard>,
+    pub marks: &'a Marks,
+    /// The folder that gets the programs which are judged.
+    pub export_sources: Option<&'a Path>,
+    /// The files that the report will be written to.
+    pub reports: &'a [PathBuf],
+}
+
+pub fn grade(judge: &Judge, scratch: &Scratch, mut grading: Grading) -> Result<Report> {
+    let mut problems = Vec::new();
+    for package in std::mem::take(&mut grading.packages) {
+        let mut problem = judge.prepare(package)?;
+        // No student's program should be able to read another's work.
+        problem.secrets.extend(grading.class.canonicalize());
+        problem.secrets.extend(scratch.root().map(Path::to_owned));
+        problems.push(problem);
+    }
+    let HandIns {
+        hand_ins,
+        mut sources,
+        paths,
+        warnings,
+    } = read_class(judge, scratch, grading.class, &problems)?;
+    for warning in warnings {
+        judge.tell(Event::Warning(warning));
+    }
+    let inputs = || {
+        let packages = problems
+            .iter()
+            .flat_map(|problem| files_of(&problem.package));
+        let work = paths.iter().flat_map(|path| overwriting::files_in(path));
+        packages.chain(work).chain([grading.class.to_owned()])
+    };
+    let exported = exported_sources(&grading, &hand_ins, &problems)?;
+    let mut outputs = grading.reports.to_vec();
+    outputs.extend(exported.iter().map(|(path, _)| path.clone()));
+    let students = hand_ins.iter().map(|one| one.marking.student.as_str());
+    grading.marks.check_outputs(students, outputs, inputs())?;
+    for (path, content) in exported {
+        judge.cancel().check()?;
+        let content = Blob::open(&content)?;
+        Draft::write(&path, |out| content.copy_to(out))?.replace()?;
+    }
+    let mut report = judge_class(judge, hand_ins, &problems, grading.shard)?;
+    // A shard shows only its own students' programs.
+    let keys = report
+        .runs
+        .iter()
+        .filter_map(|run| run.marking.as_ref()?.source.as_ref());
+    report.sources = keys.filter_map(|key| sources.remove_entry(key)).collect();
+    report.interrupted = judge.cancel().is_set();
+    grading
+        .marks
+        .finish(&mut report, inputs(), &|event| judge.tell(event))?;
+    Ok(report)
+}
+
+fn names_of(problems: &[PreparedProblem]) -> Vec<String> {
+    let names = problems.iter().map(|problem| problem.package.name.clone());
+    names.collect()
+}
+
+/// Finds each student's solution to each problem.
+fn read_class(
+    judge: &Judge,
+    scratch: &Scratch,
+    class: &Path,
+    problems: &[PreparedProblem],
+) -> Result<HandIns> {
+    let mut names = ProblemNames::new(&names_of(problems));
+    for (index, problem) in problems.iter().enumerate() {
+        for alias in &problem.package.description.aliases {
+            names.add_alias(index, alias)?;
+        }
+    }
+    class::hand_ins(class, &names, scratch, judge.languages(), &|trials| {
+        first_cases::try_all(judge, problems, trials)
+    })
+}
+
+/// The files that `--export-sources` asks for, by the paths to write them to.
+fn exported_sources(
+    grading: &Grading,
+    hand_ins: &[HandIn],
+    problems: &[PreparedProblem],
+) -> Result<Vec<(PathBuf, Content)>> {
+    let Some(folder) = grading.export_sources else {
+        return Ok(Vec::new());
+    };
+    let existing = folder.ancestors().find_map(|path| path.canonicalize().ok());
+    let class = grading.class.canonicalize().at(grading.class)?;
+    if existing.is_some_and(|path| path.starts_with(&class)) {
+        return Err(say::export_among_submissions()).at(folder);
+    }
+    let files = class::exported_sources(hand_ins, &names_of(problems))?.into_iter();
+    Ok(files
+        .map(|(path, content)| (folder.join(path), content))
+        .collect())
+}
+
+fn judge_class(
+    judge: &Judge,
+    hand_ins: Vec<HandIn>,
+    problems: &[PreparedProblem],
+    shard: Option<&Shard>,
+) -> Result<Report> {
+    let submission = |hand_in: &HandIn| Submission {
+        // A class's programs are each judged once, so a faster program would not repay its build.
+        flavour: Flavour::Plain,
+        ..Submission::by(
+            hand_in.marking.student.clone(),
+            &problems[hand_in.problem],
+            hand_in.source.clone(),
+        )
+    };
+    let submissions = Vec::from_iter(hand_ins.iter().map(submission));
+    let mut report = judge.start_report(Kind::Grade, shard, problems, &submissions)?;
+    // Each student has one submission for each problem, and they are in the order of the students.
+    let is_held =
+        |position: usize| shard.is_none_or(|shard| shard.holds(position / problems.len()));
+    let numbered = hand_ins.into_iter().zip(submissions).enumerate();
+    let held = numbered.filter(|(position, (_, one))| is_held(*position) && one.problem.total > 0);
+    let (hand_ins, submissions): (Vec<_>, Vec<_>) = held.map(|(_, pair)| pair).unzip();
+    let judged = judge.judge_many(&submissions, |mut judged| {
+        explain_causes(&mut judged);
+        let program = judged.solution().and_then(|solution| solution.program());
+        let remarks = program.map(|program| program.info.remarks.clone());
+        (judged.run, remarks.unwrap_or_default())
+    });
+    let by_number = Vec::from_iter(hand_ins.iter().map(|hand_in| hand_in.is_by_number));
+    for (HandIn { mut marking, .. }, (run, remarks)) in hand_ins.into_iter().zip(judged) {
+        marking.check.extend(remarks);
+        report.runs.push(Run {
+            marking: Some(marking),
+            ..run
+        });
+    }
+    flag_swapped_numbers(&mut report.runs, by_number);
+    Ok(report)
+}
+
+/// One student's programs that went by their numbers and pass nothing may just be in another order.
+fn flag_swapped_numbers(runs: &mut [Run], by_number: Vec<bool>) {
+    let mut failing: Vec<_> = (runs.iter_mut().zip(by_number))
+        .filter(|(run, is_by_number)| {
+            *is_by_number && run.complete && run.passed == 0 && !run.cases.is_empty()
+        })
+        .filter_map(|(run, _)| run.marking.as_mut())
+        .collect();
+    for of_one_student in failing
+        .chunk_by_mut(|a, b| a.student == b.student)
+        .filter(|own| own.len() > 1)
+    {
+        for marking in of_one_student {
+            marking.check.push(say::numbers_may_be_swapped());
+        }
+    }
+}

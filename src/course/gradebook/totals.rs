@@ -1,0 +1,128 @@
+//! Weights, the scale, and the total that they give each student.
+
+use super::students::{Class, Student};
+use super::{MAX_NAMES, Roster};
+use crate::base::model::{Gradebook, StudentMarks, WeightedProblem};
+use crate::base::paths::At;
+use crate::base::words::{Result, Text, say, some_names};
+
+const DEFAULT_SCALE: f64 = 100.0;
+/// No weight or scale is larger, so that sums stay exact to the hundredth.
+const LARGEST: f64 = 1e6;
+
+/// How marks make a total. What is not given is taken from the report's gradebook, if it has one.
+#[derive(Clone, Default)]
+pub struct Weighting {
+    pub weights: Option<Vec<f64>>,
+    pub scale: Option<f64>,
+}
+
+impl Weighting {
+    /// Fails if it cannot be applied to this many problems, or the roster is a sheet that takes no
+    /// totals.
+    pub fn check(&self, problems: usize, roster: Option<&Roster>) -> Result<()> {
+        if let Some(weights) = &self.weights {
+            check_weights(weights, problems)?;
+        }
+        if let Some(scale) = self.scale
+            && !(scale > 0.0 && scale <= LARGEST)
+        {
+            return Err(say::scale_out_of_range(scale, LARGEST));
+        }
+        match roster {
+            Some(roster) if !roster.takes_points() => {
+                Err(say::worksheet_takes_no_points()).at(&roster.path)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Adds what is not given: the scale of a course site's sheet, and else what was used before.
+    pub(super) fn completed(
+        &self,
+        class: &Class,
+        earlier: Option<&Gradebook>,
+        sheet_maximum: Option<f64>,
+    ) -> Self {
+        let earlier_weights = earlier
+            .map(weights_of)
+            .filter(|weights| weights.len() == class.problems.len());
+        let mut weights = self.weights.clone().or(earlier_weights);
+        // `--case` can leave a whole problem out, and then there are no totals to weigh.
+        if class.first_runs().any(|run| run.setup.filtered) {
+            weights.take_if(|weights| weights.len() > class.problems.len());
+        }
+        let earlier_scale = earlier.map(|gradebook| gradebook.scale);
+        let scale = self.scale.or(sheet_maximum).or(earlier_scale);
+        Self { weights, scale }
+    }
+
+    pub(super) fn gradebook(&self, class: &Class) -> Gradebook {
+        let scale = self.scale.unwrap_or(DEFAULT_SCALE);
+        let equal = || vec![1.0; class.problems.len()];
+        let weights = self.weights.clone().unwrap_or_else(equal);
+        let marks = |student: &Student| {
+            let shares = student.shares();
+            let on_scale = |share: Option<f64>| share.map(|share| rounded(share * scale));
+            StudentMarks {
+                student: student.name.to_owned(),
+                total: on_scale(weighted_mean(&shares, &weights)),
+                marks: shares.into_iter().map(on_scale).collect(),
+                submitted: student.has_sent(),
+                late: student.is_late(),
+            }
+        };
+        let problem = |(name, weight): (&&str, &f64)| WeightedProblem {
+            name: (*name).to_owned(),
+            weight: *weight,
+        };
+        Gradebook {
+            scale,
+            problems: class.problems.iter().zip(&weights).map(problem).collect(),
+            students: class.students.iter().map(marks).collect(),
+        }
+    }
+}
+
+fn check_weights(weights: &[f64], problems: usize) -> Result<()> {
+    if weights.len() != problems {
+        return Err(say::weights_miscounted(weights.len(), problems));
+    }
+    if let Some(weight) = weights.iter().find(|one| !(0.0..=LARGEST).contains(*one)) {
+        return Err(say::weight_out_of_range(weight, LARGEST));
+    }
+    if weights.iter().all(|weight| *weight == 0.0) {
+        return Err(say::weights_all_zero());
+    }
+    Ok(())
+}
+
+pub fn weights_of(gradebook: &Gradebook) -> Vec<f64> {
+    gradebook.problems.iter().map(|one| one.weight).collect()
+}
+
+/// There is none while a share is missing.
+pub fn weighted_mean(shares: &[Option<f64>], weights: &[f64]) -> Option<f64> {
+    let parts = shares.iter().zip(weights);
+    let sum: Option<f64> = parts.map(|(share, weight)| Some((*share)? * weight)).sum();
+    Some(sum? / weights.iter().sum::<f64>())
+}
+
+/// Rounds to the hundredth. A half goes up, even where binary fractions fall just short of it.
+pub fn rounded(mark: f64) -> f64 {
+    (mark * 100.0 + 1e-6).round() / 100.0 + 0.0
+}
+
+/// Says whose totals are empty.
+pub fn warnings(class: &Class, gradebook: &Gradebook) -> Vec<Text> {
+    let unbounded = class.first_runs().filter(|run| run.max_score.is_none());
+    let mut warnings: Vec<_> = unbounded
+        .map(|run| say::problem_without_maximum(&run.problem))
+        .collect();
+    let undecided = gradebook.students.iter().filter(|row| row.total.is_none());
+    let names: Vec<_> = undecided.map(|row| &row.student).collect();
+    if !names.is_empty() {
+        warnings.push(say::totals_left_empty(some_names(&names, MAX_NAMES)));
+    }
+    warnings
+}

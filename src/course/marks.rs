@@ -1,0 +1,193 @@
+//! The totals, the gradebook and the feedback of a class's report.
+
+use std::path::{Path, PathBuf};
+
+use super::feedback::{Disclosure, Feedback, FileNames, participant_numbers};
+use super::gradebook::{self, Roster, Weighting};
+use crate::base::files::{Draft, extension_of, save};
+use crate::base::model::{Event, Report, Run};
+use crate::base::overwriting;
+use crate::base::paths::{At, shown};
+use crate::base::words::{Locale, Result, say, some_names};
+
+/// What the teacher asks for besides the report.
+#[derive(Default)]
+pub struct Request {
+    pub weights: Option<Vec<f64>>,
+    pub scale: Option<f64>,
+    pub roster: Option<PathBuf>,
+    pub gradebook: Option<PathBuf>,
+    /// A folder or a zip.
+    pub feedback: Option<PathBuf>,
+    /// Whether feedback shows every case, and not only the samples.
+    pub feedback_all: bool,
+}
+
+/// A request that is known to be one that can be carried out.
+pub struct Marks {
+    request: Request,
+    weighting: Weighting,
+    roster: Option<Roster>,
+    locale: Locale,
+}
+
+fn is_zip(path: &Path) -> bool {
+    extension_of(path) == "zip" && !path.is_dir()
+}
+
+impl Marks {
+    /// Finds out now, rather than after an evening's marking, what is wrong with a request.
+    pub fn new(request: Request, problems: usize, locale: Locale) -> Result<Self> {
+        match &request.gradebook {
+            Some(file) if file.is_dir() => return Err(say::is_a_folder()).at(file),
+            Some(file) if ["xlsx", "xls", "ods"].contains(&extension_of(file).as_str()) => {
+                return Err(say::gradebook_is_csv()).at(file);
+            }
+            _ => {}
+        }
+        let roster = request.roster.as_deref().map(Roster::read).transpose()?;
+        let weighting = Weighting {
+            weights: request.weights.clone(),
+            scale: request.scale,
+        };
+        weighting.check(problems, roster.as_ref())?;
+        Ok(Self {
+            request,
+            weighting,
+            roster,
+            locale,
+        })
+    }
+
+    /// Does all that is asked for a report that was merged from the files `shards`.
+    pub fn finish_merged(
+        request: Request,
+        locale: Locale,
+        report: &mut Report,
+        shards: &[PathBuf],
+        reports: &[PathBuf],
+        tell: &dyn Fn(Event),
+    ) -> Result<()> {
+        let students = report.runs.chunk_by(|a, b| a.student() == b.student());
+        let marks = Self::new(request, students.map(<[_]>::len).max().unwrap_or(0), locale)?;
+        let students = report.runs.iter().filter_map(Run::student);
+        marks.check_outputs(students, reports.to_vec(), shards.iter().cloned())?;
+        marks.finish(report, shards.iter().cloned(), tell)
+    }
+
+    /// Fails if two results would go to one file, or one would replace the roster or any of `inputs`.
+    pub(super) fn check_outputs<'s>(
+        &self,
+        students: impl Iterator<Item = &'s str>,
+        others: Vec<PathBuf>,
+        inputs: impl Iterator<Item = PathBuf>,
+    ) -> Result<()> {
+        let outputs = [self.outputs(students), others].concat();
+        overwriting::refuse_repeats(&outputs)?;
+        overwriting::refuse(&outputs, inputs.chain(self.request.roster.clone()))
+    }
+
+    /// The files that will be written for these students.
+    fn outputs<'s>(&self, students: impl Iterator<Item = &'s str>) -> Vec<PathBuf> {
+        let mut paths = Vec::from_iter(self.request.gradebook.clone());
+        match &self.request.feedback {
+            Some(zip) if is_zip(zip) => paths.push(zip.clone()),
+            Some(folder) => {
+                let mut students: Vec<_> = students.collect();
+                students.dedup();
+                let mut names = FileNames::default();
+                paths.extend(
+                    students
+                        .iter()
+                        .map(|student| folder.join(names.in_folder(student))),
+                );
+            }
+            None => {}
+        }
+        paths
+    }
+
+    /// Gives the report its totals, and writes the files unless the work was interrupted. A file
+    /// that cannot be written makes the report incomplete, and costs none of the others.
+    pub(super) fn finish(
+        &self,
+        report: &mut Report,
+        inputs: impl Iterator<Item = PathBuf>,
+        tell: &dyn Fn(Event),
+    ) -> Result<()> {
+        for warning in gradebook::fill_in(report, &self.weighting, self.roster.as_ref())? {
+            tell(Event::Warning(warning));
+        }
+        let Request {
+            gradebook,
+            feedback,
+            ..
+        } = &self.request;
+        if report.interrupted {
+            for path in gradebook
+                .iter()
+                .chain(feedback)
+                .filter(|path| path.exists())
+            {
+                tell(Event::Warning(say::earlier_file_kept(shown(path))));
+            }
+            return Ok(());
+        }
+        let write_gradebook = |path: &PathBuf| {
+            save(path, |out| {
+                gradebook::write(report, self.roster.as_ref(), self.locale, out)
+            })
+        };
+        let write_feedback = |path: &PathBuf| {
+            // The roster may have added students since the outputs were checked.
+            let students = report.runs.iter().filter_map(Run::student);
+            self.check_outputs(students, Vec::new(), inputs)?;
+            self.write_feedback(report, path, tell)
+        };
+        let written = [
+            gradebook.as_ref().map(write_gradebook),
+            feedback.as_ref().map(write_feedback),
+        ];
+        for why in written.into_iter().flatten().filter_map(Result::err) {
+            tell(Event::Error(why));
+            report.incomplete = true;
+        }
+        Ok(())
+    }
+
+    fn write_feedback(&self, report: &Report, path: &Path, tell: &dyn Fn(Event)) -> Result<()> {
+        let disclosure = if self.request.feedback_all {
+            Disclosure::AllCases
+        } else {
+            Disclosure::Samples
+        };
+        let feedback = Feedback {
+            report,
+            disclosure,
+            locale: self.locale,
+        };
+        if is_zip(path) {
+            let by_student = report.runs.chunk_by(|a, b| a.student() == b.student());
+            let unnumbered: Vec<_> = by_student
+                .filter(|runs| participant_numbers(&Vec::from_iter(*runs)).is_empty())
+                .filter_map(|runs| runs[0].student())
+                .collect();
+            if !unnumbered.is_empty() {
+                tell(Event::Warning(say::not_for_moodle(
+                    shown(path),
+                    some_names(&unnumbered, 3),
+                )));
+            }
+            return save(path, |out| feedback.write_zip(out));
+        }
+        if path.is_file() {
+            return Err(say::feedback_needs_folder()).at(path);
+        }
+        let mut names = FileNames::default();
+        for (runs, text) in feedback.texts() {
+            let name = names.in_folder(runs[0].student().unwrap_or_default());
+            Draft::of(&path.join(name), text.as_bytes())?.replace()?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,47 @@
+//! From a program and a case to a result.
+
+mod batch;
+mod debug;
+mod dialogue;
+mod harness;
+mod interact;
+mod memory_check;
+mod module;
+pub mod named_files;
+mod output;
+mod partial;
+mod prompts;
+mod relay;
+mod screen;
+mod streams;
+mod transcript;
+
+pub use harness::{Attempt, Harness, execution_on};
+pub use memory_check::Leaks;
+pub use streams::{SingleRun, Streams};
+
+use crate::base::words::Result;
+use crate::build::Program;
+
+impl Harness<'_> {
+    /// Runs a program on a case in the way that the problem asks. With a `sanitized` build of it,
+    /// its memory is checked too.
+    pub fn judge_program(
+        &self,
+        program: &Program,
+        sanitized: Option<&Program>,
+        attempt: &mut Attempt,
+    ) -> Result<()> {
+        match (self.interactor, self.dialogue) {
+            (Some(interactor), _) => self.interact(program, interactor, attempt)?,
+            (None, Some(module)) => self.converse(program, module, attempt)?,
+            (None, None) => {
+                self.run(program, attempt)?;
+                if let Some(sanitized) = sanitized {
+                    self.check_memory(sanitized, attempt)?;
+                }
+            }
+        }
+        self.read_debug_output(program, attempt)
+    }
+}

@@ -1,0 +1,135 @@
+//! All that the other rooms can ask of the judge.
+
+use std::sync::Arc;
+
+use super::case::Attempt;
+use super::context::{Context, Observer};
+use super::judged::Judged;
+use super::options::Options;
+use super::problem::PreparedProblem;
+use super::solution::{self, Readied};
+use super::submission::Submission;
+use super::toolbox::Toolbox;
+use super::{prepare, shards};
+use crate::base::blob::Blob;
+use crate::base::cancel::Cancel;
+use crate::base::files::Scratch;
+use crate::base::model::{Case, CaseResult, Event, Kind, Package, Report, Shard, Source};
+use crate::base::words::Result;
+use crate::build::Flavour;
+use crate::run::fault::Try;
+use crate::run::scheduler::Scheduler;
+use crate::source::language::Languages;
+
+pub struct Judge<'a> {
+    context: Context<'a>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(
+        options: Options,
+        scratch: Arc<Scratch>,
+        cancel: Cancel,
+        observer: Observer<'a>,
+    ) -> Result<Self> {
+        let context = Context::new(options, scratch, cancel, observer)?;
+        Ok(Self { context })
+    }
+
+    /// Fails if the problem has no cases, or has a tool that does not build.
+    pub fn prepare(&self, package: Package) -> Result<PreparedProblem> {
+        prepare::require_cases(&self.context, &package)?;
+        self.prepare_even_without_cases(package)
+    }
+
+    pub fn prepare_even_without_cases(&self, package: Package) -> Result<PreparedProblem> {
+        prepare::prepare(&self.context, package)
+    }
+
+    /// Builds a source and gives it all that judging it needs. An `Err` is never the source's fault.
+    pub fn ready<'s>(
+        &'s self,
+        problem: &'s PreparedProblem,
+        source: &Source,
+        flavour: Flavour,
+    ) -> Result<Readied<'s>> {
+        solution::ready(&self.context, problem, source, flavour, &[])
+    }
+
+    /// Judges submissions side by side, and returns in their order what `then` makes of each. A
+    /// program is removed as soon as its [`Judged`] is dropped.
+    pub fn judge_many<'s, T: Send>(
+        &'s self,
+        submissions: &'s [Submission<'s>],
+        then: impl Fn(Judged<'s>) -> T + Sync,
+    ) -> Vec<T> {
+        let cases = submissions.iter().map(|one| one.problem.selected.len());
+        self.tell(Event::Planned { cases: cases.sum() });
+        self.scheduler()
+            .map(submissions, |one| then(Judged::new(&self.context, one)))
+    }
+
+    /// The result that a solution would get for printing `output`.
+    pub fn judge_output(
+        &self,
+        problem: &PreparedProblem,
+        case: &Case,
+        output: &Blob,
+    ) -> Result<CaseResult> {
+        let harness = problem.harness(&self.context);
+        let mut attempt = Attempt::new(case, Try::Last)?;
+        self.context
+            .on_a_core(|| harness.judge_whole_output(output, &mut attempt))?;
+        Ok(attempt.result)
+    }
+
+    /// The report that the runs of `submissions` will go in, as one `shard` of that work if it is
+    /// dealt out. Fails if a `--case` matches nothing.
+    pub fn start_report(
+        &self,
+        kind: Kind,
+        shard: Option<&Shard>,
+        problems: &[PreparedProblem],
+        submissions: &[Submission],
+    ) -> Result<Report> {
+        if let Some(filter) = &self.context.options.filter {
+            filter.check(
+                problems
+                    .iter()
+                    .flat_map(|problem| &problem.package.cases)
+                    .map(|case| &*case.name),
+            )?;
+        }
+        let mut report = Report::new(kind);
+        report.shard = shard.map(|shard| Shard {
+            work: shards::work_digest(&self.context, kind, problems, submissions).to_string(),
+            ..*shard
+        });
+        Ok(report)
+    }
+
+    /// A package's own programs.
+    pub fn toolbox<'s>(&'s self, package: &'s Package) -> Toolbox<'s> {
+        Toolbox::new(&self.context, package)
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.context.options
+    }
+
+    pub fn languages(&self) -> &Languages {
+        &self.context.builder.languages
+    }
+
+    pub fn scheduler(&self) -> &Scheduler {
+        &self.context.sandbox.scheduler
+    }
+
+    pub fn cancel(&self) -> &Cancel {
+        &self.context.sandbox.cancel
+    }
+
+    pub fn tell(&self, event: Event) {
+        self.context.tell(event);
+    }
+}

@@ -1,0 +1,303 @@
+//! Starting a program from the keeper. The child borrows the keeper's memory until it calls
+//! `execve`, as with `posix_spawn`, so between the two it makes system calls and nothing else.
+
+use std::convert::Infallible;
+use std::ffi::{CString, OsString, c_char, c_int, c_void};
+use std::io;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use rustix::io::Errno;
+use rustix::process::Signal;
+use rustix::thread::{CapabilitySet, CapabilitySets};
+
+use super::footprint::Footprint;
+use super::modes::ModeRequests;
+use super::{landlock, seccomp};
+use crate::run::os::{Access, Allowance, Launch, Rlimits};
+
+/// The descriptor on which a warm interpreter finds its socket to the keeper.
+pub(super) const CONTROL_DESCRIPTOR: c_int = 3;
+
+/// What a new process is to be.
+#[derive(Clone, Copy)]
+enum Role<'a> {
+    /// A program, which leads a process group of its own.
+    Program,
+    /// A warm interpreter, which stays in the keeper's group and has this socket to the keeper.
+    Interpreter(BorrowedFd<'a>),
+}
+
+pub struct Launcher {
+    folder: PathBuf,
+    abi: i32,
+    password: u64,
+    mode_requests: Option<ModeRequests>,
+    /// The last rules, since case after case asks for the same.
+    rules: Option<(Access, Option<OwnedFd>)>,
+    stack: Vec<u128>,
+    footprint: Footprint,
+    /// When the last program was started under the same rules.
+    launched: Option<Instant>,
+}
+
+impl Launcher {
+    /// Makes this process a keeper whose programs may write in `folder`.
+    pub fn new(folder: &Path) -> io::Result<Self> {
+        // The keeper has its own name, so that `pkill -9 juiz` leaves it to clean up.
+        rustix::thread::set_name(c"keeper")?;
+        rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
+        Ok(Self {
+            folder: folder.to_owned(),
+            abi: landlock::abi(),
+            password: rand::random(),
+            mode_requests: None,
+            rules: None,
+            stack: vec![0; 8192],
+            footprint: Footprint::new(),
+            launched: None,
+        })
+    }
+
+    /// Gives up root's powers and installs the seccomp filter, for this process and all that it
+    /// starts. The Landlock rules differ from job to job, so each program takes on its own.
+    pub fn confine(&mut self, allowance: Allowance) -> io::Result<()> {
+        // With no new privileges, even root does not get its capabilities back at `execve`.
+        rustix::thread::set_no_new_privs(true)?;
+        let none = CapabilitySet::empty();
+        let sets = CapabilitySets {
+            effective: none,
+            permitted: none,
+            inheritable: none,
+        };
+        rustix::thread::set_capabilities(None, sets)?;
+        if seccomp::available() {
+            let password = self.password;
+            let listener = seccomp::install(password, self.abi, allowance)?;
+            self.mode_requests = listener.map(|listener| ModeRequests { listener, password });
+        }
+        Ok(())
+    }
+
+    /// A descriptor that is readable when a program waits for [`Self::answer_request`].
+    pub fn request_descriptor(&self) -> Option<BorrowedFd<'_>> {
+        Some(self.mode_requests.as_ref()?.listener.as_fd())
+    }
+
+    pub fn answer_request(&self) {
+        if let Some(requests) = &self.mode_requests {
+            requests.answer(&self.folder);
+        }
+    }
+
+    pub fn launch(&mut self, launch: &Launch) -> io::Result<i32> {
+        self.spawn(launch, Role::Program)
+    }
+
+    pub(super) fn launch_interpreter(
+        &mut self,
+        launch: &Launch,
+        control: BorrowedFd,
+    ) -> io::Result<i32> {
+        self.spawn(launch, Role::Interpreter(control))
+    }
+
+    /// The folder in which this keeper's programs may write.
+    pub(super) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Gives a process group of its own, and limits, to an adopted child that has not called
+    /// `execve`.
+    pub(super) fn set_apart(&self, child: i32, rlimits: &Rlimits) -> io::Result<()> {
+        lead_a_group(child, self.password)?;
+        let [low, high] = halves(self.password);
+        for (resource, limit) in &rlimits.0 {
+            let limit = [limit.current, limit.maximum].map(|value| value.unwrap_or(u64::MAX));
+            let resource = *resource as u32;
+            // SAFETY: the call only reads `limit`, which is laid out as the kernel's `rlimit64`.
+            check(unsafe {
+                libc::syscall(
+                    libc::SYS_prlimit64,
+                    child,
+                    resource,
+                    &limit,
+                    0usize,
+                    low,
+                    high,
+                )
+            })?;
+        }
+        Ok(())
+    }
+
+    fn spawn(&mut self, launch: &Launch, role: Role) -> io::Result<i32> {
+        let ruleset = match launch.access {
+            Some(access) => self.ruleset(access)?.map(|rules| rules.as_raw_fd()),
+            None => None,
+        };
+        // After a job that was sampled, or new rules, more of the keeper's code is in memory.
+        let recent = self
+            .launched
+            .replace(Instant::now())
+            .is_some_and(|last| last.elapsed() < super::SAMPLE_PERIOD);
+        if !recent {
+            self.footprint.shed();
+        }
+        let command = Strings::new(launch.command)?;
+        let environment = Strings::new(launch.environment)?;
+        let mut child = Child {
+            launch,
+            role,
+            command: &command.pointers,
+            environment: &environment.pointers,
+            folder: CString::new(launch.folder.as_os_str().as_bytes())?,
+            password: self.password,
+            ruleset,
+            failure: None,
+        };
+        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+        let stack = self.stack.as_mut_ptr_range().end.cast();
+        // SAFETY: this thread sleeps until the child has left its memory, so `child` and the
+        // stack are the child's alone meanwhile. The keeper has no other thread.
+        let id = unsafe { libc::clone(enter, stack, flags, (&raw mut child).cast()) };
+        match child.failure {
+            _ if id < 0 => Err(io::Error::last_os_error()),
+            Some(errno) => {
+                // SAFETY: a null status pointer is allowed.
+                unsafe { libc::waitpid(id, std::ptr::null_mut(), 0) };
+                Err(errno.into())
+            }
+            None => Ok(id),
+        }
+    }
+
+    pub(super) fn ruleset(&mut self, access: &Access) -> io::Result<Option<BorrowedFd<'_>>> {
+        if self.rules.as_ref().is_none_or(|(known, _)| known != access) {
+            self.launched = None;
+            self.rules = Some((
+                access.clone(),
+                landlock::ruleset(self.abi, access, &self.folder)?,
+            ));
+        }
+        Ok(self
+            .rules
+            .as_ref()
+            .and_then(|(_, rules)| rules.as_ref())
+            .map(AsFd::as_fd))
+    }
+}
+
+/// A null-terminated array of C strings.
+struct Strings {
+    pointers: Vec<*const c_char>,
+    _owned: Vec<CString>,
+}
+
+impl Strings {
+    fn new(words: &[OsString]) -> io::Result<Self> {
+        let owned: Vec<_> = words
+            .iter()
+            .map(|word| CString::new(word.as_bytes()))
+            .collect::<Result<_, _>>()?;
+        let pointers = owned
+            .iter()
+            .map(|word| word.as_ptr())
+            .chain([std::ptr::null()])
+            .collect();
+        Ok(Self {
+            pointers,
+            _owned: owned,
+        })
+    }
+}
+
+struct Child<'a> {
+    launch: &'a Launch<'a>,
+    role: Role<'a>,
+    command: &'a [*const c_char],
+    environment: &'a [*const c_char],
+    folder: CString,
+    password: u64,
+    ruleset: Option<c_int>,
+    failure: Option<Errno>,
+}
+
+extern "C" fn enter(child: *mut c_void) -> c_int {
+    // SAFETY: `launch` passed a `Child` that it does not touch until this process has gone.
+    let child = unsafe { &mut *child.cast::<Child>() };
+    child.failure = child.become_program().err();
+    127
+}
+
+impl Child<'_> {
+    fn become_program(&self) -> Result<Infallible, Errno> {
+        rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
+        self.connect_stdio()?;
+        rustix::process::chdir(self.folder.as_c_str())?;
+        self.launch.rlimits.apply()?;
+        self.confine()?;
+        match self.role {
+            Role::Program => lead_a_group(0, self.password)?,
+            Role::Interpreter(control) => pass_on(control)?,
+        }
+        // SAFETY: both arrays are null-terminated, and their strings outlive the call.
+        unsafe {
+            libc::execve(
+                self.command[0],
+                self.command.as_ptr(),
+                self.environment.as_ptr(),
+            )
+        };
+        Err(last_errno())
+    }
+
+    fn connect_stdio(&self) -> Result<(), Errno> {
+        let [stdin, stdout, stderr] = self.launch.stdio;
+        rustix::stdio::dup2_stdin(stdin)?;
+        rustix::stdio::dup2_stdout(stdout)?;
+        rustix::stdio::dup2_stderr(stderr)
+    }
+
+    fn confine(&self) -> Result<(), Errno> {
+        let Some(rules) = self.ruleset else {
+            return Ok(());
+        };
+        // SAFETY: the call takes no pointers.
+        check(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, rules, 0) })
+    }
+}
+
+/// Makes `process`, or the caller if it is 0, the leader of a new process group.
+fn lead_a_group(process: i32, password: u64) -> Result<(), Errno> {
+    let [low, high] = halves(password);
+    // SAFETY: the call takes no pointers.
+    check(unsafe { libc::syscall(libc::SYS_setpgid, process, 0, low, high) })
+}
+
+fn halves(password: u64) -> [u32; 2] {
+    [password as u32, (password >> 32) as u32]
+}
+
+/// Leaves `control` open across `execve`, as [`CONTROL_DESCRIPTOR`].
+fn pass_on(control: BorrowedFd) -> Result<(), Errno> {
+    // SAFETY: the child has its own table of descriptors, and needs none above stderr any more.
+    match unsafe { libc::dup3(control.as_raw_fd(), CONTROL_DESCRIPTOR, 0) } {
+        ..0 => Err(last_errno()),
+        _ => Ok(()),
+    }
+}
+
+fn check(result: libc::c_long) -> Result<(), Errno> {
+    if result == 0 {
+        Ok(())
+    } else {
+        Err(last_errno())
+    }
+}
+
+fn last_errno() -> Errno {
+    Errno::from_io_error(&io::Error::last_os_error()).unwrap_or(Errno::INVAL)
+}

@@ -1,0 +1,212 @@
+//! Whether an example solution got what its package expects of it.
+
+use std::collections::HashMap;
+
+use super::groups::Grade;
+use crate::base::model::{CaseResult, Requirement, Rule, Run, Scope, Verdict, seconds};
+use crate::base::words::{Locale, Text, number, say};
+
+/// Scores that differ by no more than this are equal.
+const SCORE_TOLERANCE: f64 = 1e-6;
+
+/// How a run stands with one rule.
+enum Standing {
+    Met,
+    /// The rule is only advice, and the run goes against it.
+    Warned(Text),
+    Broken(Text),
+    /// It depends on cases that were not judged.
+    Open,
+}
+
+/// Sets `as_expected`, with a note for each rule that the run goes against. With cases left out, a
+/// run may be neither as expected nor unexpected.
+pub fn hold_to_rules(run: &mut Run, grades: &HashMap<String, Grade>) {
+    let standings = standings(run, grades);
+    let has = |wanted: fn(&Standing) -> bool| standings.iter().any(wanted);
+    run.as_expected = if has(|standing| matches!(standing, Standing::Broken(_))) {
+        Some(false)
+    } else if has(|standing| matches!(standing, Standing::Open)) {
+        None
+    } else {
+        Some(true)
+    };
+    run.notes.clear();
+    for standing in standings {
+        if let Standing::Warned(note) | Standing::Broken(note) = standing {
+            run.notes.push(note);
+        }
+    }
+}
+
+fn standings(run: &Run, grades: &HashMap<String, Grade>) -> Vec<Standing> {
+    if matches!(run.verdict, Verdict::Ce | Verdict::Je) {
+        let allows_it = |rule: &Rule| rule.requirement.final_verdicts().contains(&run.verdict);
+        if run.rules.iter().any(allows_it) {
+            return Vec::new();
+        }
+        let expected = run.expected.as_deref().unwrap_or_default();
+        return vec![Standing::Broken(say::got_instead(run.verdict, expected))];
+    }
+    let is_judged = |case: &&CaseResult| case.verdict != Verdict::Skip;
+    let is_whole = run.complete
+        && (run.setup.stops_when_settled || run.cases.iter().all(|case| is_judged(&case)));
+    let standing = |rule: &Rule| {
+        let scope = rule.cases();
+        let judged = run.cases.iter().filter(is_judged);
+        let evidence = Evidence {
+            run,
+            grades,
+            cases: judged.filter(|case| scope.holds(&case.name)).collect(),
+            is_whole,
+            scope,
+        };
+        evidence.standing(&rule.requirement)
+    };
+    run.rules.iter().map(standing).collect()
+}
+
+/// What one rule is checked against.
+struct Evidence<'a> {
+    run: &'a Run,
+    grades: &'a HashMap<String, Grade>,
+    scope: Scope,
+    /// The judged cases in the rule's scope.
+    cases: Vec<&'a CaseResult>,
+    /// Whether every case of the problem was judged, but for those that a timeout made needless.
+    is_whole: bool,
+}
+
+impl Evidence<'_> {
+    fn standing(&self, requirement: &Requirement) -> Standing {
+        match requirement {
+            Requirement::Verdict(_) | Requirement::OneOf(_) => {
+                self.final_verdict(requirement.final_verdicts())
+            }
+            Requirement::Permitted(verdicts) => self.no_case(requirement, |case| {
+                say::not_permitted(&case.name, case.verdict, listed(verdicts))
+            }),
+            Requirement::Required(verdicts) => self.some_case(
+                |case| verdicts.contains(&case.counted_as()),
+                say::none_got(listed(verdicts)),
+            ),
+            Requirement::PartlyRight => {
+                self.some_case(|case| case.credit.is_some(), say::none_partly_right())
+            }
+            Requirement::NotPartlyRight => {
+                self.no_case(requirement, |case| say::only_partly_right(&case.name))
+            }
+            Requirement::Message(words) => self.some_case(
+                |case| message_holds(case, words),
+                say::no_such_message(words),
+            ),
+            Requirement::Margin { factor, is_binding } => match self.margin(*factor) {
+                Standing::Broken(note) if !is_binding => Standing::Warned(note),
+                standing => standing,
+            },
+            Requirement::Score(..) | Requirement::Partial if !self.is_whole => Standing::Open,
+            Requirement::Score(low, high) => self.score(*low, *high),
+            Requirement::Partial => self.partial(),
+        }
+    }
+
+    /// The first failure gives a run its verdict, and may lie among the cases that were left out.
+    fn final_verdict(&self, allowed: &[Verdict]) -> Standing {
+        let verdict = self.run.verdict;
+        let allows_a_failing_case = allowed
+            .iter()
+            .any(|verdict| verdict.is_failure() && *verdict != Verdict::Ce);
+        let is_settled = self.run.complete || (verdict.is_failure() && !allows_a_failing_case);
+        if !is_settled {
+            Standing::Open
+        } else if allowed.contains(&verdict) {
+            Standing::Met
+        } else {
+            let codes: Vec<_> = allowed.iter().map(Verdict::to_string).collect();
+            Standing::Broken(say::got_instead(verdict, codes.join("/")))
+        }
+    }
+
+    fn no_case(&self, requirement: &Requirement, note: impl Fn(&CaseResult) -> Text) -> Standing {
+        match self.cases.iter().find(|case| requirement.forbids(case)) {
+            Some(case) => Standing::Broken(note(case)),
+            None if self.is_whole => Standing::Met,
+            None => Standing::Open,
+        }
+    }
+
+    fn some_case(&self, is_wanted: impl Fn(&CaseResult) -> bool, otherwise: Text) -> Standing {
+        if self.cases.iter().any(|case| is_wanted(case)) {
+            Standing::Met
+        } else if self.is_whole {
+            Standing::Broken(otherwise)
+        } else {
+            Standing::Open
+        }
+    }
+
+    fn margin(&self, factor: f64) -> Standing {
+        let too_slow = || {
+            let cases = self.cases.iter();
+            cases.filter(|case| case.verdict == Verdict::Tle)
+        };
+        if too_slow().any(|case| case.beyond_margin == Some(true)) {
+            return Standing::Met;
+        }
+        if !self.is_whole || too_slow().any(|case| case.beyond_margin.is_none()) {
+            return Standing::Open;
+        }
+        // With no case too slow at all, the rule that requires one says so.
+        let Some(slowest) = too_slow().max_by_key(|case| case.cpu) else {
+            return Standing::Met;
+        };
+        Standing::Broken(say::within_margin(
+            number(self.run.setup.time.as_secs_f64() * factor),
+            number(factor),
+            &slowest.name,
+            seconds(slowest.cpu),
+        ))
+    }
+
+    fn score(&self, low: f64, high: f64) -> Standing {
+        let allowed = low - SCORE_TOLERANCE..=high + SCORE_TOLERANCE;
+        let grades = self.grades.iter();
+        let in_scope = grades.filter(|(name, _)| self.scope.is_group(name));
+        let mut scores: Vec<_> = in_scope.map(|(_, grade)| grade.score).collect();
+        // With no scoring groups, the run's own score is the only one.
+        if self.grades.is_empty() && self.scope.is_group("") {
+            scores.extend(self.run.score);
+        }
+        let outside = scores.into_iter().filter(|score| !allowed.contains(score));
+        match outside.reduce(f64::min) {
+            Some(score) if low == high => {
+                Standing::Broken(say::score_differs(number(score), number(low)))
+            }
+            Some(score) => {
+                Standing::Broken(say::score_outside(number(score), number(low), number(high)))
+            }
+            None => Standing::Met,
+        }
+    }
+
+    fn partial(&self) -> Standing {
+        let is_accepted = self.grades.get("").is_none_or(|grade| grade.accepted);
+        let scores = self.run.score.zip(self.run.max_score);
+        let is_best = scores.is_some_and(|(score, max)| score >= max - SCORE_TOLERANCE);
+        if is_accepted && !is_best {
+            Standing::Met
+        } else {
+            Standing::Broken(say::not_partial())
+        }
+    }
+}
+
+fn message_holds(case: &CaseResult, words: &str) -> bool {
+    let message = case.message.0.as_ref();
+    message.is_some_and(|text| text.get(Locale::En).contains(words))
+}
+
+fn listed(verdicts: &[Verdict]) -> String {
+    let codes: Vec<_> = verdicts.iter().map(Verdict::to_string).collect();
+    codes.join(", ")
+}
