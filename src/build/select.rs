@@ -16,7 +16,6 @@ use crate::base::fileset::{self, Links};
 use crate::base::model::{self, Body, Scripted, Size, Source};
 use crate::base::paths::At;
 use crate::base::words::{Result, Text, say};
-use crate::package::with_its_scripts;
 use crate::source::language::{Language, Languages, search_path};
 
 const EXECUTABLE_LIMIT: Size = Size::mib(256);
@@ -227,7 +226,7 @@ impl Selector<'_> {
         };
         if prefers_scripts
             && self.source.language.is_none()
-            && let Body::Scripted(scripted) = with_its_scripts(self.source.clone()).body
+            && let Body::Scripted(scripted) = self.source.clone().with_its_scripts().body
         {
             return Ok(self.scripted(&scripted)?.into());
         }

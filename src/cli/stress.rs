@@ -7,10 +7,10 @@ use super::flags;
 use super::output::emit;
 use super::session::{Session, Status};
 use crate::author::stress::{StressOutcome, StressSearch, stress};
+use crate::base::model::Source;
 use crate::base::model::{Package, Verdict};
 use crate::base::paths::shown;
 use crate::base::words::{Result, Text, quoted, say};
-use crate::package::with_its_scripts;
 use crate::report::{self, Format};
 
 #[derive(clap::Args)]
@@ -120,7 +120,7 @@ impl Arguments {
         Ok(StressSearch {
             solution: session.source(solution, self.lang.as_deref())?,
             flavour: self.debugging.flavour(),
-            generator: program(&self.generator)?.map(with_its_scripts),
+            generator: program(&self.generator)?.map(Source::with_its_scripts),
             reference: program(&self.reference)?,
             // The seed fits any generator's `int`, even with the count of inputs added.
             seed: self

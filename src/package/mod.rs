@@ -37,7 +37,6 @@ pub use course::CasesFile;
 pub use modules::Modules;
 pub use own::of_module;
 pub use own_files::files_of;
-pub use programs::with_its_scripts;
 pub use protocols::{ProtocolName, Testlib};
 pub use scaffold::{ProblemKind, scaffold};
 pub use settings::SOURCE_COMMENT;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::links;
 use crate::base::files;
-use crate::base::model::{Body, Protocol, Scripted, Source, Tool};
+use crate::base::model::{Protocol, Source, Tool};
 use crate::base::paths::shown;
 use crate::base::words::{Result, say};
 
@@ -26,33 +26,10 @@ pub fn required(root: &Path, stated: &str) -> Result<Source> {
     if !path.exists() {
         return Err(say::program_missing(shown(&path)));
     }
-    Ok(with_its_scripts(Source::within(root, &path)))
+    Ok(Source::within(root, &path).with_its_scripts())
 }
 
 pub fn tool(root: &Path, path: &Path, protocol: &'static dyn Protocol) -> Tool {
-    let source = with_its_scripts(Source::within(root, path));
+    let source = Source::within(root, path).with_its_scripts();
     Tool { source, protocol }
-}
-
-/// A tool that is a folder with `build` or `run` scripts is built and run by them, as on Kattis.
-pub fn with_its_scripts(source: Source) -> Source {
-    let Body::Path(folder) = &source.body else {
-        return source;
-    };
-    let build = if folder.join("build").is_file() {
-        ["/bin/sh", "-c", r#"exec "./$0""#, "build"]
-            .map(String::from)
-            .into()
-    } else if folder.join("run").is_file() {
-        Vec::new()
-    } else {
-        return source;
-    };
-    let body = Body::Scripted(Scripted {
-        folder: folder.clone(),
-        files: None,
-        build,
-        run: "run".to_owned(),
-    });
-    Source { body, ..source }
 }

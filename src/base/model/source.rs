@@ -50,6 +50,29 @@ impl Source {
             ..Self::new(label.to_string(), Body::Path(path.to_owned()))
         }
     }
+
+    /// A folder with `build` or `run` scripts is built and run by them, as on Kattis.
+    pub fn with_its_scripts(self) -> Self {
+        let Body::Path(folder) = &self.body else {
+            return self;
+        };
+        let build = if folder.join("build").is_file() {
+            ["/bin/sh", "-c", r#"exec "./$0""#, "build"]
+                .map(String::from)
+                .into()
+        } else if folder.join("run").is_file() {
+            Vec::new()
+        } else {
+            return self;
+        };
+        let body = Body::Scripted(Scripted {
+            folder: folder.clone(),
+            files: None,
+            build,
+            run: "run".to_owned(),
+        });
+        Self { body, ..self }
+    }
 }
 
 #[derive(Clone, Debug)]

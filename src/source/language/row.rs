@@ -12,6 +12,7 @@ use super::debug::DebugRules;
 use super::toolchain::Toolchain;
 use crate::base::files::extension_of;
 use crate::base::words::{Result, Text, say};
+use crate::source::lexer::Syntax;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -173,6 +174,15 @@ impl Language {
     /// Whether it is that language or a variant of it, as PyPy is of Python.
     pub fn is_a(&self, name: &str) -> bool {
         self.name == name || self.like.as_deref() == Some(name)
+    }
+
+    /// How its text is split. A row that is like no built-in one goes by its extensions.
+    pub fn syntax(&self) -> &'static Syntax {
+        let mut rows = self.like.iter().chain([&self.name]);
+        let mut extensions = self.sources.extensions.iter();
+        (rows.find_map(|name| Syntax::of_row(name)))
+            .or_else(|| extensions.find_map(|extension| Syntax::of_extension(extension)))
+            .unwrap_or(Syntax::plain())
     }
 
     pub fn is_source(&self, path: &Path) -> bool {

@@ -1,5 +1,6 @@
 //! The syntax of each built-in language.
 
+use super::syntax::Form::*;
 use super::syntax::Trait::*;
 use super::syntax::{Quote, Syntax};
 
@@ -19,16 +20,41 @@ pub static ALL: [&Syntax; 13] = [
     &SHELL,
 ];
 
+impl Syntax {
+    /// The syntax of a built-in row of the table of languages.
+    pub fn of_row(name: &str) -> Option<&'static Self> {
+        let fits = |syntax: &&Self| syntax.rows.split(' ').any(|one| one == name);
+        ALL.into_iter().find(fits)
+    }
+
+    /// The syntax of the files that have this lower-case extension, if it is known.
+    pub fn of_extension(extension: &str) -> Option<&'static Self> {
+        let fits = |syntax: &&Self| syntax.extensions.split(' ').any(|one| one == extension);
+        ALL.into_iter().find(fits)
+    }
+
+    /// A syntax for any other language, which has strings and no comments.
+    pub fn plain() -> &'static Self {
+        &PLAIN
+    }
+}
+
 const DOUBLE: Quote = Quote::escaped("\"", "\"");
 const SINGLE: Quote = Quote::escaped("'", "'");
-const TRIPLE_DOUBLE: Quote = Quote::escaped("\"\"\"", "\"\"\"");
+const TRIPLE_DOUBLE: Quote = Quote::escaped("\"\"\"", "\"\"\"").multiline();
 const SLASH_STAR: (&str, &str) = ("/*", "*/");
 
-pub static PLAIN: Syntax = Syntax {
+const fn verbatim(open: &'static str) -> Quote {
+    Quote::raw(open, "\"").with_escape("\"\"").multiline()
+}
+
+static PLAIN: Syntax = Syntax {
+    rows: "",
     extensions: "",
     line_comments: &[],
     block_comments: &[],
     quotes: &[DOUBLE],
+    forms: &[],
     traits: &[],
     library_fields: "",
     trivial_length: 60,
@@ -38,16 +64,19 @@ pub static PLAIN: Syntax = Syntax {
 
 /// C and C++ share their headers. The words that only C++ reserves are names in C.
 static C: Syntax = Syntax {
+    rows: "c cpp",
     extensions: "c h inc def cpp cc cxx c++ hpp hh hxx h++ tpp tcc ipp inl",
     line_comments: &["//"],
     block_comments: &[SLASH_STAR],
-    quotes: &[Quote::raw("R\"(", ")\""), DOUBLE, SINGLE],
+    quotes: &[DOUBLE, SINGLE],
+    forms: &[Parenthesised],
     traits: &[
         LinkedFiles,
-        Includes,
         Arrows,
         TypedDefinitions,
-        CharacterLiterals,
+        Preprocessor,
+        Splices,
+        DigitSeparators,
     ],
     library_fields: "first second",
     trivial_length: 60,
@@ -62,16 +91,13 @@ static C: Syntax = Syntax {
 };
 
 static RUST: Syntax = Syntax {
+    rows: "rust",
     extensions: "rs",
     line_comments: &["//"],
     block_comments: &[SLASH_STAR],
-    quotes: &[
-        Quote::raw("r#\"", "\"#"),
-        Quote::raw("r\"", "\""),
-        DOUBLE.with(&["{"]),
-        SINGLE,
-    ],
-    traits: &[NestedComments, CharacterLiterals],
+    quotes: &[DOUBLE.multiline().with(&["{"]), SINGLE],
+    forms: &[Hashed],
+    traits: &[NestedComments, CharacterLiterals, FormatStrings],
     library_fields: "",
     trivial_length: 115,
     keywords: "as break const continue crate dyn else enum false fn for if impl in let loop match \
@@ -82,16 +108,13 @@ static RUST: Syntax = Syntax {
 };
 
 static JAVA: Syntax = Syntax {
+    rows: "java",
     extensions: "java",
     line_comments: &["//"],
     block_comments: &[SLASH_STAR],
     quotes: &[TRIPLE_DOUBLE, DOUBLE, SINGLE],
-    traits: &[
-        LinkedFiles,
-        TypedDefinitions,
-        DollarInWords,
-        CharacterLiterals,
-    ],
+    forms: &[],
+    traits: &[LinkedFiles, TypedDefinitions, DollarInWords],
     library_fields: "length in out",
     trivial_length: 90,
     keywords: "abstract boolean break byte case catch char class continue default do double else \
@@ -104,21 +127,21 @@ static JAVA: Syntax = Syntax {
 };
 
 static PYTHON: Syntax = Syntax {
+    rows: "python pypy3 python2",
     extensions: "py py2 py3 pypy",
     line_comments: &["#"],
     block_comments: &[],
     quotes: &[
-        Quote::escaped("f\"\"\"", "\"\"\"").with(&["{"]),
-        Quote::escaped("f'''", "'''").with(&["{"]),
+        Quote::escaped("f\"\"\"", "\"\"\"").multiline().with(&["{"]),
+        Quote::escaped("f'''", "'''").multiline().with(&["{"]),
         Quote::escaped("f\"", "\"").with(&["{"]),
         Quote::escaped("f'", "'").with(&["{"]),
-        Quote::escaped("F\"", "\"").with(&["{"]),
-        Quote::escaped("F'", "'").with(&["{"]),
         TRIPLE_DOUBLE,
-        Quote::escaped("'''", "'''"),
+        Quote::escaped("'''", "'''").multiline(),
         DOUBLE,
         SINGLE,
     ],
+    forms: &[],
     traits: &[IndentedBlocks],
     library_fields: "stdin stdout pi e",
     trivial_length: 70,
@@ -130,10 +153,16 @@ static PYTHON: Syntax = Syntax {
 };
 
 static JAVASCRIPT: Syntax = Syntax {
+    rows: "javascript",
     extensions: "js mjs cjs",
     line_comments: &["//", "#!"],
     block_comments: &[SLASH_STAR],
-    quotes: &[Quote::escaped("`", "`").with(&["${"]), DOUBLE, SINGLE],
+    quotes: &[
+        Quote::escaped("`", "`").multiline().with(&["${"]),
+        DOUBLE,
+        SINGLE,
+    ],
+    forms: &[Regex],
     traits: &[OptionalSemicolons, DollarInWords],
     library_fields: "length size stdin stdout",
     trivial_length: 80,
@@ -145,11 +174,13 @@ static JAVASCRIPT: Syntax = Syntax {
 };
 
 static GO: Syntax = Syntax {
+    rows: "go",
     extensions: "go",
     line_comments: &["//"],
     block_comments: &[SLASH_STAR],
-    quotes: &[Quote::raw("`", "`"), DOUBLE, SINGLE],
-    traits: &[LinkedFiles, OptionalSemicolons, CharacterLiterals],
+    quotes: &[Quote::raw("`", "`").multiline(), DOUBLE, SINGLE],
+    forms: &[],
+    traits: &[LinkedFiles, OptionalSemicolons],
     library_fields: "Stdin Stdout",
     trivial_length: 60,
     keywords: "break case chan const continue default defer else fallthrough for func go goto if \
@@ -159,20 +190,23 @@ static GO: Syntax = Syntax {
 };
 
 static KOTLIN: Syntax = Syntax {
+    rows: "kotlin",
     extensions: "kt",
     line_comments: &["//"],
     block_comments: &[SLASH_STAR],
     quotes: &[
-        Quote::raw("\"\"\"", "\"\"\"").with(&["${", "$"]),
+        Quote::raw("\"\"\"", "\"\"\"")
+            .multiline()
+            .with(&["${", "$"]),
         DOUBLE.with(&["${", "$"]),
         SINGLE,
     ],
+    forms: &[],
     traits: &[
         LinkedFiles,
         NestedComments,
         OptionalSemicolons,
         TrailingLambdas,
-        CharacterLiterals,
     ],
     library_fields: "length size first second",
     trivial_length: 70,
@@ -183,18 +217,20 @@ static KOTLIN: Syntax = Syntax {
 };
 
 static CSHARP: Syntax = Syntax {
+    rows: "csharp",
     extensions: "cs",
     line_comments: &["//"],
     block_comments: &[SLASH_STAR],
     quotes: &[
-        Quote::raw("$@\"", "\"").with(&["{"]),
-        Quote::raw("@$\"", "\"").with(&["{"]),
+        verbatim("$@\"").with(&["{"]),
+        verbatim("@$\"").with(&["{"]),
         Quote::escaped("$\"", "\"").with(&["{"]),
-        Quote::raw("@\"", "\""),
+        verbatim("@\""),
         DOUBLE,
         SINGLE,
     ],
-    traits: &[LinkedFiles, TypedDefinitions, CharacterLiterals],
+    forms: &[],
+    traits: &[LinkedFiles, TypedDefinitions, Preprocessor],
     library_fields: "Length Count Key Value",
     trivial_length: 80,
     keywords: "as bool break byte case catch char class const continue decimal default do double \
@@ -205,11 +241,13 @@ static CSHARP: Syntax = Syntax {
 };
 
 static PASCAL: Syntax = Syntax {
+    rows: "pascal",
     extensions: "pas pp dpr",
     line_comments: &["//"],
     block_comments: &[("{", "}"), ("(*", "*)")],
     quotes: &[Quote::raw("'", "'")],
-    traits: &[Caseless],
+    forms: &[],
+    traits: &[Caseless, NestedComments],
     library_fields: "",
     trivial_length: 55,
     keywords: "and array begin case const div do downto else end for function if implementation \
@@ -220,10 +258,12 @@ static PASCAL: Syntax = Syntax {
 };
 
 static HASKELL: Syntax = Syntax {
+    rows: "haskell",
     extensions: "hs",
     line_comments: &["--"],
     block_comments: &[("{-", "-}")],
-    quotes: &[DOUBLE, SINGLE],
+    quotes: &[DOUBLE.multiline(), SINGLE],
+    forms: &[],
     traits: &[
         NestedComments,
         OptionalSemicolons,
@@ -243,10 +283,12 @@ static HASKELL: Syntax = Syntax {
 };
 
 static RUBY: Syntax = Syntax {
+    rows: "ruby",
     extensions: "rb",
     line_comments: &["#"],
-    block_comments: &[("=begin", "\n=end")],
-    quotes: &[DOUBLE.with(&["#{"]), SINGLE],
+    block_comments: &[("=begin", "\n=end"), ("__END__\n", "\0")],
+    quotes: &[DOUBLE.multiline().with(&["#{"]), SINGLE.multiline()],
+    forms: &[Regex, Percent, Here("<<")],
     traits: &[OptionalSemicolons, CallsWithoutParentheses, TrailingLambdas],
     library_fields: "",
     trivial_length: 45,
@@ -256,11 +298,13 @@ static RUBY: Syntax = Syntax {
 };
 
 static PHP: Syntax = Syntax {
+    rows: "php",
     extensions: "php",
     line_comments: &["//", "#"],
     block_comments: &[SLASH_STAR],
-    quotes: &[DOUBLE.with(&["$"]), SINGLE],
-    traits: &[Caseless, Arrows, DollarInWords],
+    quotes: &[DOUBLE.multiline().with(&["$"]), SINGLE.multiline()],
+    forms: &[Here("<<<")],
+    traits: &[Caseless, Arrows, DollarInWords, Tags],
     library_fields: "",
     trivial_length: 45,
     keywords: "and array as break case catch class const continue default do echo else elseif \
@@ -270,11 +314,17 @@ static PHP: Syntax = Syntax {
 };
 
 static SHELL: Syntax = Syntax {
+    rows: "shell",
     extensions: "sh bash",
     line_comments: &["#"],
     block_comments: &[],
-    quotes: &[DOUBLE.with(&["${", "$(", "$"]), Quote::raw("'", "'")],
-    traits: &[OptionalSemicolons, SpaceBeforeComments],
+    quotes: &[
+        DOUBLE.multiline().with(&["${", "$(", "$"]),
+        Quote::escaped("$'", "'").multiline(),
+        Quote::raw("'", "'").multiline(),
+    ],
+    forms: &[Here("<<")],
+    traits: &[OptionalSemicolons, SpaceBeforeComments, BareEscapes],
     library_fields: "",
     trivial_length: 45,
     keywords: "case do done elif else esac fi for function if in then until while",
