@@ -31,7 +31,7 @@ pub fn verdicts(cases: &[CaseResult]) -> String {
 }
 
 /// Concludes a run whose cases are written as `a/1:AC a/2:WA`.
-fn concluded(setup: Setup, cases: &str, was_cut_short: bool) -> Run {
+pub fn concluded(setup: Setup, cases: &str, was_cut_short: bool) -> Run {
     let case = |word: &str| {
         let (name, code) = word.split_once(':').unwrap();
         CaseResult::new(name, serde_json::from_value(code.into()).unwrap())

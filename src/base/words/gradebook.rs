@@ -10,8 +10,6 @@ catalogue! {
         "os pesos de --weights são todos zero: dê a algum problema um peso maior que 0"
     scale_out_of_range(scale, limit) "--scale is {scale}: give the best total, above 0 and up to {limit}, such as 10"
         "--scale é {scale}: informe a nota máxima, maior que 0 e até {limit}, como 10"
-    gradebook_needs_grade() "totals need a report of `juiz grade`, and this is another command's"
-        "as notas finais precisam de um relatório de `juiz grade`, e este é de outro comando"
     totals_left_empty(names) "a mark could not be decided, so there is no total for {names}"
         "uma nota não pôde ser decidida, então não há total para {names}"
     problem_without_maximum(problem)

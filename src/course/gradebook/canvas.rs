@@ -3,12 +3,13 @@
 //! The importer knows a student by the `ID` column, and an assignment by the number in its title.
 //! It asks the teacher about a column that it does not know.
 
+use super::MAX_NAMES;
 use super::name::squeezed;
-use super::roster::{Entry, Roster};
+use super::roster::{Entry, Roster, refuse_repeats};
 use super::table::Row;
-use super::worksheet::{self, Target, Worksheet, parse_number};
+use super::worksheet::{self, MarkColumns, Target, Worksheet, parse_number};
 use crate::base::model::{Account, Site};
-use crate::base::words::{Locale, Result, clip, say};
+use crate::base::words::{Locale, Result, Text, clip, say, some_names};
 use crate::report::spreadsheet::defused;
 
 const NAME: &[&str] = &["student", "lastname"];
@@ -19,7 +20,7 @@ const LOGIN: &[&str] = &["sisloginid"];
 /// The student that Canvas adds for a teacher's previews.
 const TEST_STUDENT: [&str; 3] = ["studenttest", "teststudent", "alunotestar"];
 
-pub struct Columns {
+struct Columns {
     points_row: usize,
     assignments: Vec<Assignment>,
     /// Where a new assignment goes: after the others, and before the totals.
@@ -49,12 +50,12 @@ fn is_points_row(row: &Row) -> bool {
 }
 
 /// Whether the student is excused, or is not given the assignment.
-pub fn is_locked(cell: &str) -> bool {
+fn is_locked(cell: &str) -> bool {
     matches!(squeezed(cell).as_str(), "ex" | "na")
 }
 
 /// The title of a new column, which a later export is known by.
-pub fn new_title(problems: &[&str]) -> String {
+fn new_title(problems: &[&str]) -> String {
     defused(&problems.join(" + "))
 }
 
@@ -82,7 +83,7 @@ pub fn read(header: &Row, rows: &[Row], delimiter: u8) -> Result<Roster> {
             *name = defused(name);
         }
     }
-    worksheet::refuse_repeats(&entries)?;
+    refuse_repeats(&entries)?;
     let assignments = assignments(&cells, points_row, &entry_rows);
     let is_total =
         |title: &String| title.contains("Current Score") || title.contains("Current Points");
@@ -99,7 +100,7 @@ pub fn read(header: &Row, rows: &[Row], delimiter: u8) -> Result<Roster> {
         },
         rows: cells,
         entry_rows,
-        columns: worksheet::Columns::Canvas(Columns {
+        columns: Box::new(Columns {
             points_row,
             assignments,
             next,
@@ -168,9 +169,18 @@ impl Assignment {
 }
 
 impl Columns {
+    fn named(&self, name: &str) -> Option<&Assignment> {
+        let name = squeezed(name);
+        let mut namesakes = self.assignments.iter().filter(|one| one.name == name);
+        let first = namesakes.next()?;
+        namesakes.next().is_none().then_some(first)
+    }
+}
+
+impl MarkColumns for Columns {
     /// The column named after all the problems, or one named after each, or the export's only
     /// assignment if it is still empty. If there is no such column, none is filled.
-    pub fn targets(&self, problems: &[&str]) -> Vec<Target> {
+    fn targets(&self, problems: &[&str]) -> Vec<Target> {
         if let Some(target) = self
             .named(&new_title(problems))
             .and_then(|one| one.target(None))
@@ -188,24 +198,33 @@ impl Columns {
         }
     }
 
-    fn named(&self, name: &str) -> Option<&Assignment> {
-        let name = squeezed(name);
-        let mut namesakes = self.assignments.iter().filter(|one| one.name == name);
-        let first = namesakes.next()?;
-        namesakes.next().is_none().then_some(first)
-    }
-
-    /// Adds an assignment's column, with `points` as the sheet writes its `maximum`.
-    pub fn add(&self, rows: &mut [Vec<String>], title: &str, points: &str, maximum: f64) -> Target {
+    fn open(
+        &self,
+        sheet: &Worksheet,
+        rows: &mut [Vec<String>],
+        problems: &[&str],
+        scale: f64,
+    ) -> (Vec<Target>, Option<Text>) {
+        let targets = self.targets(problems);
+        if !targets.is_empty() {
+            let titles = Vec::from_iter(targets.iter().map(|one| &rows[0][one.column]));
+            let notice = say::canvas_fills(some_names(&titles, MAX_NAMES));
+            return (targets, Some(notice));
+        }
         for row in rows.iter_mut() {
             row.insert(self.next, String::new());
         }
-        title.clone_into(&mut rows[0][self.next]);
-        points.clone_into(&mut rows[self.points_row][self.next]);
-        Target {
+        rows[0][self.next] = new_title(problems);
+        rows[self.points_row][self.next] = sheet.figure(scale);
+        let added = Target {
             column: self.next,
-            maximum,
+            maximum: scale,
             problem: None,
-        }
+        };
+        (vec![added], Some(say::canvas_adds(new_title(problems))))
+    }
+
+    fn is_locked(&self, row: &[String], column: usize) -> bool {
+        is_locked(&row[column])
     }
 }

@@ -3,14 +3,18 @@
 mod attendance;
 mod canvas;
 mod claims;
+mod filling;
 mod list;
 mod matching;
 mod moodle;
 mod name;
 mod plain;
+mod reading;
 mod roster;
 mod students;
 mod table;
+#[cfg(test)]
+mod tests;
 mod totals;
 mod worksheet;
 
@@ -19,7 +23,7 @@ use std::io::{self, Write};
 pub use roster::Roster;
 pub use totals::Weighting;
 
-use crate::base::model::{Kind, Report};
+use crate::base::model::Report;
 use crate::base::words::{Locale, Result, Text, say, some_names};
 use matching::Matching;
 use students::Class;
@@ -34,12 +38,6 @@ pub fn fill_in(
     weighting: &Weighting,
     roster: Option<&Roster>,
 ) -> Result<Vec<Text>> {
-    if report.command != Kind::Grade {
-        return match (&weighting.weights, weighting.scale, roster) {
-            (None, None, None) => Ok(Vec::new()),
-            _ => Err(say::gradebook_needs_grade()),
-        };
-    }
     // A shard can be left with no student.
     if report.runs.is_empty() {
         return Ok(Vec::new());

@@ -4,10 +4,10 @@
 //! with that language's decimal mark. It takes commas between cells unless it is told otherwise.
 
 use super::name::{squeezed, words};
-use super::roster::{Entry, Roster};
+use super::roster::{Entry, Roster, refuse_repeats};
 use super::students::Student;
 use super::table::Row;
-use super::worksheet::{self, Target, Worksheet, parse_number};
+use super::worksheet::{self, MarkColumns, Target, Worksheet, parse_number};
 use crate::base::model::{Account, Run, Site};
 use crate::base::words::{Locale, Result, Text, clip, say};
 use crate::report::outcome;
@@ -39,7 +39,7 @@ const KEYS: [&[&str]; 3] = [
 /// What juiz's part of a comment starts with. What a teacher wrote before it is kept.
 const SIGNATURE: &str = "[juiz] ";
 
-pub struct Columns {
+struct Columns {
     grade: Option<usize>,
     maximum: Option<f64>,
     changeable: Option<usize>,
@@ -70,7 +70,7 @@ pub fn read(header: &Row, rows: &[Row]) -> Result<Roster> {
     let titles = Titles::of(header);
     let entries = rows.iter().map(|row| titles.entry(row));
     let entries: Vec<_> = entries.collect::<Result<_>>()?;
-    worksheet::refuse_repeats(&entries)?;
+    refuse_repeats(&entries)?;
     let columns = Columns {
         grade: header.column(GRADE),
         maximum: maximum(header, rows)?,
@@ -100,7 +100,7 @@ pub fn read(header: &Row, rows: &[Row]) -> Result<Roster> {
         locale: if is_english { Locale::En } else { Locale::Pt },
         entry_rows: (1..cells.len()).collect(),
         rows: cells,
-        columns: worksheet::Columns::Moodle(columns),
+        columns: Box::new(columns),
     };
     Ok(Roster {
         entries,
@@ -191,22 +191,37 @@ impl Titles {
     }
 }
 
-impl Columns {
-    pub fn target(&self) -> Option<Target> {
-        Some(Target {
-            column: self.grade?,
-            maximum: self.maximum?,
-            problem: None,
-        })
+impl MarkColumns for Columns {
+    fn takes_points(&self) -> bool {
+        !self.targets(&[]).is_empty()
     }
 
-    pub fn is_locked(&self, row: &[String]) -> bool {
+    fn targets(&self, _: &[&str]) -> Vec<Target> {
+        let target = |(column, maximum)| Target {
+            column,
+            maximum,
+            problem: None,
+        };
+        Vec::from_iter(self.grade.zip(self.maximum).map(target))
+    }
+
+    fn open(
+        &self,
+        _: &Worksheet,
+        _: &mut [Vec<String>],
+        problems: &[&str],
+        _: f64,
+    ) -> (Vec<Target>, Option<Text>) {
+        (self.targets(problems), None)
+    }
+
+    fn is_locked(&self, row: &[String], _: usize) -> bool {
         self.changeable
             .is_some_and(|column| matches!(squeezed(&row[column]).as_str(), "no" | "nao"))
     }
 
     /// Gives each problem's verdict and count of cases, which say nothing of any one case.
-    pub fn comment(&self, row: &mut [String], student: &Student, locale: Locale) {
+    fn comment(&self, row: &mut [String], student: &Student, locale: Locale) {
         let Some(column) = self.comments else { return };
         let runs = student.runs.iter().flatten();
         let ours = Text::join(runs.map(|run| run_comment(run)), "; ");

@@ -1,13 +1,10 @@
-//! The teacher's list of students, whichever kind of file it came in.
+//! The teacher's list of students.
 
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::path::PathBuf;
 
-use super::table::Table;
 use super::worksheet::Worksheet;
-use super::{canvas, list, moodle};
-use crate::base::decode;
-use crate::base::model::{Account, Size};
-use crate::base::paths::{At, shown};
+use crate::base::model::Account;
 use crate::base::words::{Result, Text, say};
 
 /// The teacher's list of students.
@@ -50,39 +47,22 @@ impl Entry {
     }
 }
 
-impl Roster {
-    pub fn read(path: &Path) -> Result<Self> {
-        let bytes = decode::read_file(path, Size::mib(16))?;
-        let mut roster = Self::parse(&bytes).at(path)?;
-        roster.path = path.to_owned();
-        for warning in &mut roster.warnings {
-            *warning = Text::join([Text::verbatim(shown(path)), warning.clone()], ": ");
-        }
-        Ok(roster)
-    }
-
-    fn parse(bytes: &[u8]) -> Result<Self> {
-        let table = Table::parse(bytes, |row| {
-            moodle::is_header(row) || canvas::is_header(row)
-        })?;
-        let roster = if let Some((header, rows)) = table.under(moodle::is_header) {
-            moodle::read(header, rows)?
-        } else if let Some((header, rows)) = table.under(canvas::is_header)
-            && canvas::is_export(header, rows)
+pub fn refuse_repeats(entries: &[Entry]) -> Result<()> {
+    let mut lines = HashMap::new();
+    for entry in entries {
+        if let Some(id) = entry.site_id()
+            && let Some(line) = lines.insert(id, entry.line)
         {
-            canvas::read(header, rows, table.delimiter)?
-        } else if table.rows.iter().any(moodle::is_participant) {
-            return Err(say::worksheet_language());
-        } else {
-            list::read(&table)?
-        };
-        if roster.entries.is_empty() {
-            return Err(say::roster_is_empty());
+            return Err(say::at_line(entry.line, say::worksheet_repeats(id, line)));
         }
-        Ok(roster)
     }
+    Ok(())
+}
 
+impl Roster {
     pub(super) fn takes_points(&self) -> bool {
-        self.worksheet.as_ref().is_none_or(Worksheet::takes_points)
+        self.worksheet
+            .as_ref()
+            .is_none_or(|sheet| sheet.columns.takes_points())
     }
 }

@@ -1,0 +1,126 @@
+//! Putting the marks into a course site's sheet.
+
+use super::MAX_NAMES;
+use super::matching::{Matching, Standing};
+use super::roster::Roster;
+use super::students::{Class, Student};
+use super::totals::{rounded, weighted_mean, weights_of};
+use super::worksheet::{Target, Worksheet, parse_number};
+use crate::base::model::Gradebook;
+use crate::base::words::{Text, number, say, some_names};
+
+pub struct Filled {
+    pub rows: Vec<Vec<String>>,
+    pub warnings: Vec<Text>,
+}
+
+/// What became of a cell.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Change {
+    Written,
+    Replaced,
+    Locked,
+    Kept,
+    Undecided,
+}
+
+impl Worksheet {
+    pub fn filled(
+        &self,
+        roster: &Roster,
+        class: &Class,
+        matching: &Matching,
+        gradebook: &Gradebook,
+    ) -> Filled {
+        let mut filled = Filled {
+            rows: self.rows.clone(),
+            warnings: Vec::new(),
+        };
+        let (targets, notice) =
+            self.columns
+                .open(self, &mut filled.rows, &class.problems, gradebook.scale);
+        filled.warnings.extend(notice);
+        let weights = weights_of(gradebook);
+        let mut changes = Vec::new();
+        for (position, entry) in roster.entries.iter().enumerate() {
+            let Some(student) = matching.rows[position] else {
+                continue;
+            };
+            let student = &class.students[student];
+            let row = &mut filled.rows[self.entry_rows[position]];
+            for target in &targets {
+                changes.push((self.fill_cell(row, target, student, &weights), &entry.name));
+            }
+        }
+        if let Some(maximum) = self.best_total(&class.problems)
+            && maximum != gradebook.scale
+        {
+            let warning = say::worksheet_own_maximum(number(maximum), number(gradebook.scale));
+            filled.warnings.push(warning);
+        }
+        filled.warnings.extend(change_warnings(&changes));
+        filled.warnings.extend(left_out(class, matching));
+        filled
+    }
+
+    fn fill_cell(
+        &self,
+        row: &mut [String],
+        target: &Target,
+        student: &Student,
+        weights: &[f64],
+    ) -> Change {
+        let shares = student.shares();
+        let (share, has_sent) = match target.problem {
+            Some(problem) => {
+                let marking = student.runs[problem].and_then(|run| run.marking.as_ref());
+                (shares[problem], marking.is_some_and(|one| one.submitted))
+            }
+            None => (weighted_mean(&shares, weights), student.has_sent()),
+        };
+        let Some(share) = share else {
+            return Change::Undecided;
+        };
+        if self.columns.is_locked(row, target.column) {
+            return Change::Locked;
+        }
+        // Moodle passes over a grade that is out of range, without a word.
+        let mark = rounded(share * target.maximum).clamp(0.0, target.maximum);
+        let earlier = row[target.column].trim();
+        let differs = !matches!(earlier, "" | "-") && parse_number(earlier) != Some(mark);
+        if differs && !has_sent {
+            return Change::Kept;
+        }
+        row[target.column] = self.figure(mark);
+        self.columns.comment(row, student, self.locale);
+        if differs {
+            Change::Replaced
+        } else {
+            Change::Written
+        }
+    }
+}
+
+fn change_warnings(changes: &[(Change, &String)]) -> impl Iterator<Item = Text> {
+    let names = |wanted| {
+        let such = changes.iter().filter(|(change, _)| *change == wanted);
+        let mut names: Vec<_> = such.map(|(_, name)| name).collect();
+        names.dedup();
+        (!names.is_empty()).then(|| some_names(&names, MAX_NAMES))
+    };
+    let warnings = [
+        names(Change::Replaced).map(say::worksheet_replaced),
+        names(Change::Kept).map(say::worksheet_kept),
+        names(Change::Locked).map(say::worksheet_locked),
+    ];
+    warnings.into_iter().flatten()
+}
+
+fn left_out(class: &Class, matching: &Matching) -> Option<Text> {
+    let students = class.students.iter().zip(&matching.standings);
+    let unmatched = students.filter(|(_, standing)| {
+        matches!(standing, Some(Standing::Unlisted | Standing::Unclear(_)))
+    });
+    let names: Vec<_> = unmatched.map(|(student, _)| student.name).collect();
+    (!names.is_empty()).then(|| say::worksheet_leaves_out(some_names(&names, MAX_NAMES)))
+}

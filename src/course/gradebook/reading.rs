@@ -1,0 +1,44 @@
+//! Reading a roster, whichever kind of file it came in.
+
+use std::path::Path;
+
+use super::roster::Roster;
+use super::table::Table;
+use super::{canvas, list, moodle};
+use crate::base::decode;
+use crate::base::model::Size;
+use crate::base::paths::{At, shown};
+use crate::base::words::{Result, Text, say};
+
+impl Roster {
+    pub fn read(path: &Path) -> Result<Self> {
+        let bytes = decode::read_file(path, Size::mib(16))?;
+        let mut roster = Self::parse(&bytes).at(path)?;
+        roster.path = path.to_owned();
+        for warning in &mut roster.warnings {
+            *warning = Text::join([Text::verbatim(shown(path)), warning.clone()], ": ");
+        }
+        Ok(roster)
+    }
+
+    pub(super) fn parse(bytes: &[u8]) -> Result<Self> {
+        let table = Table::parse(bytes, |row| {
+            moodle::is_header(row) || canvas::is_header(row)
+        })?;
+        let roster = if let Some((header, rows)) = table.under(moodle::is_header) {
+            moodle::read(header, rows)?
+        } else if let Some((header, rows)) = table.under(canvas::is_header)
+            && canvas::is_export(header, rows)
+        {
+            canvas::read(header, rows, table.delimiter)?
+        } else if table.rows.iter().any(moodle::is_participant) {
+            return Err(say::worksheet_language());
+        } else {
+            list::read(&table)?
+        };
+        if roster.entries.is_empty() {
+            return Err(say::roster_is_empty());
+        }
+        Ok(roster)
+    }
+}
