@@ -3,7 +3,8 @@
 use super::fold::Folder;
 use super::numbers::numbers;
 use super::place::is_space;
-use super::scan::{finite_number, has_tolerance, is_within_tolerance};
+use super::scan::finite_number;
+use super::tolerance::{has_tolerance, is_within_tolerance};
 use crate::base::model::{Comparison, Mode};
 
 /// Stands for a number in a key's text. No line holds these bytes, as a newline ends it.

@@ -14,10 +14,12 @@ mod scan;
 mod search;
 #[cfg(test)]
 pub(crate) mod tests;
+mod tolerance;
 
 pub use fold::folded;
 pub use key::same_words;
 pub use matcher::{Match, Matcher, Mismatch};
 pub use numbers::{Number, NumberReader, has_number, numbers, same_numbers};
 pub use place::{Pair, Place, is_continuation, is_space};
-pub use scan::{difference_after_prefix, tokens, without_tolerance};
+pub use scan::{difference_after_prefix, tokens};
+pub use tolerance::without_tolerance;

@@ -7,6 +7,7 @@ use super::fold::{self, folds_unicode};
 use super::numbers;
 use super::place::{Pair, is_space};
 use super::search::after_last;
+use super::tolerance::{has_tolerance, is_within_tolerance};
 use crate::base::blob::{Blob, Reader};
 use crate::base::model::{Comparison, Folding, Mode};
 
@@ -73,18 +74,6 @@ pub fn first_difference(
         if let Some(offsets) = scanner.skip_forgiven(next)? {
             return Ok(Some(offsets));
         }
-    }
-}
-
-pub fn has_tolerance(comparison: Comparison) -> bool {
-    comparison.absolute.is_some() || comparison.relative.is_some()
-}
-
-pub fn without_tolerance(comparison: Comparison) -> Comparison {
-    Comparison {
-        absolute: None,
-        relative: None,
-        ..comparison
     }
 }
 
@@ -280,12 +269,4 @@ fn are_near(got: &[u8], expected: &[u8], comparison: Comparison) -> bool {
 
 pub fn finite_number(token: &str) -> Option<f64> {
     token.parse().ok().filter(|value: &f64| value.is_finite())
-}
-
-pub fn is_within_tolerance(got: f64, expected: f64, comparison: Comparison) -> bool {
-    // A difference of exactly the tolerance, written in decimal, may round to just above it.
-    let slack = f64::EPSILON * got.abs().max(expected.abs());
-    let within = |allowed: f64| (got - expected).abs() <= allowed + slack.min(allowed);
-    let relative = comparison.relative.map(|share| share * expected.abs());
-    comparison.absolute.is_some_and(within) || relative.is_some_and(within)
 }

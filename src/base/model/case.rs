@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use educe::Educe;
 
+use super::case_result::CaseResult;
 use super::expectation::Expectation;
 use super::limits::Comparison;
-use super::outcome::CaseResult;
 use super::verdict::Verdict;
 use crate::base::digest::hash_float;
 use crate::base::words::Text;

@@ -6,7 +6,7 @@ use educe::Educe;
 use globset::{GlobBuilder, GlobSet};
 use serde::{Deserialize, Serialize};
 
-use super::outcome::CaseResult;
+use super::case_result::CaseResult;
 use super::source::Source;
 use super::verdict::Verdict;
 use crate::base::digest::hash_float;

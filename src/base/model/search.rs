@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use super::case_result::CaseResult;
 use super::isolated::CutTests;
-use super::outcome::CaseResult;
 
 /// A search for an input on which a solution fails.
 #[derive(Clone, Debug)]

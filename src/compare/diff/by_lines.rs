@@ -9,7 +9,8 @@ use super::words;
 use crate::base::model::Comparison;
 use crate::compare::key::Key;
 use crate::compare::place::{Cursor, Pair};
-use crate::compare::scan::{common_prefix, without_tolerance};
+use crate::compare::scan::common_prefix;
+use crate::compare::without_tolerance;
 
 /// The lines of one text that take part in an alignment.
 pub struct Candidates<'a> {

@@ -1,7 +1,7 @@
 //! The exact value of a decimal number of any length, in bounded memory.
 
 use crate::base::model::Comparison;
-use crate::compare::scan::{has_tolerance, is_within_tolerance};
+use crate::compare::tolerance::{has_tolerance, is_within_tolerance};
 
 /// This many significant digits are always kept, which is more than an `f64` holds.
 const KEPT_DIGITS: usize = 40;

@@ -1,0 +1,254 @@
+//! What judging yields. The JSON report is these types, so a field is never renamed or removed,
+//! and a new one needs a default.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::json::{is_zero, kibibytes, milliseconds, points};
+use super::{
+    CaseResult, Gradebook, Group, Marking, Message, Rule, Size, SourcePlace, SourceText, Verdict,
+    Verification,
+};
+use crate::base::words::Text;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Report {
+    pub version: u32,
+    pub command: Kind,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    #[serde(default)]
+    pub interrupted: bool,
+    /// What was left out, and why.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub skipped: Vec<Text>,
+    /// Inputs that a validator refused.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub invalid: Vec<Text>,
+    /// Whether an error left part of the work undone.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub incomplete: bool,
+    #[serde(flatten)]
+    pub verification: Verification,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gradebook: Option<Gradebook>,
+    pub runs: Vec<Run>,
+    /// The files of the students' programs. A program that several sent is here once.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub sources: BTreeMap<String, Vec<SourceText>>,
+}
+
+impl Report {
+    pub const VERSION: u32 = 1;
+
+    pub fn new(command: Kind) -> Self {
+        Self {
+            version: Self::VERSION,
+            command,
+            shard: None,
+            interrupted: false,
+            skipped: Vec::new(),
+            invalid: Vec::new(),
+            incomplete: false,
+            verification: Verification::default(),
+            gradebook: None,
+            runs: Vec::new(),
+            sources: BTreeMap::new(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Test,
+    Submit,
+    Verify,
+    Grade,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    /// From 1.
+    pub index: usize,
+    pub count: usize,
+    /// A digest of the whole work, equal in shards that belong together.
+    pub work: String,
+}
+
+impl Shard {
+    /// Whether the item at `position` is this shard's. Items go to the shards in turn.
+    pub fn holds(&self, position: usize) -> bool {
+        position % self.count == self.index - 1
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Confinement {
+    None,
+    Partial,
+    Full,
+}
+
+/// One solution on one problem.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Run {
+    #[serde(flatten)]
+    pub marking: Option<Marking>,
+    pub problem: String,
+    pub solution: String,
+    pub language: Option<String>,
+    pub confinement: Confinement,
+    pub verdict: Verdict,
+    pub passed: usize,
+    pub total: usize,
+    /// How many of its cases have a result that an earlier command stored.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub reused: usize,
+    #[serde(serialize_with = "points")]
+    pub score: Option<f64>,
+    #[serde(serialize_with = "points")]
+    pub max_score: Option<f64>,
+    pub complete: bool,
+    #[serde(flatten)]
+    pub message: Message,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub as_expected: Option<bool>,
+    /// The rules that `verify` checks this run against.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<Rule>,
+    /// Remarks on the source or on the run as a whole.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<Text>,
+    /// The mistakes that there is evidence for, the likeliest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hints: Vec<Hint>,
+    pub setup: Setup,
+    pub groups: Vec<GroupResult>,
+    pub cases: Vec<CaseResult>,
+}
+
+impl Run {
+    /// The run, or the reason if its solution could not be judged at all.
+    pub fn judged(self) -> Result<Self, Text> {
+        match self.message.0 {
+            Some(why) if self.verdict == Verdict::Je && self.cases.is_empty() => Err(why),
+            _ => Ok(self),
+        }
+    }
+
+    pub fn student(&self) -> Option<&str> {
+        Some(&self.marking.as_ref()?.student)
+    }
+
+    /// Whether a student sent something, and none of it could be taken for a program.
+    pub fn is_unjudged(&self) -> bool {
+        let has_sent = self
+            .marking
+            .as_ref()
+            .is_some_and(|marking| marking.submitted);
+        has_sent && self.verdict == Verdict::Ce && self.solution.is_empty()
+    }
+
+    /// The case that gave the run its verdict.
+    pub fn deciding_case(&self) -> Option<&CaseResult> {
+        self.cases
+            .iter()
+            .find(|case| case.verdict.is_failure() && case.verdict == self.verdict)
+    }
+
+    /// How many of its cases were not judged.
+    pub fn skipped(&self) -> usize {
+        let cases = self.cases.iter();
+        cases.filter(|case| case.verdict == Verdict::Skip).count()
+    }
+
+    pub fn slowest(&self) -> Duration {
+        self.cases
+            .iter()
+            .map(|case| case.cpu)
+            .max()
+            .unwrap_or_default()
+    }
+}
+
+/// The terms under which a run was judged.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Setup {
+    pub origin: Text,
+    pub comparison: Text,
+    #[serde(rename = "time_limit_ms", with = "milliseconds")]
+    pub time: Duration,
+    #[serde(rename = "memory_limit_kib", with = "kibibytes")]
+    pub memory: Size,
+    #[serde(rename = "output_limit_kib", with = "kibibytes")]
+    pub output: Size,
+    /// Whether `--case` left cases out.
+    pub filtered: bool,
+    /// Whether `--shard` left cases out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sharded: bool,
+    /// Whether the solution was built and run by `--debug`. The limits above are then relaxed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub debug: bool,
+    pub fail_fast: bool,
+    /// Whether cases are judged even where their group stops.
+    pub exhaustive: bool,
+    /// Whether cases are left out once a timeout has settled what is expected of the solution.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stops_when_settled: bool,
+    pub scoring: Option<Group>,
+    pub scored: bool,
+    /// The share that a case earns when it is `PE`, if it earns any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pe_credit: Option<f64>,
+    /// The failures that give way to any other as the run's verdict, from the mildest.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub milder_failures: Vec<Verdict>,
+    /// The command that judges this solution again, to which `--case` can be added.
+    pub rerun: Option<(String, String)>,
+}
+
+impl Setup {
+    /// The scoring groups, if the score comes from them.
+    pub fn points(&self) -> Option<&Group> {
+        if self.scored {
+            self.scoring.as_ref()
+        } else {
+            None
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GroupResult {
+    pub name: String,
+    pub passed: usize,
+    pub total: usize,
+    #[serde(serialize_with = "points")]
+    pub score: Option<f64>,
+    #[serde(serialize_with = "points")]
+    pub max_score: Option<f64>,
+}
+
+/// A mistake, and how to mend it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Hint {
+    /// The name of its row in the tables of hints.
+    pub name: String,
+    pub text: Text,
+    pub place: Option<SourcePlace>,
+    /// The source at that place.
+    pub statement: Option<String>,
+    /// The case that is the evidence, if one is.
+    pub case: Option<String>,
+    /// The line of that case's input which the statement read.
+    pub input_line: Option<String>,
+    /// Whether the text quotes that case, or anything that the program printed.
+    pub quotes_case: bool,
+}
