@@ -102,6 +102,7 @@ pub fn add(
     staged.add_beside_main(others);
     if let Some(program) = program {
         start_from(staged, program);
+        module::start_from_loader(staged);
     }
     // The driver's code stays out of the working folder, but Kattis puts all included files there.
     staged.data = given;

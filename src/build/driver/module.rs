@@ -1,20 +1,27 @@
 //! Turning a solution's main file into the module that a driver uses, with its own `main` set aside.
 
 use std::io;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
 use crate::base::blob::Blob;
-use crate::base::files::name_of;
+use crate::base::files::{extension_of, name_of};
 use crate::base::fileset::Files;
 use crate::build::imports::has_headers;
 use crate::build::java;
 use crate::build::source_info::DriverInfo;
 use crate::build::stage::Staged;
+use crate::source::lexer::{self, Syntax};
 
 /// What a `main` of the solution's own is renamed to.
 const SET_ASIDE: &str = "main_set_aside";
+
+/// The words before a function's name, back to the end of a declaration or of a directive.
+static RESULT_TYPE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?:\A|[;}]|#.*\n)\s*(\w[\w:\s]*)\z").expect("the pattern is valid")
+});
 
 /// `driver` is the text of the program that uses the module.
 pub fn make(staged: &mut Staged, module: &str, driver: &str) -> io::Result<()> {
@@ -24,6 +31,7 @@ pub fn make(staged: &mut Staged, module: &str, driver: &str) -> io::Result<()> {
     let saved = saved.unwrap_or(Blob::EMPTY).to_vec()?;
     let mut module_file = format!("{module}.{extension}");
     let mut loader = None;
+    let syntax = language.syntax();
     let code = match extension {
         "py" => {
             loader = Some(include_str!("loader.py"));
@@ -31,19 +39,15 @@ pub fn make(staged: &mut Staged, module: &str, driver: &str) -> io::Result<()> {
         }
         "js" => {
             loader = Some(include_str!("loader.js"));
-            as_commonjs(&String::from_utf8_lossy(&saved)).into_bytes()
+            saved
         }
         _ if language.sources.class_files => {
-            let class = class_in(driver, module);
+            let class = class_in(&lexer::code_only(driver, syntax), module);
             module_file = format!("{class}.{extension}");
-            as_class(&String::from_utf8_lossy(&saved), &class).into_bytes()
+            as_class(&String::from_utf8_lossy(&saved), &class, syntax)
         }
-        _ if has_headers(&language) => without_c_main(&saved),
-        "go" => renamed(
-            &saved,
-            b"func main(",
-            format!("func {SET_ASIDE}(").as_bytes(),
-        ),
+        _ if has_headers(&language) => without_c_main(&saved, syntax),
+        "go" => without_go_main(&saved, syntax),
         _ => saved,
     };
 
@@ -51,7 +55,12 @@ pub fn make(staged: &mut Staged, module: &str, driver: &str) -> io::Result<()> {
     let mut name = module_file.clone();
     if let Some(loader) = loader {
         files.insert(module_file.clone().into(), Blob::Static(loader.as_bytes()));
-        name = format!("{module}_source.{extension}");
+        // Node is to check the syntax of an ES module as that of one.
+        let is_es_module = extension_of(staged.main.as_ref()) == "mjs";
+        name = format!(
+            "{module}_source.{}",
+            if is_es_module { "mjs" } else { extension }
+        );
     }
     files.insert(name.clone().into(), code.into());
     staged.add_beside_main(files);
@@ -64,6 +73,24 @@ pub fn make(staged: &mut Staged, module: &str, driver: &str) -> io::Result<()> {
         text: String::new(),
     });
     Ok(())
+}
+
+/// Node cannot import a module while a driver waits for it, so the loader starts, and starts the driver.
+pub fn start_from_loader(staged: &mut Staged) {
+    let (Some(info), Some((driver, _))) = (&staged.info.driver, &mut staged.entry) else {
+        return;
+    };
+    if extension_of(info.module_file.as_ref()) == "js" {
+        let names = serde_json::json!([staged.main, driver]).to_string();
+        driver.clone_from(&info.module_file);
+        staged.add_beside_main(Files::from([
+            ("juiz-files.json".into(), names.into_bytes().into()),
+            (
+                "juiz-hooks.mjs".into(),
+                Blob::Static(include_bytes!("hooks.mjs")),
+            ),
+        ]));
+    }
 }
 
 /// Gives the solution's main file the name by which a grader knows it, and changes nothing in it.
@@ -83,7 +110,10 @@ pub fn name_for_grader(staged: &mut Staged, stem: &str, grader: &str) {
 
 /// A file that the program includes is not given to the compiler as well.
 fn leave_to_include(staged: &mut Staged, name: &str, program: &str) {
-    if has_headers(&staged.language) && program.contains(&format!("\"{name}\"")) {
+    if has_headers(&staged.language)
+        && lexer::without_comments(program, staged.language.syntax())
+            .contains(&format!("\"{name}\""))
+    {
         staged.sources.retain(|source| source != name);
     }
 }
@@ -98,133 +128,151 @@ fn rename_main(staged: &mut Staged, name: &str) {
     staged.info.names[0].compiled = name_of(name.as_ref());
 }
 
-/// Renames `main` wherever it is declared, keeping every line in its place.
-fn without_c_main(source: &[u8]) -> Vec<u8> {
-    static MAIN: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\A(?:.*[;}])?[ \t]*((?:[\w:]+[ \t]+)*)(main)[ \t]*\(")
-            .expect("the pattern is valid")
-    });
-    let mut result = Vec::new();
-    for line in source.split_inclusive(|byte| *byte == b'\n') {
-        // Positions in the text hold for the bytes as far as the line is UTF-8.
-        let text = line.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-        let found = MAIN
-            .captures(text)
-            .and_then(|captures| captures.get(1).zip(captures.get(2)));
-        let Some((result_type, main)) = found else {
-            result.extend_from_slice(line);
-            continue;
-        };
-        result.extend_from_slice(&line[..result_type.start()]);
-        // Only `main` may end without a `return`, and `-Werror` must not now fail it for that.
-        if !result_type.is_empty() && !result_type.as_str().starts_with("return") {
-            result.extend_from_slice(br#"_Pragma("GCC diagnostic ignored \"-Wreturn-type\"") "#);
-        }
-        result.extend_from_slice(result_type.as_str().as_bytes());
-        result.extend_from_slice(SET_ASIDE.as_bytes());
-        result.extend_from_slice(&line[main.end()..]);
-    }
-    result
+/// Where `name` stands as a whole word in `code`.
+fn places_of<'a>(name: &'a str, code: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+    let is_of_a_word = |c: char| c.is_alphanumeric() || "_$".contains(c);
+    let places = code.match_indices(name).map(|(at, _)| at..at + name.len());
+    places.filter(move |at| {
+        !code[..at.start].ends_with(is_of_a_word) && !code[at.end..].starts_with(is_of_a_word)
+    })
 }
 
-fn renamed(source: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
-    match memchr::memmem::find(source, old) {
-        Some(at) => [&source[..at], new, &source[at + old.len()..]].concat(),
-        None => source.to_vec(),
+/// The source's code as the lexer sees it. Each byte keeps its place, even if it is not UTF-8.
+fn code_of(source: &[u8], syntax: &Syntax) -> String {
+    let ascii = |byte: &u8| {
+        if byte.is_ascii() {
+            char::from(*byte)
+        } else {
+            'x'
+        }
+    };
+    lexer::code_only(&String::from_iter(source.iter().map(ascii)), syntax)
+}
+
+/// The changes must not overlap.
+fn edited(source: &[u8], mut changes: Vec<(Range<usize>, impl AsRef<str>)>) -> Vec<u8> {
+    changes.sort_by_key(|(range, _)| (range.start, range.end));
+    let mut result = Vec::new();
+    let mut copied = 0;
+    for (range, new) in changes {
+        result.extend([&source[copied..range.start], new.as_ref().as_bytes()].concat());
+        copied = range.end;
     }
+    [&result, &source[copied..]].concat()
+}
+
+/// Renames `main` wherever the code has it, keeping every line in its place.
+fn without_c_main(source: &[u8], syntax: &Syntax) -> Vec<u8> {
+    let code = code_of(source, syntax);
+    let mut changes = Vec::new();
+    let (mut depth, mut counted) = (0, 0);
+    for place in places_of("main", &code) {
+        let before = &code[counted..place.start];
+        counted = place.start;
+        depth += before.matches('{').count() as isize - before.matches('}').count() as isize;
+        let line = before.rsplit('\n').next().unwrap_or_default().trim_start();
+        if line.starts_with('#') && line.contains("include") {
+            continue;
+        }
+        // Only `main` may end without a `return`, and `-Werror` must not now fail it for that.
+        if depth == 0
+            && !line.starts_with('#')
+            && let Some(heading) = RESULT_TYPE.captures(before).and_then(|found| found.get(1))
+        {
+            let start = place.start - heading.len();
+            changes.push((
+                start..start,
+                r#"_Pragma("GCC diagnostic ignored \"-Wreturn-type\"") "#,
+            ));
+        }
+        changes.push((place, SET_ASIDE));
+    }
+    edited(source, changes)
+}
+
+/// Go's `package main` stays.
+fn without_go_main(source: &[u8], syntax: &Syntax) -> Vec<u8> {
+    let code = code_of(source, syntax);
+    let calls = places_of("main", &code).filter(|at| code[at.end..].trim_start().starts_with('('));
+    edited(source, calls.map(|place| (place, SET_ASIDE)).collect())
 }
 
 /// The module's name as the driver spells its class, which by custom has a capital letter.
 fn class_in(driver: &str, module: &str) -> String {
-    let words = driver.split(|c: char| !c.is_alphanumeric() && c != '_');
-    let spellings = words.filter(|word| word.eq_ignore_ascii_case(module));
+    let spellings = lexer::words(driver).filter(|word| word.eq_ignore_ascii_case(module));
     // Capitals sort first, so a variable `funcoes` gives way to its class `Funcoes`.
     spellings.min().unwrap_or(module).to_owned()
 }
 
 /// Gives the solution's chief class the name `class`, and takes it out of any package.
-fn as_class(source: &str, class: &str) -> String {
-    static PACKAGE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m)^[ \t]*package[ \t]+[\w.]+[ \t]*;").expect("the pattern is valid")
-    });
-    let source = PACKAGE.replace(source, "");
-    let types = java::declared_types(&source);
+fn as_class(source: &str, class: &str, syntax: &Syntax) -> Vec<u8> {
+    static PACKAGE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\bpackage\s+[\w.]+\s*;").expect("the pattern is valid"));
+    let code = lexer::code_only(source, syntax);
+    let package = PACKAGE.find(&code).map_or(0..0, |found| found.range());
+    let types = java::declared_types(source);
     let is_named = |name: &String| name.eq_ignore_ascii_case(class);
     let chief = (types.iter().find(|(name, _)| is_named(name)))
         .or_else(|| types.iter().find(|(_, public)| *public))
         .or(types.first());
+    let mut changes = vec![(package.clone(), String::new())];
     let Some((chief, _)) = chief else {
         // Methods that are handed in bare get a class around them.
-        return format!("class {class} {{ {source}\n}}");
+        changes.push((0..0, format!("class {class} {{ ")));
+        changes.push((source.len()..source.len(), "\n}".to_owned()));
+        return edited(source.as_bytes(), changes);
     };
-    let mut source = with_identifier_renamed(&source, chief, class);
-    // Another class of the solution's may hold its own main program, under the driver's name.
-    for (name, public) in types
-        .iter()
-        .filter(|(name, public)| name != chief && (*public || name == "Main"))
-    {
-        source = with_identifier_renamed(&source, name, &format!("{name}SetAside"));
-        if *public {
-            source = source.replacen(
-                &format!("public class {name}SetAside"),
-                &format!("class {name}SetAside"),
-                1,
-            );
+    for (name, public) in &types {
+        // Another class of the solution's may hold its own main program, under the driver's name.
+        let new_name = match name {
+            _ if name == chief => class.to_owned(),
+            _ if *public || name == "Main" => format!("{name}SetAside"),
+            _ => continue,
+        };
+        for place in places_of(name, &code).filter(|place| place.start >= package.end) {
+            let modifiers = code[..place.start]
+                .trim_end()
+                .strip_suffix("class")
+                .map(str::trim_end);
+            if name != chief
+                && let Some(before) = modifiers.and_then(|words| words.strip_suffix("public"))
+            {
+                changes.push((before.len()..before.len() + "public".len(), String::new()));
+            }
+            changes.push((place, new_name.clone()));
         }
     }
-    source
-}
-
-/// Strings and comments keep their words.
-fn with_identifier_renamed(source: &str, old: &str, new: &str) -> String {
-    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-        let skipped = r#"//[^\n]*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#;
-        Regex::new(&format!(r"{skipped}|[\w$\x80-\x{{10FFFF}}]+")).expect("the pattern is valid")
-    });
-    let rename = |token: &regex_lite::Captures| {
-        if &token[0] == old {
-            new.to_owned()
-        } else {
-            token[0].to_owned()
-        }
-    };
-    TOKEN.replace_all(source, rename).into_owned()
-}
-
-/// The loader exports everything, so a module's `export` is dropped and its `import` is a `require`.
-fn as_commonjs(source: &str) -> String {
-    let rewrites = [
-        (r"(?m)^export\s*\{[^}\n]*\};?", ""),
-        (r"(?m)^export[ \t]+(?:default[ \t]+)?", ""),
-        (
-            r#"(?m)^import[ \t]+(?:\*[ \t]*as[ \t]+)?([^'"\n]+?)[ \t]*from[ \t]*(['"][^'"\n]+['"])"#,
-            "const $1 = require($2)",
-        ),
-    ];
-    let rewrite = |source: String, (pattern, replacement): (&str, &str)| {
-        let pattern = Regex::new(pattern).expect("the pattern is valid");
-        pattern.replace_all(&source, replacement).into_owned()
-    };
-    rewrites.into_iter().fold(source.to_owned(), rewrite)
+    edited(source.as_bytes(), changes)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::source::language::Languages;
+
+    fn syntax(language: &str) -> &'static Syntax {
+        Languages::load().unwrap().named(language).unwrap().syntax()
+    }
 
     #[test]
-    fn only_a_main_that_is_declared_is_renamed() {
-        let source = b"int domain(int x);\n// main() \xE9\nint\nmain(void) { puts(\"main()\"); }\n";
-        let expected = b"int domain(int x);\n// main() \xE9\nint\nmain_set_aside(void) { puts(\"main()\"); }\n";
-        assert_eq!(without_c_main(source), expected);
+    fn only_a_main_of_the_code_is_renamed() {
+        let source = b"#include <main.h>\nint domain(int x);\n/* \xE9\nint main() */\nint\nmain\n(void) { puts(\"; main()\"); main(); }\n";
+        let expected = b"#include <main.h>\nint domain(int x);\n/* \xE9\nint main() */\n_Pragma(\"GCC diagnostic ignored \\\"-Wreturn-type\\\"\") int\nmain_set_aside\n(void) { puts(\"; main()\"); main_set_aside(); }\n";
+        assert_eq!(without_c_main(source, syntax("c")), expected);
+        let source = b"package main\n// func main()\nfunc  main () {}";
+        let expected = b"package main\n// func main()\nfunc  main_set_aside () {}";
+        assert_eq!(without_go_main(source, syntax("go")), expected);
     }
 
     #[test]
     fn a_class_is_renamed_but_not_its_strings() {
-        let source = "package a.b;\npublic class Main { Main() {} String s = \"Main\"; }";
+        let source =
+            "/*\npackage c;*/package a.b;\npublic class Main { Main() {} String s = \"Main\"; }";
+        let expected =
+            "/*\npackage c;*/\npublic class Funcoes { Funcoes() {} String s = \"Main\"; }";
         assert_eq!(
-            as_class(source, "Funcoes"),
-            "\npublic class Funcoes { Funcoes() {} String s = \"Main\"; }"
+            as_class(source, "Funcoes", syntax("java")),
+            expected.as_bytes()
         );
     }
 }
