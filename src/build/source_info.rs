@@ -8,6 +8,7 @@ use regex_lite::Regex;
 use super::tools::SOURCE_FOLDER;
 use crate::base::words::Text;
 use crate::source::language::Language;
+use crate::source::lexer::{self, Syntax};
 
 #[derive(Clone, Debug, Default)]
 pub struct SourceInfo {
@@ -60,6 +61,21 @@ impl SourceInfo {
             Some(driver) => &driver.solution_file,
             None => self.names.first().map_or("", |name| &name.original),
         }
+    }
+
+    /// The main file's text with spaces for its comments.
+    pub fn without_comments(&self) -> String {
+        self.read_by(lexer::without_comments)
+    }
+
+    /// The same, with spaces for the insides of its strings too.
+    pub fn code_only(&self) -> String {
+        self.read_by(lexer::code_only)
+    }
+
+    fn read_by(&self, read: fn(&str, &Syntax) -> String) -> String {
+        let language = self.language.as_ref();
+        language.map_or_else(String::new, |language| read(&self.text, language.syntax()))
     }
 
     /// What the program printed, with the user's own file names in it.

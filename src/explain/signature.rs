@@ -14,7 +14,8 @@ pub fn other_signature(info: &SourceInfo) -> Option<Text> {
     if info.language.as_ref()?.sources.companions.is_empty() {
         return None;
     }
-    let defined = signatures(&info.text, "{");
+    let code = info.code_only();
+    let defined = signatures(&code, "{");
     signatures(&driver.text, ";").iter().find_map(|declared| {
         let own = defined.iter().find(|own| own.name == declared.name)?;
         (own.types != declared.types).then(|| {

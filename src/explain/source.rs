@@ -12,7 +12,7 @@ pub fn notes(info: &SourceInfo, compiler: Option<&Text>) -> Vec<Text> {
     if let Some(compiler) = compiler {
         notes.extend(compile_error_notes(info, compiler.get(Locale::En)));
     }
-    if info.text.lines().any(pauses) {
+    if pauses(info) {
         notes.push(say::system_pause());
     }
     notes.extend(class_note(info));
@@ -30,11 +30,13 @@ fn compile_error_notes(info: &SourceInfo, complaint: &str) -> Vec<Text> {
     notes
 }
 
-/// Whether a line calls `system("pause")` outside a comment.
-fn pauses(line: &str) -> bool {
-    let code = line.split("//").next().unwrap_or("");
-    let squeezed = || code.replace([' ', '\t'], "").to_lowercase();
-    code.contains("system") && squeezed().contains("system(\"pause")
+fn pauses(info: &SourceInfo) -> bool {
+    let squeezed = || {
+        info.without_comments()
+            .replace([' ', '\t'], "")
+            .to_lowercase()
+    };
+    info.text.contains("system") && squeezed().contains("system(\"pause")
 }
 
 /// A note for a source that needs a newer standard than it was compiled with.

@@ -59,7 +59,7 @@ pub fn note(files: &NamedFiles, program: &Program) -> Option<Text> {
     let name = files.input.as_ref()?.display().to_string();
     // A program may join the name from its stem and its extension.
     let stem = format!("\"{}\"", name.split('.').next().unwrap_or_default());
-    let text = &program.info.text;
+    let text = program.info.without_comments();
     let is_unaware = program.info.language.is_some()
         && program.info.driver.is_none()
         && !text.contains(&name)

@@ -47,7 +47,7 @@ static BAD_SUBSCRIPT: LazyLock<Regex> = LazyLock::new(|| {
 /// A `freopen` of stdin or stdout, in a block that only `--debug` compiles.
 static LOCAL_FREOPEN: LazyLock<Regex> = LazyLock::new(|| {
     let block = r"^[ \t]*#[ \t]*(?:ifndef\s+ONLINE_JUDGE|ifdef\s+LOCAL|if\s+!\s*defined\W+ONLINE_JUDGE|if\s+defined\W+LOCAL)\b";
-    let call = r#"^[^/#\n]*\bfreopen\s*\(\s*"([^"\n]+)"[^;\n]*\bstd(?:in|out)\b"#;
+    let call = r#"^[^#\n]*\bfreopen\s*\(\s*"([^"\n]+)"[^;\n]*\bstd(?:in|out)\b"#;
     pattern(&format!("(?m){block}[^#]*?{call}"))
 });
 
@@ -137,8 +137,9 @@ fn with_last_line(text: &str, line: &str) -> String {
 
 /// Many templates read and write files unless `ONLINE_JUDGE` is defined, which it now is not.
 pub fn local_redirection(info: &SourceInfo) -> Option<Text> {
-    let file = LOCAL_FREOPEN.captures(&info.text)?.get(1)?;
-    let line = 1 + info.text[..file.start()].matches('\n').count();
+    let code = info.without_comments();
+    let file = LOCAL_FREOPEN.captures(&code)?.get(1)?;
+    let line = 1 + code[..file.start()].matches('\n').count();
     Some(say::local_freopen(line, clip(file.as_str(), 60)))
 }
 

@@ -128,7 +128,7 @@ fn exit_hint(info: &SourceInfo) -> Option<Text> {
         .is_some_and(|language| language.name == "c");
     (is_c
         && info
-            .text
+            .code_only()
             .split_whitespace()
             .collect::<String>()
             .contains("voidmain("))

@@ -34,11 +34,12 @@ pub fn missing_function(info: &SourceInfo, printed: &str) -> Option<Text> {
         .find(|name| words(&driver.text).any(|word| word == name.as_str()))?
         .as_str();
     let file = &driver.solution_file;
-    if words(&info.text).any(|word| word == name) {
+    let code = info.code_only();
+    if words(&code).any(|word| word == name) {
         return Some(say::function_unusable(name, file));
     }
     let likeness = |word: &str| strsim::jaro_winkler(&word.to_lowercase(), &name.to_lowercase());
-    let alike = words(&info.text).filter(|word| likeness(word) >= LEAST_LIKENESS);
+    let alike = words(&code).filter(|word| likeness(word) >= LEAST_LIKENESS);
     let nearest = alike
         .filter(|word| !words(&driver.text).any(|known| known == *word))
         .max_by(|a, b| likeness(a).total_cmp(&likeness(b)));

@@ -33,7 +33,7 @@ pub fn note(program: &Program, stderr: &str, is_provided: &dyn Fn(&str) -> bool)
     } else if says(&REFUSED) {
         Some(say::refused_by_confinement())
     } else if says(&NOT_FOUND) || (stderr.trim().is_empty() && fails_silently(&program.info)) {
-        first_opening(&program.info.text, is_provided)
+        first_opening(&program.info.without_comments(), is_provided)
     } else {
         None
     }
@@ -44,16 +44,14 @@ pub fn note(program: &Program, stderr: &str, is_provided: &dyn Fn(&str) -> bool)
 fn fails_silently(info: &SourceInfo) -> bool {
     let language = info.language.as_ref();
     language.is_some_and(|language| !language.sources.companions.is_empty())
-        && !info.text.contains("#if")
+        && !info.code_only().contains("#if")
 }
 
 fn first_opening(source: &str, is_provided: &dyn Fn(&str) -> bool) -> Option<Text> {
     let may_open = |line: &&str| line.contains(['"', '\'']) || line.contains("socket");
-    let is_code = |line: &&str| !line.trim_start().starts_with(['/', '#']);
     for call in source
         .lines()
         .filter(may_open)
-        .filter(is_code)
         .filter_map(|line| OPENS.captures(line))
     {
         match call.get(1).map(|name| name.as_str()) {

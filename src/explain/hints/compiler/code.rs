@@ -2,22 +2,11 @@
 
 use std::sync::LazyLock;
 
-use regex_lite::{Captures, Regex};
+use regex_lite::Regex;
 
 use super::{Facts, pattern};
 use crate::source::language::Language;
-
-/// A string's closing quote is optional, since a missing one is among the mistakes to explain.
-const STRINGS: &str = r#""""[\s\S]*?(?:"""|\z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?"#;
-
-/// C++ writes a thousand as `1'000`, with an apostrophe that opens nothing.
-static AS_IN_C: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(&format!(
-        r"//.*|/\*[\s\S]*?(?:\*/|\z)|`[^`]*`|\b\d+(?:'\d+)+|{STRINGS}"
-    ))
-});
-static AS_IN_PYTHON: LazyLock<Regex> =
-    LazyLock::new(|| pattern(&format!(r"#.*|'''[\s\S]*?(?:'''|\z)|{STRINGS}")));
+use crate::source::lexer;
 
 static IF: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bif\b"));
 static EMPTY_IF: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bif\s*\(([^()]|\([^()]*\))*\)\s*;"));
@@ -29,13 +18,12 @@ pub struct Code {
 
 impl Code {
     pub fn of(source: &str, language: &Language) -> Self {
-        let skipped = if language.is_a("python") {
-            &AS_IN_PYTHON
-        } else {
-            &AS_IN_C
-        };
-        let text = skipped.replace_all(source, |found: &Captures| blanked(&found[0]));
-        Self { text: text.into() }
+        // Compilers count columns in characters, and the lexer gives a space for each byte.
+        let blanked = lexer::code_only(source, language.syntax());
+        let kept = |(at, _): (usize, char)| blanked[at..].chars().next();
+        Self {
+            text: source.char_indices().filter_map(kept).collect(),
+        }
     }
 
     /// The number of the line that holds a byte.
@@ -90,15 +78,4 @@ fn statement(above: &[(usize, &str)], code: &str) -> String {
 
 fn margin(line: &str) -> &str {
     &line[..line.len() - line.trim_start().len()]
-}
-
-/// A comment or a string as spaces, but for its line ends and the quotes around it.
-fn blanked(text: &str) -> String {
-    let quote = text.chars().next().filter(|first| "\"'`".contains(*first));
-    let blank = |(at, character): (usize, char)| {
-        let is_at_an_end = at == 0 || at + 1 == text.len();
-        let is_kept = character == '\n' || (is_at_an_end && Some(character) == quote);
-        if is_kept { character } else { ' ' }
-    };
-    text.char_indices().map(blank).collect()
 }

@@ -7,16 +7,17 @@ use regex_lite::Regex;
 
 use super::regex;
 use crate::source::language::Language;
+use crate::source::lexer::{self, Span};
+use regex_lite::Captures;
 
 /// At most this many matches of a pattern are edited one at a time.
 const MOST_SINGLE_EDITS: usize = 3;
-const QUOTED: &str = r#""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#;
 
 pub struct Code<'a> {
     original: &'a str,
     /// The source with spaces for its comments and `#include` lines, so that offsets agree.
     pub text: String,
-    /// The strings that hold no code, without their opening quotes.
+    /// The text of its strings.
     literals: Vec<Range<usize>>,
 }
 
@@ -31,29 +32,21 @@ type Change = (Range<usize>, String);
 
 impl<'a> Code<'a> {
     pub fn new(original: &'a str, language: &Language) -> Self {
-        let comment = if language.is_a("python") {
-            r#"#.*|(?s:""".*?"""|'''.*?''')"#
-        } else {
-            r"//.*|#\s*include.*|(?s:/\*.*?(?:\*/|\z))"
-        };
-        let mut text = original.to_owned();
-        let mut literals = Vec::new();
-        for captures in regex(&format!("({comment})|{QUOTED}")).captures_iter(original) {
-            let Some(found) = captures.get(0) else {
-                continue;
-            };
-            if captures.get(1).is_some() {
-                let blank = |byte| if byte == b'\n' { '\n' } else { ' ' };
-                let spaces: String = found.as_str().bytes().map(blank).collect();
-                text.replace_range(found.range(), &spaces);
-            } else if !original[..found.start()].ends_with('f') {
-                literals.push(found.start() + 1..found.end());
-            }
-        }
+        let spans = lexer::spans(original, language.syntax()).into_iter();
+        let (literals, comments): (Vec<_>, Vec<_>) =
+            spans.partition(|(_, span)| *span == Span::Literal);
+        let text = lexer::blanked(original, comments.iter());
+        let text =
+            regex(r"#\s*include.*").replace_all(&text, |line: &Captures| " ".repeat(line[0].len()));
+        // A closing quote counts with its string, so that no match starts there.
+        let literals = literals.into_iter().map(|(range, _)| {
+            let has_quote = original[range.end..].starts_with(['"', '\'']);
+            range.start..range.end + usize::from(has_quote)
+        });
         Self {
             original,
-            text,
-            literals,
+            text: text.into(),
+            literals: literals.collect(),
         }
     }
 
@@ -98,7 +91,7 @@ impl<'a> Code<'a> {
     /// A change replaces a match, or only its group called `it`. A match that starts inside a
     /// string counts only if it has a group called `text`.
     fn changes(&self, pattern: &Regex, replacement: &str) -> Vec<Change> {
-        let change = |captures: regex_lite::Captures| {
+        let change = |captures: Captures| {
             let whole = captures.get(0)?;
             if self.is_in_literal(whole.start()) && captures.name("text").is_none() {
                 return None;
