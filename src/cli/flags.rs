@@ -13,7 +13,7 @@ use crate::base::paths::{At, shown};
 use crate::base::words::{Result, quoted, say};
 use crate::build::{Flavour, Policy};
 use crate::judge::{Options, Reuse, UserFlags};
-use crate::package::{Testlib, files_of};
+use crate::package::{TESTLIB, files_of};
 use crate::report::Format;
 
 /// How programs are run.
@@ -178,7 +178,7 @@ fn checker_at(path: &Path) -> Result<Tool> {
     path.metadata().at(path)?;
     Ok(Tool {
         source: Source::at(path).with_its_scripts(),
-        protocol: &Testlib,
+        protocol: TESTLIB,
     })
 }
 

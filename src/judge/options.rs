@@ -81,7 +81,7 @@ impl Options {
         }
         let leaves_an_output = match &package.tools.interactor {
             None => true,
-            Some(Interactor::Program(tool)) => tool.protocol.call().file_for_checkers.is_some(),
+            Some(Interactor::Program(tool)) => tool.protocol.feeds_checkers,
             Some(Interactor::Dialogue(_)) => false,
         };
         if self.checker.is_some() && !leaves_an_output {

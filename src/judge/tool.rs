@@ -1,5 +1,6 @@
 //! Calling a checker or an interactor, and reading its reply.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -7,9 +8,7 @@ use std::time::Duration;
 use super::failure::crash;
 use crate::base::blob::Blob;
 use crate::base::decode;
-use crate::base::model::{
-    BadReply, Call, Limits, Protocol, Reply, Ruling, Size, ToolLimits, Verdict,
-};
+use crate::base::model::{BadReply, Limits, Protocol, Reply, Ruling, Size, ToolLimits, Verdict};
 use crate::base::words::{Text, clip, say};
 use crate::build::Program;
 use crate::run::execution::{Execution, FilesOut, Finished, Input, Stdin};
@@ -25,7 +24,7 @@ const LONGEST_REPLY_FILE: u64 = 1 << 14;
 #[derive(Hash)]
 pub struct BuiltTool {
     pub program: Program,
-    pub protocol: &'static dyn Protocol,
+    pub protocol: Protocol,
     pub stated_limits: ToolLimits,
 }
 
@@ -72,36 +71,40 @@ impl BuiltTool {
         files: &CheckerFiles,
         output: Option<&Blob>,
     ) -> io::Result<Execution<'static>> {
-        let call = self.protocol.call();
+        let protocol = &self.protocol;
         let limits = self.limits(limits);
         let mut execution = self.program.execution(&limits);
         execution
             .arguments
-            .extend(call.arguments.iter().map(Into::into));
+            .extend(protocol.arguments.iter().map(Into::into));
         execution
             .arguments
             .extend(files.arguments.iter().map(Into::into));
-        // No file of the tool's own may pass for its reply, or be in the way of a folder.
-        let reserved = call.folders.iter().chain(call.reply_files);
-        for name in reserved.chain(&call.file_for_checkers) {
-            execution.files_in.remove(Path::new(name));
+        if protocol.arguments.contains(&Protocol::FEEDBACK) {
+            execution.folders_in = vec![Protocol::FEEDBACK.trim_end_matches('/').into()];
         }
-        execution.folders_in = call.folders.iter().map(Into::into).collect();
-        execution
-            .files_in
-            .insert(Call::INPUT.into(), files.input.clone());
+        let feedback = protocol.feedback_files().into_iter();
+        let mut files_out = Vec::from_iter(feedback.map(feedback_path));
+        if protocol.feeds_checkers && output.is_none() {
+            files_out.push(Protocol::OUTPUT.into());
+        }
+        // No file of the tool's own may pass for its reply, or be in the way of a folder.
+        for path in execution.folders_in.iter().chain(&files_out) {
+            execution.files_in.remove(path);
+        }
         let mut answer = files.answer.clone();
-        if !self.protocol.takes_answer_as_saved() {
+        if !protocol.takes_answer_as_saved {
             answer = answer.with_last_newline()?;
         }
-        execution.files_in.insert(Call::ANSWER.into(), answer);
-        let mut files_out: Vec<PathBuf> = call.reply_files.iter().map(Into::into).collect();
-        match (output, call.output_file) {
-            (Some(output), Some(name)) => {
-                execution.files_in.insert(name.into(), output.clone());
+        let files_in = &mut execution.files_in;
+        files_in.insert(Protocol::INPUT.into(), files.input.clone());
+        files_in.insert(Protocol::ANSWER.into(), answer);
+        match output.cloned() {
+            Some(output) if protocol.reads_stdin => {
+                execution.stdin = Stdin::File(Input::of(output))
             }
-            (Some(output), None) => execution.stdin = Stdin::File(Input::of(output.clone())),
-            (None, _) => files_out.extend(call.file_for_checkers.map(Into::into)),
+            Some(output) => drop(files_in.insert(Protocol::OUTPUT.into(), output)),
+            None => {}
         }
         execution.files_out = FilesOut::Named(files_out);
 
@@ -127,7 +130,7 @@ impl BuiltTool {
         let (how, advice) = match ruling {
             Ok(ruling) => return Ok(Decision { ruling, message }),
             Err(BadReply::Status) if matches!(end, End::Exited(_)) && !reply.threw => {
-                (crash::ending(end), known_statuses(self.protocol))
+                (crash::ending(end), known_statuses(&self.protocol))
             }
             Err(BadReply::Status) => (crash::ending(end), None),
             Err(BadReply::Because(how)) => (how, None),
@@ -140,10 +143,10 @@ impl BuiltTool {
     }
 
     fn reply(&self, finished: &Finished, stdout: &Blob) -> io::Result<Reply> {
-        let mut files = Vec::new();
-        for name in self.protocol.call().reply_files {
-            if let Some(file) = finished.files.get(Path::new(name)) {
-                files.push((*name, decode::text(&file.slice(0, LONGEST_REPLY_FILE)?)));
+        let mut files = BTreeMap::new();
+        for name in self.protocol.feedback_files() {
+            if let Some(file) = finished.files.get(&feedback_path(name)) {
+                files.insert(name, decode::text(&file.slice(0, LONGEST_REPLY_FILE)?));
             }
         }
         let info = &self.program.info;
@@ -163,6 +166,10 @@ impl BuiltTool {
     }
 }
 
+fn feedback_path(name: &str) -> PathBuf {
+    Path::new(Protocol::FEEDBACK).join(name)
+}
+
 /// Why a tool failed or refused: its uncaught exception, else the words that it `said`.
 pub fn reason(program: &Program, stderr: &str, said: &str) -> Text {
     match (
@@ -176,7 +183,7 @@ pub fn reason(program: &Program, stderr: &str, said: &str) -> Text {
 }
 
 /// The exit statuses that a protocol gives a meaning, such as `42 (AC) or 43 (WA)`.
-fn known_statuses(protocol: &dyn Protocol) -> Option<Text> {
+fn known_statuses(protocol: &Protocol) -> Option<Text> {
     let meaning = |status| {
         let ruling = protocol
             .ruling(&Reply {

@@ -101,7 +101,7 @@ impl<'a> Toolbox<'a> {
         let own_arguments = case.validator_arguments(&program.label).iter();
         execution.arguments = own_arguments.map(Into::into).collect();
         let (Finished { outcome, .. }, stdout) = self.capture(execution)?;
-        let valid_status = validator.protocol.valid_status();
+        let valid_status = validator.protocol.valid_status;
         if outcome.end == End::Exited(valid_status) {
             return Ok(None);
         }

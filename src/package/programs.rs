@@ -29,7 +29,7 @@ pub fn required(root: &Path, stated: &str) -> Result<Source> {
     Ok(Source::within(root, &path).with_its_scripts())
 }
 
-pub fn tool(root: &Path, path: &Path, protocol: &'static dyn Protocol) -> Tool {
+pub fn tool(root: &Path, path: &Path, protocol: Protocol) -> Tool {
     let source = Source::within(root, path).with_its_scripts();
     Tool { source, protocol }
 }

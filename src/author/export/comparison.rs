@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use unicode_normalization::char::decompose_canonical;
 
-use crate::base::model::{Comparison, Folding, Mode};
+use crate::base::model::{Case, Clause, Comparison, Folding, Mode, Package, Protocol, Verdict};
 
 #[cfg(test)]
 mod tests;
@@ -20,11 +20,26 @@ const PARTS: [&str; 4] = [
 /// The checker takes these apart by arithmetic, so its table leaves them out.
 const HANGUL_SYLLABLES: std::ops::RangeInclusive<char> = '\u{AC00}'..='\u{D7A3}';
 
+/// How the checker is called. It gives its reason on stderr.
+pub const PROTOCOL: Protocol = Protocol::new(
+    &[Protocol::INPUT, Protocol::OUTPUT, Protocol::ANSWER],
+    &[
+        Clause::verdict(&[0], Verdict::Ac),
+        Clause::verdict(&[1], Verdict::Wa),
+        Clause::verdict(&[2], Verdict::Pe),
+    ],
+);
+
+/// The comparison that judges a case, if no checker does.
+pub fn of(package: &Package, case: &Case) -> Comparison {
+    let own = case.options().comparison;
+    own.unwrap_or(package.terms.comparison)
+}
+
 /// The source of a checker that rules as `comparison` does. Every comparison has one.
 ///
-/// It is one file that compiles as C99 and as C++, and needs only the standard library. It is called
-/// as `checker input output answer`, exits with 0 for `AC`, 1 for `WA`, 2 for `PE` and 3 if it cannot
-/// read a file, and gives its reason on stderr. The answer may be as it was saved, but not in UTF-16.
+/// It is one file that compiles as C99 and as C++, and needs only the standard library. The answer
+/// may be as it was saved, but not in UTF-16.
 pub fn checker_source(comparison: Comparison) -> String {
     let mut source = settings(comparison);
     source += &tables(comparison);

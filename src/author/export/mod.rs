@@ -5,6 +5,7 @@ mod bundle;
 mod comparison;
 mod kattis;
 mod markdown;
+mod protocol;
 mod soundness;
 mod students;
 

@@ -103,7 +103,7 @@ fn ingredients(toolbox: Toolbox, package: &Package) -> Vec<Ingredients> {
             Validator::Module(module) => validators.bytes(module.name()),
             Validator::Program(tool) => validators
                 .bytes(files_of_tool(&tool.source).finish())
-                .bytes(tool.protocol.valid_status().to_string()),
+                .bytes(tool.protocol.valid_status.to_string()),
         };
     }
     let reference = reference_digest(toolbox, package);

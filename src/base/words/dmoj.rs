@@ -52,8 +52,8 @@ catalogue! {
     lines_right(right, total) "Lines that are right: {right} of {total}." "Linhas certas: {right} de {total}."
     distribution_misfits(points, lines) "point_distribution has {points} numbers, but the answer has {lines} lines"
         "point_distribution tem {points} números, mas a resposta tem {lines} linhas"
-    no_partial_points(form) "exited with status 7, but wrote no line such as \"{form}\" to stderr"
-        "terminou com o código 7, mas não escreveu uma linha como \"{form}\" em stderr"
+    no_score_on_stderr(status, form) "exited with status {status}, but wrote no line such as \"{form}\" to stderr"
+        "terminou com o código {status}, mas não escreveu uma linha como \"{form}\" em stderr"
 
     testlib_not_found(checker) "{checker} includes testlib.h, which is in the common/ folder of library-checker-problems: keep the problem within that repository, or copy the header beside the checker"
         "{checker} inclui testlib.h, que fica na pasta common/ de library-checker-problems: mantenha o problema dentro desse repositório, ou copie o cabeçalho para junto do corretor"

@@ -115,8 +115,8 @@ catalogue! {
     not_generated(command) "this problem's cases are still to be generated: run `{command}` first"
         "os casos deste problema ainda precisam ser gerados: execute antes `{command}`"
 
-    points_not_given() "exited with 7, for partial points, but printed no line such as \"points 12.5\""
-        "saiu com 7, de pontuação parcial, mas não imprimiu uma linha como \"points 12.5\""
+    no_score_printed(status, form) "exited with {status}, for partial points, but printed no line such as \"{form}\""
+        "saiu com {status}, de pontuação parcial, mas não imprimiu uma linha como \"{form}\""
     over_100_percent(percent) "gave {percent}% of the points" "deu {percent}% dos pontos"
     partly_right(percent) "partly right, for {percent}% of the case's points:" "parcialmente certo, com {percent}% dos pontos do caso:"
 

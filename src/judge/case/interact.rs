@@ -6,7 +6,7 @@ use super::harness::{Attempt, Harness};
 use super::partial;
 use super::relay::{self, Conversation, Rules};
 use crate::base::blob::Blob;
-use crate::base::model::{Cause, Verdict};
+use crate::base::model::{Cause, Protocol, Verdict};
 use crate::base::words::{Result, say};
 use crate::build::Program;
 use crate::judge::failure::crash::Output;
@@ -46,10 +46,8 @@ impl Harness<'_> {
             }
             (Some((finished, decision)), None) => {
                 self.apply_decision(decision, &mut attempt.result);
-                if let Some(name) = interactor.protocol.call().file_for_checkers
-                    && attempt.result.verdict == Verdict::Ac
-                {
-                    let written = finished.files.get(Path::new(name));
+                if interactor.protocol.feeds_checkers && attempt.result.verdict == Verdict::Ac {
+                    let written = finished.files.get(Path::new(Protocol::OUTPUT));
                     self.check(written.unwrap_or(&Blob::EMPTY), attempt)?;
                 }
             }
@@ -73,7 +71,7 @@ impl Harness<'_> {
     ) -> Result<Conversation> {
         let mut files = attempt.checker_files()?;
         // The case's arguments are for the program that judges last.
-        if interactor.protocol.call().file_for_checkers.is_some() && !self.checkers.is_empty() {
+        if interactor.protocol.feeds_checkers && !self.checkers.is_empty() {
             files.arguments = &[];
         }
         let mut interactors = interactor.execution(&self.limits, &files, None)?;

@@ -6,7 +6,7 @@ use super::harness::{Attempt, Harness};
 use super::partial;
 use crate::base::blob::Blob;
 use crate::base::model::{
-    Call, CaseResult, Cause, Comparison, Expectation, Message, Mode, Rejection, Ruling, Verdict,
+    CaseResult, Cause, Comparison, Expectation, Message, Mode, Protocol, Rejection, Ruling, Verdict,
 };
 use crate::base::words::{Result, say};
 use crate::compare::{Match, Matcher, diagnosis};
@@ -60,7 +60,7 @@ impl Harness<'_> {
         for checker in self.checkers {
             let files = attempt.checker_files()?;
             let execution = checker.execution(&self.limits, &files, Some(output))?;
-            let answer = execution.files_in[Path::new(Call::ANSWER)].clone();
+            let answer = execution.files_in[Path::new(Protocol::ANSWER)].clone();
             let (finished, stdout) = execution.capture(self.sandbox)?;
             self.apply_decision(checker.decision(&finished, &stdout)?, &mut attempt.result);
             if attempt.result.verdict.is_rejection() && self.interactor.is_none() {

@@ -2,33 +2,18 @@ use std::time::Duration;
 
 use super::judge_one;
 use crate::base::model::{
-    BadReply, Body, Call, Case, CaseResult, Cause, Content, Interactor, Package, Protocol, Reply,
-    Ruling, Source, Tool, Verdict,
+    Body, Case, CaseResult, Cause, Clause, Content, Interactor, Package, Protocol, Source, Tool,
+    Verdict,
 };
 
 /// A protocol that no package format has, which shows that the judge needs none of those.
-#[derive(Debug, Hash)]
-struct TenOrTwenty;
-
-impl Protocol for TenOrTwenty {
-    fn call(&self) -> Call {
-        Call {
-            arguments: &[Call::INPUT],
-            output_file: None,
-            folders: &[],
-            reply_files: &[],
-            file_for_checkers: None,
-        }
-    }
-
-    fn ruling(&self, reply: &Reply) -> Result<Ruling, BadReply> {
-        match reply.status {
-            10 => Ok(Verdict::Ac.into()),
-            20 => Ok(Verdict::Wa.into()),
-            _ => Err(BadReply::Status),
-        }
-    }
-}
+const TEN_OR_TWENTY: Protocol = Protocol::new(
+    &[Protocol::INPUT],
+    &[
+        Clause::verdict(&[10], Verdict::Ac),
+        Clause::verdict(&[20], Verdict::Wa),
+    ],
+);
 
 /// This interactor sends the input, which is 21, and wants its double.
 const WANTS_DOUBLE: &str =
@@ -49,7 +34,7 @@ fn converse(interactor: &str, solution: &str, time: Duration) -> CaseResult {
     let source = Source::new("interactor.sh", Body::Text(interactor.into()));
     package.tools.interactor = Some(Interactor::Program(Tool {
         source,
-        protocol: &TenOrTwenty,
+        protocol: TEN_OR_TWENTY,
     }));
     judge_one(package, script(solution)).cases.remove(0)
 }

@@ -6,10 +6,10 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::protocol::Boca;
 use super::shell::{self, file_name, looks_like_a_path, words};
 use crate::base::files::name_of;
 use crate::base::model::{Body, Scripted, Source, Tool};
+use crate::package::protocols::BOCA;
 
 const RUN_COMPILE_SCRIPT: &str = include_str!("compile.sh");
 
@@ -39,7 +39,7 @@ pub fn checker(root: &Path, path: &Path) -> Tool {
     };
     Tool {
         source,
-        protocol: &Boca,
+        protocol: BOCA,
     }
 }
 

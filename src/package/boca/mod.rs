@@ -4,7 +4,7 @@ mod compare;
 pub mod exported;
 mod inputs;
 mod limits;
-pub mod protocol;
+
 mod run;
 mod shell;
 

@@ -5,90 +5,14 @@ use std::path::{Path, PathBuf};
 use super::plan::{Plan, ScoreType};
 use super::programs::{files_called, is_source};
 use super::settings::Task;
-use crate::base::digest::hash_float;
 use crate::base::files::name_of;
-use crate::base::model::{BadReply, Call, Protocol, Reply, Ruling, Source, Tool, Verdict};
+use crate::base::model::{Protocol, Source, Tool};
 use crate::base::paths::{At, shown};
 use crate::base::words::{Result, Text, clip, say};
-use educe::Educe;
+use crate::package::protocols::CMS;
 
 /// Where a checker may be, as a folder and a name.
 const PLACES: [(&str, &str); 2] = [("check", "checker"), ("cor", "correttore")];
-
-/// A score that is this far outside 0 to 1 is put down to rounding.
-const ROUNDING: f64 = 1e-6;
-
-const OUTPUT: &str = "output";
-
-#[derive(Debug, Educe)]
-#[educe(Hash)]
-struct Cms {
-    /// If set, a case passes with any score above 0 and up to this, and fails with any other.
-    #[educe(Hash(method(hash_float)))]
-    threshold: Option<f64>,
-}
-
-impl Protocol for Cms {
-    fn name(&self) -> Option<&'static str> {
-        self.threshold.is_none().then_some("cms")
-    }
-
-    fn call(&self) -> Call {
-        Call {
-            arguments: &[Call::INPUT, Call::ANSWER, OUTPUT],
-            output_file: Some(OUTPUT),
-            folders: &[],
-            reply_files: &[],
-            file_for_checkers: None,
-        }
-    }
-
-    fn ruling(&self, reply: &Reply) -> Result<Ruling, BadReply> {
-        if reply.status != 0 {
-            return Err(BadReply::Status);
-        }
-        let line = first_line(&reply.stdout);
-        let score = line.parse().ok().filter(|score: &f64| !score.is_nan());
-        let score = score.ok_or_else(|| BadReply::Because(say::cms_no_score(clip(line, 40))))?;
-        match self.threshold {
-            Some(threshold) if 0.0 < score && score <= threshold => Ok(Verdict::Ac.into()),
-            Some(_) => Ok(Verdict::Wa.into()),
-            None if (-ROUNDING..=1.0 + ROUNDING).contains(&score) => {
-                Ok(Ruling::of_share(score.max(0.0)))
-            }
-            None => Err(BadReply::Because(say::cms_score_outside(clip(line, 40)))),
-        }
-    }
-
-    /// The lines after the first are for the contest's staff, and so matter only if it failed.
-    fn message(&self, reply: &Reply) -> String {
-        if reply.status != 0 {
-            return reply.stderr.trim().to_owned();
-        }
-        first_line(&reply.stderr).to_owned()
-    }
-
-    fn stock_message(&self, message: &str) -> Option<Text> {
-        match message.strip_prefix("translate:")?.trim() {
-            "success" => Some(say::cms_output_correct()),
-            "partial" => Some(say::cms_output_partial()),
-            "wrong" => Some(say::cms_output_wrong()),
-            _ => None,
-        }
-    }
-
-    fn takes_answer_as_saved(&self) -> bool {
-        true
-    }
-}
-
-fn first_line(text: &str) -> &str {
-    text.trim_start()
-        .lines()
-        .next()
-        .unwrap_or_default()
-        .trim_end()
-}
 
 pub fn find(task: &Task, plan: &Plan) -> Result<Option<Tool>> {
     let threshold = task.in_key("score_type_parameters", lowest_threshold(plan))?;
@@ -99,16 +23,10 @@ pub fn find(task: &Task, plan: &Plan) -> Result<Option<Tool>> {
         return Ok(None);
     };
     let mut thresholds = plan.subtasks.iter().map(|(_, subtask)| subtask.threshold);
-    let protocol: &'static Cms = match plan.score_type {
-        ScoreType::Sum | ScoreType::GroupMin | ScoreType::GroupMul => &Cms { threshold: None },
-        // A protocol has to outlive its package, and this one is a few bytes.
-        ScoreType::GroupThreshold if thresholds.all(|own| own == threshold) => {
-            Box::leak(Box::new(Cms { threshold }))
-        }
-        ScoreType::GroupThreshold => {
-            return Err(say::unsupported_feature(say::cms_thresholds_differ())).at(&task.file);
-        }
-    };
+    if threshold.is_some() && thresholds.any(|own| own != threshold) {
+        return Err(say::unsupported_feature(say::cms_thresholds_differ())).at(&task.file);
+    }
+    let protocol = Protocol { threshold, ..CMS };
     let source = Source::within(task.root, &path);
     Ok(Some(Tool { source, protocol }))
 }

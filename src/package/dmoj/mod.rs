@@ -2,7 +2,7 @@
 
 mod cases;
 mod checkers;
-mod contrib;
+
 mod data;
 mod examples;
 mod floats;

@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::contrib::{Contrib, OUTPUT};
 use super::data::Data;
 use super::node::Node;
-use crate::base::model::{Body, Call, Limits, Size, Source, Tool, ToolLimits};
+use crate::base::model::{Body, Limits, Protocol, Size, Source, Tool, ToolLimits};
 use crate::base::words::{Result, say};
 use crate::base::{decode, files};
+use crate::package::protocols::{DMOJ, DMOJ_COCI, DMOJ_PEG, DMOJ_TESTLIB};
 
 const LONGEST_ARGUMENTS: usize = 4096;
 
@@ -21,9 +21,34 @@ pub struct Called {
     pub arguments: Vec<String>,
 }
 
+/// The `type` among a tool's settings, which DMOJ calls its contrib module.
+#[derive(Clone, Copy, PartialEq)]
+enum Contrib {
+    Default,
+    Testlib,
+    Coci,
+    Peg,
+}
+
+impl Contrib {
+    fn of(settings: &Node) -> Result<Self> {
+        match settings.read("type", Node::text)? {
+            None | Some("default") => Ok(Self::Default),
+            Some("testlib") => Ok(Self::Testlib),
+            Some("coci") => Ok(Self::Coci),
+            Some("peg") => Ok(Self::Peg),
+            Some(_) => Err(settings.required("type")?.unknown_value()),
+        }
+    }
+}
+
 pub fn checker(settings: &Node, data: &mut Data) -> Result<Called> {
     let mut contrib = Contrib::of(settings)?;
-    let arguments = file_arguments(settings, contrib.checker_arguments(), OUTPUT)?;
+    let usual = match contrib {
+        Contrib::Peg => "{answer_file} {output_file} {input_file}",
+        _ => "{input_file} {output_file} {answer_file}",
+    };
+    let arguments = file_arguments(settings, usual, Protocol::OUTPUT)?;
     // DMOJ looks for a PEG checker's ratio in the feedback that it shows.
     if contrib == Contrib::Peg && settings.read("feedback", Node::boolean)? == Some(false) {
         contrib = Contrib::Default;
@@ -34,34 +59,33 @@ pub fn checker(settings: &Node, data: &mut Data) -> Result<Called> {
 
 pub fn interactor(settings: &Node, data: &mut Data) -> Result<Called> {
     let contrib = Contrib::of(settings)?;
-    if contrib == Contrib::Peg {
-        return Err(settings.required("type")?.unsupported());
-    }
-    let arguments = file_arguments(settings, contrib.interactor_arguments(), "/dev/null")?;
+    let usual = match contrib {
+        Contrib::Default | Contrib::Coci => "{input_file} {answer_file}",
+        Contrib::Testlib => "{input_file} {output_file} {answer_file}",
+        Contrib::Peg => return Err(settings.required("type")?.unsupported()),
+    };
+    let arguments = file_arguments(settings, usual, "/dev/null")?;
     let tool = tool(settings, ["files", "lang"], contrib, data)?;
     Ok(Called { tool, arguments })
 }
 
 pub fn validator(settings: &Node, data: &mut Data) -> Result<Tool> {
-    tool(
-        settings,
-        ["source", "language"],
-        Contrib::of(settings)?,
-        data,
-    )
+    let contrib = Contrib::of(settings)?;
+    tool(settings, ["source", "language"], contrib, data)
 }
 
 /// The validator's arguments for the case at `position`, counted from 0.
 pub fn validator_arguments(settings: &Node, batch: usize, position: usize) -> Result<Vec<String>> {
+    let usual = match Contrib::of(settings)? {
+        Contrib::Default => Some("{batch_no} {case_no}"),
+        Contrib::Testlib => Some("--group st{batch_no}"),
+        Contrib::Coci | Contrib::Peg => None,
+    };
     let values = [
         ("{batch_no}", &*batch.to_string()),
         ("{case_no}", &*position.to_string()),
     ];
-    arguments(
-        settings,
-        Contrib::of(settings)?.validator_arguments(),
-        &values,
-    )
+    arguments(settings, usual, &values)
 }
 
 /// Raises the limits of the package's tools to those that one program states.
@@ -80,13 +104,13 @@ pub fn raise_limits(settings: &Node, limits: &mut ToolLimits) -> Result<()> {
     Ok(())
 }
 
-fn file_arguments(settings: &Node, default: Option<&str>, output: &str) -> Result<Vec<String>> {
+fn file_arguments(settings: &Node, default: &str, output: &str) -> Result<Vec<String>> {
     let values = [
-        ("{input_file}", Call::INPUT),
+        ("{input_file}", Protocol::INPUT),
         ("{output_file}", output),
-        ("{answer_file}", Call::ANSWER),
+        ("{answer_file}", Protocol::ANSWER),
     ];
-    arguments(settings, default, &values)
+    arguments(settings, Some(default), &values)
 }
 
 /// Fills in `args_format_string`, or else the `default` of the program's type.
@@ -139,7 +163,12 @@ fn tool(
         }
     };
     source.language = settings.read(language_key, Node::text)?.map(language);
-    let protocol = contrib.protocol();
+    let protocol = match contrib {
+        Contrib::Default => DMOJ,
+        Contrib::Testlib => DMOJ_TESTLIB,
+        Contrib::Coci => DMOJ_COCI,
+        Contrib::Peg => DMOJ_PEG,
+    };
     Ok(Tool { source, protocol })
 }
 

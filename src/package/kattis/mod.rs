@@ -19,7 +19,7 @@ mod validator_tests;
 use std::path::Path;
 
 use super::programs::tool;
-use super::protocols::Kattis;
+use super::protocols::KATTIS;
 use super::{leftovers, locale_of, misnamed};
 use crate::base::files;
 use crate::base::model::{Content, Include, Package, Validator};
@@ -107,7 +107,7 @@ fn input_validators(root: &Path) -> Vec<Validator> {
     ["input_validators", "input_format_validators"]
         .iter()
         .flat_map(|folder| leftovers::tools(&root.join(folder)))
-        .map(|path| Validator::Program(tool(root, &path, &Kattis)))
+        .map(|path| Validator::Program(tool(root, &path, KATTIS)))
         .collect()
 }
 

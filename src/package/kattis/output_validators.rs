@@ -1,17 +1,17 @@
-//! The package's own output validators: where they are, and what the scores that they write mean.
+//! The package's own output validators: where they are, and when their scores count.
 
 use std::path::{Path, PathBuf};
 
 use super::metadata::{self, Metadata};
 use super::{Version, domjudge};
 use crate::base::files;
-use crate::base::model::{BadReply, Call, Interactor, Package, Protocol, Reply, Ruling, Verdict};
+use crate::base::model::{Interactor, Package, Protocol, ScoreFiles};
 use crate::base::paths::{At, shown};
 use crate::base::words::{Result, say};
 use crate::package::cases::is_executable;
 use crate::package::leftovers;
 use crate::package::programs::tool;
-use crate::package::protocols::Kattis;
+use crate::package::protocols::KATTIS;
 
 const FOLDER: &str = "output_validator";
 const LEGACY_FOLDER: &str = "output_validators";
@@ -36,10 +36,13 @@ pub fn read(
             .push(say::validator_not_declared(shown(first)));
         found.clear();
     }
-    let protocol = match version {
-        _ if !package.terms.scored => &Scores::Ignored,
-        Version::Legacy | Version::Draft => &Scores::Lenient,
-        Version::Current => &Scores::Strict,
+    let score_files = match version {
+        Version::Legacy | Version::Draft => ScoreFiles::IfAccepted,
+        Version::Current => ScoreFiles::Strictly,
+    };
+    let protocol = Protocol {
+        score_files: package.terms.scored.then_some(score_files),
+        ..KATTIS
     };
     let mut tools: Vec<_> = found
         .iter()
@@ -98,50 +101,4 @@ fn find_legacy(root: &Path) -> Vec<PathBuf> {
     } else {
         each
     }
-}
-
-/// The format's protocol, with what `score.txt` and `score_multiplier.txt` mean in one problem.
-#[derive(Debug, Hash)]
-enum Scores {
-    /// In a pass-fail problem the exit status alone decides.
-    Ignored,
-    /// They count for an accepted output.
-    Lenient,
-    /// They count for an accepted output, and what 2025-09 forbids in them is a judge error.
-    Strict,
-}
-
-impl Protocol for Scores {
-    fn name(&self) -> Option<&'static str> {
-        Kattis.name()
-    }
-
-    fn call(&self) -> Call {
-        Kattis.call()
-    }
-
-    fn ruling(&self, reply: &Reply) -> Result<Ruling, BadReply> {
-        let verdict = Kattis::verdict(reply)?;
-        match self {
-            Self::Strict => strictly(Kattis.ruling(reply)?),
-            Self::Lenient if verdict == Verdict::Ac => Kattis.ruling(reply),
-            Self::Lenient | Self::Ignored => Ok(verdict.into()),
-        }
-    }
-
-    fn message(&self, reply: &Reply) -> String {
-        Kattis.message(reply)
-    }
-}
-
-fn strictly(ruling: Ruling) -> Result<Ruling, BadReply> {
-    let fault = match (ruling.score, ruling.multiplier) {
-        (None, None) => return Ok(ruling),
-        _ if ruling.verdict != Verdict::Ac => say::scored_a_rejection(),
-        (Some(_), Some(_)) => say::wrote_both_scores(),
-        (Some(score), _) if score < 0.0 => say::wrote_negative_score(score),
-        (_, Some(share)) if !(0.0..=1.0).contains(&share) => say::wrote_bad_multiplier(share),
-        _ => return Ok(ruling),
-    };
-    Err(BadReply::Because(fault))
 }

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::links;
-use super::protocols::Testlib;
+use super::protocols::TESTLIB;
 use super::staging::Staging;
 use super::toml_text::SettingsText;
 use crate::base::model::Verdict::{self, Ac, Mle, Ole, Pe, Re, Tle, Wa};
@@ -143,7 +143,7 @@ fn add_programs(
     package.location.folders.push(programs.folder.clone());
     let tool = |source| Tool {
         source,
-        protocol: &Testlib,
+        protocol: TESTLIB,
     };
     let checker = programs.checker(info.checker.as_deref().unwrap_or("checker.cpp"))?;
     package.tools.checkers.push(tool(checker));

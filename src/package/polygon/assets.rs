@@ -6,17 +6,16 @@ use roxmltree::Node;
 
 use super::xml::{all, fault, first};
 use crate::base::decode;
-use crate::base::model::{Body, Interactor, Protocol, Source, Tool, Tools, Validator};
+use crate::base::model::{Body, Interactor, Source, Tool, Tools, Validator};
 use crate::base::words::{Result, clip, say};
 use crate::package::links;
-use crate::package::protocols::{Testlib, TestlibInPercent};
+use crate::package::protocols::{TESTLIB, TESTLIB_IN_PERCENT};
 
 pub fn tools(root: &Path, problem: Node, judging: Node) -> Result<Tools> {
-    let protocol: &'static dyn Protocol =
-        match judging.attribute("treat-points-from-checker-as-percent") {
-            Some("true") => &TestlibInPercent,
-            _ => &Testlib,
-        };
+    let protocol = match judging.attribute("treat-points-from-checker-as-percent") {
+        Some("true") => TESTLIB_IN_PERCENT,
+        _ => TESTLIB,
+    };
     let required = |node: Node| {
         let source = program(root, node)?;
         match source.body {

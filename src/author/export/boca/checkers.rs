@@ -1,4 +1,4 @@
-//! The checkers, as two shell functions.
+//! The checkers, as shell functions.
 //!
 //! BOCA gives a compare script no other file of the package. So the compile script holds the
 //! checkers' sources, and builds each in a numbered folder within `checker/`.
@@ -6,75 +6,131 @@
 use std::path::Path;
 
 use super::shell;
-use crate::author::export::comparison;
+use crate::author::export::{comparison, protocol};
 use crate::base::fileset::Files;
-use crate::base::model::{Case, Comparison, Package, Protocol, Tool};
+use crate::base::model::{Comparison, Package, Protocol, Tool};
 use crate::base::words::{Result, say};
 use crate::build::{Purpose, Staged};
 use crate::judge::Judge;
 
+#[derive(Default)]
 pub struct Checkers {
-    /// The function `build_checkers`, for the compile script.
-    pub build: String,
-    /// The function `check_case`, for the compare script.
-    pub calls: String,
-}
-
-/// One program that judges an output.
-struct Checker {
-    /// The commands that unpack and build it, within `checker/`.
+    /// The commands that unpack and build them, within `checker/`.
     steps: Vec<String>,
-    /// The line of the compare script that runs it, without the arguments that a case adds.
-    call: String,
+    /// The functions that read their replies.
+    verdict_functions: String,
+    /// The line that runs each, without the arguments that a case adds.
+    calls: Vec<String>,
+    /// The lines that check each case.
+    by_case: Vec<Vec<String>>,
 }
 
 impl Checkers {
     pub fn of(package: &Package, judge: &Judge) -> Result<Self> {
-        let mut checkers = Vec::new();
+        let mut checkers = Self::default();
         for tool in &package.tools.checkers {
             let staged = judge.toolbox(package).stage(&tool.source, Purpose::Tool)?;
             let staged = staged.ok_or_else(|| say::foreign_language(&tool.source.label))?;
-            checkers.push(Checker::of_tool(checkers.len() + 1, tool, &staged)?);
+            checkers.add_tool(tool, &staged)?;
         }
         let mut comparisons = Vec::new();
-        let mut calls = Vec::new();
         for case in &package.cases {
-            if !package.tools.checkers.is_empty() {
-                calls.push(calls_of_tools(package, case, &checkers)?);
-                continue;
-            }
-            let comparison = case
-                .options()
-                .comparison
-                .unwrap_or(package.terms.comparison);
-            let known = comparisons.iter().position(|other| *other == comparison);
-            let position = known.unwrap_or(comparisons.len());
-            if known.is_none() {
-                comparisons.push(comparison);
-                checkers.push(Checker::of_comparison(position + 1, comparison));
-            }
-            calls.push(vec![checkers[position].call.clone()]);
+            let lines = if package.tools.checkers.is_empty() {
+                let comparison = comparison::of(package, case);
+                let known = comparisons.iter().position(|other| *other == comparison);
+                let position = known.unwrap_or(comparisons.len());
+                if known.is_none() {
+                    comparisons.push(comparison);
+                    checkers.add_comparison(comparison)?;
+                }
+                vec![checkers.calls[position].clone()]
+            } else {
+                let worth = package.worth_of(case).map(|worth| worth.to_string());
+                let arguments = shell::words(&case.options().checker_arguments)?;
+                let calls = checkers
+                    .calls
+                    .iter()
+                    .map(|call| format!("{call} {arguments}"));
+                [format!("worth={}", worth.unwrap_or_default())]
+                    .into_iter()
+                    .chain(calls)
+                    .collect()
+            };
+            checkers.by_case.push(lines);
         }
-        let steps: Vec<_> = checkers.into_iter().flat_map(|one| one.steps).collect();
-        Ok(Self {
-            build: format!("build_checkers() {{\n    {}\n}}\n", steps.join(" &&\n    ")),
-            calls: check_case(&calls),
-        })
+        Ok(checkers)
     }
-}
 
-fn calls_of_tools(package: &Package, case: &Case, checkers: &[Checker]) -> Result<Vec<String>> {
-    // A checker that gives points accepts a case by giving all that the case is worth.
-    let full_marks = match package.worth_of(case) {
-        Some(worth) => format!("full_marks='x >= {worth:e}'"),
-        None => "full_marks='x == 1 || x >= 100'".to_owned(),
-    };
-    let arguments = shell::words(&case.options().checker_arguments)?;
-    let calls = checkers.iter().map(|checker| {
-        let call = format!("{} {arguments}", checker.call);
-        call.trim_end().to_owned()
-    });
-    Ok([full_marks].into_iter().chain(calls).collect())
+    /// The function `build_checkers`, for the compile script.
+    pub fn build(&self) -> String {
+        format!(
+            "build_checkers() {{\n    {}\n}}\n",
+            self.steps.join(" &&\n    ")
+        )
+    }
+
+    /// The function `check_case` and those that it needs, for the compare script.
+    pub fn check(&self) -> String {
+        [
+            protocol::HELPERS,
+            &self.verdict_functions,
+            &check_case(&self.by_case),
+        ]
+        .join("\n")
+    }
+
+    fn add_comparison(&mut self, comparison: Comparison) -> Result<()> {
+        let number = self.calls.len() + 1;
+        let source = shell::for_printf(comparison::checker_source(comparison).as_bytes());
+        self.steps.extend([
+            format!("unpack {number}/compare.c {source}"),
+            format!("gcc -O1 -std=gnu99 -o {number}/a.out {number}/compare.c"),
+        ]);
+        let command = format!("{number}-data \"$checkers\"/{number}/a.out");
+        self.add_call("compare.c", &comparison::PROTOCOL, &command)
+    }
+
+    fn add_tool(&mut self, tool: &Tool, staged: &Staged) -> Result<()> {
+        let label = &tool.source.label;
+        let root = (self.calls.len() + 1).to_string();
+        let folder = shell::word(&Path::new(&root).join(&staged.folder).to_string_lossy())?;
+        let (build, command) = commands(label, staged, &format!("\"$checkers\"/{folder}"))?;
+        // A program with scripts of its own runs among all that they have left.
+        let data = if staged.is_scripted {
+            root.clone()
+        } else {
+            format!("{root}-data")
+        };
+        self.unpack(&data, &staged.data)?;
+        self.unpack(&root, &staged.files)?;
+        self.steps.push(format!("(cd {folder} && {build})"));
+        self.add_call(label, &tool.protocol, &format!("{data} {command}"))
+    }
+
+    fn unpack(&mut self, folder: &str, files: &Files) -> Result<()> {
+        for (name, blob) in files {
+            let path = shell::word(&format!("{folder}/{}", name.display()))?;
+            let text = shell::for_printf(&blob.to_vec()?);
+            self.steps.push(format!("unpack {path} {text}"));
+        }
+        Ok(())
+    }
+
+    /// `command` starts with the folder of the checker's data.
+    fn add_call(&mut self, label: &str, protocol: &Protocol, command: &str) -> Result<()> {
+        let verdict = format!("verdict_{}", self.calls.len() + 1);
+        self.verdict_functions += &protocol::verdict_function(&verdict, protocol)
+            .ok_or_else(|| say::boca_lacks_protocol(label))?;
+        let stdin = if protocol.reads_stdin {
+            Protocol::OUTPUT
+        } else {
+            "/dev/null"
+        };
+        let arguments = shell::words(protocol.arguments)?;
+        self.calls
+            .push(format!("check {verdict} {stdin} {command} {arguments}"));
+        Ok(())
+    }
 }
 
 /// A function that takes a case's number, with a branch for each run of cases that are checked alike.
@@ -93,57 +149,6 @@ fn check_case(calls: &[Vec<String>]) -> String {
         }
     }
     function + "}\n"
-}
-
-impl Checker {
-    fn of_comparison(number: usize, comparison: Comparison) -> Self {
-        let source = shell::for_printf(comparison::checker_source(comparison).as_bytes());
-        Self {
-            steps: vec![
-                format!("unpack {number}/compare.c {source}"),
-                format!("gcc -O1 -std=gnu99 -o {number}/a.out {number}/compare.c"),
-            ],
-            call: format!("compare {number}"),
-        }
-    }
-
-    fn of_tool(number: usize, tool: &Tool, staged: &Staged) -> Result<Self> {
-        let label = &tool.source.label;
-        let root = number.to_string();
-        let folder = shell::word(&Path::new(&root).join(&staged.folder).to_string_lossy())?;
-        let (build, command) = commands(label, staged, &format!("\"$checkers\"/{folder}"))?;
-        // A program with scripts of its own runs among all that they have left.
-        let data = if staged.is_scripted {
-            root.clone()
-        } else {
-            format!("{number}-data")
-        };
-        let mut steps = unpack(&data, &staged.data)?;
-        steps.extend(unpack(&root, &staged.files)?);
-        steps.push(format!("(cd {folder} && {build})"));
-        Ok(Self {
-            steps,
-            call: call(label, tool.protocol, &data, &command)?,
-        })
-    }
-}
-
-fn unpack(folder: &str, files: &Files) -> Result<Vec<String>> {
-    let mut steps = Vec::new();
-    for (name, blob) in files {
-        let path = shell::word(&format!("{folder}/{}", name.display()))?;
-        let text = shell::for_printf(&blob.to_vec()?);
-        steps.push(format!("unpack {path} {text}"));
-    }
-    Ok(steps)
-}
-
-fn call(label: &str, protocol: &dyn Protocol, data: &str, command: &str) -> Result<String> {
-    let rule = protocol
-        .name()
-        .ok_or_else(|| say::boca_lacks_protocol(label))?;
-    let arguments = shell::words(protocol.call().arguments)?;
-    Ok(format!("check {rule} {data} {command} {arguments}"))
 }
 
 /// The command that builds a program within its folder, and the one that starts it from elsewhere.

@@ -64,7 +64,7 @@ fn answer_without_added_newline(package: &Package, case: &Case) -> Result<Option
     let checkers = &package.tools.checkers;
     let wants_newline = checkers
         .iter()
-        .any(|checker| !checker.protocol.takes_answer_as_saved());
+        .any(|checker| !checker.protocol.takes_answer_as_saved);
     let Some(answer) = &case.answer else {
         return Ok(None);
     };

@@ -6,10 +6,12 @@ use std::path::PathBuf;
 use super::checkers::Checkers;
 use super::shell;
 use crate::author::export::Bundle;
+use crate::author::export::protocol::{parameters, status_of};
 use crate::base::blob::Blob;
 use crate::base::model::{Package, Verdict};
 use crate::base::words::Result;
 use crate::package::BOCA_EXPORT_HEADER;
+use crate::package::protocols::BOCA;
 
 const SAFEEXEC: &str = include_str!("scripts/safeexec.sh");
 const COMPILE: &str = include_str!("scripts/compile.sh");
@@ -76,7 +78,7 @@ fn compile(package: &Package, language: &Language, checkers: &Checkers) -> Resul
         format!("flags=({})", shell::words(flags)?),
         format!("code_limit={}", code_limit.unwrap_or_default()),
     ];
-    Ok(script(&settings, &[&checkers.build, SAFEEXEC, COMPILE]))
+    Ok(script(&settings, &[&checkers.build(), SAFEEXEC, COMPILE]))
 }
 
 fn run(package: &Package, language: &Language) -> Result<String> {
@@ -86,6 +88,7 @@ fn run(package: &Package, language: &Language) -> Result<String> {
         format!("language={}", language.name),
         format!("input_file={}", name(&files.input)?),
         format!("output_file={}", name(&files.output)?),
+        format!("wrong_answer={}", status_of(Verdict::Wa, &BOCA)),
     ];
     Ok(script(&settings, &[SAFEEXEC, RUN]))
 }
@@ -94,7 +97,13 @@ fn compare(package: &Package, checkers: &Checkers) -> String {
     let goes_on = package.terms.milder_failures.contains(&Verdict::Pe);
     let stops_at_pe = if goes_on { "no" } else { "yes" };
     let settings = [format!("stops_at_pe={stops_at_pe}")];
-    script(&settings, &[&checkers.calls, COMPARE])
+    let [accepted, presentation_error, wrong_answer] =
+        [Verdict::Ac, Verdict::Pe, Verdict::Wa].map(|verdict| status_of(verdict, &BOCA));
+    let protocol = format!(
+        "{}accepted={accepted} presentation_error={presentation_error} wrong_answer={wrong_answer}\n",
+        parameters(&BOCA)
+    );
+    script(&settings, &[&protocol, &checkers.check(), COMPARE])
 }
 
 /// BOCA only passes the seconds on, and `safeexec` takes a fraction. So a case runs once, where

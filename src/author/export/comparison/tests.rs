@@ -7,7 +7,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::TestRunner;
 
-use super::checker_source;
+use super::{PROTOCOL, checker_source};
+use crate::author::export::protocol::status_of;
 use crate::base::model::{Comparison, Folding, Mode, Verdict};
 use crate::base::testing::seeded;
 use crate::compare::Match;
@@ -80,12 +81,11 @@ fn assert_agrees(compiler: &str, comparison: Comparison) {
         fs::write(path("output"), &output).unwrap();
         fs::write(path("answer"), &answer).unwrap();
         let mut checker = Command::new(path("checker"));
-        checker.args(["input", "output", "answer"]);
+        checker.args(PROTOCOL.arguments);
         let status = checker.current_dir(&folder).output().unwrap().status;
         let expected = match compare(&output, &answer, comparison) {
-            Match::Different(mismatch) if mismatch.verdict == Verdict::Pe => 2,
-            Match::Different(_) => 1,
-            Match::Identical | Match::Equivalent => 0,
+            Match::Different(mismatch) => status_of(mismatch.verdict, &PROTOCOL),
+            Match::Identical | Match::Equivalent => status_of(Verdict::Ac, &PROTOCOL),
         };
         let [output, answer] = [&output, &answer].map(|text| text.escape_ascii());
         prop_assert_eq!(status.code(), Some(expected), "{} for {}", output, answer);

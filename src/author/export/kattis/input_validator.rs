@@ -3,10 +3,11 @@
 use super::Version;
 use super::programs::{PROGRAMS_BESIDE, Programs, numbered};
 use crate::author::export::Bundle;
-use crate::base::model::{Body, Case, Package, Problem, Source, Tool, Validator};
+use crate::author::export::protocol::status_of;
+use crate::base::model::{Body, Case, Package, Problem, Source, Tool, Validator, Verdict};
 use crate::base::words::{Result, say};
 use crate::judge::Judge;
-use crate::package::ProtocolName;
+use crate::package::protocols::{KATTIS, TESTLIB};
 use crate::problems;
 
 const FOLDER: &str = "input_validators/validator";
@@ -22,7 +23,7 @@ pub fn add(bundle: &mut Bundle, package: &Package, version: Version, judge: &Jud
         };
         match tool {
             Some(tool) if programs.add(&name, &tool.source, package, judge)? => {
-                calls.push((name, tool.protocol.valid_status()));
+                calls.push((name, tool.protocol.valid_status));
             }
             _ => bundle.warnings.push(say::kattis_validator_left_out(label)),
         }
@@ -36,8 +37,7 @@ pub fn add(bundle: &mut Bundle, package: &Package, version: Version, judge: &Jud
     }
     programs.add_to(bundle, FOLDER, "");
     let script = format!(
-        "#!/bin/sh\n# Exits with 42 if the problem's validators accept the input, and else with 43.\n\n\
-         {PROGRAMS_BESIDE}{}\n{}exit 42\n",
+        "#!/bin/sh\n# Accepts an input if all the problem's validators do.\n\n{PROGRAMS_BESIDE}{}\n{}",
         programs.functions,
         steps(&calls)
     );
@@ -53,10 +53,11 @@ fn steps(calls: &[(String, i32)]) -> String {
         steps += "copy=$(mktemp) || exit 1\ntrap 'rm -f \"$copy\"' EXIT\ncat > \"$copy\"\n";
         stdin = " < \"$copy\"";
     }
+    let invalid = status_of(Verdict::Wa, &KATTIS);
     for (name, valid_status) in calls {
-        steps += &format!("{name} \"$@\"{stdin}\n[ $? -eq {valid_status} ] || exit 43\n");
+        steps += &format!("{name} \"$@\"{stdin}\n[ $? -eq {valid_status} ] || exit {invalid}\n");
     }
-    steps
+    steps + &format!("exit {}\n", KATTIS.valid_status)
 }
 
 /// The program that rules as a module does, if juiz carries one.
@@ -64,7 +65,7 @@ fn portable(module: &'static dyn Problem) -> Option<Tool> {
     let text = problems::portable_validator(module)?;
     Some(Tool {
         source: Source::new("validator.c", Body::Text(text.to_vec())),
-        protocol: ProtocolName::Testlib.protocol(),
+        protocol: TESTLIB,
     })
 }
 

@@ -3,21 +3,26 @@
 
 use super::Version;
 use super::programs::{PROGRAMS_BESIDE, Programs, numbered};
-use crate::author::export::{Bundle, comparison};
+use crate::author::export::{Bundle, comparison, protocol};
 use crate::base::model::{
-    Body, Case, Comparison, Folding, Interactor, Mode, Package, Source, Tool,
+    Body, Case, Comparison, Folding, Interactor, Mode, Package, Protocol, Source, Tool, Unit,
+    Verdict,
 };
 use crate::base::words::{Result, Text, say};
 use crate::judge::Judge;
-use crate::package::ProtocolName;
+use crate::package::protocols::KATTIS;
 
-const CALL: &str = include_str!("scripts/call.sh");
+const HEAD: &str = "#!/bin/sh
+# Is called as the format calls an output validator, and calls the problem's own programs in the
+# ways that they expect.
+";
+const ADAPTER: &str = include_str!("adapter.sh");
 
 /// DOMjudge runs a copy of an interactor's `run` with none of the files beside it. So that file is
 /// made by `build`, as the script followed by an archive of the programs.
 const PACK_PROGRAMS: &str = "\n{ cat adapter; tar czf - programs; } > run\nchmod +x run\n";
 const UNPACK_PROGRAMS: &str = r#"if [ ! -d "$programs" ]; then
-    last_line=$(grep -an '^exit 42$' "$0" | head -n 1 | cut -d: -f1)
+    last_line=$(grep -an '^exit "[$]accepted"$' "$0" | head -n 1 | cut -d: -f1)
     tail -n +$((last_line + 1)) "$0" | tar xzf - -o -C "$work" || exit 1
     programs=$work/programs
 fi
@@ -39,8 +44,9 @@ pub enum OutputValidator {
 #[derive(Default)]
 pub struct Adapter {
     programs: Programs,
-    /// The names of the programs' protocols.
-    protocols: Vec<&'static str>,
+    protocols: Vec<Protocol>,
+    /// The functions that read the programs' replies.
+    verdict_functions: String,
     /// The lines of the script that call the programs.
     steps: String,
     is_interactive: bool,
@@ -62,8 +68,8 @@ impl OutputValidator {
         } else {
             return Self::of_comparison(package, version, judge);
         }
-        let may_give_part = adapter.protocols.contains(&"cms")
-            || adapter.programs.mention(&SIGNS_OF_PARTIAL_POINTS);
+        let may_give_part =
+            adapter.scores_in(Unit::Share) || adapter.programs.mention(&SIGNS_OF_PARTIAL_POINTS);
         if may_give_part && package.terms.scored {
             warnings.push(say::kattis_loses_partial_points());
         }
@@ -74,7 +80,7 @@ impl OutputValidator {
         let mut comparisons = package
             .cases
             .iter()
-            .map(|case| comparison_of(package, case));
+            .map(|case| comparison::of(package, case));
         let common = comparisons
             .clone()
             .next()
@@ -91,7 +97,7 @@ impl OutputValidator {
         let text = comparison::checker_source(common);
         let checker = Tool {
             source: Source::new("compare.c", Body::Text(text.into_bytes())),
-            protocol: ProtocolName::Testlib.protocol(),
+            protocol: comparison::PROTOCOL,
         };
         let mut adapter = Adapter::default();
         adapter.add_checkers(&[checker], package, judge)?;
@@ -104,16 +110,11 @@ impl OutputValidator {
 
     pub fn arguments(&self, package: &Package, case: &Case, version: Version) -> Vec<String> {
         let Self::Custom(adapter) = self else {
-            return default_flags(comparison_of(package, case)).unwrap_or_default();
+            return default_flags(comparison::of(package, case)).unwrap_or_default();
         };
-        let has_own_program = package.is_interactive() || !package.tools.checkers.is_empty();
-        let worth = if adapter.protocols.contains(&"testlib_percent") {
-            Some(100.0)
-        } else if has_own_program && adapter.protocols.contains(&"testlib") {
-            package.worth_of(case)
-        } else {
-            None
-        };
+        let worth = package
+            .worth_of(case)
+            .filter(|_| adapter.scores_in(Unit::Points));
         let mut arguments = Vec::new();
         if version == Version::Bapctools {
             arguments.extend(STRICT.map(String::from));
@@ -142,17 +143,22 @@ impl OutputValidator {
 }
 
 impl Adapter {
+    fn scores_in(&self, unit: Unit) -> bool {
+        self.protocols.iter().any(|own| own.scores_in(unit))
+    }
+
     fn add_interactor(&mut self, tool: &Tool, package: &Package, judge: &Judge) -> Result<()> {
         self.is_interactive = true;
-        let checkers = match tool.protocol.call().file_for_checkers {
-            Some(_) => &package.tools.checkers[..],
-            None => &[],
+        let checkers = if tool.protocol.feeds_checkers {
+            &package.tools.checkers[..]
+        } else {
+            &[]
         };
         // The case's arguments are for the program that judges last.
         let own_arguments = if checkers.is_empty() { " \"$@\"" } else { "" };
-        let (call, rule) = self.add_program("interactor", tool, package, judge)?;
         self.steps += "# A solution that has gone must not take the interactor with it.\n";
-        self.steps += &format!("trap '' PIPE\n{call}{own_arguments} 2> \"$stderr\"\n{rule} $?\n");
+        self.steps += "trap '' PIPE\n";
+        self.add_tool("interactor", own_arguments, tool, package, judge)?;
         self.add_checkers(checkers, package, judge)
     }
 
@@ -161,33 +167,39 @@ impl Adapter {
             self.steps += "cat > \"$output\" || exit 1\n";
         }
         for (position, tool) in checkers.iter().enumerate() {
-            let (call, rule) =
-                self.add_program(&numbered("checker", position), tool, package, judge)?;
-            self.steps +=
-                &format!("{call} \"$@\" < \"$output\" > \"$stdout\" 2> \"$stderr\"\n{rule} $?\n");
+            let rest = r#" "$@" < "$output" > "$stdout""#;
+            self.add_tool(&numbered("checker", position), rest, tool, package, judge)?;
         }
         Ok(())
     }
 
-    /// Returns the start of the line that calls the program, and the function that rules on it.
-    fn add_program(
+    /// `rest` follows the protocol's arguments in the line that calls the tool.
+    fn add_tool(
         &mut self,
         name: &str,
+        rest: &str,
         tool: &Tool,
         package: &Package,
         judge: &Judge,
-    ) -> Result<(String, &'static str)> {
-        let label = &tool.source.label;
-        let protocol = tool.protocol.name().unwrap_or_default();
-        let (rule, _) = rule_of(protocol).ok_or_else(|| say::kattis_no_adapter(label))?;
-        if !self.programs.add(name, &tool.source, package, judge)? {
-            return Err(say::kattis_cannot_build(label));
+    ) -> Result<()> {
+        let Tool { source, protocol } = tool;
+        let verdict = format!("{name}_verdict");
+        // The script has a variable for each file that a protocol names. A tool that learns of them
+        // from a case's arguments would look in its working folder.
+        self.verdict_functions += &protocol::verdict_function(&verdict, protocol)
+            .filter(|_| !protocol.arguments.is_empty())
+            .ok_or_else(|| say::kattis_no_adapter(&source.label))?;
+        if !self.programs.add(name, source, package, judge)? {
+            return Err(say::kattis_cannot_build(&source.label));
         }
-        self.protocols.push(protocol);
-        // The script has a variable for each of the files that a protocol names.
-        let arguments = tool.protocol.call().arguments.iter();
-        let arguments: String = arguments.map(|file| format!(" \"${file}\"")).collect();
-        Ok((format!("{name}{arguments}"), rule))
+        self.protocols.push(*protocol);
+        let files = protocol
+            .arguments
+            .iter()
+            .map(|file| format!(" \"${file}\""));
+        self.steps += &format!("{name}{}{rest} 2> \"$stderr\"\n", String::from_iter(files));
+        self.steps += &format!("exit_unless_accepted {verdict} $?\n");
+        Ok(())
     }
 
     fn script(&self) -> String {
@@ -196,34 +208,20 @@ impl Adapter {
         } else {
             ""
         };
-        let rules = self.protocols.iter().copied().filter_map(rule_of);
-        let mut rules: Vec<_> = rules.map(|(_, text)| text).collect();
-        rules.dedup();
-        format!(
-            "{CALL}{}\n{PROGRAMS_BESIDE}{unpacking}{}\n{}pass_on_message\nexit 42\n",
-            rules.join("\n"),
-            self.programs.functions,
-            self.steps
-        )
+        let [accepted, wrong] =
+            [Verdict::Ac, Verdict::Wa].map(|own| protocol::status_of(own, &KATTIS));
+        let parameters = protocol::parameters(&KATTIS);
+        let parts = [
+            HEAD,
+            &format!("{parameters}accepted={accepted} wrong_answer={wrong}\n"),
+            ADAPTER,
+            protocol::HELPERS,
+            &self.verdict_functions,
+            &format!("{PROGRAMS_BESIDE}{unpacking}{}", self.programs.functions),
+            &format!("{}pass_on_message\nexit \"$accepted\"\n", self.steps),
+        ];
+        parts.join("\n")
     }
-}
-
-/// The name and the text of the shell function that reads a program's reply.
-fn rule_of(protocol: &str) -> Option<(&'static str, &'static str)> {
-    Some(match protocol {
-        "testlib" | "testlib_percent" => ("rule_testlib", include_str!("scripts/testlib.sh")),
-        "kattis" => ("rule_kattis", include_str!("scripts/kattis.sh")),
-        "boca" => ("rule_boca", include_str!("scripts/boca.sh")),
-        "oj" => ("rule_oj", include_str!("scripts/oj.sh")),
-        "cms" => ("rule_cms", include_str!("scripts/cms.sh")),
-        _ => return None,
-    })
-}
-
-fn comparison_of(package: &Package, case: &Case) -> Comparison {
-    case.options()
-        .comparison
-        .unwrap_or(package.terms.comparison)
 }
 
 /// The flags that make the default output validator rule as a comparison does, if any do.

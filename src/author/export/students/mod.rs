@@ -17,6 +17,7 @@ use crate::base::{decode, files};
 use crate::build::Purpose;
 use crate::judge::Judge;
 use crate::package::cases::data_folder_name;
+use crate::package::protocols::ProtocolName;
 use secrets::Secrets;
 
 const SAMPLES: &str = "sample";
@@ -130,10 +131,9 @@ impl Kit<'_> {
 
     fn add_tool(&mut self, role: &str, tool: &Tool) -> Result<()> {
         let source = &tool.source;
-        let protocol = match tool.protocol.name() {
-            Some(name @ ("testlib" | "kattis" | "boca" | "oj")) => name,
-            _ => return Err(say::kit_cannot_state(say::protocol_of(&source.label))),
-        };
+        let protocol = ProtocolName::of(&tool.protocol).and_then(|name| Value::try_from(name).ok());
+        let protocol =
+            protocol.ok_or_else(|| say::kit_cannot_state(say::protocol_of(&source.label)))?;
         let staged = self
             .judge
             .toolbox(self.package)
@@ -176,10 +176,9 @@ impl Kit<'_> {
             None => home.join(&staged.main),
         };
         let keys = [
-            ("source", &*place.to_string_lossy()),
-            ("protocol", protocol),
-        ]
-        .map(text_entry);
+            text_entry(("source", &place.to_string_lossy())),
+            ("protocol".to_owned(), protocol),
+        ];
         self.settings
             .insert(role.to_owned(), Table::from_iter(keys).into());
         self.bundle

@@ -2,6 +2,7 @@
 
 use toml::{Table, Value};
 
+use crate::author::export::comparison;
 use crate::base::model::{Case, Comparison, Folding, Mode, Package, Size};
 use crate::base::words::{Result, say};
 
@@ -93,11 +94,7 @@ fn refuse_what_no_key_states(package: &Package, samples: &[&Case]) -> Result<()>
 }
 
 fn shared_comparison(package: &Package, samples: &[&Case]) -> Result<Comparison> {
-    let of = |case: &Case| {
-        case.options()
-            .comparison
-            .unwrap_or(package.terms.comparison)
-    };
+    let of = |case| comparison::of(package, case);
     let first = of(samples[0]);
     if samples.iter().any(|case| of(case) != first) {
         return Err(say::kit_cannot_state(say::rules_of_cases()));

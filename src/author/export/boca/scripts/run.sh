@@ -57,7 +57,7 @@ elif [ -f "work/$output_file" ] && [ ! -L "work/$output_file" ]; then
     cat "work/$output_file"
 elif [ "$status" -eq 0 ]; then
     echo "The program did not write $output_file" >&2
-    echo 6 > "$settled"
+    echo "$wrong_answer" > "$settled"
 fi
 rm -rf work
 exit "$status"

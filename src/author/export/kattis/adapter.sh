@@ -1,9 +1,4 @@
-#!/bin/sh
-# Is called as the format calls an output validator, and calls the problem's own programs in the
-# ways that they expect.
-
-input=$1 answer=$2 feedback=${3%/}
-shift 3
+feedback=${feedback%/}
 case $input in /*) ;; *) input=$PWD/$input ;; esac
 case $answer in /*) ;; *) answer=$PWD/$answer ;; esac
 case $feedback in /*) ;; *) feedback=$PWD/$feedback ;; esac
@@ -28,28 +23,20 @@ pass_on_message() {
     cat "$stderr" "$stdout" | head -c 4000 >> "$feedback/judgemessage.txt"
 }
 
-wrong_answer() {
+# Usage: exit_unless_accepted VERDICT STATUS, where the function VERDICT reads a program's reply.
+exit_unless_accepted() {
+    case $("$1" "$2") in
+        AC) return ;;
+        WA) ;;
+        # Other judges call this a wrong answer. juiz reads the file, and keeps the difference.
+        PE) echo 'Presentation error' > "$feedback/presentation_error.txt" ;;
+        *)
+            pass_on_message
+            cat "$stderr" >&2
+            echo "the program of the problem ended with status $2" >&2
+            exit 1
+            ;;
+    esac
     pass_on_message
-    exit 43
+    exit "$wrong_answer"
 }
-
-# Other judges call this a wrong answer. juiz reads the file, and keeps the difference.
-presentation_error() {
-    echo 'Presentation error' > "$feedback/presentation_error.txt"
-    wrong_answer
-}
-
-judge_error() {
-    pass_on_message
-    cat "$stderr" >&2
-    echo "the program of the problem ended with status $1" >&2
-    exit 1
-}
-
-# An uncaught exception exits with 1, and says nothing about the solution.
-threw() {
-    grep -q -e '^Traceback (most recent call last)' -e '^Exception in thread' \
-        -e '^Unhandled Exception' -e '^Node\.js v' -e '\.rb:[0-9]*:in .*Error)$' "$stderr"
-}
-
-# Each `rule_` function takes a program's exit status, and returns only if the program accepted.

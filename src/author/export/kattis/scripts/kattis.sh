@@ -1,7 +1,0 @@
-rule_kattis() {
-    case $1 in
-        42) ;;
-        43) wrong_answer ;;
-        *) judge_error "$1" ;;
-    esac
-}
