@@ -123,8 +123,7 @@ fn empty_if_null<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, 
 fn number<'de, D: Deserializer<'de>, T: FromStr>(value: D) -> Result<Option<T>, D::Error> {
     let text = match Value::deserialize(value)? {
         Value::Null => return Ok(None),
-        Value::String(text) => text,
-        other => other.to_string(),
+        other => yaml::plain(&other),
     };
     let refusal = |_| D::Error::invalid_value(Unexpected::Str(&text), &"a number");
     text.trim().parse().map(Some).map_err(refusal)

@@ -9,7 +9,6 @@ use serde_json::Value;
 use super::checkers::Checker;
 use super::data::Data;
 use super::layout::Slot;
-use super::node::Node;
 use super::programs::{self, Called};
 use super::rule::Rule;
 use crate::base::blob::Blob;
@@ -18,6 +17,7 @@ use crate::base::model::{
 };
 use crate::base::words::{Result, say};
 use crate::package::file_name;
+use crate::package::yaml::Node;
 
 const USUAL_OUTPUT_LIMIT: Size = Size::mib(24);
 

@@ -1,9 +1,9 @@
 //! DMOJ's standard checkers, as `init.yml` names them and sets their arguments.
 
 use super::floats::{ErrorMode, Floats};
-use super::node::Node;
 use crate::base::digest::hash_floats;
 use crate::base::words::{Result, clip, say};
+use crate::package::yaml::Node;
 use educe::Educe;
 
 #[derive(Debug, Educe)]

@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::node::Node;
 use crate::base::blob::{Blob, Spool};
 use crate::base::model::Content;
 use crate::base::paths::{At, shown};
@@ -12,6 +11,7 @@ use crate::base::words::{Result, clip, say};
 use crate::base::{decode, files};
 use crate::package::links;
 use crate::package::staging::Staging;
+use crate::package::yaml::Node;
 
 pub struct Data<'a, 's> {
     pub root: &'a Path,

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use super::node::Node;
 use super::programs::language;
 use crate::base::model::Verdict::{self, Ac, Ce, Je, Mle, Ole, Re, Tle, Wa};
 use crate::base::model::{Body, Case, Example, Requirement, Rule, Source};
 use crate::base::words::{Result, say};
 use crate::package::links;
+use crate::package::yaml::Node;
 
 /// Each of the sources of one test gets a copy of its rules.
 const MOST_SOURCES: usize = 100;

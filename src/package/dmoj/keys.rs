@@ -1,11 +1,11 @@
-//! The keys that `init.yml` may have, and those that juiz refuses.
+//! The keys that `init.yml` may have, those that juiz refuses, and how cases inherit them.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::node::Node;
 use crate::base::words::{Result, Text, say};
 use crate::package::keys::UnreadKeys;
+use crate::package::yaml::Node;
 
 /// A case may have these itself, or inherit them.
 const OF_A_CASE: &[&str] = &[
@@ -149,5 +149,32 @@ impl UnknownKeys {
             Some(arguments) => self.in_map(&arguments, &[known]),
             None => Ok(()),
         }
+    }
+}
+
+/// A case takes any key that it lacks from its batch, and that from the top. The innermost is last.
+#[derive(Clone)]
+pub struct CaseKeys<'a>(Vec<Node<'a>>);
+
+impl<'a> CaseKeys<'a> {
+    pub fn top(node: &Node<'a>) -> Self {
+        Self(vec![node.clone()])
+    }
+
+    pub fn inner(&self, node: &Node<'a>) -> Self {
+        Self([&self.0[..], std::slice::from_ref(node)].concat())
+    }
+
+    /// The innermost value of a key. A null there hides those further out.
+    pub fn get(&self, name: &str) -> Option<Node<'a>> {
+        let mut outwards = self.0.iter().rev();
+        outwards
+            .find(|node| node.value.get(name).is_some())?
+            .get(name)
+    }
+
+    /// The same, but only a value that Python would take as true.
+    pub fn get_set(&self, name: &str) -> Option<Node<'a>> {
+        self.get(name).filter(Node::is_set)
     }
 }

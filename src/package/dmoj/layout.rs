@@ -1,15 +1,16 @@
 //! The order of the cases, their names, and how they earn points.
 
-use super::node::{Node, Scope};
+use super::keys::CaseKeys;
 use crate::base::model::{Accept, Fold, Group};
 use crate::base::words::{Result, say};
+use crate::package::yaml::Node;
 
 const MOST_CASES: usize = 10_000;
 
 /// A case before its files and its checker are read.
 pub struct Slot<'a> {
     pub name: String,
-    pub settings: Scope<'a>,
+    pub settings: CaseKeys<'a>,
     pub points: f64,
     /// The number of its batch from 1, or 0 outside the batches.
     pub batch: usize,
@@ -34,7 +35,7 @@ pub enum List {
 }
 
 impl<'a> Layout<'a> {
-    pub fn add(&mut self, list: List, items: &Node<'a>, top: &Scope<'a>) -> Result<()> {
+    pub fn add(&mut self, list: List, items: &Node<'a>, top: &CaseKeys<'a>) -> Result<()> {
         for item in items.list()? {
             let settings = top.inner(&item);
             match item.get("batched") {
@@ -55,7 +56,7 @@ impl<'a> Layout<'a> {
     }
 
     /// A batch earns the least that any of its cases does, and stops at its first failure.
-    fn add_batch(&mut self, cases: &Node<'a>, settings: &Scope<'a>) -> Result<()> {
+    fn add_batch(&mut self, cases: &Node<'a>, settings: &CaseKeys<'a>) -> Result<()> {
         let list = cases.list()?;
         if list.is_empty() || list.iter().any(|case| case.get("batched").is_some()) {
             return Err(cases.must_be(say::kind_some_cases()));
@@ -87,7 +88,7 @@ impl<'a> Layout<'a> {
         Ok(())
     }
 
-    fn dependencies(&self, settings: &Scope) -> Result<Vec<String>> {
+    fn dependencies(&self, settings: &CaseKeys) -> Result<Vec<String>> {
         let Some(stated) = settings.get_set("dependencies") else {
             return Ok(Vec::new());
         };
@@ -101,7 +102,7 @@ impl<'a> Layout<'a> {
     }
 
     /// Unbatched cases in a row share a group, if all or none of them have points.
-    fn add_single(&mut self, settings: Scope<'a>, points: f64) -> Result<()> {
+    fn add_single(&mut self, settings: CaseKeys<'a>, points: f64) -> Result<()> {
         let is_pretest = points == 0.0;
         let continues = |last: &Slot| last.batch == 0 && (last.points == 0.0) == is_pretest;
         let mut group = match self.slots.last() {
@@ -155,7 +156,7 @@ fn batch_name(number: usize) -> String {
     format!("batch-{number}")
 }
 
-fn points_of(settings: &Scope) -> Result<f64> {
+fn points_of(settings: &CaseKeys) -> Result<f64> {
     settings
         .get("points")
         .map_or(Ok(1.0), |node| node.quantity())

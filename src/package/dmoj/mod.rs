@@ -8,7 +8,7 @@ mod examples;
 mod floats;
 mod keys;
 mod layout;
-mod node;
+
 mod patterns;
 mod programs;
 mod rule;
@@ -17,17 +17,15 @@ mod text;
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-
 use super::staging::Staging;
-use super::yaml;
+use super::yaml::{self, Node};
 use crate::base::model::{NamedFiles, Package, seconds};
 use crate::base::paths::{At, shown};
 use crate::base::words::{Result, say};
 use cases::CaseReader;
 use data::Data;
+use keys::CaseKeys;
 use layout::{Layout, List};
-use node::{Node, Scope};
 
 const SETTINGS: &str = "init.yml";
 
@@ -37,7 +35,10 @@ pub fn is_in(folder: &Path) -> bool {
 
 pub fn read(name: &str, root: &Path, staging: &mut Staging) -> Result<Package> {
     let path = root.join(SETTINGS);
-    let (settings, _) = yaml::read::<Value>(&path, &[])?;
+    let settings = yaml::read_value(&path)?;
+    if !settings.is_object() {
+        return Err(say::key_must_be(SETTINGS, say::kind_map())).at(&path);
+    }
     let top = Node::top(&settings);
     let mut package = Package::new(name, root);
     package.warnings = keys::check(&top, &path).at(&path)?;
@@ -76,7 +77,7 @@ fn describe(top: &Node, root: &Path, staging: &mut Staging, package: &mut Packag
 }
 
 fn add_cases(top: &Node, data: &mut Data, package: &mut Package) -> Result<()> {
-    let scope = Scope::top(top);
+    let scope = CaseKeys::top(top);
     let found;
     let tests = match top.get("test_cases") {
         Some(listed) if listed.value.is_array() => listed,

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use regex_lite::{Regex, RegexBuilder};
 use serde_json::{Map, Value, json};
 
-use super::node::{Node, Scope};
+use super::keys::CaseKeys;
 use crate::base::words::{Result, say};
+use crate::package::yaml::Node;
 
 /// The size of an expression bounds the time that each name can take.
 const LARGEST_EXPRESSION: usize = 32 << 10;
@@ -15,7 +16,7 @@ const LARGEST_EXPRESSION: usize = 32 << 10;
 const NUMBERS: &str = r".*?(?:(?:^|\W)(?P<batch>\d+)[^\d\s]+)?(?P<case>\d+)[^\d\s]*$";
 
 /// The list of cases and batches that the files stand for, as `test_cases` would write it.
-pub fn list_cases(settings: &Scope, names: &[String]) -> Result<Value> {
+pub fn list_cases(settings: &CaseKeys, names: &[String]) -> Result<Value> {
     let mut items: BTreeMap<Label, Item> = BTreeMap::new();
     for (side, key) in [("in", "input_format"), ("out", "output_format")] {
         let pattern = Pattern::stated(settings.get_set(key), side)?;

@@ -4,11 +4,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::data::Data;
-use super::node::Node;
 use crate::base::model::{Body, Limits, Protocol, Size, Source, Tool, ToolLimits};
 use crate::base::words::{Result, say};
 use crate::base::{decode, files};
 use crate::package::protocols::{DMOJ, DMOJ_COCI, DMOJ_PEG, DMOJ_TESTLIB};
+use crate::package::yaml::Node;
 
 const LONGEST_ARGUMENTS: usize = 4096;
 

@@ -3,13 +3,12 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
-use super::node::Node;
 use crate::base::files;
 use crate::base::model::{Package, group_of};
 use crate::base::paths::At;
 use crate::base::words::{Result, clip, say};
 use crate::package::cases::MOST_FILES;
-use crate::package::yaml;
+use crate::package::yaml::{self, Node, plain};
 
 const FILE: &str = "generators/generators.yaml";
 const JUDGED_FOLDERS: [&str; 2] = ["sample", "secret"];
@@ -31,11 +30,12 @@ const CASE_KEYS: &[&str] = &[
 /// Refuses a package that lacks any sample or secret case that the file lists.
 pub fn refuse_ungenerated(root: &Path, package: &Package) -> Result<()> {
     let path = root.join(FILE);
-    let top: Node = yaml::read_with_any_keys(&path)?;
+    let listed = yaml::read_value(&path)?;
+    let top = Node::top(&listed);
     let mut listing = Listing::default();
     for name in JUDGED_FOLDERS {
         if let Some(folder) = top.get("data").and_then(|data| data.get(name)) {
-            listing.add_folder(name, folder).at(&path)?;
+            listing.add_folder(name, &folder).at(&path)?;
         }
     }
     if listing.places.is_empty() {
@@ -106,24 +106,32 @@ struct Listing<'a> {
 
 impl<'a> Listing<'a> {
     /// Returns the positions of all the entries within the folder.
-    fn add_folder(&mut self, path: &str, folder: &'a Node) -> Result<BTreeSet<usize>> {
+    fn add_folder(&mut self, path: &str, folder: &Node<'a>) -> Result<BTreeSet<usize>> {
         let mut own = BTreeSet::new();
-        for key in folder.get("include").map_or(&[][..], Node::items) {
-            if let Some(included) = key.text().and_then(|key| self.by_key.get(key)) {
+        let items = |key| {
+            folder
+                .get(key)
+                .map(|node| node.one_or_more())
+                .unwrap_or_default()
+        };
+        for key in items("include") {
+            if let Some(included) = self.by_key.get(&plain(key.value)) {
                 own.extend(included);
                 self.count_copies(included.len())?;
             }
         }
         let mut all = BTreeSet::new();
-        for (key, child) in folder.get("data").map(Node::children).unwrap_or_default() {
-            if child.is_folder() {
-                all.extend(self.add_folder(&format!("{path}/{key}"), child)?);
+        // A folder's `data` is a map or a list of maps.
+        for (key, child) in items("data").iter().flat_map(Node::entries).flatten() {
+            let is_case = CASE_KEYS.iter().any(|key| child.value.get(key).is_some());
+            if child.value.is_object() && !is_case {
+                all.extend(self.add_folder(&format!("{path}/{key}"), &child)?);
             } else {
                 own.insert(self.entries.len());
                 self.by_key
                     .insert(key.to_owned(), [self.entries.len()].into());
                 self.entries
-                    .push((key, child.get("count").map_or(1, Node::count)));
+                    .push((key, child.get("count").map_or(1, count)));
             }
         }
         for (key, count) in own.iter().map(|&position| self.entries[position]) {
@@ -145,33 +153,20 @@ impl<'a> Listing<'a> {
     }
 }
 
-impl Node {
-    /// The entries of a folder's `data`, which is a map or a list of maps.
-    fn children(&self) -> Vec<(&str, &Self)> {
-        let mut children = Vec::new();
-        for item in self.items() {
-            if let Self::Map(map) = item {
-                children.extend(map.iter().map(|(key, child)| (key.as_str(), child)));
-            }
-        }
-        children
-    }
-
-    fn is_folder(&self) -> bool {
-        matches!(self, Self::Map(_)) && CASE_KEYS.iter().all(|key| self.get(key).is_none())
-    }
-
-    /// How many cases a `count` asks for: it is a number, a list, or a range such as `-4..=5`.
-    fn count(&self) -> u64 {
-        let of_text = |text: &str| match text.split_once("..=") {
-            Some((low, high)) => {
-                let distance = high.parse::<i64>().ok()?.abs_diff(low.parse().ok()?);
-                Some(distance.saturating_add(1))
-            }
-            None => text.parse().ok(),
-        };
-        self.text()
-            .and_then(of_text)
-            .unwrap_or(self.items().len() as u64)
-    }
+/// How many cases a `count` asks for: it is a number, a list, or a range such as `-4..=5`.
+fn count(stated: Node) -> u64 {
+    let text = plain(stated.value);
+    let of_range = || {
+        let (low, high) = text.split_once("..=")?;
+        Some(
+            high.parse::<i64>()
+                .ok()?
+                .abs_diff(low.parse().ok()?)
+                .saturating_add(1),
+        )
+    };
+    text.parse()
+        .ok()
+        .or_else(of_range)
+        .unwrap_or(stated.one_or_more().len() as u64)
 }

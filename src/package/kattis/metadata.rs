@@ -10,7 +10,7 @@ use super::Version;
 use super::limits::StatedLimits;
 use crate::base::paths::At;
 use crate::base::words::{Result, Text, clip, say};
-use crate::package::yaml::{self, Words};
+use crate::package::yaml::{self, Words, plain};
 
 pub const FILE: &str = "problem.yaml";
 
@@ -124,12 +124,12 @@ impl Metadata {
 
     /// Whether `type` or `validation` has a word; early drafts write `validation: {word: true}`.
     pub fn says(&self, word: &str) -> bool {
-        let set = self
+        let is_set = self
             .validation
-            .0
-            .get(word)
-            .is_some_and(|value| value == &["true"]);
-        set || self.kind.has(word) || self.validation.has(word)
+            .by_name()
+            .remove(word)
+            .is_some_and(|own| own == ["true"]);
+        is_set || self.kind.has(word) || self.validation.has(word)
     }
 
     fn unsupported_feature(&self, root: &Path) -> Option<Text> {
@@ -206,12 +206,6 @@ impl Metadata {
         }
         constants
     }
-}
-
-pub fn plain(value: &Value) -> String {
-    value
-        .as_str()
-        .map_or_else(|| value.to_string(), str::to_owned)
 }
 
 /// The first of the words that is not `known`, as a message shows it.

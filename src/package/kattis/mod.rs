@@ -9,7 +9,7 @@ mod generators;
 mod grader;
 mod limits;
 mod metadata;
-mod node;
+
 mod output_validators;
 mod scoring;
 mod settings;

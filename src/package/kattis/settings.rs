@@ -118,7 +118,7 @@ impl Settings {
         let mut names = self
             .output_validator_args
             .iter()
-            .flat_map(|words| words.0.keys());
+            .flat_map(|words| words.by_name().into_keys());
         names.any(|name| !name.is_empty())
     }
 
@@ -128,7 +128,11 @@ impl Settings {
         let list = |words: &Option<Words>| words.as_ref().map(Words::list).unwrap_or_default();
         let arguments = list(&self.args);
         let flags = [common, &list(&self.output_validator_args)].concat();
-        let mut validator_arguments = self.input_validator_args.clone().unwrap_or_default().0;
+        let mut validator_arguments = self
+            .input_validator_args
+            .clone()
+            .unwrap_or_default()
+            .by_name();
         if !arguments.is_empty() {
             validator_arguments.entry(String::new()).or_default();
             validator_arguments

@@ -68,7 +68,7 @@ impl Keys {
         let Some(value) = &self.use_for_time_limit else {
             return Ok(None);
         };
-        match super::super::metadata::plain(value).to_lowercase().as_str() {
+        match yaml::plain(value).to_lowercase().as_str() {
             "true" => Ok(None),
             "false" => Ok(Some(Timing::Unused)),
             "lower" => Ok(Some(Timing::Lower)),

@@ -1,4 +1,4 @@
-//! The values of `init.yml`. A case takes any key that it lacks from its batch, and that from the top.
+//! Finding one's way in a value, with faults that name their keys.
 
 use serde_json::Value;
 
@@ -47,10 +47,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn must_be(&self, kind: Text) -> Text {
-        match self.key.as_str() {
-            "" => say::key_must_be(super::SETTINGS, kind),
-            key => say::key_must_be(key, kind),
-        }
+        say::key_must_be(&self.key, kind)
     }
 
     pub fn unsupported(&self) -> Text {
@@ -84,7 +81,7 @@ impl<'a> Node<'a> {
         name.ok_or_else(|| self.must_be(say::kind_file_name()))
     }
 
-    /// DMOJ reads YAML 1.1, which has more words for true and false.
+    /// Python's tools read YAML 1.1, which has more words for true and false.
     pub fn boolean(&self) -> Result<bool> {
         let Value::String(word) = self.value else {
             return Ok(self.is_set());
@@ -132,32 +129,5 @@ impl<'a> Node<'a> {
         let entries = entries.ok_or_else(|| self.must_be(say::kind_map()))?;
         let entry = |(name, value): (&'a String, _)| (name.as_str(), self.child(name, value));
         Ok(entries.iter().map(entry).collect())
-    }
-}
-
-/// A case or a batch, and the maps around it. The innermost is last.
-#[derive(Clone)]
-pub struct Scope<'a>(Vec<Node<'a>>);
-
-impl<'a> Scope<'a> {
-    pub fn top(node: &Node<'a>) -> Self {
-        Self(vec![node.clone()])
-    }
-
-    pub fn inner(&self, node: &Node<'a>) -> Self {
-        Self([&self.0[..], std::slice::from_ref(node)].concat())
-    }
-
-    /// The innermost value of a key. A null there hides those further out.
-    pub fn get(&self, name: &str) -> Option<Node<'a>> {
-        let mut outwards = self.0.iter().rev();
-        outwards
-            .find(|node| node.value.get(name).is_some())?
-            .get(name)
-    }
-
-    /// The same, but only a value that Python would take as true.
-    pub fn get_set(&self, name: &str) -> Option<Node<'a>> {
-        self.get(name).filter(Node::is_set)
     }
 }
