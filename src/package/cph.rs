@@ -17,7 +17,7 @@ const LARGEST_FILE: Size = Size::mib(256);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Problem {
+struct ProbFile {
     name: Option<String>,
     tests: Vec<Test>,
     /// The time limit is in milliseconds.
@@ -90,7 +90,7 @@ fn was_saved_for(path: &Path, solution: &Path) -> bool {
     parse(path).is_ok_and(|problem| problem.src_path.as_deref() == Some(solution))
 }
 
-fn parse(path: &Path) -> Result<Problem> {
+fn parse(path: &Path) -> Result<ProbFile> {
     let text = decode::text(&decode::read_file(path, LARGEST_FILE)?);
     serde_json::from_str(&text)
         .map_err(|error| say::cph_unreadable(clip(&error.to_string(), 200)))
@@ -106,7 +106,7 @@ pub fn read(path: &Path) -> Result<Package> {
     Ok(package)
 }
 
-impl Problem {
+impl ProbFile {
     fn fill(self, package: &mut Package) -> Result<()> {
         let checker = self.custom_checker_path.unwrap_or_default();
         if !checker.trim().is_empty() {

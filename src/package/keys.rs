@@ -15,9 +15,9 @@ const MOST_WARNINGS: usize = 10;
 #[derive(Default)]
 pub struct UnreadKeys(Vec<String>);
 
-impl From<Vec<String>> for UnreadKeys {
-    fn from(keys: Vec<String>) -> Self {
-        Self(keys)
+impl FromIterator<String> for UnreadKeys {
+    fn from_iter<I: IntoIterator<Item = String>>(keys: I) -> Self {
+        Self(Vec::from_iter(keys))
     }
 }
 
@@ -30,12 +30,11 @@ impl UnreadKeys {
         serde_ignored::deserialize(deserializer, |path| self.0.push(parts(&path).join(".")))
     }
 
-    /// A warning for each key but the `harmless` ones, which do not bear on judging. A `*` in those
-    /// stands for any one part of a path.
+    /// A warning for each key but the `harmless` ones, which do not bear on judging.
     pub fn warnings(mut self, file: &Path, harmless: &[&str]) -> Vec<Text> {
         self.0.sort();
         self.0.dedup();
-        let is_unknown = |key: &&String| !harmless.iter().any(|pattern| fits(pattern, key));
+        let is_unknown = |key: &&String| !harmless.contains(&key.as_str());
         let unknown = self.0.iter().filter(is_unknown).take(MOST_WARNINGS);
         unknown.map(|key| unknown_key(file, key)).collect()
     }
@@ -55,10 +54,4 @@ fn parts(path: &serde_ignored::Path) -> Vec<String> {
         | NewtypeStruct { parent }
         | NewtypeVariant { parent } => parts(parent),
     }
-}
-
-fn fits(pattern: &str, key: &str) -> bool {
-    let mut pairs = pattern.split('.').zip(key.split('.'));
-    pattern.split('.').count() == key.split('.').count()
-        && pairs.all(|(wanted, part)| wanted == "*" || wanted == part)
 }

@@ -59,7 +59,7 @@ fn has_backup_name(path: &Path) -> bool {
         || (name.starts_with('#') && name.ends_with('#'))
 }
 
-fn is_leftover(path: &Path) -> bool {
+pub fn is_leftover(path: &Path) -> bool {
     let extension = files::extension_of(path);
     has_backup_name(path)
         || BUILD_FILES.contains(&extension.as_str())

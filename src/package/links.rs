@@ -29,37 +29,16 @@ pub fn stated(root: &Path, path: &str) -> Result<PathBuf> {
 /// Refuses a package with any link that leads out of it. With `allow_loops`, a link to a folder
 /// above the package is allowed, because the search for cases warns of it and does not follow it.
 pub fn check(root: &Path, allow_loops: bool) -> Result<()> {
-    let real_root = root.canonicalize().at(root)?;
-    check_with(root, &|target| {
-        if allow_loops && real_root.starts_with(target) {
-            Outside::NotFollowed
-        } else {
-            Outside::Refused
-        }
-    })
+    check_sharing(root, allow_loops, &|_| false)
 }
 
-/// Refuses a package with any link that leads out of it, unless to a path that `is_shared`. All
-/// that lies in a shared folder must be shared too, and that folder must not hold the package.
-pub fn check_sharing(root: &Path, is_shared: &dyn Fn(&Path) -> bool) -> Result<()> {
-    let real_root = root.canonicalize().at(root)?;
-    check_with(root, &|target| {
-        if !real_root.starts_with(target) && is_shared(target) {
-            Outside::Followed
-        } else {
-            Outside::Refused
-        }
-    })
-}
-
-/// What becomes of a path outside a package that a link leads to.
-enum Outside {
-    Followed,
-    NotFollowed,
-    Refused,
-}
-
-fn check_with(root: &Path, outside: &dyn Fn(&Path) -> Outside) -> Result<()> {
+/// The same, but a link may lead to a path that `is_shared`. All that lies in a shared folder must
+/// be shared too, and that folder must not hold the package.
+pub fn check_sharing(
+    root: &Path,
+    allow_loops: bool,
+    is_shared: &dyn Fn(&Path) -> bool,
+) -> Result<()> {
     let real_root = root.canonicalize().at(root)?;
     // Each folder goes with the path by which the package reaches it.
     let mut pending = vec![(real_root.clone(), PathBuf::new())];
@@ -79,10 +58,12 @@ fn check_with(root: &Path, outside: &dyn Fn(&Path) -> Outside) -> Result<()> {
             };
             let name = folder_name.join(entry.file_name());
             if !target.starts_with(&real_root) {
-                match outside(&target) {
-                    Outside::Followed => {}
-                    Outside::NotFollowed => continue,
-                    Outside::Refused => return Err(say::leads_outside(name.display())).at(root),
+                let is_above = real_root.starts_with(&target);
+                if is_above && allow_loops {
+                    continue;
+                }
+                if is_above || !is_shared(&target) {
+                    return Err(say::leads_outside(name.display())).at(root);
                 }
             }
             if entry.file_type().is_ok_and(|kind| !kind.is_file()) {

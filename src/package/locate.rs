@@ -3,109 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use super::cases::{self, Scheme};
-use super::course::{self, CasesFile};
+use super::course::CasesFile;
+use super::formats::Format;
 use super::modules::Modules;
 use super::staging::Staging;
-use super::{boca, cms, dmoj, kattis, library_checker, links, misnamed, own, polygon, unread};
+use super::{links, misnamed, own};
 use crate::base::archive;
 use crate::base::files::{self, Scratch};
 use crate::base::model::{Case, Package};
 use crate::base::paths::{At, shown};
-use crate::base::words::{Result, quoted, say};
+use crate::base::words::{Result, Text, quoted, say, some_names};
 
 const MOST_NESTED: usize = 3;
 
 /// How many folders down a contest may keep its problems.
 const CONTEST_DEPTH: usize = 4;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Format {
-    Own,
-    Kattis,
-    Polygon,
-    Boca,
-    Cms,
-    Dmoj,
-    LibraryChecker,
-    /// One file holds all the cases, as courses keep them.
-    Course,
-    /// The settings are for a judge that juiz does not read.
-    Unread,
-}
-
-impl Format {
-    pub fn of(folder: &Path) -> Option<Self> {
-        if own::has_settings(folder) {
-            Some(Self::Own)
-        } else if kattis::has_settings(folder) {
-            Some(Self::Kattis)
-        } else if polygon::is_in(folder) {
-            Some(Self::Polygon)
-        } else if cms::is_in(folder) {
-            Some(Self::Cms)
-        } else if dmoj::is_in(folder) {
-            Some(Self::Dmoj)
-        } else if library_checker::is_in(folder) {
-            Some(Self::LibraryChecker)
-        } else if boca::is_in(folder) {
-            Some(Self::Boca)
-        } else if kattis::has_data(folder) {
-            Some(Self::Kattis)
-        } else if course::is_in(folder) {
-            Some(Self::Course)
-        } else {
-            unread::is_in(folder).then_some(Self::Unread)
-        }
-    }
-
-    fn read(self, root: &Path, modules: &Modules, staging: &mut Staging) -> Result<Package> {
-        let name = name_of(root);
-        if matches!(self, Self::Own | Self::Course)
-            && let Some(file) = CasesFile::in_folder(root)?
-        {
-            return own::of_course(&name, &file, root, modules);
-        }
-        // A Kattis package may link to other parts of its contest, so its reader checks the links.
-        if self != Self::Kattis {
-            links::check(root, false)?;
-        }
-        match self {
-            Self::Cms => cms::read(&name, root),
-            Self::Dmoj => dmoj::read(&name, root, staging),
-            Self::LibraryChecker => library_checker::read(&name, root, staging),
-            Self::Kattis => kattis::read(&name, root),
-            Self::Polygon => polygon::read(&name, root),
-            Self::Boca => boca::read(&name, root),
-            Self::Unread => unread::refuse(root),
-            Self::Own | Self::Course => read_own(&name, root, modules),
-        }
-    }
-}
-
-fn read_own(name: &str, root: &Path, modules: &Modules) -> Result<Package> {
-    let mut package = own::plain(name, root, own::cases_in(root)?);
-    if package.cases.is_empty()
-        && let Some(store) = store_in_workspace(name, root)?
-    {
-        links::check(&store, true)?;
-        if let Some(file) = CasesFile::in_folder(&store)? {
-            return own::of_course(name, &file, root, modules);
-        }
-        package = own::plain(name, &store, cases::find(&store, Scheme::Any, |_| true)?);
-    }
-    own::define(package, root, modules)
-}
-
-/// Somebody else's workspace keeps the cases of `problems/<name>` in `cases/<name>`.
-fn store_in_workspace(name: &str, root: &Path) -> Result<Option<PathBuf>> {
-    let real = root.canonicalize().at(root)?;
-    let workspace = real
-        .parent()
-        .filter(|above| above.ends_with("problems"))
-        .and_then(Path::parent);
-    let store = workspace.map(|workspace| workspace.join("cases").join(name));
-    Ok(store.filter(|store| store.is_dir()))
-}
 
 fn name_of(folder: &Path) -> String {
     files::name_of(&folder.canonicalize().unwrap_or_else(|_| folder.to_owned()))
@@ -158,7 +70,7 @@ impl<'a> Locator<'a> {
 
     /// Reads a folder whose format is known.
     pub fn package(&mut self, format: Format, root: &Path) -> Result<Package> {
-        format.read(root, self.modules, &mut self.staging)
+        format.read(&name_of(root), root, self.modules, &mut self.staging)
     }
 
     fn folder(&mut self, root: &Path) -> Packages {
@@ -331,12 +243,8 @@ fn subtask_folders(cases: &[Case]) -> Vec<&str> {
     }
 }
 
-fn listed(paths: &[PathBuf]) -> String {
-    let mut words: Vec<_> = paths
-        .iter()
-        .take(30)
-        .map(|path| quoted(&shown(path)))
-        .collect();
-    words.extend((paths.len() > words.len()).then(|| "…".to_owned()));
-    words.join(", ")
+/// Some paths, as a command must be given them.
+pub fn listed(paths: &[PathBuf]) -> Text {
+    let words = paths.iter().map(|path| quoted(&shown(path)));
+    some_names(&Vec::from_iter(words), 30)
 }

@@ -8,6 +8,8 @@ mod cms;
 mod course;
 mod cph;
 mod dmoj;
+mod formats;
+mod ini;
 mod interactive;
 mod kattis;
 mod keys;
@@ -23,27 +25,29 @@ mod polygon;
 mod programs;
 pub mod protocols;
 mod scaffold;
-mod settings;
+
 mod staging;
 #[cfg(test)]
 mod tests;
+mod text;
 mod toml_text;
-mod unread;
+mod unsupported;
 mod workspace;
 mod yaml;
 
 pub use boca::exported::HEADER as BOCA_EXPORT_HEADER;
 pub use course::CasesFile;
 pub use modules::Modules;
-pub use own::of_module;
+pub use own::{SOURCE_COMMENT, of_module};
 pub use own_files::files_of;
 pub use protocols::TESTLIB;
 pub use scaffold::{ProblemKind, scaffold};
-pub use settings::SOURCE_COMMENT;
+
 pub use workspace::Workspace;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use crate::base::model::{Content, Example, Package, Rule, Source};
 use crate::base::words::{Locale, Result, clip, say};
 
 /// The locale that a code such as `pt-BR` or a word such as `english` stands for.
@@ -55,13 +59,26 @@ fn locale_of(language: &str) -> Option<Locale> {
     }
 }
 
-/// The value of `key` in a file of `key=value` lines.
-fn ini_value<'a>(text: &'a str, key: &str) -> Option<&'a str> {
-    let (_, value) = text
-        .lines()
-        .filter_map(|line| line.split_once('='))
-        .find(|(k, _)| k.trim() == key)?;
-    Some(value.trim().trim_matches(['"', '\''])).filter(|value| !value.is_empty())
+/// Makes a file a statement of the package, if it is there.
+fn add_statement(package: &mut Package, locale: Option<Locale>, path: PathBuf) {
+    let statement = path.is_file().then_some((locale, Content::File(path)));
+    package.description.statements.extend(statement);
+}
+
+/// An example that is not timed.
+fn example(source: Source, expected: &str, accepted: bool, rules: Vec<Rule>) -> Example {
+    Example {
+        source,
+        expected: expected.to_owned(),
+        accepted,
+        timed_on: Vec::new(),
+        rules,
+    }
+}
+
+/// The path, if anything is there. A broken link counts, so that reading it reports the fault.
+fn existing<P: AsRef<Path>>(path: P) -> Option<P> {
+    path.as_ref().symlink_metadata().is_ok().then_some(path)
 }
 
 /// The name of a file that a solution reads or writes in its working folder.

@@ -8,9 +8,9 @@ use toml::Spanned;
 use super::keys::UnreadKeys;
 use crate::base::words::{Result, Text, clip, say};
 
-pub struct SettingsText<'a>(pub &'a str);
+pub struct TomlText<'a>(pub &'a str);
 
-impl SettingsText<'_> {
+impl TomlText<'_> {
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         toml::from_str(self.0).map_err(|error| self.explain(&error))
     }

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::cases::{self, Scheme};
 use super::course::{self, CasesFile};
-use super::locate::{Contests, Format, Locator};
+use super::formats::Format;
+use super::locate::{Contests, Locator};
 use super::modules::Modules;
-use super::{cph, own};
+use super::{cases, cph, own};
 use crate::base::archive;
 use crate::base::files::{self, Scratch};
 use crate::base::model::{Package, case_order};
@@ -163,7 +163,7 @@ impl Workspace {
                 .canonicalize()
                 .is_ok_and(|top| top == parent)
         };
-        let foreign = Format::of(&path).is_some_and(|format| format != Format::Own);
+        let foreign = Format::of(&path).is_some() && !own::has_settings(&path);
         (path.is_dir() && !foreign && (is("problems") || is("cases"))).then_some(name)
     }
 
@@ -184,8 +184,7 @@ impl Workspace {
         } else if let Some(format) = Format::of(&store) {
             Some(locator.package(format, &store))
         } else if store.is_dir() {
-            let suite = cases::find(&store, Scheme::Any, |_| true);
-            Some(suite.map(|suite| own::plain(name, &store, suite)))
+            Some(own::stored(name, &store))
         } else {
             None
         }
@@ -201,7 +200,7 @@ impl Workspace {
         let package = if !store.exists() && cases::any_below(root, 3) {
             own::plain(name, root, own::cases_in(root)?)
         } else {
-            own::plain(name, store, cases::find(store, Scheme::Any, |_| true)?)
+            own::stored(name, store)?
         };
         own::define(package, root, &self.modules)
     }

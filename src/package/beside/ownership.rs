@@ -44,7 +44,7 @@ pub fn is_index(name: &str) -> bool {
 }
 
 /// The cases to judge a solution on.
-pub struct Share {
+pub struct OwnCases {
     pub suite: Suite,
     /// Whether some of them are named after the solution.
     pub is_by_name: bool,
@@ -61,7 +61,7 @@ enum Owner {
     Nobody,
 }
 
-pub fn share(solution: &Path, mut suite: Suite) -> Share {
+pub fn select(solution: &Path, mut suite: Suite) -> OwnCases {
     let labels: Vec<_> = suite.cases.iter().map(label).collect();
     let names = Names::around(solution, &labels);
     let owners: Vec<_> = labels.iter().map(|label| names.owner(label)).collect();
@@ -89,7 +89,7 @@ pub fn share(solution: &Path, mut suite: Suite) -> Share {
         suite.warnings.push(warning);
     }
     others.extend(doubtful);
-    Share {
+    OwnCases {
         suite,
         is_by_name,
         others,

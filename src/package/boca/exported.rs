@@ -56,18 +56,18 @@ fn tell_checker_the_names(package: &mut Package) {
     }
 }
 
-struct Settings(String);
+struct Assignments(String);
 
 /// The settings of each script in a folder that has any.
-fn settings_in(folder: &Path) -> impl Iterator<Item = (PathBuf, Settings)> + use<> {
+fn settings_in(folder: &Path) -> impl Iterator<Item = (PathBuf, Assignments)> + use<> {
     children(folder).into_iter().filter_map(|path| {
         let script = decode::text(&decode::read_file(&path, LONGEST_SCRIPT).ok()?);
         let (lines, _) = script.strip_prefix(HEADER)?.split_once("\n\n")?;
-        Some((path, Settings(lines.to_owned())))
+        Some((path, Assignments(lines.to_owned())))
     })
 }
 
-impl Settings {
+impl Assignments {
     fn words(&self, name: &str) -> Vec<String> {
         let mut lines = self.0.lines();
         let value = lines.find_map(|line| line.strip_prefix(name)?.strip_prefix('='));

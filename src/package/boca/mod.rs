@@ -10,11 +10,11 @@ mod shell;
 
 use std::path::{Path, PathBuf};
 
+use super::ini::Ini;
 use super::programs::programs;
-use super::{ini_value, keys, links};
-use crate::base::decode;
+use super::{add_statement, links};
 use crate::base::files::name_of;
-use crate::base::model::{Comparison, Content, ExitStatuses, Mode, Package, Variant, Verdict};
+use crate::base::model::{Comparison, ExitStatuses, Mode, Package, Variant, Verdict};
 use crate::base::paths::At;
 use crate::base::words::{Result, say};
 
@@ -22,7 +22,6 @@ use crate::base::words::{Result, say};
 const USUAL_NAMES: [&str; 9] = ["c", "cpp", "cc", "java", "py3", "py", "py2", "kt", "pas"];
 
 const INFO_KEYS: [&str; 3] = ["basename", "fullname", "descfile"];
-const MOST_UNKNOWN_KEYS: usize = 10;
 
 /// No contest has this many languages, and each has scripts to be read.
 const MOST_LANGUAGES: usize = 100;
@@ -47,43 +46,16 @@ pub fn read(name: &str, root: &Path) -> Result<Package> {
 
 fn read_info(root: &Path, package: &mut Package) -> Result<()> {
     let path = root.join("description/problem.info");
-    if !path.exists() {
-        return Ok(());
-    }
-    let info = decode::read_text(&path)?;
-    if let Some(name) = ini_value(&info, "basename") {
+    let info = Ini::read(&path, &INFO_KEYS, &mut package.warnings)?;
+    if let Some(name) = info.get("basename") {
         name.clone_into(&mut package.name);
     }
-    let description = &mut package.description;
-    description.title = title_in(&info);
-    if let Some(file) = ini_value(&info, "descfile") {
+    package.description.title = info.get("fullname").map(String::from);
+    if let Some(file) = info.get("descfile") {
         let statement = links::stated(root, &format!("description/{file}")).at(&path)?;
-        if statement.is_file() {
-            description
-                .statements
-                .push((None, Content::File(statement)));
-        }
+        add_statement(package, None, statement);
     }
-    let unknown = info
-        .lines()
-        .filter_map(|line| Some(line.split_once('=')?.0.trim()))
-        .filter(|key| !key.starts_with([';', '#']) && !INFO_KEYS.contains(key))
-        .take(MOST_UNKNOWN_KEYS);
-    let warnings = unknown.map(|key| keys::unknown_key(&path, key));
-    package.warnings.extend(warnings);
     Ok(())
-}
-
-/// PHP reads the file, and between double quotes it takes `\\`, `\"` and `\$` for one character.
-fn title_in(info: &str) -> Option<String> {
-    let quoted = |line: &'_ str| {
-        let title = line.strip_prefix("fullname=\"")?.strip_suffix('"')?;
-        let pieces = title.split(r"\\");
-        let plain = pieces.map(|piece| piece.replace("\\\"", "\"").replace(r"\$", "$"));
-        Some(plain.collect::<Vec<_>>().join("\\"))
-    };
-    let title = ini_value(info, "fullname")?;
-    info.lines().find_map(quoted).or(Some(title.to_owned()))
 }
 
 /// A script is named by whatever extension the contest gave its language. The judge knows languages

@@ -29,18 +29,9 @@ pub struct FoundFile {
 }
 
 impl FoundFile {
-    pub fn regular(path: &Path) -> Self {
-        Self {
-            path: path.into(),
-            is_regular: true,
-        }
-    }
-
-    pub fn irregular(path: &Path) -> Self {
-        Self {
-            path: path.into(),
-            is_regular: false,
-        }
+    pub fn new(path: &Path, is_regular: bool) -> Self {
+        let path = path.into();
+        Self { path, is_regular }
     }
 
     pub fn path_below(&self, root: &Path) -> &[u8] {

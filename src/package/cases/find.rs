@@ -76,7 +76,11 @@ impl Search<'_> {
                         walk.skip_current_dir();
                     }
                 }
-                Ok(file) => self.add_file(&file),
+                Ok(file) if files::is_hidden(file.file_name()) => {}
+                Ok(file) => {
+                    let is_regular = file.file_type().is_file();
+                    self.found.push(FoundFile::new(file.path(), is_regular));
+                }
                 Err(error) => self.add_unreadable(&error),
             }
         }
@@ -113,17 +117,6 @@ impl Search<'_> {
         !holds_data
     }
 
-    fn add_file(&mut self, file: &DirEntry) {
-        if files::is_hidden(file.file_name()) {
-            return;
-        }
-        self.found.push(if file.file_type().is_file() {
-            FoundFile::regular(file.path())
-        } else {
-            FoundFile::irregular(file.path())
-        });
-    }
-
     fn add_unreadable(&mut self, error: &walkdir::Error) {
         let path = error.path().unwrap_or(self.root);
         let relative = path.strip_prefix(self.root).unwrap_or(path);
@@ -139,7 +132,7 @@ impl Search<'_> {
             case.fault = Some(say::unreadable_folder(shown(path)));
             self.suite.cases.push(case);
         } else {
-            self.found.push(FoundFile::irregular(path));
+            self.found.push(FoundFile::new(path, false));
         }
     }
 }
@@ -157,7 +150,10 @@ pub fn embedded(problem: &str) -> Suite {
     let bytes: HashMap<_, _> = crate::problems::embedded::below(&format!("cases/{problem}"))
         .map(|(path, bytes)| (Path::new(path), bytes))
         .collect();
-    let found = bytes.keys().map(|path| FoundFile::regular(path)).collect();
+    let found = bytes
+        .keys()
+        .map(|path| FoundFile::new(path, true))
+        .collect();
     let content = |path: &Path| Content::Embedded(bytes[path]);
     pair(Path::new(""), found, Scheme::Any, content, Suite::default())
 }

@@ -3,35 +3,16 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use super::numbering::{codename, input_path, output_path};
 use super::plan::Plan;
-use super::settings::{Dialect, Task};
-use super::{examples, listing};
+use super::settings::Task;
+use super::{Dialect, examples, listing};
 use crate::base::files::{children, name_of};
 use crate::base::model::{Case, Content};
 use crate::base::paths::{At, shown};
 use crate::base::words::{Result, Text, say};
 
 const TASK_MAKER: &str = "task-maker-rust";
-
-/// What CMS calls a case.
-pub fn codename(number: usize) -> String {
-    format!("{number:03}")
-}
-
-fn input_path(number: usize) -> String {
-    format!("input/input{number}.txt")
-}
-
-fn output_path(number: usize) -> String {
-    format!("output/output{number}.txt")
-}
-
-/// How many inputs there are before the first number that has none.
-pub fn count_inputs(root: &Path) -> usize {
-    (0..)
-        .take_while(|number| root.join(input_path(*number)).exists())
-        .count()
-}
 
 /// A case that is in several subtasks is a case of each. One that is in none is in no group.
 pub fn read(task: &Task, plan: &Plan, warnings: &mut Vec<Text>) -> Result<Vec<Case>> {

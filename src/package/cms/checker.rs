@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::plan::{Plan, ScoreType};
-use super::programs::{files_called, is_source};
 use super::settings::Task;
+use super::sources::{files_called, is_source};
 use crate::base::files::name_of;
 use crate::base::model::{Protocol, Source, Tool};
 use crate::base::paths::{At, shown};
@@ -36,7 +36,7 @@ pub fn misplaced(root: &Path) -> Option<Text> {
     let [(check, checker), (cor, correttore)] = PLACES;
     let mut found = [(check, correttore), (cor, checker)]
         .into_iter()
-        .flat_map(|(folder, name)| files_called(&root.join(folder), name).collect::<Vec<_>>());
+        .flat_map(|(folder, name)| files_called(&root.join(folder), name));
     Some(say::cms_checker_misplaced(shown(&found.next()?)))
 }
 
@@ -56,9 +56,8 @@ fn program(root: &Path) -> Result<Option<PathBuf>> {
     for (folder, name) in PLACES {
         let folder = root.join(folder);
         let bare = folder.join(name);
-        let mut sources: Vec<_> = files_called(&folder, name)
-            .filter(|path| is_source(path))
-            .collect();
+        let mut sources = files_called(&folder, name);
+        sources.retain(|path| is_source(path));
         if sources.contains(&bare) || (sources.len() != 1 && bare.is_file()) {
             return Ok(Some(bare));
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use globset::Glob;
 
 use super::plan::Plan;
-use super::programs::{GRADER_NAMES, SOLUTIONS, is_source};
+use super::sources::{GRADER_NAMES, SOLUTIONS, is_source};
 use crate::base::decode;
 use crate::base::files::{children, stem_of};
 use crate::base::model::Requirement::{self, NotPartlyRight, PartlyRight, Permitted, Required};
@@ -14,6 +14,7 @@ use crate::base::model::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
 use crate::base::model::{Example, Rule, Source};
 use crate::base::paths::shown;
 use crate::base::words::{Text, clip, say};
+use crate::package::example;
 
 const OFFICIAL_NAMES: [&str; 2] = ["solution", "soluzione"];
 
@@ -32,7 +33,7 @@ pub fn read(root: &Path, plan: &Plan, warnings: &mut Vec<Text>) -> Vec<Example> 
     paths.sort_by_key(|path| !is_official(path));
     paths
         .iter()
-        .map(|path| example(root, path, plan, warnings))
+        .map(|path| example_at(root, path, plan, warnings))
         .collect()
 }
 
@@ -51,7 +52,7 @@ fn is_official(path: &Path) -> bool {
     OFFICIAL_NAMES.contains(&stem_of(path).as_str())
 }
 
-fn example(root: &Path, path: &Path, plan: &Plan, warnings: &mut Vec<Text>) -> Example {
+fn example_at(root: &Path, path: &Path, plan: &Plan, warnings: &mut Vec<Text>) -> Example {
     let accepted = is_official(path);
     let mut rules = Vec::new();
     let mut results = BTreeSet::new();
@@ -75,13 +76,8 @@ fn example(root: &Path, path: &Path, plan: &Plan, warnings: &mut Vec<Text>) -> E
         rules.extend(found);
     }
     warnings.extend(faults.into_iter().take(3));
-    Example {
-        source: Source::within(root, path),
-        expected: Vec::from_iter(results).join(", "),
-        accepted,
-        timed_on: Vec::new(),
-        rules,
-    }
+    let expected = Vec::from_iter(results).join(", ");
+    example(Source::within(root, path), &expected, accepted, rules)
 }
 
 /// Each result that a source expects, with a pattern for the subtasks in which it expects it.

@@ -3,13 +3,13 @@
 mod cases;
 mod checker;
 mod examples;
-mod gen_lines;
-mod gen_toml;
+
 mod listing;
+mod numbering;
 mod parameters;
 mod plan;
-mod programs;
 mod settings;
+mod sources;
 
 use std::path::Path;
 
@@ -34,11 +34,18 @@ const COMPILER_FLAGS: [(&str, &str); 5] = [
 /// The kinds of statement, from the one that reads best in a terminal.
 const STATEMENT_EXTENSIONS: [&str; 4] = ["md", "tex", "typ", "pdf"];
 
+/// The tool whose defaults hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    Cms,
+    TaskMaker,
+}
+
 pub fn read(name: &str, root: &Path) -> Result<Package> {
     let mut package = Package::new(name, root);
     let task = Task::read(name, root, &mut package.warnings)?;
     task.refuse_other_types()?;
-    programs::refuse_other_types(root)?;
+    sources::refuse_other_types(root)?;
 
     package.description.title.clone_from(&task.settings.title);
     add_statements(&task, &mut package);
@@ -54,7 +61,7 @@ pub fn read(name: &str, root: &Path) -> Result<Package> {
         None => package.warnings.extend(checker::misplaced(root)),
     }
 
-    package.extras.includes = programs::graders(root, &task.name);
+    package.extras.includes = sources::graders(root, &task.name);
     for (language, flag) in COMPILER_FLAGS {
         let flags = &mut package.extras.flags;
         flags.insert(language.to_owned(), vec![flag.to_owned()]);

@@ -7,8 +7,8 @@ use regex_automata::meta::Regex;
 use regex_automata::{Anchored, Input};
 use serde_json::Value;
 
-use super::cases::codename;
 use super::listing::{Subtask, check_case_count, check_points, check_subtask_count};
+use super::numbering::codename;
 use crate::base::words::{Result, clip, say};
 
 /// The number of each case by its name. CMS takes cases in this order, so 1000 comes before 101.

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use super::listing::{self, Listing, Subtask, check_case_count, check_points};
-use super::settings::{Dialect, Task};
-use super::{cases, parameters};
+use super::settings::Task;
+use super::{Dialect, numbering, parameters};
 use crate::base::model::{Accept, Fold, Group};
 use crate::base::paths::{At, shown};
 use crate::base::words::{Result, Text, clip, say};
@@ -174,7 +174,7 @@ fn stated_case_count(task: &Task) -> Result<usize> {
     let count = task
         .settings
         .n_input
-        .unwrap_or_else(|| cases::count_inputs(task.root));
+        .unwrap_or_else(|| numbering::count_inputs(task.root));
     task.in_key("n_input", check_case_count(count))
 }
 

@@ -7,14 +7,14 @@ use serde::de::{Error, Unexpected};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use super::listing;
+use super::{Dialect, listing};
 use crate::base::decode;
 use crate::base::files::{extension_of, name_of};
 use crate::base::model::{Limits, NamedFiles, Size};
 use crate::base::paths::{At, shown};
 use crate::base::words::{Result, Text, clip, say};
 use crate::package::file_name;
-use crate::package::toml_text::SettingsText;
+use crate::package::toml_text::TomlText;
 use crate::package::yaml::{self, Words};
 
 const TASK_YAML: &str = "task.yaml";
@@ -76,16 +76,9 @@ const HARMLESS_KEYS: [&str; 31] = [
     "version",
 ];
 
-/// The tool whose defaults hold.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Dialect {
-    Cms,
-    TaskMaker,
-}
-
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Settings {
+pub struct TaskKeys {
     name: Option<String>,
     pub title: Option<String>,
     pub primary_language: Option<String>,
@@ -136,7 +129,7 @@ pub struct Task<'a> {
     pub dialect: Dialect,
     /// The name that a solution's file is given.
     pub name: String,
-    pub settings: Settings,
+    pub settings: TaskKeys,
 }
 
 pub fn is_in(folder: &Path) -> bool {
@@ -179,8 +172,8 @@ fn file_in_contest(root: &Path) -> Option<PathBuf> {
 impl<'a> Task<'a> {
     pub fn read(folder_name: &str, root: &'a Path, warnings: &mut Vec<Text>) -> Result<Self> {
         let (file, dialect) = settings_file(root).ok_or_else(say::not_found).at(root)?;
-        let (mut settings, unread): (Settings, _) = if extension_of(&file) == "toml" {
-            SettingsText(&decode::read_text(&file)?)
+        let (mut settings, unread): (TaskKeys, _) = if extension_of(&file) == "toml" {
+            TomlText(&decode::read_text(&file)?)
                 .parse_with_unread()
                 .at(&file)?
         } else {

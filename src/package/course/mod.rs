@@ -10,7 +10,7 @@ mod vpl;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{cases, links};
+use super::{add_statement, cases, links};
 use crate::base::model::{Case, CaseOptions, Content, Package};
 use crate::base::paths::{At, shown};
 use crate::base::words::{Result, Text, clip, quoted, say};
@@ -126,10 +126,10 @@ impl CasesFile {
 
     /// Makes `README.md` the statement, unless the package has one.
     pub fn add_statement(&self, package: &mut Package) -> Result<()> {
-        let statements = &mut package.description.statements;
-        if statements.is_empty() {
-            let readme = self.beside("README.md")?;
-            statements.extend(readme.map(|path| (None, Content::File(path))));
+        if package.description.statements.is_empty()
+            && let Some(readme) = self.beside("README.md")?
+        {
+            add_statement(package, None, readme);
         }
         Ok(())
     }

@@ -10,8 +10,9 @@ use super::saved_text::SavedText;
 use super::{CasesFile, check_count};
 use crate::base::model::{Case, Comparison, Content, Mode, Package};
 use crate::base::paths::{At, shown};
-use crate::base::words::{Result, Text, clip, say};
+use crate::base::words::{Result, clip, say};
 use crate::base::{files, paths};
+use crate::package::toml_text::TomlText;
 
 const MOST_LOADS: usize = 16;
 
@@ -127,7 +128,7 @@ impl Loader {
         }
         self.loaded.push(real);
         let saved = SavedText::read(path)?;
-        let document = parse(saved.as_str()).at(path)?;
+        let document: Document = TomlText(saved.as_str()).parse().at(path)?;
         let mut tests = match &document.load {
             Some(other) => self.load_from(path, other).at(path)?,
             None => Vec::new(),
@@ -146,22 +147,4 @@ impl Loader {
         }
         self.load(&target)
     }
-}
-
-fn parse(text: &str) -> Result<Document> {
-    toml::from_str(text).map_err(|error| explain(text, &error))
-}
-
-fn explain(text: &str, error: &toml::de::Error) -> Text {
-    let before = text.bytes().take(error.span().unwrap_or_default().start);
-    let index = before.filter(|byte| *byte == b'\n').count();
-    let line = text.lines().nth(index).unwrap_or_default();
-    let fault = if line.contains(['“', '”', '‘', '’']) {
-        say::curly_quotes()
-    } else if line.contains('\u{a0}') {
-        say::no_break_space()
-    } else {
-        say::bad_setting(clip(line.trim(), 80), clip(error.message(), 300))
-    };
-    say::at_line(index + 1, fault)
 }

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::checkers::Checker;
-use super::data::Data;
-use super::layout::Slot;
-use super::programs::{self, Called};
-use super::rule::Rule;
+use super::data::DataFiles;
+use super::layout::ListedCase;
+use super::rule::StandardCheck;
+use super::tools::{self, ToolCall};
 use crate::base::blob::Blob;
 use crate::base::model::{
     Case, CaseOptions, Content, Interactor, Package, Size, Unbuffered, Validator,
@@ -23,14 +23,14 @@ const USUAL_OUTPUT_LIMIT: Size = Size::mib(24);
 
 /// What decides a case.
 #[derive(Clone)]
-enum Decider {
+enum Grading {
     Standard(Arc<Checker>),
     /// The package's checker or interactor, with these arguments.
     Program(Vec<String>),
 }
 
-pub struct CaseReader<'r, 'a, 's> {
-    data: &'r mut Data<'a, 's>,
+pub struct CaseBuilder<'r, 'a, 's> {
+    data: &'r mut DataFiles<'a, 's>,
     package: &'r mut Package,
     validator: Option<Node<'r>>,
     /// The interactor's arguments, if there is one. It decides every case.
@@ -39,14 +39,14 @@ pub struct CaseReader<'r, 'a, 's> {
     /// The settings of the one bridged checker that the problem may have, and its arguments.
     bridged: Option<(&'r Value, Vec<String>)>,
     /// The checkers that were read, by their keys, since many cases inherit one.
-    deciders: HashMap<String, Decider>,
+    gradings: HashMap<String, Grading>,
 }
 
-impl<'r, 'a, 's> CaseReader<'r, 'a, 's> {
+impl<'r, 'a, 's> CaseBuilder<'r, 'a, 's> {
     /// Also gives the package the interactor and the validator that all its cases share.
     pub fn new(
         top: &Node<'r>,
-        data: &'r mut Data<'a, 's>,
+        data: &'r mut DataFiles<'a, 's>,
         package: &'r mut Package,
     ) -> Result<Self> {
         let tools = &mut package.tools;
@@ -54,8 +54,8 @@ impl<'r, 'a, 's> CaseReader<'r, 'a, 's> {
         let mut unbuffered = Unbuffered::default();
         // DMOJ takes no notice of an interactor beside a signature grader.
         if let (Some(settings), None) = (top.get("interactive"), top.get("signature_grader")) {
-            let Called { tool, arguments } = programs::interactor(&settings, data)?;
-            programs::raise_limits(&settings, &mut tools.limits)?;
+            let ToolCall { tool, arguments } = tools::interactor(&settings, data)?;
+            tools::raise_limits(&settings, &mut tools.limits)?;
             tools.interactor = Some(Interactor::Program(tool));
             interaction = Some(arguments);
             unbuffered = Unbuffered {
@@ -65,8 +65,8 @@ impl<'r, 'a, 's> CaseReader<'r, 'a, 's> {
         }
         let validator = top.get("validator");
         if let Some(settings) = &validator {
-            let tool = programs::validator(settings, data)?;
-            programs::raise_limits(settings, &mut tools.limits)?;
+            let tool = tools::validator(settings, data)?;
+            tools::raise_limits(settings, &mut tools.limits)?;
             tools.validators.push(Validator::Program(tool));
         }
         Ok(Self {
@@ -76,12 +76,12 @@ impl<'r, 'a, 's> CaseReader<'r, 'a, 's> {
             interaction,
             unbuffered,
             bridged: None,
-            deciders: HashMap::new(),
+            gradings: HashMap::new(),
         })
     }
 
-    pub fn add(&mut self, slot: &Slot<'r>) -> Result<()> {
-        let settings = &slot.settings;
+    pub fn add(&mut self, listed: &ListedCase<'r>) -> Result<()> {
+        let settings = &listed.settings;
         let file = |key| {
             settings
                 .get_set(key)
@@ -98,20 +98,20 @@ impl<'r, 'a, 's> CaseReader<'r, 'a, 's> {
             .get("binary_data")
             .map_or(Ok(false), |node| node.boolean())?;
         let mut options = CaseOptions {
-            points: Some(slot.points),
+            points: Some(listed.points),
             unbuffered: self.unbuffered,
             ..CaseOptions::default()
         };
         let mut given_to_programs = vec![&mut input];
-        match self.decider(slot)? {
-            Decider::Standard(checker) => {
-                options.expectation = Some(Arc::new(Rule {
+        match self.grading(listed)? {
+            Grading::Standard(checker) => {
+                options.expectation = Some(Arc::new(StandardCheck {
                     checker,
                     is_binary,
-                    failure_stops_others: slot.failure_stops_others,
+                    failure_stops_others: listed.failure_stops_others,
                 }));
             }
-            Decider::Program(arguments) => {
+            Grading::Program(arguments) => {
                 options.checker_arguments = arguments;
                 given_to_programs.push(&mut answer);
             }
@@ -127,39 +127,39 @@ impl<'r, 'a, 's> CaseReader<'r, 'a, 's> {
             [input, answer].map(|path| path.map_or(Content::Embedded(b""), Content::File));
         if let Some(validator) = &self.validator {
             let position = self.package.cases.len();
-            let arguments = programs::validator_arguments(validator, slot.batch, position)?;
+            let arguments = tools::validator_arguments(validator, listed.batch, position)?;
             options.validator_arguments.insert(String::new(), arguments);
         }
         if let Some(links) = settings.get_set("symlinks") {
             options.files = Some(self.copies_of_input(&links, &input)?);
         }
-        self.limit_output(slot)?;
+        self.limit_output(listed)?;
         self.package.cases.push(Case {
             options: Some(Arc::new(options)),
-            ..Case::new(slot.name.clone(), input, Some(answer))
+            ..Case::new(listed.name.clone(), input, Some(answer))
         });
         Ok(())
     }
 
-    fn decider(&mut self, slot: &Slot<'r>) -> Result<Decider> {
+    fn grading(&mut self, listed: &ListedCase<'r>) -> Result<Grading> {
         if let Some(arguments) = &self.interaction {
-            return Ok(Decider::Program(arguments.clone()));
+            return Ok(Grading::Program(arguments.clone()));
         }
-        let Some(checker) = slot.settings.get_set("checker") else {
-            return Ok(Decider::Standard(Arc::new(Checker::Standard)));
+        let Some(checker) = listed.settings.get_set("checker") else {
+            return Ok(Grading::Standard(Arc::new(Checker::Standard)));
         };
-        if let Some(known) = self.deciders.get(&checker.key) {
+        if let Some(known) = self.gradings.get(&checker.key) {
             return Ok(known.clone());
         }
         let name = checker.get("name").unwrap_or(checker.clone());
-        let decider = if name.text()? == "bridged" {
-            Decider::Program(self.bridged(&checker.required("args")?)?)
+        let grading = if name.text()? == "bridged" {
+            Grading::Program(self.bridged(&checker.required("args")?)?)
         } else {
             let arguments = checker.get("args").unwrap_or(Node::top(&Value::Null));
-            Decider::Standard(Arc::new(Checker::named(&name, &arguments)?))
+            Grading::Standard(Arc::new(Checker::named(&name, &arguments)?))
         };
-        self.deciders.insert(checker.key, decider.clone());
-        Ok(decider)
+        self.gradings.insert(checker.key, grading.clone());
+        Ok(grading)
     }
 
     /// Gives the package its checker, and returns that checker's arguments.
@@ -170,8 +170,8 @@ impl<'r, 'a, 's> CaseReader<'r, 'a, 's> {
                 "checker: bridged",
             ))),
             None => {
-                let Called { tool, arguments } = programs::checker(settings, self.data)?;
-                programs::raise_limits(settings, &mut self.package.tools.limits)?;
+                let ToolCall { tool, arguments } = tools::checker(settings, self.data)?;
+                tools::raise_limits(settings, &mut self.package.tools.limits)?;
                 self.package.tools.checkers.push(tool);
                 self.bridged = Some((settings.value, arguments.clone()));
                 Ok(arguments)
@@ -197,12 +197,12 @@ impl<'r, 'a, 's> CaseReader<'r, 'a, 's> {
     }
 
     /// DMOJ does not limit what a solution says to an interactor.
-    fn limit_output(&mut self, slot: &Slot) -> Result<()> {
+    fn limit_output(&mut self, listed: &ListedCase) -> Result<()> {
         const KEY: &str = "output_limit_length";
         if self.interaction.is_some() {
             return Ok(());
         }
-        let limit = match slot.settings.get(KEY) {
+        let limit = match listed.settings.get(KEY) {
             Some(bytes) => {
                 Size::limit(bytes.quantity()? / 1_048_576.0).map_err(|_| bytes.unsupported())?
             }

@@ -13,7 +13,7 @@ use crate::package::links;
 use crate::package::staging::Staging;
 use crate::package::yaml::Node;
 
-pub struct Data<'a, 's> {
+pub struct DataFiles<'a, 's> {
     pub root: &'a Path,
     /// The folder that the archive was unpacked into.
     pub archive: Option<PathBuf>,
@@ -26,7 +26,7 @@ pub struct Data<'a, 's> {
     checked: HashSet<PathBuf>,
 }
 
-impl<'a, 's> Data<'a, 's> {
+impl<'a, 's> DataFiles<'a, 's> {
     pub fn open(root: &'a Path, top: &Node, staging: &'a mut Staging<'s>) -> Result<Self> {
         let mut data = Self {
             root,

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use super::programs::language;
+use super::tools::language;
 use crate::base::model::Verdict::{self, Ac, Ce, Je, Mle, Ole, Re, Tle, Wa};
 use crate::base::model::{Body, Case, Example, Requirement, Rule, Source};
 use crate::base::words::{Result, say};
-use crate::package::links;
 use crate::package::yaml::Node;
+use crate::package::{example, links};
 
 /// Each of the sources of one test gets a copy of its rules.
 const MOST_SOURCES: usize = 100;
@@ -34,13 +34,7 @@ pub fn read(tests: &Node, root: &Path, cases: &[Case]) -> Result<Vec<Example>> {
         for name in names {
             let mut source = source(root, name.text()?)?;
             source.language = test.read("language", Node::text)?.map(language);
-            examples.push(Example {
-                source,
-                expected: expected.to_owned(),
-                accepted,
-                timed_on: Vec::new(),
-                rules: rules.clone(),
-            });
+            examples.push(example(source, expected, accepted, rules.clone()));
         }
     }
     Ok(examples)

@@ -2,9 +2,9 @@
 
 use educe::Educe;
 
-use super::text::{float, lines, words};
 use crate::base::digest::hash_float;
 use crate::base::words::{Result, Text, clip, say};
+use crate::package::text::{float, lines, words};
 
 #[derive(Clone, Copy, Debug, Hash)]
 pub enum ErrorMode {

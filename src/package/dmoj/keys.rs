@@ -62,7 +62,7 @@ const REFUSED: [&str; 3] = ["custom_judge", "communication", "output_only"];
 pub fn check(top: &Node, file: &Path) -> Result<Vec<Text>> {
     let mut unknown = UnknownKeys::default();
     unknown.in_problem(top)?;
-    Ok(UnreadKeys::from(Vec::from_iter(unknown.0)).warnings(file, &[]))
+    Ok(UnreadKeys::from_iter(unknown.0).warnings(file, &[]))
 }
 
 #[derive(Default)]

@@ -8,7 +8,7 @@ use crate::package::yaml::Node;
 const MOST_CASES: usize = 10_000;
 
 /// A case before its files and its checker are read.
-pub struct Slot<'a> {
+pub struct ListedCase<'a> {
     pub name: String,
     pub settings: CaseKeys<'a>,
     pub points: f64,
@@ -20,7 +20,7 @@ pub struct Slot<'a> {
 
 #[derive(Default)]
 pub struct Layout<'a> {
-    pub slots: Vec<Slot<'a>>,
+    pub cases: Vec<ListedCase<'a>>,
     groups: Vec<Group>,
     batches: usize,
     /// How many groups of unbatched cases there are without points, and with them.
@@ -68,7 +68,7 @@ impl<'a> Layout<'a> {
             let settings = settings.inner(case);
             let points = points_of(&settings)?;
             most = most.max(points);
-            self.push(Slot {
+            self.push(ListedCase {
                 name: self.next_name(&name),
                 settings,
                 points,
@@ -104,15 +104,15 @@ impl<'a> Layout<'a> {
     /// Unbatched cases in a row share a group, if all or none of them have points.
     fn add_single(&mut self, settings: CaseKeys<'a>, points: f64) -> Result<()> {
         let is_pretest = points == 0.0;
-        let continues = |last: &Slot| last.batch == 0 && (last.points == 0.0) == is_pretest;
-        let mut group = match self.slots.last() {
+        let continues = |last: &ListedCase| last.batch == 0 && (last.points == 0.0) == is_pretest;
+        let mut group = match self.cases.last() {
             Some(last) if continues(last) => self.groups.pop().unwrap_or_default(),
             _ => self.new_run(points),
         };
         group.max = Some(group.max.unwrap_or(0.0) + points);
         let name = self.next_name(&group.name);
         self.groups.push(group);
-        self.push(Slot {
+        self.push(ListedCase {
             name,
             settings,
             points,
@@ -140,14 +140,14 @@ impl<'a> Layout<'a> {
     }
 
     fn next_name(&self, group: &str) -> String {
-        format!("{group}/{}", self.slots.len() + 1)
+        format!("{group}/{}", self.cases.len() + 1)
     }
 
-    fn push(&mut self, slot: Slot<'a>) -> Result<()> {
-        if self.slots.len() == MOST_CASES {
+    fn push(&mut self, listed: ListedCase<'a>) -> Result<()> {
+        if self.cases.len() == MOST_CASES {
             return Err(say::too_many_listed_cases(MOST_CASES));
         }
-        self.slots.push(slot);
+        self.cases.push(listed);
         Ok(())
     }
 }

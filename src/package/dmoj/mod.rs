@@ -10,10 +10,9 @@ mod keys;
 mod layout;
 
 mod patterns;
-mod programs;
 mod rule;
 mod signature;
-mod text;
+mod tools;
 
 use std::path::{Path, PathBuf};
 
@@ -22,8 +21,8 @@ use super::yaml::{self, Node};
 use crate::base::model::{NamedFiles, Package, seconds};
 use crate::base::paths::{At, shown};
 use crate::base::words::{Result, say};
-use cases::CaseReader;
-use data::Data;
+use cases::CaseBuilder;
+use data::DataFiles;
 use keys::CaseKeys;
 use layout::{Layout, List};
 
@@ -54,7 +53,7 @@ pub fn read(name: &str, root: &Path, staging: &mut Staging) -> Result<Package> {
 }
 
 fn describe(top: &Node, root: &Path, staging: &mut Staging, package: &mut Package) -> Result<()> {
-    let mut data = Data::open(root, top, staging)?;
+    let mut data = DataFiles::open(root, top, staging)?;
     package.location.folders.extend(data.archive.clone());
     package.location.folders.push(data.copies.clone());
     add_cases(top, &mut data, package)?;
@@ -76,7 +75,7 @@ fn describe(top: &Node, root: &Path, staging: &mut Staging, package: &mut Packag
     Ok(())
 }
 
-fn add_cases(top: &Node, data: &mut Data, package: &mut Package) -> Result<()> {
+fn add_cases(top: &Node, data: &mut DataFiles, package: &mut Package) -> Result<()> {
     let scope = CaseKeys::top(top);
     let found;
     let tests = match top.get("test_cases") {
@@ -97,6 +96,9 @@ fn add_cases(top: &Node, data: &mut Data, package: &mut Package) -> Result<()> {
     let scoring = layout.scoring();
     package.terms.scored = scoring.max > Some(0.0);
     package.terms.scoring = Some(scoring);
-    let mut reader = CaseReader::new(top, data, package)?;
-    layout.slots.iter().try_for_each(|slot| reader.add(slot))
+    let mut builder = CaseBuilder::new(top, data, package)?;
+    layout
+        .cases
+        .iter()
+        .try_for_each(|listed| builder.add(listed))
 }

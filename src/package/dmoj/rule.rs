@@ -4,14 +4,14 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::checkers::Checker;
-use super::text::{all_lines, is_space, lines, trim, trim_end, words};
 use crate::base::decode;
 use crate::base::model::{Cause, Comparison, Expectation, Mode, Rejection};
 use crate::base::words::{Text, say};
+use crate::package::text::{all_lines, is_space, lines, trim, trim_end, words};
 
 /// How one case is judged.
 #[derive(Debug, Hash)]
-pub struct Rule {
+pub struct StandardCheck {
     pub checker: Arc<Checker>,
     /// Whether the answer's bytes are taken as they are.
     pub is_binary: bool,
@@ -21,7 +21,7 @@ pub struct Rule {
 
 type Judgement = Result<(), Rejection>;
 
-impl Expectation for Rule {
+impl Expectation for StandardCheck {
     fn judge(&self, output: &[u8], answer: &[u8], status: i32) -> Judgement {
         if status != 0 {
             return Err(Rejection::Status(None));
@@ -68,7 +68,7 @@ impl Expectation for Rule {
     }
 }
 
-impl Rule {
+impl StandardCheck {
     fn normalised<'a>(&self, answer: &'a [u8]) -> Cow<'a, [u8]> {
         if self.is_binary {
             return answer.into();

@@ -1,6 +1,6 @@
 //! Signature graders: a program in C or C++ that calls the solution's functions.
 
-use super::data::Data;
+use super::data::DataFiles;
 use crate::base::model::{Extras, Grader, Include};
 use crate::base::words::Result;
 use crate::package::yaml::Node;
@@ -9,7 +9,7 @@ use crate::package::yaml::Node;
 const SOLUTION: &str = "submission";
 const WRAPPER: &str = "submission_with_header";
 
-pub fn add_grader(settings: &Node, data: &mut Data, extras: &mut Extras) -> Result<()> {
+pub fn add_grader(settings: &Node, data: &mut DataFiles, extras: &mut Extras) -> Result<()> {
     let entry = data.file(&settings.required("entry")?)?;
     let header = settings.required("header")?;
     let header_name = header.file_name()?;

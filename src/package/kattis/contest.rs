@@ -32,7 +32,7 @@ enum Contest {
 pub fn check_links(root: &Path) -> Result<()> {
     let real_root = root.canonicalize().at(root)?;
     let contest = std::cell::LazyCell::new(|| Contest::around(&real_root));
-    links::check_sharing(root, &|path| {
+    links::check_sharing(root, false, &|path| {
         contest.as_ref().is_some_and(|contest| contest.shares(path))
     })
 }

@@ -6,14 +6,14 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use super::flags;
-use super::metadata::{self, Grading, Metadata};
-use super::settings::{CaseSettings, Settings};
+use super::metadata::{Grading, Metadata};
+use super::settings::{CaseKeys, GroupKeys};
+use super::{METADATA, flags, has_output_validator};
 use crate::base::model::{Case, CaseOptions, Package, group_of};
 use crate::base::paths::At;
 use crate::base::words::{Result, Text, say};
 use crate::package::cases::{self, Scheme, Suite};
-use crate::package::yaml;
+use crate::package::{existing, yaml};
 
 const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 
@@ -44,7 +44,7 @@ const MOST_WARNINGS: usize = 10;
 pub struct Folder {
     /// Its own file of settings, if it has one.
     pub file: Option<PathBuf>,
-    pub settings: Settings,
+    pub settings: GroupKeys,
     /// How many cases lie directly in it.
     pub cases: usize,
     options: Arc<CaseOptions>,
@@ -75,28 +75,21 @@ pub fn settings_error<T>(folder: &Folder, message: Text) -> Result<T> {
 /// Gives the package its cases and its comparison.
 pub fn read(root: &Path, metadata: &Metadata, package: &mut Package) -> Result<Tree> {
     package.terms.comparison = flags::comparison(&[])?;
-    if !root.join(metadata::FILE).exists() && !super::has_data(root) {
+    if !root.join(METADATA).exists() && !super::has_data(root) {
         let suite = loose_cases(root)?;
         package.cases = suite.cases;
         package.warnings.extend(suite.warnings);
         return Ok(Tree::new());
     }
-    let mut reader = Reader {
-        data: root.join("data"),
-        common: metadata.validator_flags.list(),
-        grading: metadata.grading.clone().unwrap_or_default(),
-        package,
-        tree: Tree::new(),
-        warnings: Vec::new(),
-    };
-    let common_options = reader
-        .options(&Settings::default())
-        .at(&root.join(metadata::FILE))?;
-    let mut suite = judged_cases(&reader.data)?;
+    let mut inheritance = Inheritance::new(root, metadata, package);
+    let common_options = inheritance
+        .options(&GroupKeys::default())
+        .at(&root.join(METADATA))?;
+    let mut suite = judged_cases(&inheritance.data)?;
     for case in &mut suite.cases {
-        reader.add_case(case)?;
+        inheritance.add_case(case)?;
     }
-    let Reader { tree, warnings, .. } = reader;
+    let Inheritance { tree, warnings, .. } = inheritance;
 
     // A report's heading gives the package's comparison, so let that be the secret cases'.
     let last = suite
@@ -138,7 +131,8 @@ fn loose_cases(root: &Path) -> Result<Suite> {
     cases::find(root, Scheme::Any, |inner| !holds_no_cases(inner))
 }
 
-struct Reader<'a> {
+/// Hands the settings of each folder down to its cases.
+pub struct Inheritance<'a> {
     data: PathBuf,
     /// The `validator_flags` of `problem.yaml`.
     common: Vec<String>,
@@ -148,16 +142,27 @@ struct Reader<'a> {
     warnings: Vec<Text>,
 }
 
-impl Reader<'_> {
+impl<'a> Inheritance<'a> {
+    pub fn new(root: &Path, metadata: &Metadata, package: &'a Package) -> Self {
+        Self {
+            data: root.join("data"),
+            common: metadata.validator_flags.list(),
+            grading: metadata.grading.clone().unwrap_or_default(),
+            package,
+            tree: Tree::new(),
+            warnings: Vec::new(),
+        }
+    }
+
     /// Gives a case its options, and adds the folders above it to the tree.
-    fn add_case(&mut self, case: &mut Case) -> Result<()> {
+    pub fn add_case(&mut self, case: &mut Case) -> Result<()> {
         let group = group_of(&case.name);
         self.add_folder(group)?;
         let mut options = self.tree[group].options.clone();
         let file = case.input.path().map(|input| input.with_extension("yaml"));
         if let Some(file) = file.filter(|file| file.exists()) {
-            let own = self.read_file::<CaseSettings>(&file)?;
-            let settings = Settings::from(own).within(&self.tree[group].settings);
+            let own = self.read_file::<CaseKeys>(&file)?;
+            let settings = GroupKeys::from(own).within(&self.tree[group].settings);
             options = Arc::new(self.options(&settings).at(&file)?);
         }
         if let Some(files) = &case.options().files {
@@ -177,13 +182,13 @@ impl Reader<'_> {
         if !name.is_empty() {
             self.add_folder(group_of(name))?;
         }
-        let candidates = GROUP_FILES.map(|file| self.data.join(name).join(file));
-        let file = candidates
-            .into_iter()
-            .find(|file| file.symlink_metadata().is_ok());
+        let folder = self.data.join(name);
+        let file = GROUP_FILES
+            .iter()
+            .find_map(|file| existing(folder.join(file)));
         let mut settings = match &file {
             Some(file) => self.read_file(file)?,
-            None => Settings::default(),
+            None => GroupKeys::default(),
         };
         let blamed = file.as_deref().unwrap_or(&self.data);
         settings.refuse_unsupported().at(blamed)?;
@@ -207,11 +212,11 @@ impl Reader<'_> {
         Ok(settings)
     }
 
-    fn options(&self, settings: &Settings) -> Result<CaseOptions> {
+    fn options(&self, settings: &GroupKeys) -> Result<CaseOptions> {
         let checkers = self.package.tools.checkers.len();
         if checkers > 1 && settings.names_an_output_validator() {
             return Err(say::unsupported_key("output_validator_flags.name"));
         }
-        settings.options(&self.common, checkers > 0 || self.package.is_interactive())
+        settings.options(&self.common, has_output_validator(self.package))
     }
 }

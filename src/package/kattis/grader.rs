@@ -1,7 +1,7 @@
 //! The legacy default grader, as a tree of groups.
 
 use super::data::{Folder, Tree, settings_error, subfolders};
-use super::settings::{OnReject, Settings};
+use super::settings::{GroupKeys, OnReject};
 use crate::base::model::{Accept, Fold, Group, Verdict};
 use crate::base::words::{Result, clip, say};
 use crate::package::yaml::Words;
@@ -12,7 +12,7 @@ pub enum ProblemType {
     Scoring,
 }
 
-pub fn uses_legacy_grader(settings: &Settings) -> bool {
+pub fn uses_legacy_grader(settings: &GroupKeys) -> bool {
     settings.grader_flags.is_some() || settings.accept_score.is_some() || settings.range.is_some()
 }
 

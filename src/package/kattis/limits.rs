@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::Version;
-use super::domjudge::{self, Ini};
-use super::metadata::{self, Metadata};
+use super::{METADATA, Version, domjudge};
+
 use crate::base::model::{Example, Limits, Package, Size, TimeLimit, ToolLimits, seconds};
 use crate::base::paths::{At, shown};
 use crate::base::words::{Result, Text, say};
+use crate::package::ini::Ini;
 
 /// The room that the judge gives a validator for its output and its files, in MiB.
 const VALIDATION_OUTPUT: f64 = 256.0;
@@ -46,24 +46,19 @@ struct Multipliers {
 /// Gives the package its limits. It must have its examples, from which the time may be derived.
 pub fn apply(
     root: &Path,
-    metadata: &Metadata,
+    stated: StatedLimits,
     version: Version,
     ini: &Ini,
     package: &mut Package,
 ) -> Result<()> {
-    let path = root.join(metadata::FILE);
-    let stated = metadata.limits.unwrap_or_default();
+    let path = root.join(METADATA);
+
     stated.apply_all_but_time(package).at(&path)?;
-    for key in unenforced_keys(metadata) {
-        package
-            .warnings
-            .push(say::key_not_enforced(shown(&path), key));
-    }
 
     let times = [
-        (metadata::FILE, time(stated.time_limit).at(&path)?),
+        (METADATA, time(stated.time_limit).at(&path)?),
         (domjudge::TIME_FILE, domjudge::time_in_its_own_file(root)?),
-        (domjudge::FILE, ini.time_limit()?),
+        (domjudge::FILE, domjudge::time_in_ini(ini)?),
     ];
     if let Some(time) = first_stated(root, &times, &mut package.warnings) {
         package.terms.limits.time = time;
@@ -82,6 +77,17 @@ impl StatedLimits {
     pub fn margin(&self) -> Option<f64> {
         let current = self.time_multipliers.and_then(|all| all.time_limit_to_tle);
         current.or(self.time_safety_margin)
+    }
+
+    /// The keys that ask for more than the judge gives.
+    pub fn unenforced_keys(&self) -> impl Iterator<Item = &'static str> {
+        let time = self.compilation_time > Some(COMPILATION_TIME);
+        let memory = self.compilation_memory > Some(COMPILATION_MEMORY);
+        let keys = [
+            time.then_some("limits.compilation_time"),
+            memory.then_some("limits.compilation_memory"),
+        ];
+        keys.into_iter().flatten()
     }
 
     fn apply_all_but_time(&self, package: &mut Package) -> Result<()> {
@@ -112,24 +118,6 @@ impl StatedLimits {
         let step = Limits::time(self.time_resolution.unwrap_or(1.0))?;
         Ok(TimeLimit::Derived { multiplier, step })
     }
-}
-
-/// The keys that ask for other terms than a solution gets.
-fn unenforced_keys(metadata: &Metadata) -> impl Iterator<Item = &'static str> {
-    let stated = metadata.limits.unwrap_or_default();
-    let keys = [
-        ("allow_file_writing", metadata.allow_file_writing == false),
-        (
-            "limits.compilation_time",
-            stated.compilation_time > Some(COMPILATION_TIME),
-        ),
-        (
-            "limits.compilation_memory",
-            stated.compilation_memory > Some(COMPILATION_MEMORY),
-        ),
-    ];
-    keys.into_iter()
-        .filter_map(|(key, differs)| differs.then_some(key))
 }
 
 /// The time limit of the first file that states one, with a warning for each that disagrees.

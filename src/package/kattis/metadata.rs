@@ -6,13 +6,11 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::Version;
 use super::limits::StatedLimits;
-use crate::base::paths::At;
+use super::{METADATA, Version};
+use crate::base::paths::{At, shown};
 use crate::base::words::{Result, Text, clip, say};
 use crate::package::yaml::{self, Words, plain};
-
-pub const FILE: &str = "problem.yaml";
 
 /// The keys of the format and of BAPCtools that do not bear on judging.
 const HARMLESS_KEYS: &[&str] = &[
@@ -70,7 +68,7 @@ pub struct Metadata {
     #[serde(alias = "scoring")]
     pub grading: Option<Grading>,
     languages: Words,
-    pub allow_file_writing: Value,
+    allow_file_writing: Value,
     constants: Option<BTreeMap<String, Value>>,
 }
 
@@ -102,7 +100,7 @@ pub enum OldOnReject {
 impl Metadata {
     /// Reads the file, which may be missing, and refuses a problem that juiz cannot judge.
     pub fn read(root: &Path, warnings: &mut Vec<Text>) -> Result<(Self, Version)> {
-        let path = root.join(FILE);
+        let path = root.join(METADATA);
         let (metadata, unread) = yaml::read::<Self>(&path, &[])?;
         let version = metadata.version().at(&path)?;
         if let Some(feature) = metadata.unsupported_feature(root) {
@@ -110,6 +108,10 @@ impl Metadata {
         }
         metadata.check_words().at(&path)?;
         warnings.extend(unread.warnings(&path, HARMLESS_KEYS));
+        let writing = (metadata.allow_file_writing == false).then_some("allow_file_writing");
+        let limits = metadata.limits.unwrap_or_default();
+        let unenforced = writing.into_iter().chain(limits.unenforced_keys());
+        warnings.extend(unenforced.map(|key| say::key_not_enforced(shown(&path), key)));
         Ok((metadata, version))
     }
 

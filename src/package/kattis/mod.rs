@@ -27,11 +27,18 @@ use crate::base::paths::shown;
 use crate::base::words::{Result, say};
 use metadata::Metadata;
 
+const METADATA: &str = "problem.yaml";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Version {
     Legacy,
     Draft,
     Current,
+}
+
+/// Whether the package's own output validator judges, in place of the default one.
+fn has_output_validator(package: &Package) -> bool {
+    package.is_interactive() || !package.tools.checkers.is_empty()
 }
 
 /// juiz's name for a language of the format's table.
@@ -47,7 +54,7 @@ fn language(code: &str) -> String {
 
 /// Whether a folder has the settings of a package. DOMjudge asks for only one of the two files.
 pub fn has_settings(folder: &Path) -> bool {
-    [metadata::FILE, domjudge::FILE]
+    [METADATA, domjudge::FILE]
         .iter()
         .any(|file| folder.join(file).symlink_metadata().is_ok())
 }
@@ -65,9 +72,11 @@ pub fn read(name: &str, root: &Path) -> Result<Package> {
     contest::check_links(root)?;
     let mut package = Package::new(name, root);
     let (metadata, version) = Metadata::read(root, &mut package.warnings)?;
-    let ini = domjudge::Ini::read(root, &mut package.warnings)?;
+    let ini = domjudge::read_ini(root, &mut package.warnings)?;
 
-    package.description.title = metadata.title().or_else(|| ini.title());
+    package.description.title = metadata
+        .title()
+        .or_else(|| ini.get("name").map(String::from));
     package.terms.scored = metadata.says("scoring");
     package.extras.constants = metadata.constants();
     package.extras.languages = metadata.allowed_languages();
@@ -75,7 +84,7 @@ pub fn read(name: &str, root: &Path) -> Result<Package> {
     package.extras.includes = includes(root);
     package.tools.validators = input_validators(root);
     output_validators::read(root, &metadata, version, &mut package)?;
-    ini.refuse_missing_programs(&package)?;
+    domjudge::refuse_missing_programs(&ini, &package)?;
     statements(root, &mut package);
 
     generators::refuse_ungenerated(root, &package)?;
@@ -87,11 +96,10 @@ pub fn read(name: &str, root: &Path) -> Result<Package> {
         .warnings
         .extend(misnamed::in_kattis_package(root, &package));
     package.terms.scoring = scoring::build(&tree, version, &mut package)?;
-    package.validator_tests =
-        validator_tests::read(root, &metadata.validator_flags.list(), &package);
-    let margin = metadata.limits.and_then(|limits| limits.margin());
-    submissions::read(root, version, margin, &mut package)?;
-    limits::apply(root, &metadata, version, &ini, &mut package)?;
+    package.validator_tests = validator_tests::read(root, &metadata, &package);
+    let limits = metadata.limits.unwrap_or_default();
+    submissions::read(root, version, limits.margin(), &mut package)?;
+    limits::apply(root, limits, version, &ini, &mut package)?;
     Ok(package)
 }
 

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::metadata::{self, Metadata};
-use super::{Version, domjudge};
+use super::metadata::Metadata;
+use super::{METADATA, Version, domjudge};
 use crate::base::files;
 use crate::base::model::{Interactor, Package, Protocol, ScoreFiles};
 use crate::base::paths::{At, shown};
@@ -69,7 +69,7 @@ pub fn read(
 /// Kattis uses a legacy validator only with `validation: custom`. DOMjudge uses any that it finds.
 fn needs_declaring(root: &Path, validator: &Path) -> bool {
     validator.starts_with(root.join(LEGACY_FOLDER))
-        && root.join(metadata::FILE).exists()
+        && root.join(METADATA).exists()
         && !domjudge::is_in(root)
 }
 

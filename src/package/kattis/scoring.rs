@@ -1,11 +1,11 @@
 //! How a problem is scored: by the legacy default grader, or else by the aggregation of 2025-09.
 
-use super::Version;
 use super::data::{Folder, Tree, settings_error, subfolders};
 use super::grader::{
     ProblemType, legacy_group, milder_failures, refuse_lenient_grader, uses_legacy_grader,
 };
-use super::settings::{Aggregation, OnReject, Settings};
+use super::settings::{Aggregation, GroupKeys, OnReject};
+use super::{Version, has_output_validator};
 use crate::base::model::{Accept, Fold, Group, Package, is_within};
 use crate::base::paths::shown;
 use crate::base::words::{Result, Text, clip, say};
@@ -66,8 +66,7 @@ fn newer_key_warning(folder: &Folder) -> Option<Text> {
 /// Refuses a group without a maximum that lies in one with a maximum, or that has no validator to
 /// score its cases.
 fn check_unbounded(tree: &Tree, group: &Group, package: &Package) -> Result<()> {
-    let has_validator = package.is_interactive() || !package.tools.checkers.is_empty();
-    if group.max.is_none() && group.groups.is_empty() && !has_validator {
+    if group.max.is_none() && group.groups.is_empty() && !has_output_validator(package) {
         return settings_error(
             &tree[&group.name],
             say::unbounded_needs_validator(&group.name),
@@ -84,7 +83,7 @@ fn check_unbounded(tree: &Tree, group: &Group, package: &Package) -> Result<()> 
 }
 
 /// Returns the settings under `scoring:` if the folder has that key, or else its top-level ones.
-fn scoring_settings(folder: &Folder) -> &Settings {
+fn scoring_settings(folder: &Folder) -> &GroupKeys {
     folder
         .settings
         .scoring

@@ -11,7 +11,7 @@ use crate::package::yaml::Words;
 
 /// `testdata.yaml` or `test_group.yaml`.
 #[derive(Clone, Default, Deserialize)]
-pub struct Settings {
+pub struct GroupKeys {
     args: Option<Words>,
     #[serde(alias = "input_validator_flags")]
     input_validator_args: Option<Words>,
@@ -31,12 +31,12 @@ pub struct Settings {
     #[serde(alias = "require-pass")]
     pub require_pass: Option<Words>,
     /// Where the drafts keep the three keys above.
-    pub scoring: Option<Box<Settings>>,
+    pub scoring: Option<Box<GroupKeys>>,
 }
 
 /// A case's own `.yaml`.
 #[derive(Default, Deserialize)]
-pub(super) struct CaseSettings {
+pub(super) struct CaseKeys {
     args: Option<Words>,
     #[serde(alias = "input_validator_flags")]
     input_validator_args: Option<Words>,
@@ -44,8 +44,8 @@ pub(super) struct CaseSettings {
     output_validator_args: Option<Words>,
 }
 
-impl From<CaseSettings> for Settings {
-    fn from(own: CaseSettings) -> Self {
+impl From<CaseKeys> for GroupKeys {
+    fn from(own: CaseKeys) -> Self {
         Self {
             args: own.args,
             input_validator_args: own.input_validator_args,
@@ -70,7 +70,7 @@ pub enum Aggregation {
     Min,
 }
 
-impl Settings {
+impl GroupKeys {
     /// These settings, with the inheritable ones that they leave out taken from `outer`.
     pub(super) fn within(self, outer: &Self) -> Self {
         let outer = outer.clone();

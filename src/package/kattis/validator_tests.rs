@@ -1,16 +1,15 @@
 //! The folders of `data/` that test a package's validators, such as `invalid_input`.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::settings::Settings;
+use super::data::Inheritance;
+use super::metadata::Metadata;
 use crate::base::files;
-use crate::base::model::{Case, CaseOptions, Claim, Content, Package, ValidatorTest};
-use crate::base::paths::At;
-use crate::base::words::{Result, say};
+use crate::base::model::{Case, Claim, Content, Package, ValidatorTest};
+use crate::base::words::say;
 use crate::package::cases::{data_folder_name, is_data_folder};
-use crate::package::yaml;
+use crate::package::existing;
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -35,20 +34,23 @@ const FOLDERS: [(&str, Kind); 9] = [
     ("valid_outputs", Kind::ValidOutput),
 ];
 
-/// `common` are the validator flags of `problem.yaml`. No solution is judged on these cases, so a
-/// broken file of settings is a fault of its cases and not of the package.
-pub fn read(root: &Path, common: &[String], package: &Package) -> Vec<ValidatorTest> {
-    let mut reader = Reader {
-        data: root.join("data"),
-        common,
-        package,
-        folders: HashMap::new(),
-    };
+/// No solution is judged on these cases, so a broken file of settings is a fault of its cases and
+/// not of the package.
+pub fn read(root: &Path, metadata: &Metadata, package: &Package) -> Vec<ValidatorTest> {
+    let data = root.join("data");
+    let mut inheritance = Inheritance::new(root, metadata, package);
     let mut tests = Vec::new();
     for (folder, kind) in FOLDERS {
-        for input in inputs_below(&reader.data, folder) {
-            let case = reader.case(&input);
-            let claim = reader.claim(kind, &case, input.with_extension("out"));
+        for input in inputs_below(&data, folder) {
+            let relative = input.strip_prefix(&data).unwrap_or(&input);
+            let name = relative.with_extension("").display().to_string();
+            let files = existing(data.join(data_folder_name(&name)));
+            let answer = existing(input.with_extension("ans")).map(Content::File);
+            let output = existing(input.with_extension("out"));
+            let mut case = Case::new(name, Content::File(input), answer);
+            Arc::make_mut(case.options.get_or_insert_default()).files = files;
+            case.fault = inheritance.add_case(&mut case).err();
+            let claim = claim(kind, &case, output, package);
             tests.push(ValidatorTest { case, claim });
         }
     }
@@ -64,79 +66,22 @@ fn inputs_below(data: &Path, folder: &str) -> Vec<PathBuf> {
     paths.filter(is_input).collect()
 }
 
-struct Reader<'a> {
-    data: PathBuf,
-    common: &'a [String],
-    package: &'a Package,
-    /// The settings that each folder hands down.
-    folders: HashMap<PathBuf, Result<Settings>>,
-}
-
-impl Reader<'_> {
-    fn case(&mut self, input: &Path) -> Case {
-        let relative = input.strip_prefix(&self.data).unwrap_or(input);
-        let name = relative.with_extension("").display().to_string();
-        let answer = existing(input.with_extension("ans")).map(Content::File);
-        let mut case = Case::new(name, Content::File(input.to_owned()), answer);
-        match self.options(input, &case.name) {
-            Ok(options) => case.options = Some(Arc::new(options)),
-            Err(why) => case.fault = Some(why),
+fn claim(kind: Kind, case: &Case, output: Option<PathBuf>, package: &Package) -> Claim {
+    let about_output = match kind {
+        Kind::InvalidInput => return Claim::InvalidInput,
+        Kind::Bad if case.answer.is_none() => return Claim::InvalidInput,
+        Kind::Bad | Kind::InvalidAnswer => {
+            return Claim::Unchecked(say::answers_not_validated());
         }
-        case
+        Kind::InvalidOutput => Claim::InvalidOutput,
+        Kind::ValidOutput => Claim::ValidOutput,
+    };
+    if package.is_interactive() {
+        return Claim::Unchecked(say::interactive_has_no_output());
     }
-
-    fn claim(&self, kind: Kind, case: &Case, output: PathBuf) -> Claim {
-        let about_output = match kind {
-            Kind::InvalidInput => return Claim::InvalidInput,
-            Kind::Bad if case.answer.is_none() => return Claim::InvalidInput,
-            Kind::Bad | Kind::InvalidAnswer => {
-                return Claim::Unchecked(say::answers_not_validated());
-            }
-            Kind::InvalidOutput => Claim::InvalidOutput,
-            Kind::ValidOutput => Claim::ValidOutput,
-        };
-        if self.package.is_interactive() {
-            return Claim::Unchecked(say::interactive_has_no_output());
-        }
-        match (&case.answer, existing(output)) {
-            (Some(_), Some(output)) => about_output(Content::File(output)),
-            (None, _) => Claim::Unchecked(say::test_lacks_file(".ans")),
-            (_, None) => Claim::Unchecked(say::test_lacks_file(".out")),
-        }
+    match (&case.answer, output) {
+        (Some(_), Some(output)) => about_output(Content::File(output)),
+        (None, _) => Claim::Unchecked(say::test_lacks_file(".ans")),
+        (_, None) => Claim::Unchecked(say::test_lacks_file(".out")),
     }
-
-    fn options(&mut self, input: &Path, name: &str) -> Result<CaseOptions> {
-        let outer = self.folder_settings(files::folder_of(input))?;
-        let file = input.with_extension("yaml");
-        let settings = self.settings_in(&file)?.within(&outer);
-        let has_own_validator =
-            self.package.is_interactive() || !self.package.tools.checkers.is_empty();
-        let mut options = settings.options(self.common, has_own_validator).at(input)?;
-        options.files = existing(self.data.join(data_folder_name(name)));
-        Ok(options)
-    }
-
-    fn folder_settings(&mut self, folder: &Path) -> Result<Settings> {
-        if let Some(known) = self.folders.get(folder) {
-            return known.clone();
-        }
-        let outer = if folder == self.data {
-            Settings::default()
-        } else {
-            self.folder_settings(files::folder_of(folder))?
-        };
-        let file = existing(folder.join("test_group.yaml"));
-        let own = self.settings_in(&file.unwrap_or_else(|| folder.join("testdata.yaml")));
-        let settings = own.map(|own| own.within(&outer));
-        self.folders.insert(folder.to_owned(), settings.clone());
-        settings
-    }
-
-    fn settings_in(&self, file: &Path) -> Result<Settings> {
-        yaml::read(file, &self.package.extras.constants).map(|(settings, _)| settings)
-    }
-}
-
-fn existing(path: PathBuf) -> Option<PathBuf> {
-    path.symlink_metadata().is_ok().then_some(path)
 }

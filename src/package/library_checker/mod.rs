@@ -1,18 +1,17 @@
 //! Library Checker's problems, as `info.toml` describes them.
 
-mod programs;
+mod sources;
 
 use std::collections::HashMap;
-
 use std::path::Path;
 
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::links;
 use super::protocols::TESTLIB;
 use super::staging::Staging;
-use super::toml_text::SettingsText;
+use super::toml_text::TomlText;
+use super::{add_statement, example, links};
 use crate::base::model::Verdict::{self, Ac, Mle, Ole, Pe, Re, Tle, Wa};
 use crate::base::model::{
     Case, Content, Example, Limits, Package, Requirement, Source, Tool, Validator,
@@ -20,7 +19,7 @@ use crate::base::model::{
 use crate::base::paths::At;
 use crate::base::words::{Result, clip, quoted, say};
 use crate::base::{decode, files};
-use programs::Programs;
+use sources::SourceCopy;
 
 const SETTINGS: &str = "info.toml";
 const REFERENCE: &str = "correct.cpp";
@@ -35,7 +34,7 @@ struct Info {
     verifier: Option<String>,
     tests: Vec<Tests>,
     #[serde(default)]
-    solutions: Vec<Solution>,
+    solutions: Vec<SolutionKeys>,
     #[serde(default)]
     params: toml::Table,
 }
@@ -49,7 +48,7 @@ struct Tests {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Solution {
+struct SolutionKeys {
     name: String,
     expect: String,
     /// The guideline's older way to say that it must fail, in any way.
@@ -88,23 +87,17 @@ pub fn is_in(folder: &Path) -> bool {
 pub fn read(name: &str, root: &Path, staging: &mut Staging) -> Result<Package> {
     let path = root.join(SETTINGS);
     let text = decode::read_text(&path)?;
-    let file = SettingsText(&text);
+    let file = TomlText(&text);
     let (info, unread) = file.parse_with_unread::<Info>().at(&path)?;
 
     let mut package = Package::new(name, root);
     package.warnings = unread.warnings(&path, &HARMLESS_KEYS);
     package.description.title.clone_from(&info.title);
-    let statement = root.join("task.md");
-    if statement.is_file() {
-        package
-            .description
-            .statements
-            .push((None, Content::File(statement)));
-    }
+    add_statement(&mut package, None, root.join("task.md"));
     let time = file.check(&info.timelimit, |seconds| Limits::time(*seconds));
     package.terms.limits.time = time.at(&path)?;
     package.cases = cases(&info.tests, name, root).at(&path)?;
-    add_programs(&info, root, staging, &mut package).at(&path)?;
+    add_sources(&info, root, staging, &mut package).at(&path)?;
     Ok(package)
 }
 
@@ -133,29 +126,29 @@ fn cases(tests: &[Tests], problem: &str, root: &Path) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
-fn add_programs(
+fn add_sources(
     info: &Info,
     root: &Path,
     staging: &mut Staging,
     package: &mut Package,
 ) -> Result<()> {
-    let mut programs = Programs::lay_out(root, &info.params, staging)?;
-    package.location.folders.push(programs.folder.clone());
+    let mut sources = SourceCopy::lay_out(root, &info.params, staging)?;
+    package.location.folders.push(sources.folder.clone());
     let tool = |source| Tool {
         source,
         protocol: TESTLIB,
     };
-    let checker = programs.checker(info.checker.as_deref().unwrap_or("checker.cpp"))?;
+    let checker = sources.checker(info.checker.as_deref().unwrap_or("checker.cpp"))?;
     package.tools.checkers.push(tool(checker));
     let verifier = info.verifier.as_deref().unwrap_or("verifier.cpp");
     if info.verifier.is_some() || root.join(verifier).is_file() {
-        let verifier = tool(programs.program(verifier)?);
+        let verifier = tool(sources.source(verifier)?);
         package.tools.validators.push(Validator::Program(verifier));
     }
 
-    let reference = Solution {
+    let reference = SolutionKeys {
         name: REFERENCE.to_owned(),
-        ..Solution::default()
+        ..SolutionKeys::default()
     };
     let is_listed = info
         .solutions
@@ -165,25 +158,20 @@ fn add_programs(
     for solution in unlisted.into_iter().chain(&info.solutions) {
         let name = format!("sol/{}", solution.name);
         let source = if solution.function {
-            programs.with_grader(&name)?
+            sources.with_grader(&name)?
         } else {
-            programs.program(&name)?
+            sources.source(&name)?
         };
         package.examples.push(solution.example(source)?);
     }
     Ok(())
 }
 
-impl Solution {
+impl SolutionKeys {
     fn example(&self, source: Source) -> Result<Example> {
         if self.wrong && self.expect.is_empty() {
-            return Ok(Example {
-                source,
-                expected: "wrong".to_owned(),
-                accepted: false,
-                timed_on: Vec::new(),
-                rules: vec![Requirement::Required(vec![Wa, Pe, Tle, Mle, Ole, Re]).into()],
-            });
+            let fails = Requirement::Required(vec![Wa, Pe, Tle, Mle, Ole, Re]);
+            return Ok(example(source, "wrong", false, vec![fails.into()]));
         }
         let allowances = [
             ("WA", self.allow_wa),
@@ -210,14 +198,7 @@ impl Solution {
             rules.push(Requirement::Required(required.to_vec()).into());
             expected.clone_from(&self.expect);
         }
-        let accepted = statuses.len() == 1;
-        Ok(Example {
-            source,
-            expected,
-            accepted,
-            timed_on: Vec::new(),
-            rules,
-        })
+        Ok(example(source, &expected, statuses.len() == 1, rules))
     }
 }
 

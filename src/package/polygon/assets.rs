@@ -17,7 +17,7 @@ pub fn tools(root: &Path, problem: Node, judging: Node) -> Result<Tools> {
         _ => TESTLIB,
     };
     let required = |node: Node| {
-        let source = program(root, node)?;
+        let source = source(root, node)?;
         match source.body {
             Body::Missing(why) => Err(fault(node, why)),
             _ => Ok(Tool { source, protocol }),
@@ -36,7 +36,7 @@ pub fn tools(root: &Path, problem: Node, judging: Node) -> Result<Tools> {
     }
     for path in ["assets/validators/validator", "assets/validator"] {
         for validator in all(problem, path) {
-            let source = program(root, validator)?;
+            let source = source(root, validator)?;
             tools
                 .validators
                 .push(Validator::Program(Tool { source, protocol }));
@@ -63,7 +63,7 @@ pub fn takes_group(root: &Path, checker: &Tool) -> bool {
 }
 
 /// The `source` of an asset, or the copy of it at the package's top.
-pub fn program(root: &Path, asset: Node) -> Result<Source> {
+pub fn source(root: &Path, asset: Node) -> Result<Source> {
     let source =
         first(asset, "source").ok_or_else(|| fault(asset, say::element_missing("source")))?;
     let stated = source

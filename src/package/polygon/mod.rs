@@ -11,9 +11,9 @@ use std::path::{Path, PathBuf};
 use roxmltree::Node;
 
 use super::keys::UnreadKeys;
-use super::{file_name, links, locale_of};
+use super::{add_statement, file_name, links, locale_of};
 use crate::base::decode;
-use crate::base::model::{Comparison, Content, Limits, Mode, NamedFiles, Package, Size};
+use crate::base::model::{Comparison, Limits, Mode, NamedFiles, Package, Size};
 use crate::base::paths::{At, shown};
 use crate::base::words::{Result, clip, say};
 use xml::{all, fault, figure, first};
@@ -30,8 +30,9 @@ pub fn read(name: &str, root: &Path) -> Result<Package> {
     let document = xml::parse(&text).at(&path)?;
     let problem = document.root_element();
     let mut package = describe(name, root, problem).at(&path)?;
-    let unknown =
-        UnreadKeys::from([xml::unknown_keys(problem), solutions::unknown_tags(problem)].concat());
+    let unknown = UnreadKeys::from_iter(
+        [xml::unknown_keys(problem), solutions::unknown_tags(problem)].concat(),
+    );
     package.warnings.extend(unknown.warnings(&path, &[]));
     Ok(package)
 }
@@ -64,12 +65,7 @@ fn add_description(root: &Path, problem: Node, package: &mut Package) -> Result<
     for statement in statements {
         let path = links::stated(root, statement.attribute("path").unwrap_or_default())?;
         let locale = statement.attribute("language").and_then(locale_of);
-        if path.is_file() {
-            package
-                .description
-                .statements
-                .push((locale, Content::File(path)));
-        }
+        add_statement(package, locale, path);
     }
     Ok(())
 }

@@ -14,37 +14,17 @@ use crate::package::links;
 /// The name by which a Python grader imports the solution.
 const SOLUTION_NAME: &str = "solution";
 
-/// A family of Polygon's source types.
-struct Family {
-    /// How their names begin.
-    types: &'static str,
-    language: &'static str,
-    extensions: &'static [&'static str],
-}
-
-const fn family(
-    types: &'static str,
-    language: &'static str,
-    extensions: &'static [&'static str],
-) -> Family {
-    Family {
-        types,
-        language,
-        extensions,
-    }
-}
-
-const FAMILIES: [Family; 10] = [
-    family("cpp", "cpp", &["cpp", "cc", "cxx"]),
-    family("c", "c", &["c"]),
-    family("java", "java", &["java"]),
-    family("kotlin", "kotlin", &["kt"]),
-    family("python", "python", &["py"]),
-    family("pas", "pascal", &["pas", "dpr"]),
-    family("delphi", "pascal", &["pas", "dpr"]),
-    family("csharp", "csharp", &["cs"]),
-    family("go", "go", &["go"]),
-    family("rust", "rust", &["rs"]),
+/// Each language, how the names of Polygon's types for it begin, and its extensions.
+const LANGUAGES: [(&str, &[&str], &[&str]); 9] = [
+    ("cpp", &["cpp"], &["cpp", "cc", "cxx"]),
+    ("c", &["c"], &["c"]),
+    ("java", &["java"], &["java"]),
+    ("kotlin", &["kotlin"], &["kt"]),
+    ("python", &["python"], &["py"]),
+    ("pascal", &["pas", "delphi"], &["pas", "dpr"]),
+    ("csharp", &["csharp"], &["cs"]),
+    ("go", &["go"], &["go"]),
+    ("rust", &["rust"], &["rs"]),
 ];
 
 struct Resource {
@@ -65,36 +45,32 @@ pub fn includes(root: &Path, problem: Node) -> Result<Vec<Include>> {
         }
     }
 
-    let mut includes: Vec<Include> = Vec::new();
-    for family in &FAMILIES {
-        let is_named = |resource: &Resource| {
-            resource
-                .languages
+    let include = |language: &str| {
+        let serves = |one: &&Resource| {
+            one.languages
                 .as_ref()
-                .is_some_and(|all| all.contains(&family.language))
+                .is_none_or(|all| all.contains(&language))
         };
-        let own: Vec<_> = resources
-            .iter()
-            .filter(|one| one.languages.is_none() || is_named(one))
-            .collect();
-        let is_new = includes
-            .iter()
-            .all(|include| include.language != family.language);
-        if is_new && resources.iter().any(is_named) {
-            includes.push(include(
-                family.language,
-                &folder,
-                &own,
-                grader(family, &own),
-            ));
+        let own = Vec::from_iter(resources.iter().filter(serves));
+        Include {
+            files: Some(own.iter().map(|one| one.name.clone()).collect()),
+            grader: grader(language, &own),
+            ..Include::folder(language, folder.clone())
         }
-    }
-    let common: Vec<_> = resources
+    };
+    let named = Vec::from_iter(
+        resources
+            .iter()
+            .flat_map(|one| one.languages.iter().flatten()),
+    );
+    let languages = LANGUAGES
         .iter()
-        .filter(|one| one.languages.is_none())
-        .collect();
-    if !common.is_empty() && includes.iter().all(|include| include.grader.is_none()) {
-        includes.push(include("", &folder, &common, None));
+        .map(|(language, ..)| language)
+        .filter(|language| named.contains(language));
+    let mut includes = Vec::from_iter(languages.map(|language| include(language)));
+    let has_common = resources.iter().any(|one| one.languages.is_none());
+    if has_common && includes.iter().all(|include| include.grader.is_none()) {
+        includes.push(include(""));
     }
     Ok(includes)
 }
@@ -111,10 +87,7 @@ fn resource(root: &Path, folder: &Path, file: Node) -> Result<Resource> {
     let languages = match stated(file, "for-types") {
         Some(patterns) if !["*", "*.*"].contains(&patterns) => Some(languages_of(patterns)),
         // A source serves its own language alone.
-        _ => FAMILIES
-            .iter()
-            .find(|family| family.has_source(&path))
-            .map(|family| vec![family.language]),
+        _ => language_of(&path).map(|language| vec![language]),
     };
     Ok(Resource {
         name: name_of(&path).into(),
@@ -123,10 +96,12 @@ fn resource(root: &Path, folder: &Path, file: Node) -> Result<Resource> {
     })
 }
 
-impl Family {
-    fn has_source(&self, path: &Path) -> bool {
-        self.extensions.contains(&extension_of(path).as_str())
-    }
+fn language_of(source: &Path) -> Option<&'static str> {
+    let extension = extension_of(source);
+    let row = LANGUAGES
+        .iter()
+        .find(|(.., all)| all.contains(&extension.as_str()));
+    row.map(|(language, ..)| *language)
 }
 
 /// The languages of patterns such as `cpp.*;java*`.
@@ -135,46 +110,28 @@ fn languages_of(patterns: &str) -> Vec<&'static str> {
         .split([';', ',', ' '])
         .filter_map(|pattern| pattern.split(|c: char| !c.is_ascii_alphabetic()).next())
         .collect();
-    let named = FAMILIES
+    let named = LANGUAGES
         .iter()
-        .filter(|family| words.contains(&family.types));
-    named.map(|family| family.language).collect()
+        .filter(|(_, types, _)| types.iter().any(|kind| words.contains(kind)));
+    named.map(|(language, ..)| *language).collect()
 }
 
 /// A compiled source is always built with the solution. A Python file is the program only if it is
 /// marked or named so, since it may also be a module for the solution to import.
-fn grader(family: &Family, resources: &[&Resource]) -> Option<Grader> {
+fn grader(language: &str, resources: &[&Resource]) -> Option<Grader> {
     let mut sources = resources
         .iter()
-        .filter(|resource| family.has_source(&resource.name));
+        .filter(|resource| language_of(&resource.name) == Some(language));
     let is_program = |resource: &&&Resource| {
         resource.is_main
             || ["main", "grader"].contains(&stem_of(&resource.name).to_lowercase().as_str())
     };
     let program = match sources.clone().find(is_program) {
-        None if family.language != "python" => sources.next(),
+        None if language != "python" => sources.next(),
         found => found,
     };
     Some(Grader {
         program: program?.name.clone(),
         solution_name: SOLUTION_NAME.to_owned(),
     })
-}
-
-fn include(
-    language: &str,
-    folder: &Path,
-    resources: &[&Resource],
-    grader: Option<Grader>,
-) -> Include {
-    Include {
-        files: Some(
-            resources
-                .iter()
-                .map(|resource| resource.name.clone())
-                .collect(),
-        ),
-        grader,
-        ..Include::folder(language, folder.to_owned())
-    }
 }

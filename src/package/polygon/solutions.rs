@@ -5,12 +5,13 @@ use std::path::Path;
 
 use roxmltree::Node;
 
-use super::assets::program;
+use super::assets::source;
 use super::testset;
 use super::xml::{all, stated};
 use crate::base::model::Verdict::{self, Ac, Mle, Ole, Pe, Re, Tle, Wa};
 use crate::base::model::{Case, Example, Requirement, Rule, group_of};
 use crate::base::words::Result;
+use crate::package::example;
 
 pub fn examples(root: &Path, problem: Node, testset: Node, cases: &[Case]) -> Result<Vec<Example>> {
     let groups: BTreeSet<_> = cases.iter().map(|case| group_of(&case.name)).collect();
@@ -20,13 +21,8 @@ pub fn examples(root: &Path, problem: Node, testset: Node, cases: &[Case]) -> Re
     for solution in solutions {
         let (tag, by_group) = tags(solution, testset);
         let accepted = is_accepted(tag) && by_group.values().all(|tag| is_accepted(tag));
-        examples.push(Example {
-            source: program(root, solution)?,
-            expected: tag.to_owned(),
-            accepted,
-            timed_on: Vec::new(),
-            rules: rules(tag, &by_group, &groups),
-        });
+        let rules = rules(tag, &by_group, &groups);
+        examples.push(example(source(root, solution)?, tag, accepted, rules));
     }
     Ok(examples)
 }

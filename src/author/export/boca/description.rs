@@ -1,8 +1,6 @@
 //! The folder `description/`: the problem's names and its statement.
 
-use unicode_normalization::UnicodeNormalization;
-
-use crate::author::export::Bundle;
+use crate::author::export::{Bundle, names, title_of};
 use crate::base::files::extension_of;
 use crate::base::model::{Content, Package};
 use crate::base::words::{Locale, say};
@@ -11,10 +9,8 @@ use crate::base::words::{Locale, say};
 const LONGEST_NAME: usize = 100;
 
 pub fn add(package: &Package, locale: Locale, bundle: &mut Bundle) {
-    let basename = plain_name(&package.name, LONGEST_NAME);
-    let title = package.description.title.as_deref();
-    let title = title.filter(|title| !title.trim().is_empty());
-    let title = title.unwrap_or(&basename).replace(char::is_control, " ");
+    let basename = names::plain(&package.name);
+    let title = title_of(package).replace(char::is_control, " ");
     let fullname = part_that_fits(&title);
     if fullname != title {
         bundle.warnings.push(say::boca_title_cut(fullname));
@@ -26,7 +22,7 @@ pub fn add(package: &Package, locale: Locale, bundle: &mut Bundle) {
             let extension = statement.path().map_or("md".to_owned(), extension_of);
             let extension = match extension.as_str() {
                 "" => "txt".to_owned(),
-                own => plain_name(own, LONGEST_NAME),
+                own => names::plain(own),
             };
             let name = format!("statement-{basename}.{extension}");
             info += &entry("descfile", &name);
@@ -51,20 +47,6 @@ fn statement(package: &Package, wanted: Locale) -> Option<&Content> {
         )
     });
     best.map(|(_, content)| content)
-}
-
-/// A name of ASCII letters, digits, `_` and `-`, which BOCA and its shell commands leave as it is.
-pub fn plain_name(name: &str, most_characters: usize) -> String {
-    let letters = name.nfd().filter(|c| !matches!(c, '\u{300}'..='\u{36F}'));
-    let plain = letters.map(|c| match c {
-        'a'..='z' | 'A'..='Z' | '0'..='9' | '_' => c,
-        _ => '-',
-    });
-    let plain: String = plain.take(most_characters).collect();
-    match plain.trim_matches('-') {
-        "" => "unnamed".to_owned(),
-        trimmed => trimmed.to_owned(),
-    }
 }
 
 /// BOCA stores a title with these characters as HTML entities, and fails if it is then too long.

@@ -10,7 +10,7 @@ mod scripts;
 mod shell;
 mod support;
 
-use super::Bundle;
+use super::{Bundle, names};
 use crate::base::blob::Blob;
 use crate::base::decode;
 use crate::base::model::{Case, Content, Package};
@@ -47,7 +47,8 @@ pub fn export(package: &Package, judge: &Judge, locale: Locale) -> Result<Bundle
 fn add_cases(package: &Package, bundle: &mut Bundle) -> Result<()> {
     let width = package.cases.len().to_string().len();
     for (number, case) in (1..).zip(&package.cases) {
-        let own_name = description::plain_name(&case.name, LONGEST_CASE_NAME);
+        let mut own_name = names::plain(&case.name);
+        own_name.truncate(LONGEST_CASE_NAME);
         let name = format!("{number:0width$}-{own_name}");
         let answer_path = format!("output/{name}");
         bundle.add_case(case, format!("input/{name}"), answer_path.clone());

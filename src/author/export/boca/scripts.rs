@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use super::checkers::Checkers;
 use super::shell;
-use crate::author::export::Bundle;
 use crate::author::export::protocol::{parameters, status_of};
-use crate::base::blob::Blob;
+use crate::author::export::{Bundle, output_limit};
+
 use crate::base::model::{Package, Verdict};
 use crate::base::words::Result;
 use crate::package::BOCA_EXPORT_HEADER;
@@ -19,40 +19,23 @@ const RUN: &str = include_str!("scripts/run.sh");
 const COMPARE: &str = include_str!("scripts/compare.sh");
 const TEST: &str = include_str!("scripts/test.sh");
 
-pub struct Language {
-    /// The extension by which BOCA knows it, which is the name of its scripts.
-    script: &'static str,
-    /// Its name in juiz.
-    pub name: &'static str,
-    /// The extension that its compiler wants.
-    extension: &'static str,
-}
-
-/// The languages of BOCA's own template.
-pub const LANGUAGES: [Language; 7] = [
-    language("c", "c", "c"),
-    language("cc", "cpp", "cpp"),
-    language("cpp", "cpp", "cpp"),
-    language("java", "java", "java"),
-    language("kt", "kotlin", "kt"),
-    language("py2", "python2", "py"),
-    language("py3", "python", "py"),
+/// The languages of BOCA's own template. Each has the name of its scripts, its name in juiz, and
+/// the extension that its compiler wants.
+pub const LANGUAGES: [[&str; 3]; 7] = [
+    ["c", "c", "c"],
+    ["cc", "cpp", "cpp"],
+    ["cpp", "cpp", "cpp"],
+    ["java", "java", "java"],
+    ["kt", "kotlin", "kt"],
+    ["py2", "python2", "py"],
+    ["py3", "python", "py"],
 ];
 
-const fn language(script: &'static str, name: &'static str, extension: &'static str) -> Language {
-    Language {
-        script,
-        name,
-        extension,
-    }
-}
-
 pub fn add(package: &Package, checkers: &Checkers, bundle: &mut Bundle) -> Result<()> {
-    let limits = limits(package)?;
+    let limits = limits(package);
     let compare = compare(package, checkers);
-    for language in &LANGUAGES {
-        let name = language.script;
-        let compile = compile(package, language, checkers)?;
+    for [name, language, extension] in LANGUAGES {
+        let compile = compile(package, language, extension, checkers)?;
         bundle.add_script(format!("compile/{name}"), &compile);
         bundle.add_script(format!("run/{name}"), &run(package, language)?);
         bundle.add_script(format!("compare/{name}"), &compare);
@@ -67,13 +50,18 @@ fn script(settings: &[String], parts: &[&str]) -> String {
     format!("{BOCA_EXPORT_HEADER}{settings}\n\n{}", parts.join("\n"))
 }
 
-fn compile(package: &Package, language: &Language, checkers: &Checkers) -> Result<String> {
+fn compile(
+    package: &Package,
+    language: &str,
+    extension: &str,
+    checkers: &Checkers,
+) -> Result<String> {
     let extras = &package.extras;
-    let flags = extras.flags.get(language.name).into_iter().flatten();
+    let flags = extras.flags.get(language).into_iter().flatten();
     let code_limit = extras.code_limit.map(|limit| limit.0.to_string());
     let settings = [
-        format!("language={}", language.name),
-        format!("extension={}", language.extension),
+        format!("language={language}"),
+        format!("extension={extension}"),
         format!("languages=({})", shell::words(&extras.languages)?),
         format!("flags=({})", shell::words(flags)?),
         format!("code_limit={}", code_limit.unwrap_or_default()),
@@ -81,11 +69,11 @@ fn compile(package: &Package, language: &Language, checkers: &Checkers) -> Resul
     Ok(script(&settings, &[&checkers.build(), SAFEEXEC, COMPILE]))
 }
 
-fn run(package: &Package, language: &Language) -> Result<String> {
+fn run(package: &Package, language: &str) -> Result<String> {
     let files = &package.terms.course.files;
     let name = |file: &Option<PathBuf>| shell::words(file.iter().map(|f| f.to_string_lossy()));
     let settings = [
-        format!("language={}", language.name),
+        format!("language={language}"),
         format!("input_file={}", name(&files.input)?),
         format!("output_file={}", name(&files.output)?),
         format!("wrong_answer={}", status_of(Verdict::Wa, &BOCA)),
@@ -108,20 +96,16 @@ fn compare(package: &Package, checkers: &Checkers) -> String {
 
 /// BOCA only passes the seconds on, and `safeexec` takes a fraction. So a case runs once, where
 /// BOCA's own run scripts would need repetitions to reach a whole number.
-fn limits(package: &Package) -> Result<String> {
+fn limits(package: &Package) -> String {
     let limits = package.terms.limits;
-    let mut longest_answer = 0;
-    for answer in package.cases.iter().flat_map(|case| &case.answer) {
-        longest_answer = longest_answer.max(Blob::open(answer)?.len());
-    }
     let seconds = limits.time.as_secs_f64();
     let memory_mib = limits.memory.0.div_ceil(1 << 20);
-    let output_kib = limits.output_for(longest_answer).0.div_ceil(1 << 10);
-    Ok(format!(
+    let output_kib = output_limit(package).0.div_ceil(1 << 10);
+    format!(
         "#!/bin/sh\n\
          echo {seconds} # seconds of CPU time\n\
          echo 1 # repetitions\n\
          echo {memory_mib} # MiB of memory\n\
          echo {output_kib} # KiB of output\n"
-    ))
+    )
 }

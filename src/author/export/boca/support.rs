@@ -61,7 +61,7 @@ pub fn refuse_languages_and_flags(package: &Package) -> Result<()> {
 }
 
 fn is_in_boca(name: &str) -> bool {
-    LANGUAGES.iter().any(|language| language.name == name)
+    LANGUAGES.iter().any(|[_, own, _]| *own == name)
 }
 
 pub fn losses(package: &Package, languages: &Languages) -> Vec<Text> {
@@ -100,5 +100,5 @@ fn is_foreign(source: &Source, languages: &Languages) -> bool {
         (None, Body::Path(path)) => languages.by_extension(path),
         (None, _) => languages.by_extension(source.label.as_ref()),
     };
-    language.is_some_and(|own| !LANGUAGES.iter().any(|language| own.is_a(language.name)))
+    language.is_some_and(|own| !LANGUAGES.iter().any(|[_, name, _]| own.is_a(name)))
 }

@@ -10,7 +10,7 @@ use crate::author::export::Bundle;
 use crate::base::model::{Case, Package, group_of, is_within};
 use crate::base::words::{Result, clip, say};
 
-pub struct Data<'a> {
+pub struct DataFolder<'a> {
     sample: Option<Folder<'a>>,
     pub secret: Folder<'a>,
     arguments: ArgumentsByCase<'a>,
@@ -18,7 +18,7 @@ pub struct Data<'a> {
     pub common_output_arguments: Option<Vec<String>>,
 }
 
-impl<'a> Data<'a> {
+impl<'a> DataFolder<'a> {
     pub fn of(
         package: &'a Package,
         subtasks: Option<Vec<Subtask<'a>>>,

@@ -1,7 +1,7 @@
 //! The input validator. DOMjudge takes only one, so it is a script that calls all of the problem's.
 
 use super::Version;
-use super::programs::{PROGRAMS_BESIDE, Programs, numbered};
+use super::tool_folder::{PROGRAMS_BESIDE, ToolFolder, numbered};
 use crate::author::export::Bundle;
 use crate::author::export::protocol::status_of;
 use crate::base::model::{Body, Case, Package, Problem, Source, Tool, Validator, Verdict};
@@ -13,7 +13,7 @@ use crate::problems;
 const FOLDER: &str = "input_validators/validator";
 
 pub fn add(bundle: &mut Bundle, package: &Package, version: Version, judge: &Judge) -> Result<()> {
-    let mut programs = Programs::default();
+    let mut programs = ToolFolder::default();
     let mut calls = Vec::new();
     for validator in &package.tools.validators {
         let name = numbered("validator", calls.len());

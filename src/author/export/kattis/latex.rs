@@ -4,7 +4,7 @@ use pulldown_cmark::{Alignment, Event, HeadingLevel, Tag, TagEnd};
 
 /// The body of a statement. `image` gives the file to include for a picture's address, if any.
 pub fn from_markdown(events: &[Event], image: &mut dyn FnMut(&str) -> Option<String>) -> String {
-    let mut writer = Writer::default();
+    let mut writer = LatexWriter::default();
     for event in events {
         match event {
             Event::Start(Tag::Image { dest_url, .. }) => {
@@ -76,7 +76,7 @@ fn command_for(character: char) -> Option<&'static str> {
 }
 
 #[derive(Default)]
-struct Writer {
+struct LatexWriter {
     latex: String,
     /// The text so far of the block of code that is open.
     code: Option<String>,
@@ -86,7 +86,7 @@ struct Writer {
     link: String,
 }
 
-impl Writer {
+impl LatexWriter {
     fn push(&mut self, latex: &str) {
         self.latex.push_str(latex);
     }

@@ -1,15 +1,14 @@
 //! `problem.yaml`, and the time limit that the legacy format keeps beside it.
 
-use super::data::Data;
-use super::statements::{Titles, title_of};
+use super::data::DataFolder;
+use super::statements::Titles;
 use super::{Version, yaml_string};
-use crate::author::export::Bundle;
-use crate::base::blob::Blob;
-use crate::base::model::{Content, Package, Size};
+use crate::author::export::{Bundle, output_limit, title_of};
+use crate::base::model::{Package, Size};
 
 pub struct Metadata<'a> {
     pub package: &'a Package,
-    pub data: &'a Data<'a>,
+    pub data: &'a DataFolder<'a>,
     pub titles: Titles,
     pub has_output_validator: bool,
 }
@@ -77,14 +76,10 @@ impl Metadata<'_> {
     fn size_limits(&self) -> Vec<String> {
         let package = self.package;
         let mib = |size: Size| size.0.div_ceil(Size::mib(1).0);
-        let length = |answer: &Content| Blob::open(answer).map_or(0, |blob| blob.len());
-        let answers = package.cases.iter().flat_map(|case| &case.answer);
-        let longest_answer = answers.map(length).max().unwrap_or(0);
-        let limits = package.terms.limits;
         let of_tools = package.tools.limits;
         let stated = [
-            ("memory", Some(mib(limits.memory))),
-            ("output", Some(mib(limits.output_for(longest_answer)))),
+            ("memory", Some(mib(package.terms.limits.memory))),
+            ("output", Some(mib(output_limit(package)))),
             (
                 "code",
                 package.extras.code_limit.map(|size| size.0.div_ceil(1024)),

@@ -5,21 +5,21 @@ mod folder;
 mod input_validator;
 mod latex;
 mod metadata;
-mod names;
+
 mod output_validator;
-mod programs;
 mod refusals;
 mod solution_files;
 mod statements;
 mod submissions;
 mod subtasks;
+mod tool_folder;
 
-use super::Bundle;
+use super::{Bundle, names};
 use crate::base::model::{Limits, Package, TimeLimit};
 use crate::base::paths::At;
 use crate::base::words::{Result, say};
 use crate::judge::Judge;
-use data::Data;
+use data::DataFolder;
 use output_validator::OutputValidator;
 
 /// No version of the format is read by both problemtools and BAPCtools, so there are two.
@@ -48,7 +48,8 @@ pub fn export(package: &Package, version: Version, judge: &Judge) -> Result<Bund
         bundle.warnings.push(say::kattis_bapctools_has_no_points());
     }
     let output_validator = OutputValidator::of(package, version, judge, &mut bundle.warnings)?;
-    let data = Data::of(package, subtasks, &output_validator, version).at(package.name.as_ref())?;
+    let data =
+        DataFolder::of(package, subtasks, &output_validator, version).at(package.name.as_ref())?;
 
     data.add_to(&mut bundle, version);
     output_validator.add_to(&mut bundle, version);

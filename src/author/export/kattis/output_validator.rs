@@ -2,7 +2,7 @@
 //! `run` script that speaks the format's protocol for the problem's own programs.
 
 use super::Version;
-use super::programs::{PROGRAMS_BESIDE, Programs, numbered};
+use super::tool_folder::{PROGRAMS_BESIDE, ToolFolder, numbered};
 use crate::author::export::{Bundle, comparison, protocol};
 use crate::base::model::{
     Body, Case, Comparison, Folding, Interactor, Mode, Package, Protocol, Source, Tool, Unit,
@@ -43,7 +43,7 @@ pub enum OutputValidator {
 
 #[derive(Default)]
 pub struct Adapter {
-    programs: Programs,
+    programs: ToolFolder,
     protocols: Vec<Protocol>,
     /// The functions that read the programs' replies.
     verdict_functions: String,

@@ -15,20 +15,15 @@ pub fn check(package: &Package, warnings: &mut Vec<Text>) -> Result<()> {
     if !extras.includes.is_empty() || extras.module.is_some() {
         return Err(say::kattis_no_driver());
     }
+    let flags = extras.flags.values().flatten();
+    let (cms_macros, flags): (Vec<_>, Vec<_>) = flags.partition(|flag| is_cms_macro(flag));
     let keys = [
         ("ignore_prompts", course.ignore_prompts),
         ("input_file", course.files.input.is_some()),
         ("output_file", course.files.output.is_some()),
         ("check_memory", course.check_memory),
         ("languages", !extras.languages.is_empty()),
-        (
-            "[flags]",
-            extras
-                .flags
-                .values()
-                .flatten()
-                .any(|flag| !is_cms_macro(flag)),
-        ),
+        ("[flags]", !flags.is_empty()),
     ];
     let stated: Vec<_> = keys
         .into_iter()
@@ -37,12 +32,7 @@ pub fn check(package: &Package, warnings: &mut Vec<Text>) -> Result<()> {
     if !stated.is_empty() {
         return Err(say::kattis_cannot_state(stated.join(", ")));
     }
-    if extras
-        .flags
-        .values()
-        .flatten()
-        .any(|flag| is_cms_macro(flag))
-    {
+    if !cms_macros.is_empty() {
         warnings.push(say::kattis_loses_eval());
     }
     package.cases.iter().try_for_each(check_case)

@@ -6,8 +6,8 @@ use std::path::Path;
 use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd, html};
 
 use super::{Version, latex, names};
-use crate::author::export::Bundle;
 use crate::author::export::markdown::{parse, picture_at};
+use crate::author::export::{Bundle, title_of};
 use crate::base::blob::Blob;
 use crate::base::model::{Content, Package};
 use crate::base::paths::shown;
@@ -18,13 +18,6 @@ use crate::base::{decode, files};
 pub type Titles = BTreeMap<&'static str, String>;
 
 const PICTURES: [&str; 3] = ["png", "jpg", "jpeg"];
-
-pub fn title_of(package: &Package) -> &str {
-    let title = package.description.title.as_deref();
-    title
-        .filter(|title| !title.trim().is_empty())
-        .unwrap_or(&package.name)
-}
 
 pub fn add(bundle: &mut Bundle, package: &Package, version: Version) -> Result<Titles> {
     let mut statements = Statements {

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use super::data::Data;
+use super::data::DataFolder;
 use super::solution_files::flat_files;
 use super::{names, yaml_string};
 use crate::author::export::Bundle;
@@ -27,25 +27,25 @@ const NODE_NEEDS: Size = Size::mib(768);
 const ROUNDING: f64 = 0.005;
 
 /// What an example comes to in the export.
-struct Outcome {
+struct Grade {
     /// The verdict of its first failure, or `AC`.
     verdict: Verdict,
     /// Its points, if the problem has any and the grader accepts it.
     score: Option<f64>,
 }
 
-pub fn add(bundle: &mut Bundle, package: &Package, data: &Data, judge: &Judge) -> Result<()> {
-    let mut writer = Writer {
+pub fn add(bundle: &mut Bundle, package: &Package, data: &DataFolder, judge: &Judge) -> Result<()> {
+    let mut writer = ExampleWriter {
         bundle,
         package,
         judge,
         taken: BTreeMap::new(),
         expectations: String::new(),
     };
-    let outcomes = outcomes(package, data, judge)?;
-    for (example, outcome) in package.examples.iter().zip(outcomes) {
-        let left_out = match outcome {
-            Ok(outcome) => writer.add_example(example, &outcome, data)?,
+    let grades = grades(package, data, judge)?;
+    for (example, grade) in package.examples.iter().zip(grades) {
+        let left_out = match grade {
+            Ok(grade) => writer.add_example(example, &grade, data)?,
             Err(why) => Some(why),
         };
         let warning = left_out.map(|why| say::kattis_example_left_out(&example.source.label, why));
@@ -61,8 +61,8 @@ pub fn add(bundle: &mut Bundle, package: &Package, data: &Data, judge: &Judge) -
     Ok(())
 }
 
-/// The outcome of each example, or the reason why it has none.
-fn outcomes(package: &Package, data: &Data, judge: &Judge) -> Result<Vec<Result<Outcome>>> {
+/// The grade of each example, or the reason why it has none.
+fn grades(package: &Package, data: &DataFolder, judge: &Judge) -> Result<Vec<Result<Grade>>> {
     let stated = |example: &Example| {
         let mut requirements = example.rules.iter().map(|rule| &rule.requirement);
         let verdict = match requirements.find_map(|own| own.final_verdicts().first()) {
@@ -71,31 +71,31 @@ fn outcomes(package: &Package, data: &Data, judge: &Judge) -> Result<Vec<Result<
             _ => return None,
         };
         let score = data.secret.score(&|_| verdict == Verdict::Ac);
-        Some(Ok(Outcome {
+        Some(Ok(Grade {
             verdict,
             score: score.filter(|_| data.is_scored()),
         }))
     };
-    let mut outcomes: Vec<_> = package.examples.iter().map(stated).collect();
+    let mut grades: Vec<_> = package.examples.iter().map(stated).collect();
     // This also builds the problem's tools, so that none is exported that does not compile.
     let problem = judge.prepare(stopping_early(package, data))?;
     let unknown = package
         .examples
         .iter()
-        .zip(&outcomes)
+        .zip(&grades)
         .filter(|(_, known)| known.is_none());
     let submissions: Vec<_> = unknown
         .map(|(example, _)| Submission::new(&problem, example.source.clone()))
         .collect();
-    let open = outcomes.iter_mut().filter(|outcome| outcome.is_none());
-    for (outcome, run) in open.zip(judge.judge_many(&submissions, |judged| judged.run)) {
-        *outcome = Some(run.judged().map(|run| outcome_of(&run, data)));
+    let open = grades.iter_mut().filter(|grade| grade.is_none());
+    for (grade, run) in open.zip(judge.judge_many(&submissions, |judged| judged.run)) {
+        *grade = Some(run.judged().map(|run| grade_of(&run, data)));
     }
-    Ok(outcomes.into_iter().flatten().collect())
+    Ok(grades.into_iter().flatten().collect())
 }
 
-/// The package, changed to judge no case that cannot change an outcome.
-fn stopping_early(package: &Package, data: &Data) -> Package {
+/// The package, changed to judge no case that cannot change an grade.
+fn stopping_early(package: &Package, data: &DataFolder) -> Package {
     fn stop_at_a_failure(group: &mut Group) {
         group.stops |= group.fold == Fold::AllOrNothing;
         group.groups.iter_mut().for_each(stop_at_a_failure);
@@ -114,7 +114,7 @@ fn stopping_early(package: &Package, data: &Data) -> Package {
     package
 }
 
-fn outcome_of(run: &Run, data: &Data) -> Outcome {
+fn grade_of(run: &Run, data: &DataFolder) -> Grade {
     let results = run.cases.iter();
     let verdicts: HashMap<_, _> = results
         .map(|case| (case.name.as_str(), case.verdict))
@@ -123,7 +123,7 @@ fn outcome_of(run: &Run, data: &Data) -> Outcome {
     let passes = |case: &Case| verdict_of(case) == Some(Verdict::Ac);
     // The grader of a scoring problem takes no notice of the samples.
     let mut of_secret = data.secret.all_cases().into_iter().filter_map(verdict_of);
-    Outcome {
+    Grade {
         verdict: match of_secret.find(|verdict| verdict.is_failure()) {
             Some(first) if data.is_scored() && run.verdict != Verdict::Je => first,
             _ => run.verdict,
@@ -132,7 +132,7 @@ fn outcome_of(run: &Run, data: &Data) -> Outcome {
     }
 }
 
-struct Writer<'a, 'j> {
+struct ExampleWriter<'a, 'j> {
     bundle: &'a mut Bundle,
     package: &'a Package,
     judge: &'a Judge<'j>,
@@ -142,22 +142,22 @@ struct Writer<'a, 'j> {
     expectations: String,
 }
 
-impl Writer<'_, '_> {
+impl ExampleWriter<'_, '_> {
     /// Returns the reason if the example is left out.
     fn add_example(
         &mut self,
         example: &Example,
-        outcome: &Outcome,
-        data: &Data,
+        grade: &Grade,
+        data: &DataFolder,
     ) -> Result<Option<Text>> {
-        let (folder, code) = match outcome.verdict {
+        let (folder, code) = match grade.verdict {
             Verdict::Ac => (ACCEPTED, "AC"),
             Verdict::Wa | Verdict::Pe => ("wrong_answer", "WA"),
             Verdict::Tle => ("time_limit_exceeded", "TLE"),
             Verdict::Re | Verdict::Mle => ("run_time_error", "RTE"),
             other => return Ok(Some(say::kattis_no_folder(other))),
         };
-        let is_partial = folder != ACCEPTED && outcome.score.is_some();
+        let is_partial = folder != ACCEPTED && grade.score.is_some();
         let folder = if is_partial {
             "partially_accepted"
         } else {
@@ -175,7 +175,7 @@ impl Writer<'_, '_> {
         if folder != ACCEPTED {
             self.expectations += &format!("{}:\n  required: [{code}]\n", yaml_string(&path));
             if data.is_scored() {
-                self.expect_score(example, outcome.score.unwrap_or(0.0));
+                self.expect_score(example, grade.score.unwrap_or(0.0));
             }
         }
         Ok(None)

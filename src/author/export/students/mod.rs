@@ -7,7 +7,7 @@ use std::path::Path;
 
 use toml::{Table, Value};
 
-use super::{Bundle, markdown};
+use super::{Bundle, files_below, markdown};
 use crate::base::blob::Blob;
 use crate::base::fileset::{Links, paths_below};
 use crate::base::model::{Body, Case, Content, Interactor, Package, Tool, is_within};
@@ -153,15 +153,7 @@ impl Kit<'_> {
         self.secrets.refuse_among(&own_files, &source.label)?;
 
         let home = Path::new(role).join(&staged.folder);
-        let sources = staged
-            .files
-            .iter()
-            .map(|(path, blob)| (Path::new(role).join(path), blob));
-        let data = staged
-            .data
-            .iter()
-            .map(|(path, blob)| (home.join(path), blob));
-        for (place, blob) in sources.chain(data) {
+        for (place, blob) in files_below(role.as_ref(), &staged) {
             self.bundle.add(
                 place.to_string_lossy(),
                 Content::Memory(blob.to_vec()?.into()),

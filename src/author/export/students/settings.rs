@@ -1,9 +1,10 @@
 //! The keys of a kit's `problem.toml` that name no file.
 
+use clap::ValueEnum;
 use toml::{Table, Value};
 
 use crate::author::export::comparison;
-use crate::base::model::{Case, Comparison, Folding, Mode, Package, Size};
+use crate::base::model::{Case, Comparison, Folding, Package, Size};
 use crate::base::words::{Result, say};
 
 pub fn of(package: &Package, samples: &[&Case]) -> Result<Table> {
@@ -29,7 +30,7 @@ pub fn of(package: &Package, samples: &[&Case]) -> Result<Table> {
     if package.tools.checkers.is_empty() && !package.is_interactive() {
         let comparison = shared_comparison(package, samples)?;
         keys.extend([
-            ("compare", Some(text(mode_name(comparison)?))),
+            ("compare", Some(mode_name(comparison)?)),
             ("ignore_case", switch(comparison.folding != Folding::None)),
             ("ignore_accents", switch(comparison.ignores_accents)),
             ("float_tolerance", comparison.absolute.map(Value::from)),
@@ -102,17 +103,14 @@ fn shared_comparison(package: &Package, samples: &[&Case]) -> Result<Comparison>
     Ok(first)
 }
 
-fn mode_name(comparison: Comparison) -> Result<&'static str> {
+fn mode_name(comparison: Comparison) -> Result<Value> {
     // `float_tolerance` allows both kinds of error, and only where the output is split into tokens.
     let has_stateable_tolerance = comparison.absolute == comparison.relative
         && (comparison.absolute.is_none() || comparison.mode.forgives_spaces());
-    match comparison.mode {
-        Mode::Exact if has_stateable_tolerance => Ok("exact"),
-        Mode::Lines if has_stateable_tolerance => Ok("lines"),
-        Mode::Tokens if has_stateable_tolerance => Ok("tokens"),
-        Mode::Numbers if has_stateable_tolerance => Ok("numbers"),
-        _ => Err(say::kit_cannot_state(say::the_comparison(
-            comparison.describe(),
-        ))),
-    }
+    let name = comparison
+        .mode
+        .to_possible_value()
+        .filter(|_| has_stateable_tolerance);
+    let name = name.map(|value| value.get_name().into());
+    name.ok_or_else(|| say::kit_cannot_state(say::the_comparison(comparison.describe())))
 }

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use self::command::Invocation;
-use self::rule::Rule;
+use self::rule::ClassroomCheck;
 use super::names::CaseNames;
 use super::saved_text::SavedText;
 use super::{CasesFile, check_count, excerpt, new_case, quantity};
@@ -47,7 +47,7 @@ pub fn read(file: &CasesFile, package: &mut Package) -> Result<()> {
         .map_err(|error| say::bad_json(clip(&error.to_string(), 300)))
         .at(&file.path)?;
     check_count(document.tests.len()).at(&file.path)?;
-    let mut reader = Reader {
+    let mut builder = CaseBuilder {
         file,
         saved: &saved,
         names: CaseNames::default(),
@@ -57,12 +57,12 @@ pub fn read(file: &CasesFile, package: &mut Package) -> Result<()> {
     };
     for (number, test) in (1..).zip(&document.tests) {
         let name = clip(text(&test.name), 80);
-        let case = reader.case(number, test);
+        let case = builder.case(number, test);
         let case = case.map_err(|why| say::in_test(number, name, why));
         package.cases.push(case.at(&file.path)?);
     }
     package.terms.scoring = scoring(&package.cases);
-    reader.finish(package);
+    builder.finish(package);
     Ok(())
 }
 
@@ -76,7 +76,7 @@ fn scoring(cases: &[Case]) -> Option<Group> {
     })
 }
 
-struct Reader<'a> {
+struct CaseBuilder<'a> {
     file: &'a CasesFile,
     saved: &'a SavedText,
     names: CaseNames,
@@ -86,7 +86,7 @@ struct Reader<'a> {
     commands_not_run: BTreeSet<String>,
 }
 
-impl Reader<'_> {
+impl CaseBuilder<'_> {
     fn case(&mut self, number: usize, test: &Test) -> Result<Case> {
         let invocation = self.invocation(test)?;
         let minutes = figure(&test.timeout)?.unwrap_or(DEFAULT_MINUTES);
@@ -96,7 +96,10 @@ impl Reader<'_> {
         let input = self.input(test, &invocation)?;
         let answer = self.saved.bytes_of(text(&test.output));
         let options = CaseOptions {
-            expectation: Some(Arc::new(Rule::new(text(&test.comparison), &answer)?)),
+            expectation: Some(Arc::new(ClassroomCheck::new(
+                text(&test.comparison),
+                &answer,
+            )?)),
             arguments: invocation.arguments,
             points: figure(&test.points)?,
             ..CaseOptions::default()

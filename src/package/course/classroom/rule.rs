@@ -9,13 +9,13 @@ use crate::package::course::pattern::Pattern;
 const LONGEST_SEARCHED: Size = Size::mib(1);
 
 #[derive(Debug, Hash)]
-pub enum Rule {
+pub enum ClassroomCheck {
     Included(Vec<u8>),
     Exact(Vec<u8>),
     Regex { pattern: Pattern, written: String },
 }
 
-impl Rule {
+impl ClassroomCheck {
     pub fn new(comparison: &str, output: &[u8]) -> Result<Self> {
         match comparison {
             "" | "included" => Ok(Self::Included(normalised(output))),
@@ -51,7 +51,7 @@ impl Rule {
     }
 }
 
-impl Expectation for Rule {
+impl Expectation for ClassroomCheck {
     fn judge(&self, output: &[u8], _answer: &[u8], status: i32) -> Result<(), Rejection> {
         if status != 0 {
             return Err(Rejection::Status(None));

@@ -1,6 +1,6 @@
 //! Translating JavaScript's expressions, as `new RegExp(source)` reads them.
 
-use super::writer::{Writer, counted, malformed};
+use super::writer::{RegexWriter, counted, malformed};
 use crate::base::words::{Result, say};
 
 const DIGITS: &str = "0-9";
@@ -12,7 +12,7 @@ const EVERYTHING: &str = r"\x00-\x{10FFFF}";
 pub fn translate(source: &str) -> Result<String> {
     let mut translator = Translator {
         rest: source,
-        writer: Writer::new(""),
+        writer: RegexWriter::new(""),
     };
     while let Some(character) = translator.next() {
         translator.piece(character)?;
@@ -37,7 +37,7 @@ impl Item {
 
 struct Translator<'a> {
     rest: &'a str,
-    writer: Writer,
+    writer: RegexWriter,
 }
 
 impl Translator<'_> {

@@ -1,6 +1,6 @@
 //! Translating POSIX extended expressions, with the escapes that glibc adds.
 
-use super::writer::{Writer, counted, malformed};
+use super::writer::{RegexWriter, counted, malformed};
 use crate::base::words::{Result, say};
 
 const CLASS_NAMES: [&str; 12] = [
@@ -24,7 +24,7 @@ pub fn translate(source: &[u8], flags: Flags) -> Result<String> {
     let mut translator = Translator {
         rest: source,
         flags,
-        writer: Writer::new(&format!("(?{case}{lines}-u)")),
+        writer: RegexWriter::new(&format!("(?{case}{lines}-u)")),
     };
     while let Some(byte) = translator.next() {
         translator.piece(byte)?;
@@ -35,7 +35,7 @@ pub fn translate(source: &[u8], flags: Flags) -> Result<String> {
 struct Translator<'a> {
     rest: &'a [u8],
     flags: Flags,
-    writer: Writer,
+    writer: RegexWriter,
 }
 
 impl<'a> Translator<'a> {

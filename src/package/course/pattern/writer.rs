@@ -2,7 +2,7 @@
 
 use crate::base::words::{Result, Text, say};
 
-pub struct Writer {
+pub struct RegexWriter {
     text: String,
     /// Where the last piece starts, if it can be repeated.
     last_atom: Option<usize>,
@@ -10,7 +10,7 @@ pub struct Writer {
     open_groups: Vec<usize>,
 }
 
-impl Writer {
+impl RegexWriter {
     pub fn new(flags: &str) -> Self {
         Self {
             text: flags.to_owned(),

@@ -6,7 +6,6 @@ use crate::base::decode;
 use crate::base::paths::{At, shown};
 use crate::base::words::{Result, Text, say};
 use crate::package::course::{CasesFile, quantity};
-use crate::package::ini_value;
 
 const ENVIRONMENT: &str = "vpl_environment.sh";
 
@@ -62,5 +61,12 @@ fn has_commands(script: &str) -> bool {
 /// The value that a script last gives to a variable.
 fn variable<'a>(script: &'a str, name: &str) -> Option<&'a str> {
     let mut lines = script.lines().rev();
-    lines.find_map(|line| ini_value(line.trim_start().trim_start_matches("export "), name))
+    lines.find_map(|line| {
+        let (key, value) = line
+            .trim_start()
+            .trim_start_matches("export ")
+            .split_once('=')?;
+        let value = value.trim().trim_matches(['"', '\'']);
+        (key.trim() == name && !value.is_empty()).then_some(value)
+    })
 }

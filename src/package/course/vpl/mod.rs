@@ -11,13 +11,14 @@ use std::sync::Arc;
 
 use self::activity::Activity;
 use self::output::Output;
-use self::rule::Rule;
+use self::rule::VplCheck;
 use self::syntax::{Reduction, WrittenCase};
 use super::names::CaseNames;
 use super::{CasesFile, check_count, new_case, saved_text};
 use crate::base::model::{Accept, Case, CaseOptions, Content, Fold, Group, Package};
 use crate::base::paths::{At, shown};
 use crate::base::words::{Result, Text, number, say};
+use crate::package::text::{is_space, trim};
 
 pub fn read(file: &CasesFile, package: &mut Package) -> Result<()> {
     let activity = Activity::read(file, &mut package.warnings)?;
@@ -94,7 +95,7 @@ fn cases(written: &[WrittenCase], marks: f64) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
-fn rule(case: &WrittenCase) -> Result<Rule> {
+fn rule(case: &WrittenCase) -> Result<VplCheck> {
     if let Some((line, program)) = &case.program {
         let refusal = say::unsupported_feature(say::vpl_program_to_run(program));
         return Err(say::at_line(line, refusal));
@@ -106,22 +107,11 @@ fn rule(case: &WrittenCase) -> Result<Rule> {
         .outputs
         .iter()
         .map(|(line, text)| Output::parse(text).map_err(|why| say::at_line(line, why)));
-    Ok(Rule {
+    Ok(VplCheck {
         outputs: outputs.collect::<Result<_>>()?,
         exit_code: case.exit_code,
         fail_message: case.fail_message.clone(),
     })
-}
-
-/// This is C's `isspace`, which counts the vertical tab too.
-fn is_space(byte: &u8) -> bool {
-    byte.is_ascii_whitespace() || *byte == 0x0B
-}
-
-fn trimmed(text: &[u8]) -> &[u8] {
-    let start = text.iter().take_while(|byte| is_space(byte)).count();
-    let rest = &text[start..];
-    &rest[..rest.len() - rest.iter().rev().take_while(|byte| is_space(byte)).count()]
 }
 
 /// VPL drops every CR from a text, unless CR is what ends its lines.

@@ -1,7 +1,7 @@
 //! The four kinds of `output =`. The way that one is written says which kind it is.
 
 use super::numbers::{Number, is_only_numbers, numbers_in};
-use super::trimmed;
+use super::trim;
 use crate::base::words::{Result, Text, clip, say};
 use crate::package::course::excerpt;
 use crate::package::course::pattern::{Flags, Pattern};
@@ -30,7 +30,7 @@ enum Extent {
 
 impl Output {
     pub fn parse(written: &[u8]) -> Result<Self> {
-        let (text, kind) = match trimmed(written) {
+        let (text, kind) = match trim(written) {
             [b'"', text @ .., b'"'] => (text, Kind::ExactText(Extent::Whole)),
             [b'*', b'"', text @ .., b'"'] if !text.is_empty() => {
                 (text, Kind::ExactText(Extent::End))
@@ -39,7 +39,7 @@ impl Output {
                 (text, Kind::Pattern(pattern(rest)?))
             }
             text if !is_only_numbers(text) => (text, Kind::Text),
-            [b'*', text @ ..] => (trimmed(text), Kind::Numbers(Extent::End)),
+            [b'*', text @ ..] => (trim(text), Kind::Numbers(Extent::End)),
             text => (text, Kind::Numbers(Extent::Whole)),
         };
         Ok(Self {

@@ -10,13 +10,13 @@ const MOST_OUTPUTS_DESCRIBED: usize = 3;
 
 /// Any one of the outputs is enough to pass, whatever the exit code. So is the exit code alone.
 #[derive(Debug, Hash)]
-pub struct Rule {
+pub struct VplCheck {
     pub outputs: Vec<Output>,
     pub exit_code: Option<i32>,
     pub fail_message: Option<String>,
 }
 
-impl Expectation for Rule {
+impl Expectation for VplCheck {
     fn judge(&self, output: &[u8], _answer: &[u8], status: i32) -> Result<(), Rejection> {
         if self.exit_code == Some(status) {
             return Ok(());
@@ -44,7 +44,7 @@ impl Expectation for Rule {
     }
 }
 
-impl Rule {
+impl VplCheck {
     fn rejection(&self, printed: &[u8], status: i32) -> Rejection {
         // A wrong output with a status that nobody asked for is most often an uncaught exception.
         if status != 0 && self.exit_code.is_none() && self.fail_message.is_none() {

@@ -1,6 +1,6 @@
 //! The lines of `vpl_evaluate.cases`, read as VPL's evaluator reads them.
 
-use super::{arguments, trimmed, without_returns};
+use super::{arguments, trim, without_returns};
 use crate::base::words::{Result, Text, clip, say};
 use crate::package::course::{check_count, excerpt, quantity};
 
@@ -127,7 +127,7 @@ impl<'a> Parser<'a> {
     }
 
     fn statement(&mut self, name: &[u8], value: &'a [u8]) -> Result<()> {
-        let key = Key::named(name).ok_or_else(|| say::vpl_unknown_key(excerpt(trimmed(name))))?;
+        let key = Key::named(name).ok_or_else(|| say::vpl_unknown_key(excerpt(trim(name))))?;
         if key == Key::Case {
             self.finish_case()?;
         }
@@ -143,13 +143,13 @@ impl<'a> Parser<'a> {
 
     fn set(&mut self, key: Key, value: &'a [u8]) -> Result<()> {
         let line = self.line;
-        let word = String::from_utf8_lossy(trimmed(value)).into_owned();
+        let word = String::from_utf8_lossy(trim(value)).into_owned();
         let stated = (!word.is_empty()).then(|| word.clone());
         match key {
             Key::Input => self.input(value)?,
             Key::Output => self.output(value)?,
-            Key::InputEnd => self.input_end = trimmed(value),
-            Key::OutputEnd => self.output_end = trimmed(value),
+            Key::InputEnd => self.input_end = trim(value),
+            Key::OutputEnd => self.output_end = trim(value),
             Key::Case => self.case.description = word,
             Key::GradeReduction => self.case.reduction = Some((line, reduction(&word)?)),
             Key::FailMessage => self.case.fail_message = stated,

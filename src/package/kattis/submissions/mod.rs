@@ -34,10 +34,10 @@ pub fn read(
     package: &mut Package,
 ) -> Result<()> {
     let path = root.join("submissions/submissions.yaml");
-    let mut reader = Reader {
+    let mut expectations = Expectations {
         root,
         version,
-        margin: margin_rule(margin, version).at(&root.join("problem.yaml"))?,
+        margin: margin_rule(margin, version).at(&root.join(super::METADATA))?,
         is_scored: package.terms.scored,
         stated: stated::read(&path, package)?,
         warnings: Vec::new(),
@@ -46,12 +46,12 @@ pub fn read(
     folders.sort_by_key(|folder| !folder.ends_with("accepted"));
     for folder in folders {
         for program in leftovers::solutions(&folder) {
-            let example = reader.example(&files::name_of(&folder), &program);
+            let example = expectations.example(&files::name_of(&folder), &program);
             package.examples.push(example);
         }
     }
-    package.warnings.extend(reader.warnings);
-    let unmatched = stated::unmatched(&path, &reader.stated, &package.examples);
+    package.warnings.extend(expectations.warnings);
+    let unmatched = stated::unmatched(&path, &expectations.stated, &package.examples);
     package.warnings.extend(unmatched);
     Ok(())
 }
@@ -66,7 +66,8 @@ fn margin_rule(stated: Option<f64>, version: Version) -> Result<Requirement> {
     Ok(Requirement::Margin { factor, is_binding })
 }
 
-struct Reader<'a> {
+/// All that says what a submission must get, but for its own tags.
+struct Expectations<'a> {
     root: &'a Path,
     version: Version,
     margin: Requirement,
@@ -75,7 +76,7 @@ struct Reader<'a> {
     warnings: Vec<Text>,
 }
 
-impl Reader<'_> {
+impl Expectations<'_> {
     fn example(&mut self, folder: &str, program: &Path) -> Example {
         let label = format!("{folder}/{}", files::name_of(program));
         let mut tags = Tags::read(program, &mut self.warnings);

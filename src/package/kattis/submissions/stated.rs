@@ -27,7 +27,7 @@ pub struct Stated {
 }
 
 #[derive(Default, Deserialize)]
-struct Keys {
+struct EntryKeys {
     language: Option<String>,
     entrypoint: Option<String>,
     permitted: Option<Vec<Code>>,
@@ -49,7 +49,7 @@ enum Score {
     Between(f64, f64),
 }
 
-impl Keys {
+impl EntryKeys {
     fn demand(&self) -> Result<Demand> {
         Ok(Demand {
             scope: None,
@@ -85,8 +85,8 @@ impl Keys {
 
 /// Reads the entries, and adds the file's warnings to the package.
 pub fn read(path: &Path, package: &mut Package) -> Result<Vec<Stated>> {
-    let (file, _): (BTreeMap<String, Option<Keys>>, _) = yaml::read(path, &[])?;
-    let mut reader = Reader {
+    let (file, _): (BTreeMap<String, Option<EntryKeys>>, _) = yaml::read(path, &[])?;
+    let mut parser = EntryParser {
         path,
         cases: &package.cases,
         warnings: Vec::new(),
@@ -94,10 +94,10 @@ pub fn read(path: &Path, package: &mut Package) -> Result<Vec<Stated>> {
     let mut entries = Vec::new();
     for (key, keys) in file {
         let (glob, scope) = glob(&key).at(path)?;
-        let entry = reader.entry(&key, keys.unwrap_or_default()).at(path)?;
+        let entry = parser.entry(&key, keys.unwrap_or_default()).at(path)?;
         entries.push(Stated { glob, scope, entry });
     }
-    let warnings = reader.warnings.into_iter().take(MOST_WARNINGS);
+    let warnings = parser.warnings.into_iter().take(MOST_WARNINGS);
     package.warnings.extend(warnings);
     Ok(entries)
 }
@@ -113,15 +113,15 @@ pub fn unmatched(path: &Path, entries: &[Stated], examples: &[Example]) -> Vec<T
         .collect()
 }
 
-struct Reader<'a> {
+struct EntryParser<'a> {
     path: &'a Path,
     cases: &'a [Case],
     warnings: Vec<Text>,
 }
 
-impl Reader<'_> {
+impl EntryParser<'_> {
     /// A key that the format does not name is a glob of cases if it holds more keys.
-    fn entry(&mut self, name: &str, keys: Keys) -> Result<Entry> {
+    fn entry(&mut self, name: &str, keys: EntryKeys) -> Result<Entry> {
         let own = keys.demand()?;
         let mut by_group = Vec::new();
         for (key, value) in keys.unread() {
@@ -150,7 +150,7 @@ impl Reader<'_> {
             let warning = say::matches_no_case(shown(self.path), clip(key, 60));
             self.warnings.push(warning);
         }
-        let keys = Keys::deserialize(value)
+        let keys = EntryKeys::deserialize(value)
             .map_err(|error| say::bad_yaml(format!("{}: {error}", clip(name, 80))))?;
         let mut unread: Vec<_> = keys.unread().map(|(key, _)| key.as_str()).collect();
         unread.extend(keys.language.as_ref().map(|_| "language"));

@@ -1,20 +1,13 @@
 //! `problem.toml`. Every fault in it is reported with its line.
 
-mod commands;
-mod examples;
-mod groups;
-
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::modules::{self, Modules};
-use super::programs::required;
-use super::protocols::ProtocolName;
-use super::toml_text::SettingsText;
-use super::{file_name, interactive, links, own};
+use super::groups::{GroupKeys, Groups};
+use super::{SETTINGS, examples};
 use crate::base::files;
 use crate::base::model::{
     Comparison, ComparisonChanges, Include, Interactor, Limits, Mode, Package, Size, Tool,
@@ -22,14 +15,18 @@ use crate::base::model::{
 };
 use crate::base::paths::shown;
 use crate::base::words::{Result, clip, say};
-use groups::{GroupSettings, Groups};
+use crate::package::modules::{self, Modules};
+use crate::package::programs::required;
+use crate::package::protocols::ProtocolName;
+use crate::package::toml_text::TomlText;
+use crate::package::{file_name, interactive, links};
 
 /// This starts the comment by which `listen` marks the settings of a problem from a web page.
 pub const SOURCE_COMMENT: &str = "# Received: ";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Settings {
+struct ProblemKeys {
     title: Option<String>,
     #[serde(default)]
     aliases: Vec<Spanned<String>>,
@@ -43,11 +40,11 @@ struct Settings {
     #[serde(default)]
     ignore_accents: bool,
     float_tolerance: Option<Spanned<f64>>,
-    checker: Option<Program>,
+    checker: Option<ToolKeys>,
     interactive: Option<Spanned<bool>>,
-    interactor: Option<Program>,
-    validator: Option<Program>,
-    generator: Option<Generator>,
+    interactor: Option<ToolKeys>,
+    validator: Option<ToolKeys>,
+    generator: Option<GeneratorKeys>,
     reference: Option<Spanned<String>>,
     #[serde(default)]
     ignore_prompts: bool,
@@ -57,14 +54,14 @@ struct Settings {
     input_file: Option<Spanned<String>>,
     output_file: Option<Spanned<String>>,
     check_memory: Option<Spanned<bool>>,
-    driver: Option<Driver>,
+    driver: Option<DriverKeys>,
     languages: Option<Spanned<Vec<String>>>,
     #[serde(default)]
     flags: BTreeMap<String, Vec<String>>,
     #[serde(default)]
     points: BTreeMap<String, Spanned<f64>>,
     #[serde(default)]
-    groups: BTreeMap<Spanned<String>, GroupSettings>,
+    groups: BTreeMap<Spanned<String>, GroupKeys>,
     #[serde(default)]
     expected_scores: BTreeMap<String, Spanned<f64>>,
 }
@@ -74,14 +71,14 @@ struct Settings {
     deny_unknown_fields,
     expecting = "{ source = \"FILE\", protocol = \"NAME\" }"
 )]
-struct Program {
+struct ToolKeys {
     source: Spanned<String>,
     protocol: Spanned<ProtocolName>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "{ source = \"FILE\" }")]
-struct Generator {
+struct GeneratorKeys {
     source: Spanned<String>,
 }
 
@@ -90,7 +87,7 @@ struct Generator {
     deny_unknown_fields,
     expecting = "{ source = \"FOLDER\", module = \"NAME\" }"
 )]
-struct Driver {
+struct DriverKeys {
     source: Spanned<String>,
     module: Spanned<String>,
 }
@@ -98,8 +95,8 @@ struct Driver {
 /// Applies the text of a `problem.toml` in the folder `root` to a package that has its cases and
 /// its example solutions.
 pub fn apply(text: &str, root: &Path, modules: &Modules, package: &mut Package) -> Result<()> {
-    let file = SettingsText(text);
-    let settings: Settings = file.parse()?;
+    let file = TomlText(text);
+    let settings: ProblemKeys = file.parse()?;
     package.location.has_own_settings = true;
     package.description.title.clone_from(&settings.title);
     for stated in &settings.aliases {
@@ -131,8 +128,8 @@ pub fn apply(text: &str, root: &Path, modules: &Modules, package: &mut Package) 
     examples::expect_scores(&settings.expected_scores, &file, root, package)
 }
 
-impl Settings {
-    fn apply_limits(&self, file: &SettingsText, package: &mut Package) -> Result<()> {
+impl ProblemKeys {
+    fn apply_limits(&self, file: &TomlText, package: &mut Package) -> Result<()> {
         let terms = &mut package.terms;
         if let Some(time) = file.figure(&self.time_limit, Limits::time)? {
             terms.limits.time = time;
@@ -151,33 +148,31 @@ impl Settings {
         Ok(())
     }
 
-    fn apply_tools(&self, file: &SettingsText, root: &Path, package: &mut Package) -> Result<()> {
+    fn apply_tools(&self, file: &TomlText, root: &Path, package: &mut Package) -> Result<()> {
         let source = |stated: &Spanned<String>| file.check(stated, |path| required(root, path));
-        let checker = |program: &Program| -> Result<Tool> {
-            let protocol = program.protocol.get_ref().protocol();
+        let checker = |keys: &ToolKeys| -> Result<Tool> {
+            let protocol = keys.protocol.get_ref().protocol();
             Ok(Tool {
-                source: source(&program.source)?,
+                source: source(&keys.source)?,
                 protocol,
             })
         };
-        let other_tool = |program: &Program| {
-            file.check(&program.protocol, |protocol| match protocol {
+        let other_tool = |keys: &ToolKeys| {
+            file.check(&keys.protocol, |protocol| match protocol {
                 ProtocolName::Boca | ProtocolName::Oj => Err(say::protocol_for_checkers()),
                 ProtocolName::Testlib | ProtocolName::Kattis => Ok(()),
             })?;
-            checker(program)
+            checker(keys)
         };
         let tools = &mut package.tools;
-        if let Some(program) = &self.checker {
-            tools.checkers.push(checker(program)?);
+        if let Some(keys) = &self.checker {
+            tools.checkers.push(checker(keys)?);
         }
-        if let Some(program) = &self.interactor {
-            tools.interactor = Some(Interactor::Program(other_tool(program)?));
+        if let Some(keys) = &self.interactor {
+            tools.interactor = Some(Interactor::Program(other_tool(keys)?));
         }
-        if let Some(program) = &self.validator {
-            tools
-                .validators
-                .push(Validator::Program(other_tool(program)?));
+        if let Some(keys) = &self.validator {
+            tools.validators.push(Validator::Program(other_tool(keys)?));
         }
         if let Some(generator) = &self.generator {
             tools.generator = Some(source(&generator.source)?);
@@ -188,7 +183,7 @@ impl Settings {
     /// Keeps an interactive problem that has no interactor from being judged against its samples.
     fn require_interactor(
         &self,
-        file: &SettingsText,
+        file: &TomlText,
         root: &Path,
         package: &mut Package,
     ) -> Result<()> {
@@ -210,7 +205,7 @@ impl Settings {
                     .first()
                     .is_some_and(interactive::is_transcript)
         };
-        let advice = say::needs_interactor(shown(&root.join(own::SETTINGS)));
+        let advice = say::needs_interactor(shown(&root.join(SETTINGS)));
         match is_stated {
             Some(true) => interactive::refuse_cases(package, &advice),
             None if seems_so() => {
@@ -221,7 +216,7 @@ impl Settings {
         Ok(())
     }
 
-    fn apply_course_terms(&self, file: &SettingsText, package: &mut Package) -> Result<()> {
+    fn apply_course_terms(&self, file: &TomlText, package: &mut Package) -> Result<()> {
         let is_interactive = package.is_interactive();
         let unless_interactive = |key| {
             if is_interactive {
@@ -253,12 +248,7 @@ impl Settings {
         Ok(())
     }
 
-    fn apply_build_rules(
-        &self,
-        file: &SettingsText,
-        root: &Path,
-        package: &mut Package,
-    ) -> Result<()> {
+    fn apply_build_rules(&self, file: &TomlText, root: &Path, package: &mut Package) -> Result<()> {
         let extras = &mut package.extras;
         extras.flags.clone_from(&self.flags);
         if let Some(languages) = &self.languages {

@@ -6,7 +6,7 @@
 use std::path::Path;
 
 use super::names;
-use crate::author::export::Bundle;
+use crate::author::export::{Bundle, files_below};
 use crate::base::files::name_of;
 use crate::base::model::{Content, Package, Source};
 use crate::base::words::{Result, quoted, say};
@@ -25,7 +25,7 @@ cd \"$(dirname \"$0\")\"
 pub const PROGRAMS_BESIDE: &str = "programs=$(cd \"$(dirname \"$0\")\" && pwd)/programs\n";
 
 #[derive(Default)]
-pub struct Programs {
+pub struct ToolFolder {
     taken: names::Taken,
     files: Vec<(String, Vec<u8>)>,
     /// The part of `build` that is about these programs.
@@ -40,7 +40,7 @@ struct Commands {
     run: String,
 }
 
-impl Programs {
+impl ToolFolder {
     /// Adds a tool as the shell function `name`. It returns false if juiz does not know the tool's
     /// language.
     pub fn add(
@@ -56,16 +56,8 @@ impl Programs {
         let commands = commands(&staged).ok_or_else(|| say::kattis_cannot_build(&source.label))?;
         let top = Path::new("programs").join(name);
         let home = top.join(&staged.folder);
-        let sources = staged
-            .files
-            .iter()
-            .map(|(path, blob)| (top.join(path), blob));
-        let data = staged
-            .data
-            .iter()
-            .map(|(path, blob)| (home.join(path), blob));
         self.build += "\n";
-        for (place, blob) in sources.chain(data) {
+        for (place, blob) in files_below(&top, &staged) {
             self.add_file(name, &place, blob.to_vec()?);
         }
         if let Some(compile) = commands.compile {

@@ -1,6 +1,6 @@
-//! Splitting bytes as Python does, which is how DMOJ's checkers see an output.
+//! Splitting bytes as Python and C do, which is how DMOJ and VPL see an output.
 
-/// Unlike Rust's ASCII whitespace, Python's has the vertical tab.
+/// Unlike Rust's ASCII whitespace, theirs has the vertical tab.
 pub fn is_space(byte: &u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }

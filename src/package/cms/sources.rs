@@ -1,13 +1,14 @@
-//! Finding a task's programs, which are known by their names.
+//! Finding a task's sources, which are known by their names.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::base::decode;
 use crate::base::files::{children, extension_of, name_of, stem_of};
-use crate::base::model::{Grader, Include};
+use crate::base::model::{Grader, Include, Source};
 use crate::base::paths::At;
 use crate::base::words::{Result, say};
+use crate::package::leftovers::is_leftover;
 use crate::package::programs::is_companion;
 
 pub const SOLUTIONS: &str = "sol";
@@ -20,9 +21,6 @@ pub const GRADER_NAMES: [&str; 2] = ["grader", "stub"];
 
 const HEADER_ENDINGS: [&str; 5] = [".h", ".hpp", ".hh", ".hxx", "lib.pas"];
 
-/// Editors and compilers leave files with these extensions beside a source.
-const LEFTOVERS: [&str; 6] = ["bak", "orig", "old", "d", "log", "pyc"];
-
 pub fn is_header(path: &Path) -> bool {
     let name = name_of(path);
     HEADER_ENDINGS.iter().any(|ending| name.ends_with(ending))
@@ -31,7 +29,8 @@ pub fn is_header(path: &Path) -> bool {
 /// Whether a file is a program's text: a source with an extension, or a script with a `#!` line.
 pub fn is_source(path: &Path) -> bool {
     let extension = extension_of(path);
-    if is_companion(path) || is_header(path) || LEFTOVERS.contains(&extension.as_str()) {
+    // A `.d` file is what a compiler leaves of the headers that it read.
+    if is_companion(path) || is_header(path) || is_leftover(path) || extension == "d" {
         return false;
     }
     let mut start = Vec::new();
@@ -46,23 +45,19 @@ pub fn is_source(path: &Path) -> bool {
 }
 
 /// The files in a folder that are called `stem`, with any extension or none.
-pub fn files_called(folder: &Path, stem: &str) -> impl Iterator<Item = PathBuf> {
-    let paths = children(folder).into_iter();
-    paths.filter(move |path| stem_of(path) == stem && path.is_file())
+pub fn files_called(folder: &Path, stem: &str) -> Vec<PathBuf> {
+    let mut paths = children(folder);
+    paths.retain(|path| stem_of(path) == stem && path.is_file());
+    paths
 }
 
 /// Refuses a task whose programs show that its solutions talk to one of them.
 pub fn refuse_other_types(root: &Path) -> Result<()> {
     let find = |stem| {
         let folders = TOOL_FOLDERS.iter().map(|folder| root.join(folder));
-        let mut paths = folders.flat_map(|folder| files_called(&folder, stem).collect::<Vec<_>>());
+        let mut paths = folders.flat_map(|folder| files_called(&folder, stem));
         let path = paths.find(|path| path.extension().is_none() || is_source(path))?;
-        Some(
-            path.strip_prefix(root)
-                .unwrap_or(&path)
-                .display()
-                .to_string(),
-        )
+        Some(Source::within(root, &path).label)
     };
     let manager = find("manager").map(say::cms_manager);
     match manager.or_else(|| find("controller").map(say::cms_controller)) {

@@ -7,11 +7,11 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
 
-use super::listing::{Draft, check_points};
+use super::{CaseSets, check_points};
 use crate::base::decode;
 use crate::base::paths::At;
 use crate::base::words::{Result, clip, say};
-use crate::package::toml_text::SettingsText;
+use crate::package::toml_text::TomlText;
 
 type Tables = BTreeMap<Spanned<String>, Table>;
 
@@ -51,30 +51,30 @@ struct Testcase {
     group_name: Option<String>,
 }
 
-pub fn read(file: &Path) -> Result<Draft> {
-    let listed = SettingsText(&decode::read_text(file)?).parse().at(file)?;
+pub(super) fn read(file: &Path) -> Result<CaseSets> {
+    let listed = TomlText(&decode::read_text(file)?).parse().at(file)?;
     number_cases(&listed).at(file)
 }
 
 /// The samples come first, then the groups and then the subtasks, each in the file's order.
-fn number_cases(listed: &GenToml) -> Result<Draft> {
-    let mut draft = Draft::default();
+fn number_cases(listed: &GenToml) -> Result<CaseSets> {
+    let mut listing = CaseSets::default();
     let (count, name) = match &listed.samples {
         Samples::Count(count) => (*count, None),
         Samples::Detailed { num, group_name } => (*num, group_name.as_deref()),
     };
-    let samples = set_called(name.unwrap_or("samples"), &mut draft)?;
-    draft.add_cases(count, &[samples])?;
+    let samples = set_called(name.unwrap_or("samples"), &mut listing)?;
+    listing.add_cases(count, &[samples])?;
     for (name, group) in in_file_order(&listed.group) {
-        add_table(name, group, &mut draft)?;
+        add_table(name, group, &mut listing)?;
     }
     for (name, subtask) in in_file_order(&listed.subtask) {
-        let position = add_table(name, subtask, &mut draft)?;
+        let position = add_table(name, subtask, &mut listing)?;
         let no_score = || say::element_missing(format!("subtask.{}.score", clip(name, 60)));
         let points = check_points(subtask.score.ok_or_else(no_score)?)?;
-        draft.subtasks.push((position, points));
+        listing.subtasks.push((position, points));
     }
-    Ok(draft)
+    Ok(listing)
 }
 
 fn in_file_order(tables: &Tables) -> impl Iterator<Item = (&str, &Table)> {
@@ -86,12 +86,12 @@ fn in_file_order(tables: &Tables) -> impl Iterator<Item = (&str, &Table)> {
 }
 
 /// Adds a table's cases to the set of its name, and returns that set's position.
-fn add_table(name: &str, table: &Table, draft: &mut Draft) -> Result<usize> {
-    let own = set_called(name, draft)?;
-    draft.sets[own]
+fn add_table(name: &str, table: &Table, listing: &mut CaseSets) -> Result<usize> {
+    let own = set_called(name, listing)?;
+    listing.sets[own]
         .includes
         .extend(table.include.iter().cloned());
-    draft.add_cases(table.copy.len(), &[own])?;
+    listing.add_cases(table.copy.len(), &[own])?;
     for testcase in &table.testcases {
         let mut options = Testcase::default();
         if testcase.is_table() {
@@ -100,20 +100,20 @@ fn add_table(name: &str, table: &Table, draft: &mut Draft) -> Result<usize> {
         }
         let mut sets = vec![own];
         if let Some(name) = &options.group_name {
-            sets.push(set_called(name, draft)?);
+            sets.push(set_called(name, listing)?);
         }
-        draft.add_cases(options.repeat.or(table.repeat).unwrap_or(1), &sets)?;
+        listing.add_cases(options.repeat.or(table.repeat).unwrap_or(1), &sets)?;
     }
     Ok(own)
 }
 
-fn set_called(name: &str, draft: &mut Draft) -> Result<usize> {
-    match draft
+fn set_called(name: &str, listing: &mut CaseSets) -> Result<usize> {
+    match listing
         .sets
         .iter()
         .position(|set| set.name.as_deref() == Some(name))
     {
         Some(position) => Ok(position),
-        None => draft.add_set(Some(name.to_owned())),
+        None => listing.add_set(Some(name.to_owned())),
     }
 }

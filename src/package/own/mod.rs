@@ -1,37 +1,27 @@
 //! juiz's own problems: built in, in a workspace or in one folder. A plain folder of cases is
 //! one of these with nothing else in it.
 
-use std::path::Path;
+mod commands;
+mod examples;
+mod groups;
+mod settings;
+
+use std::path::{Path, PathBuf};
 
 use super::cases::{self, Scheme, Suite};
 use super::course::{self, CasesFile};
 use super::modules::{self, Modules};
-use super::programs::is_companion;
-use super::{leftovers, links, locale_of, settings};
-use crate::base::model::{
-    Body, Content, Example, Package, Problem, Requirement, Source, Verdict, case_order,
-};
+use super::{add_statement, links, locale_of};
+use crate::base::decode;
+use crate::base::model::{Content, Package, Problem, case_order};
 use crate::base::paths::{At, shown};
 use crate::base::words::{Result, say};
-use crate::base::{decode, files};
 use crate::problems::{builtin, embedded};
 
+pub use settings::SOURCE_COMMENT;
+
 pub const SETTINGS: &str = "problem.toml";
-pub const SOLUTIONS: &str = "solutions";
-
-/// The folder of the solutions that earn some of the points, with any verdict.
-pub const PARTIALLY_ACCEPTED: &str = "partially_accepted";
-
-const EXPECTATIONS: [(&str, Verdict); 8] = [
-    ("accepted", Verdict::Ac),
-    ("wrong_answer", Verdict::Wa),
-    ("presentation_error", Verdict::Pe),
-    ("time_limit_exceeded", Verdict::Tle),
-    ("memory_limit_exceeded", Verdict::Mle),
-    ("output_limit_exceeded", Verdict::Ole),
-    ("run_time_error", Verdict::Re),
-    ("compile_error", Verdict::Ce),
-];
+const SOLUTIONS: &str = "solutions";
 
 const STATEMENTS: [(&str, &str); 3] = [
     ("statement.en.md", "en"),
@@ -56,6 +46,45 @@ pub fn plain(name: &str, store: &Path, suite: Suite) -> Package {
     package.warnings = suite.warnings;
     package.location.store = Some(store.to_owned());
     package
+}
+
+/// A package of all the cases in `store`.
+pub fn stored(name: &str, store: &Path) -> Result<Package> {
+    Ok(plain(
+        name,
+        store,
+        cases::find(store, Scheme::Any, |_| true)?,
+    ))
+}
+
+/// The problem that the folder `root` defines, with its cases there or else in its workspace.
+pub fn read(name: &str, root: &Path, modules: &Modules) -> Result<Package> {
+    if let Some(file) = CasesFile::in_folder(root)? {
+        return of_course(name, &file, root, modules);
+    }
+    links::check(root, false)?;
+    let mut package = plain(name, root, cases_in(root)?);
+    if package.cases.is_empty()
+        && let Some(store) = store_in_workspace(name, root)?
+    {
+        links::check(&store, true)?;
+        if let Some(file) = CasesFile::in_folder(&store)? {
+            return of_course(name, &file, root, modules);
+        }
+        package = stored(name, &store)?;
+    }
+    define(package, root, modules)
+}
+
+/// Somebody else's workspace keeps the cases of `problems/<name>` in `cases/<name>`.
+fn store_in_workspace(name: &str, root: &Path) -> Result<Option<PathBuf>> {
+    let real = root.canonicalize().at(root)?;
+    let workspace = real
+        .parent()
+        .filter(|above| above.ends_with("problems"))
+        .and_then(Path::parent);
+    let store = workspace.map(|workspace| workspace.join("cases").join(name));
+    Ok(store.filter(|store| store.is_dir()))
 }
 
 /// The problem of a course's file of cases, with what the problem folder `root` adds to it.
@@ -103,57 +132,16 @@ pub fn define(mut package: Package, root: &Path, modules: &Modules) -> Result<Pa
     if !package.location.folders.iter().any(|folder| folder == root) {
         package.location.folders.push(root.to_owned());
     }
-    add_examples(&mut package, root);
+    examples::add_from_folders(&mut package, root);
     if has_settings(root) {
         let path = root.join(SETTINGS);
         settings::apply(&decode::read_text(&path)?, root, modules, &mut package).at(&path)?;
-        warn_of_stray_solutions(&mut package, root);
+        examples::warn_of_strays(&mut package, root);
     }
-    for (file, language) in STATEMENTS
-        .into_iter()
-        .filter(|(file, _)| root.join(file).is_file())
-    {
-        package
-            .description
-            .statements
-            .push((locale_of(language), Content::File(root.join(file))));
+    for (file, language) in STATEMENTS {
+        add_statement(&mut package, locale_of(language), root.join(file));
     }
     Ok(package)
-}
-
-fn add_examples(package: &mut Package, root: &Path) {
-    let sources_in = |folder: &str| {
-        let paths = leftovers::solutions(&root.join(SOLUTIONS).join(folder));
-        let labelled = paths.iter().map(|path| Source {
-            label: format!("{folder}/{}", files::name_of(path)),
-            ..Source::within(root, path)
-        });
-        labelled.collect::<Vec<_>>()
-    };
-    for (expected, verdict) in EXPECTATIONS {
-        for source in sources_in(expected) {
-            package.examples.push(example(source, expected, verdict));
-        }
-    }
-    let partial = sources_in(PARTIALLY_ACCEPTED).into_iter();
-    package.examples.extend(partial.map(partial_example));
-}
-
-/// Warns of what lies in `solutions/` and is neither a known folder nor named by the settings.
-fn warn_of_stray_solutions(package: &mut Package, root: &Path) {
-    let mut known = EXPECTATIONS.map(|(expected, _)| expected).to_vec();
-    known.push(PARTIALLY_ACCEPTED);
-    let is_example = |path: &Path| {
-        let mut examples = package.examples.iter();
-        examples
-            .any(|example| matches!(&example.source.body, Body::Path(own) if own.starts_with(path)))
-    };
-    let mut strays = leftovers::solutions(&root.join(SOLUTIONS));
-    strays.retain(|path| !known.contains(&files::name_of(path).as_str()) && !is_example(path));
-    for stray in strays {
-        let warning = say::stray_solution(shown(&stray), known.join(", "));
-        package.warnings.push(warning);
-    }
 }
 
 /// The problem of a module, with the cases in `store` laid over any that the binary carries.
@@ -196,34 +184,6 @@ fn add_embedded_files(package: &mut Package) -> Result<()> {
         let statement = file(name).map(|bytes| (locale_of(language), Content::Embedded(bytes)));
         package.description.statements.extend(statement);
     }
-    for (expected, verdict) in EXPECTATIONS {
-        let folder = Path::new(SOLUTIONS).join(expected);
-        for (name, bytes) in &carried {
-            let path = Path::new(name);
-            if path.parent() == Some(&folder) && !is_companion(path) {
-                let source = Source::new(*name, Body::Text(bytes.to_vec()));
-                package.examples.push(example(source, expected, verdict));
-            }
-        }
-    }
+    examples::add_embedded(package, &carried);
     Ok(())
-}
-
-pub fn example(source: Source, expected: &str, verdict: Verdict) -> Example {
-    let accepted = verdict == Verdict::Ac;
-    let rules = vec![Requirement::Verdict(verdict).into()];
-    Example {
-        source,
-        expected: expected.to_owned(),
-        accepted,
-        timed_on: Vec::new(),
-        rules,
-    }
-}
-
-pub fn partial_example(source: Source) -> Example {
-    Example {
-        rules: vec![Requirement::Partial.into()],
-        ..example(source, PARTIALLY_ACCEPTED, Verdict::Wa)
-    }
 }

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use super::listing::{CaseSet, Draft, check_points};
-use super::settings::Dialect;
+use super::{CaseSet, CaseSets, Dialect, check_points};
 use crate::base::decode;
 use crate::base::paths::At;
 use crate::base::words::{Result, clip, say};
@@ -20,23 +19,23 @@ enum Line<'a> {
     Other,
 }
 
-pub fn read_gen(file: &Path, dialect: Dialect) -> Result<Draft> {
+pub(super) fn read_gen(file: &Path, dialect: Dialect) -> Result<CaseSets> {
     read(file, |line| gen_line(line, dialect))
 }
 
-pub fn read_cases_gen(file: &Path) -> Result<Draft> {
+pub(super) fn read_cases_gen(file: &Path) -> Result<CaseSets> {
     read(file, cases_gen_line)
 }
 
-fn read(file: &Path, parse: impl Fn(&str) -> Result<Line>) -> Result<Draft> {
-    let mut draft = Draft::default();
+fn read(file: &Path, parse: impl Fn(&str) -> Result<Line>) -> Result<CaseSets> {
+    let mut listing = CaseSets::default();
     for (index, line) in decode::read_text(file)?.lines().enumerate() {
-        let applied = parse(line).and_then(|line| apply(line, &mut draft));
+        let applied = parse(line).and_then(|line| apply(line, &mut listing));
         applied
             .map_err(|what| say::at_line(index + 1, what))
             .at(file)?;
     }
-    Ok(draft)
+    Ok(listing)
 }
 
 fn gen_line(line: &str, dialect: Dialect) -> Result<Line<'_>> {
@@ -99,34 +98,34 @@ fn first_word(text: &str) -> (&str, &str) {
     text.split_once(char::is_whitespace).unwrap_or((text, ""))
 }
 
-fn apply(line: Line, draft: &mut Draft) -> Result<()> {
+fn apply(line: Line, listing: &mut CaseSets) -> Result<()> {
     match line {
         Line::Case => {
-            let current = draft.sets.len().checked_sub(1);
-            draft.add_cases(1, current.as_slice())?;
+            let current = listing.sets.len().checked_sub(1);
+            listing.add_cases(1, current.as_slice())?;
         }
         Line::Subtask { points, name } => {
-            if draft.sets.is_empty() && draft.case_count > 0 {
+            if listing.sets.is_empty() && listing.case_count > 0 {
                 return Err(say::cms_before_first_subtask());
             }
             let points = points
                 .parse()
                 .map_err(|_| say::bad_points(clip(points, 40)))?;
-            let position = draft.add_set(name)?;
-            draft.subtasks.push((position, check_points(points)?));
+            let position = listing.add_set(name)?;
+            listing.subtasks.push((position, check_points(points)?));
         }
-        Line::Name(name) => current_subtask(draft)?.name = Some(name.to_owned()),
+        Line::Name(name) => current_subtask(listing)?.name = Some(name.to_owned()),
         Line::Dependencies(names) => {
             let names = names.split_whitespace().map(str::to_owned);
-            current_subtask(draft)?.includes.extend(names);
+            current_subtask(listing)?.includes.extend(names);
         }
         Line::Other => {}
     }
     Ok(())
 }
 
-fn current_subtask(draft: &mut Draft) -> Result<&mut CaseSet> {
-    draft
+fn current_subtask(listing: &mut CaseSets) -> Result<&mut CaseSet> {
+    listing
         .sets
         .last_mut()
         .ok_or_else(say::cms_before_first_subtask)

@@ -1,4 +1,4 @@
-//! A problem's programs. They include headers from the repository's `common/` folder, so they are
+//! A problem's sources. They include headers from the repository's `common/` folder, so they are
 //! built from a copy that has those headers beside them, and no compiler reads the repository.
 
 use std::collections::HashSet;
@@ -17,7 +17,7 @@ const HEADER_EXTENSIONS: [&str; 5] = ["h", "hpp", "hh", "hxx", "inc"];
 /// A problem is `category/name` within the repository.
 const DEPTH_IN_REPOSITORY: usize = 2;
 
-pub struct Programs<'a, 's> {
+pub struct SourceCopy<'a, 's> {
     /// The copy of the problem's code.
     pub folder: PathBuf,
     root: PathBuf,
@@ -27,7 +27,7 @@ pub struct Programs<'a, 's> {
     staging: &'a mut Staging<'s>,
 }
 
-impl<'a, 's> Programs<'a, 's> {
+impl<'a, 's> SourceCopy<'a, 's> {
     pub fn lay_out(
         root: &Path,
         params: &toml::Table,
@@ -53,7 +53,7 @@ impl<'a, 's> Programs<'a, 's> {
 
     /// The checker, which judging cannot do without.
     pub fn checker(&mut self, name: &str) -> Result<Source> {
-        let source = self.program(name)?;
+        let source = self.source(name)?;
         let Body::Path(path) = &source.body else {
             return Err(say::program_missing(clip(name, 200)));
         };
@@ -68,8 +68,8 @@ impl<'a, 's> Programs<'a, 's> {
         Ok(source)
     }
 
-    /// The program at a path within the problem.
-    pub fn program(&mut self, name: &str) -> Result<Source> {
+    /// The source at a path within the problem.
+    pub fn source(&mut self, name: &str) -> Result<Source> {
         let Some(inner) = self.find(name)? else {
             return Ok(missing(name));
         };

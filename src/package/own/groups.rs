@@ -15,11 +15,11 @@ use crate::base::paths::shown;
 use crate::base::words::{Result, Text, clip, quoted, say};
 use crate::package::cases;
 use crate::package::programs::required;
-use crate::package::toml_text::SettingsText;
+use crate::package::toml_text::TomlText;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table such as [groups.small]")]
-pub struct GroupSettings {
+pub struct GroupKeys {
     #[serde(default)]
     generate: Vec<Spanned<String>>,
     validator_args: Option<Vec<String>>,
@@ -29,10 +29,10 @@ pub struct GroupSettings {
 
 /// The two tables, and the file that they stand in.
 pub struct Groups<'a> {
-    pub file: &'a SettingsText<'a>,
+    pub file: &'a TomlText<'a>,
     pub root: &'a Path,
     pub points: &'a BTreeMap<String, Spanned<f64>>,
-    pub settings: &'a BTreeMap<Spanned<String>, GroupSettings>,
+    pub settings: &'a BTreeMap<Spanned<String>, GroupKeys>,
 }
 
 impl Groups<'_> {
@@ -66,12 +66,7 @@ impl Groups<'_> {
             && !scored.any(|name| name == group || is_within(group, name))
     }
 
-    fn plan_cases(
-        &self,
-        group: &str,
-        settings: &GroupSettings,
-        package: &mut Package,
-    ) -> Result<()> {
+    fn plan_cases(&self, group: &str, settings: &GroupKeys, package: &mut Package) -> Result<()> {
         let generated = &mut package.plan.generated;
         let mut listed = HashSet::new();
         let mut names = HashSet::new();
@@ -112,7 +107,7 @@ impl Groups<'_> {
     fn set_validator_arguments(
         &self,
         name: &Spanned<String>,
-        settings: &GroupSettings,
+        settings: &GroupKeys,
         package: &mut Package,
     ) {
         let Some(arguments) = &settings.validator_args else {
@@ -225,7 +220,7 @@ impl Groups<'_> {
 
     /// A sentence with the file and the line of the value that it is about.
     fn about<T>(&self, value: &Spanned<T>, sentence: Text) -> Text {
-        let path = shown(&self.root.join(crate::package::own::SETTINGS));
+        let path = shown(&self.root.join(super::SETTINGS));
         Text::join(
             [Text::verbatim(path), self.file.at_line_of(value, sentence)],
             ": ",

@@ -1,4 +1,4 @@
-//! Names that the format allows.
+//! Names of files that every judge and its shell commands leave as they are.
 
 use std::collections::HashSet;
 
@@ -18,7 +18,7 @@ pub fn plain(name: &str) -> String {
     }
 }
 
-/// Plain names that are judged in the order given. The format's order is lexicographical, so they
+/// Plain names that are judged in the order given. Judges go by lexicographical order, so they
 /// are numbered if that would be another, or if two would be the same.
 pub fn in_order<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
     let names: Vec<_> = names.map(plain).collect();
@@ -60,7 +60,7 @@ impl Taken {
     }
 }
 
-/// Whether the format allows a file this name as it is.
+/// Whether Kattis's format allows a file this name as it is.
 pub fn is_allowed(name: &str) -> bool {
     let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
     name.starts_with(is_word) && name.chars().all(|c| is_word(c) || c == '.' || c == '-')

@@ -6,14 +6,15 @@ mod stored;
 use std::path::{Path, PathBuf};
 
 use super::cases::{self, Scheme, Suite};
-use super::locate::{Contests, Format, Locator};
+use super::formats::Format;
+use super::locate::{Contests, Locator, listed};
 use super::workspace::Workspace;
 use super::{cph, own};
 use crate::base::files::{self, Scratch};
 use crate::base::model::Package;
 use crate::base::paths::shown;
 use crate::base::words::{Result, Text, quoted, say, some_names};
-use ownership::Share;
+use ownership::OwnCases;
 
 const TEST_FOLDERS: [&str; 2] = ["test", "tests"];
 /// `juiz add` and `juiz stress --save` store cases in this folder.
@@ -32,10 +33,10 @@ impl Workspace {
         }
         let stem = files::stem_of(solution);
         let folder = files::folder_of(solution);
-        let share = share_of(solution, folder)?;
-        let others = share.others.clone();
+        let own_cases = cases_of(solution, folder)?;
+        let others = own_cases.others.clone();
         let stored = stored::problems_for(self, &stem);
-        if let Some(mut package) = self.next_to(solution, share, scratch)? {
+        if let Some(mut package) = self.next_to(solution, own_cases, scratch)? {
             package.warnings.extend(passed_over(&stored, solution));
             return Ok(package);
         }
@@ -76,16 +77,26 @@ impl Workspace {
 
     /// The problem in the solution's own folder: its share of the case files, cph's file for it, or
     /// a folder of its name.
-    fn next_to(&self, solution: &Path, share: Share, scratch: &Scratch) -> Result<Option<Package>> {
+    fn next_to(
+        &self,
+        solution: &Path,
+        own_cases: OwnCases,
+        scratch: &Scratch,
+    ) -> Result<Option<Package>> {
         let folder = files::folder_of(solution);
         let mut candidates = cph::problems_of(solution);
         candidates.extend(namesake_folders(solution));
-        if !share.suite.cases.is_empty() && (share.is_by_name || candidates.is_empty()) {
-            let mut package = loose(solution, folder, share.suite);
+        if !own_cases.suite.cases.is_empty() && (own_cases.is_by_name || candidates.is_empty()) {
+            let mut package = loose(solution, folder, own_cases.suite);
             package.warnings.extend(passed_over(&candidates, solution));
             return Ok(Some(package));
         }
-        if share.suite.cases.iter().any(|case| case.answer.is_some()) {
+        if own_cases
+            .suite
+            .cases
+            .iter()
+            .any(|case| case.answer.is_some())
+        {
             candidates.push(folder.to_owned());
         }
         match &candidates[..] {
@@ -108,7 +119,7 @@ impl Workspace {
                 return self.open(folder, scratch).map(Some);
             }
             if SOLUTION_FOLDERS.contains(&files::name_of(inner).to_lowercase().as_str()) {
-                let suite = share_of(solution, folder)?.suite;
+                let suite = cases_of(solution, folder)?.suite;
                 if !suite.cases.is_empty() {
                     return Ok(Some(loose(solution, folder, suite)));
                 }
@@ -126,13 +137,13 @@ fn loose(solution: &Path, folder: &Path, suite: Suite) -> Package {
 }
 
 /// The solution's share of the cases in `folder`, and in the folders there that only hold cases.
-fn share_of(solution: &Path, folder: &Path) -> Result<Share> {
+fn cases_of(solution: &Path, folder: &Path) -> Result<OwnCases> {
     let near = |inner: &Path| {
         let top = inner.iter().next().unwrap_or_default().to_string_lossy();
         TEST_FOLDERS.contains(&&*top) || top == ADDED_CASES || cases::is_side_folder(&top)
     };
     let suite = cases::find(folder, Scheme::Any, near)?;
-    Ok(ownership::share(solution, suite))
+    Ok(ownership::select(solution, suite))
 }
 
 /// The folders beside a solution that have its name and hold a problem.
@@ -157,9 +168,4 @@ fn several(candidates: &[PathBuf], solution: &Path) -> Text {
 fn passed_over(candidates: &[PathBuf], solution: &Path) -> Option<Text> {
     (!candidates.is_empty())
         .then(|| say::candidates_passed_over(listed(candidates), shown(solution)))
-}
-
-fn listed(candidates: &[PathBuf]) -> Text {
-    let words: Vec<_> = candidates.iter().map(|path| quoted(&shown(path))).collect();
-    some_names(&words, 10)
 }

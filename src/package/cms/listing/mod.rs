@@ -1,10 +1,12 @@
 //! The cases and subtasks that a task lists in `gen/`, in any of three syntaxes.
 
+mod gen_lines;
+mod gen_toml;
+
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use super::settings::Dialect;
-use super::{gen_lines, gen_toml};
+use super::Dialect;
 use crate::base::paths::At;
 use crate::base::words::{Result, clip, say};
 
@@ -48,14 +50,14 @@ pub fn read(root: &Path, dialect: Dialect) -> Result<Option<Listing>> {
     let Some((name, file)) = files.find(|(_, file)| file.is_file()) else {
         return Ok(None);
     };
-    let draft = match name {
+    let listing = match name {
         GEN_TOML => gen_toml::read(&file)?,
         CASES_GEN => gen_lines::read_cases_gen(&file)?,
         _ => gen_lines::read_gen(&file, dialect)?,
     };
     Ok(Some(Listing {
-        case_count: draft.case_count,
-        subtasks: draft.resolve().at(&file)?,
+        case_count: listing.case_count,
+        subtasks: listing.resolve().at(&file)?,
         file,
     }))
 }
@@ -84,24 +86,24 @@ pub fn check_points(points: f64) -> Result<f64> {
 
 /// A listing as it is being read, in which sets of cases still name one another.
 #[derive(Default)]
-pub struct Draft {
-    pub case_count: usize,
-    pub sets: Vec<CaseSet>,
+struct CaseSets {
+    case_count: usize,
+    sets: Vec<CaseSet>,
     /// The position of each subtask among the sets, and its points.
-    pub subtasks: Vec<(usize, f64)>,
+    subtasks: Vec<(usize, f64)>,
 }
 
 #[derive(Default)]
-pub struct CaseSet {
-    pub name: Option<String>,
-    pub cases: Vec<usize>,
+struct CaseSet {
+    name: Option<String>,
+    cases: Vec<usize>,
     /// The names of the sets whose cases it has too. `*` stands for all of them.
-    pub includes: BTreeSet<String>,
+    includes: BTreeSet<String>,
 }
 
-impl Draft {
+impl CaseSets {
     /// Adds an empty set, and returns its position.
-    pub fn add_set(&mut self, name: Option<String>) -> Result<usize> {
+    fn add_set(&mut self, name: Option<String>) -> Result<usize> {
         check_subtask_count(self.sets.len() + 1)?;
         self.sets.push(CaseSet {
             name,
@@ -111,7 +113,7 @@ impl Draft {
     }
 
     /// Numbers `count` new cases, and puts them in each of the sets at the given positions.
-    pub fn add_cases(&mut self, count: usize, sets: &[usize]) -> Result<()> {
+    fn add_cases(&mut self, count: usize, sets: &[usize]) -> Result<()> {
         let first = self.case_count;
         self.case_count = check_case_count(first.saturating_add(count))?;
         for &set in sets {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::data::Data;
+use super::data::DataFiles;
 use crate::base::model::{Body, Limits, Protocol, Size, Source, Tool, ToolLimits};
 use crate::base::words::{Result, say};
 use crate::base::{decode, files};
@@ -16,7 +16,7 @@ const LONGEST_ARGUMENTS: usize = 4096;
 const HARMLESS_FLAGS: [&str; 7] = ["-O", "-W", "-w", "-g", "-std=", "-lm", "-pthread"];
 
 /// A program, and the arguments that it is given for every case.
-pub struct Called {
+pub struct ToolCall {
     pub tool: Tool,
     pub arguments: Vec<String>,
 }
@@ -42,7 +42,7 @@ impl Contrib {
     }
 }
 
-pub fn checker(settings: &Node, data: &mut Data) -> Result<Called> {
+pub fn checker(settings: &Node, data: &mut DataFiles) -> Result<ToolCall> {
     let mut contrib = Contrib::of(settings)?;
     let usual = match contrib {
         Contrib::Peg => "{answer_file} {output_file} {input_file}",
@@ -54,10 +54,10 @@ pub fn checker(settings: &Node, data: &mut Data) -> Result<Called> {
         contrib = Contrib::Default;
     }
     let tool = tool(settings, ["files", "lang"], contrib, data)?;
-    Ok(Called { tool, arguments })
+    Ok(ToolCall { tool, arguments })
 }
 
-pub fn interactor(settings: &Node, data: &mut Data) -> Result<Called> {
+pub fn interactor(settings: &Node, data: &mut DataFiles) -> Result<ToolCall> {
     let contrib = Contrib::of(settings)?;
     let usual = match contrib {
         Contrib::Default | Contrib::Coci => "{input_file} {answer_file}",
@@ -66,10 +66,10 @@ pub fn interactor(settings: &Node, data: &mut Data) -> Result<Called> {
     };
     let arguments = file_arguments(settings, usual, "/dev/null")?;
     let tool = tool(settings, ["files", "lang"], contrib, data)?;
-    Ok(Called { tool, arguments })
+    Ok(ToolCall { tool, arguments })
 }
 
-pub fn validator(settings: &Node, data: &mut Data) -> Result<Tool> {
+pub fn validator(settings: &Node, data: &mut DataFiles) -> Result<Tool> {
     let contrib = Contrib::of(settings)?;
     tool(settings, ["source", "language"], contrib, data)
 }
@@ -140,7 +140,7 @@ fn tool(
     settings: &Node,
     [files_key, language_key]: [&str; 2],
     contrib: Contrib,
-    data: &mut Data,
+    data: &mut DataFiles,
 ) -> Result<Tool> {
     let stated = settings.required(files_key)?;
     let names = stated.one_or_more();
@@ -188,7 +188,7 @@ fn definitions(flags: &Node) -> Result<String> {
 }
 
 /// Copies a file, with the `definitions` at its start if it is C or C++.
-fn copy_with(definitions: &str, from: &Path, to: &Path, data: &mut Data) -> Result<()> {
+fn copy_with(definitions: &str, from: &Path, to: &Path, data: &mut DataFiles) -> Result<()> {
     let is_c = ["c", "cc", "cpp", "cxx"].contains(&files::extension_of(from).as_str());
     if definitions.is_empty() || !is_c {
         return data.staging.copy(from, to);
