@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::links;
 use crate::base::files;
-use crate::base::model::{Protocol, Source, Tool};
+use crate::base::model::{Body, Protocol, Source, Tool};
 use crate::base::paths::shown;
 use crate::base::words::{Result, say};
 
@@ -32,4 +32,12 @@ pub fn required(root: &Path, stated: &str) -> Result<Source> {
 pub fn tool(root: &Path, path: &Path, protocol: Protocol) -> Tool {
     let source = Source::within(root, path).with_its_scripts();
     Tool { source, protocol }
+}
+
+/// The file or folder that a source lies in, with or without scripts of its own.
+pub fn place_of(source: &Source) -> Option<&Path> {
+    match &source.body {
+        Body::Scripted(scripted) => Some(&scripted.folder),
+        _ => source.path(),
+    }
 }

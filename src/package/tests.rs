@@ -11,7 +11,7 @@ use super::locate::{Contests, Locator};
 use super::modules::Modules;
 use crate::base::archive::{self, Budget};
 use crate::base::files::{self, Scratch};
-use crate::base::model::{Body, Package, Size};
+use crate::base::model::{Package, Size};
 use crate::base::testing::seeded;
 use crate::base::words::Result;
 
@@ -150,25 +150,6 @@ fn read(path: &Path, scratch: &Scratch) -> Result<Package> {
         .swap_remove(0)
 }
 
-/// The files of the cases and the programs of a package.
-fn paths_in(package: &Package) -> Vec<&Path> {
-    let contents = package
-        .cases
-        .iter()
-        .flat_map(|case| [Some(&case.input), case.answer.as_ref()]);
-    let checkers = package.tools.checkers.iter().map(|tool| &tool.source);
-    let sources = checkers.chain(package.examples.iter().map(|example| &example.source));
-    let programs = sources.filter_map(|source| match &source.body {
-        Body::Path(path) => Some(path.as_path()),
-        _ => None,
-    });
-    contents
-        .flatten()
-        .filter_map(|content| content.path())
-        .chain(programs)
-        .collect()
-}
-
 #[test]
 fn the_seeds_are_sound_as_folders_and_as_zips() {
     for (format, files) in seeds() {
@@ -203,7 +184,7 @@ match read(&root, &scratch) {
                 prop_assert!(!limits.time.is_zero() && limits.memory > Size(0));
                 let max = package.terms.scoring.as_ref().and_then(|group| group.max);
                 prop_assert!(max.is_none_or(f64::is_finite));
-                for path in paths_in(&package).into_iter().flat_map(Path::canonicalize) {
+                for path in super::files_of(&package).flat_map(|path| path.canonicalize()) {
                     let is_staged = path.starts_with(scratch.root().unwrap());
                     prop_assert!(path.starts_with(&root) || is_staged, "{path:?}");
                 }

@@ -8,15 +8,6 @@ use crate::judge::{Judge, Submission};
 
 /// Fails if a case cannot be judged, or is stale.
 pub fn check(package: &Package, judge: &Judge) -> Result<()> {
-    check_cases(package)?;
-    if let Some(why) = stale_cases(judge, package)?.into_iter().next() {
-        return Err(why);
-    }
-    Ok(())
-}
-
-/// Every case that is exported must be one that can be judged.
-fn check_cases(package: &Package) -> Result<()> {
     if let Some(why) = &package.incomplete {
         return Err(why.clone());
     }
@@ -31,7 +22,8 @@ fn check_cases(package: &Package) -> Result<()> {
             return Err(say::no_answer(&case.name));
         }
     }
-    Ok(())
+    let stale = stale_cases(judge, package)?;
+    stale.into_iter().next().map_or(Ok(()), Err)
 }
 
 /// The first input that the validator rejects, and the first answer that the reference does not

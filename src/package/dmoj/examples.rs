@@ -4,10 +4,10 @@ use std::path::Path;
 
 use super::tools::language;
 use crate::base::model::Verdict::{self, Ac, Ce, Je, Mle, Ole, Re, Tle, Wa};
-use crate::base::model::{Body, Case, Example, Requirement, Rule, Source};
-use crate::base::words::{Result, say};
+use crate::base::model::{Case, Example, Requirement, Rule, Source};
+use crate::base::words::Result;
 use crate::package::yaml::Node;
-use crate::package::{example, links};
+use crate::package::{example, links, missing};
 
 /// Each of the sources of one test gets a copy of its rules.
 const MOST_SOURCES: usize = 100;
@@ -45,7 +45,7 @@ fn source(root: &Path, name: &str) -> Result<Source> {
     Ok(if path.is_file() {
         Source::within(root, &path)
     } else {
-        Source::new(name, Body::Missing(say::program_missing(name)))
+        missing(name)
     })
 }
 

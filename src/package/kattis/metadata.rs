@@ -11,6 +11,7 @@ use super::{METADATA, Version};
 use crate::base::paths::{At, shown};
 use crate::base::words::{Result, Text, clip, say};
 use crate::package::yaml::{self, Words, plain};
+use crate::source::language::Languages;
 
 /// The keys of the format and of BAPCtools that do not bear on judging.
 const HARMLESS_KEYS: &[&str] = &[
@@ -33,25 +34,6 @@ const HARMLESS_KEYS: &[&str] = &[
     "limits.generator_time",
     "limits.validation_passes",
     "limits.visualizer_time",
-];
-
-/// The languages of the format's table that juiz comes with, by juiz's names.
-const LANGUAGES: &[&str] = &[
-    "c",
-    "cpp",
-    "csharp",
-    "go",
-    "haskell",
-    "java",
-    "javascript",
-    "kotlin",
-    "pascal",
-    "php",
-    "python",
-    "python2",
-    "ruby",
-    "rust",
-    "shell",
 ];
 
 /// The keys that bear on judging.
@@ -162,9 +144,9 @@ impl Metadata {
     }
 
     /// juiz's names for the only languages that solutions may be in. With none, they may be in any.
-    pub fn allowed_languages(&self) -> Vec<String> {
-        if self.languages.has("all") {
-            return Vec::new();
+    pub fn allowed_languages(&self) -> Result<Vec<String>> {
+        if self.languages.has("all") || self.languages.list().is_empty() {
+            return Ok(Vec::new());
         }
         let without_library = |code: &String| match code.as_str() {
             "cgmp" => "c".to_owned(),
@@ -173,13 +155,15 @@ impl Metadata {
             other => super::language(other),
         };
         let mut names: Vec<_> = self.languages.list().iter().map(without_library).collect();
-        // With none that juiz has, the judge either finds them among the user's or names them.
-        if names.iter().any(|name| LANGUAGES.contains(&name.as_str())) {
-            names.retain(|name| LANGUAGES.contains(&name.as_str()));
+        let languages = Languages::load()?;
+        let is_known = |name: &String| languages.named(name).is_ok_and(|own| own.name == *name);
+        // With none that juiz has, the judge names them.
+        if names.iter().any(is_known) {
+            names.retain(is_known);
         }
         names.sort();
         names.dedup();
-        names
+        Ok(names)
     }
 
     pub fn title(&self) -> Option<String> {

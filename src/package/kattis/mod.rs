@@ -79,7 +79,7 @@ pub fn read(name: &str, root: &Path) -> Result<Package> {
         .or_else(|| ini.get("name").map(String::from));
     package.terms.scored = metadata.says("scoring");
     package.extras.constants = metadata.constants();
-    package.extras.languages = metadata.allowed_languages();
+    package.extras.languages = metadata.allowed_languages()?;
     package.extras.examples_in_any_language = true;
     package.extras.includes = includes(root);
     package.tools.validators = input_validators(root);

@@ -132,13 +132,21 @@ fn aggregated_group(
         (Aggregation::Sum, Some(max)) => Some(equal_share(tree, name, &subgroups, max)?),
         _ => max,
     };
+    let by_parts = |fold| Group {
+        name: name.to_owned(),
+        fold,
+        accept: Accept::Always,
+        max,
+        case_points: share.unwrap_or(0.0),
+        ..Group::default()
+    };
     let mut group = match (aggregation, max) {
         (Aggregation::PassFail, None) => {
             return settings_error(folder, say::max_score_needed(name));
         }
         (Aggregation::PassFail, Some(max)) => Group::all_or_nothing(name, max),
-        (Aggregation::Sum, _) => partial_credit_group(name, Fold::Sum, max, share),
-        (Aggregation::Min, _) => partial_credit_group(name, Fold::Min, max, share),
+        (Aggregation::Sum, _) => by_parts(Fold::Sum),
+        (Aggregation::Min, _) => by_parts(Fold::Min),
     };
     group.requires = required_groups(tree, folder)?;
 
@@ -157,22 +165,6 @@ fn aggregation_of(folder: &Folder, name: &str) -> Aggregation {
         Some(stated) => stated,
         None if name == "secret" => Aggregation::Sum,
         None => Aggregation::PassFail,
-    }
-}
-
-fn partial_credit_group(
-    name: &str,
-    fold: Fold,
-    max: Option<f64>,
-    case_points: Option<f64>,
-) -> Group {
-    Group {
-        name: name.to_owned(),
-        fold,
-        accept: Accept::Always,
-        max,
-        case_points: case_points.unwrap_or(0.0),
-        ..Group::default()
     }
 }
 

@@ -8,8 +8,8 @@ use crate::base::model::{Body, Source};
 use crate::base::paths::At;
 use crate::base::words::{Result, clip, say};
 use crate::base::{decode, files};
-use crate::package::links;
 use crate::package::staging::Staging;
+use crate::package::{links, missing};
 
 const TESTLIB: &str = "testlib.h";
 const HEADER_EXTENSIONS: [&str; 5] = ["h", "hpp", "hh", "hxx", "inc"];
@@ -131,10 +131,6 @@ impl<'a, 's> SourceCopy<'a, 's> {
         }
         Ok(())
     }
-}
-
-fn missing(name: &str) -> Source {
-    Source::new(name, Body::Missing(say::program_missing(name)))
 }
 
 fn is_header(path: &Path) -> bool {

@@ -10,7 +10,7 @@ use crate::base::files;
 use crate::base::model::{Body, Example, Package, Requirement, Source, Verdict};
 use crate::base::paths::shown;
 use crate::base::words::{Result, clip, number, say};
-use crate::package::programs::{is_companion, required};
+use crate::package::programs::{is_companion, place_of, required};
 use crate::package::toml_text::TomlText;
 use crate::package::{example, leftovers};
 
@@ -137,11 +137,7 @@ fn expect_score(label: &str, source: Source, score: f64, package: &mut Package) 
 
 /// The example that is the same file or folder as `source`.
 fn example_of<'p>(source: &Source, package: &'p mut Package) -> Option<&'p mut Example> {
-    let real_path = |source: &Source| match &source.body {
-        Body::Path(path) => path.canonicalize().ok(),
-        Body::Scripted(scripted) => scripted.folder.canonicalize().ok(),
-        _ => None,
-    };
+    let real_path = |source: &Source| place_of(source)?.canonicalize().ok();
     let wanted = real_path(source)?;
     let mut examples = package.examples.iter_mut();
     examples.find(|example| real_path(&example.source).as_ref() == Some(&wanted))

@@ -8,8 +8,8 @@ use super::xml::{all, fault, first};
 use crate::base::decode;
 use crate::base::model::{Body, Interactor, Source, Tool, Tools, Validator};
 use crate::base::words::{Result, clip, say};
-use crate::package::links;
 use crate::package::protocols::{TESTLIB, TESTLIB_IN_PERCENT};
+use crate::package::{links, missing};
 
 pub fn tools(root: &Path, problem: Node, judging: Node) -> Result<Tools> {
     let protocol = match judging.attribute("treat-points-from-checker-as-percent") {
@@ -82,10 +82,7 @@ pub fn source(root: &Path, asset: Node) -> Result<Source> {
             });
         }
     }
-    Ok(Source::new(
-        stated,
-        Body::Missing(say::program_missing(stated)),
-    ))
+    Ok(missing(stated))
 }
 
 /// For other types, such as `cpp.g++17` or `java21`, the file's extension says enough.

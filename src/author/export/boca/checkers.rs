@@ -6,11 +6,11 @@
 use std::path::Path;
 
 use super::shell;
-use crate::author::export::{comparison, protocol};
+use crate::author::export::{comparison, protocol, stage};
 use crate::base::fileset::Files;
 use crate::base::model::{Comparison, Package, Protocol, Tool};
 use crate::base::words::{Result, say};
-use crate::build::{Purpose, Staged};
+use crate::build::Staged;
 use crate::judge::Judge;
 
 #[derive(Default)]
@@ -29,9 +29,7 @@ impl Checkers {
     pub fn of(package: &Package, judge: &Judge) -> Result<Self> {
         let mut checkers = Self::default();
         for tool in &package.tools.checkers {
-            let staged = judge.toolbox(package).stage(&tool.source, Purpose::Tool)?;
-            let staged = staged.ok_or_else(|| say::foreign_language(&tool.source.label))?;
-            checkers.add_tool(tool, &staged)?;
+            checkers.add_tool(tool, &stage(&tool.source, package, judge)?)?;
         }
         let mut comparisons = Vec::new();
         for case in &package.cases {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::folder::{Arguments, ArgumentsByCase, Folder, Grading};
+use super::folder::{Arguments, ArgumentsByCase, Folder};
 use super::output_validator::{OutputValidator, STRICT};
 use super::subtasks::{Points, Subtask};
 use super::{Version, input_validator, names, yaml_string};
@@ -23,13 +23,12 @@ impl<'a> DataFolder<'a> {
         package: &'a Package,
         subtasks: Option<Vec<Subtask<'a>>>,
         output_validator: &OutputValidator,
-        version: Version,
     ) -> Result<Self> {
         let mut arguments = HashMap::new();
         for case in &package.cases {
             let own = Arguments {
                 input: input_validator::arguments(package, case)?,
-                output: output_validator.arguments(package, case, version),
+                output: output_validator.arguments(case),
             };
             // The legacy format has one string for them all, which is split at its spaces.
             let is_split = |word: &&String| word.is_empty() || word.contains(char::is_whitespace);
@@ -47,7 +46,7 @@ impl<'a> DataFolder<'a> {
             cases.partition(|case| is_within(group_of(&case.name), "sample"));
         let (of_samples, secret) = match subtasks {
             Some(subtasks) => (
-                Grading::Points(Points::AllOrNothing(0.0)),
+                Points::AllOrNothing(0.0),
                 Folder::of_subtasks(subtasks, &arguments),
             ),
             // The format demands secret cases, so the samples stand in where there are none.
@@ -57,8 +56,8 @@ impl<'a> DataFolder<'a> {
                 } else {
                     &secrets
                 };
-                let secret = Folder::of_cases("secret", cases, Grading::PassFail, &arguments);
-                (Grading::PassFail, secret)
+                let secret = Folder::of_cases("secret", cases, Points::None, &arguments);
+                (Points::None, secret)
             }
         };
         let sample = (!samples.is_empty())
@@ -72,7 +71,7 @@ impl<'a> DataFolder<'a> {
     }
 
     pub fn is_scored(&self) -> bool {
-        self.secret.grading != Grading::PassFail
+        self.secret.points != Points::None
     }
 
     pub fn add_to(&self, bundle: &mut Bundle, version: Version) {

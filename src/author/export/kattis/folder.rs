@@ -17,23 +17,16 @@ pub type ArgumentsByCase<'a> = HashMap<&'a str, Arguments>;
 /// A folder holds cases that have the same arguments, or else other folders.
 pub struct Folder<'a> {
     pub name: &'a str,
-    pub grading: Grading,
+    pub points: Points,
     pub cases: Vec<&'a Case>,
     pub folders: Vec<Folder<'a>>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Grading {
-    PassFail,
-    Points(Points),
-    SumOfSubtasks,
-}
-
 impl<'a> Folder<'a> {
-    fn of_folders(name: &'a str, folders: Vec<Self>, grading: Grading) -> Self {
+    fn of_folders(name: &'a str, folders: Vec<Self>, points: Points) -> Self {
         Self {
             name,
-            grading,
+            points,
             cases: Vec::new(),
             folders,
         }
@@ -42,7 +35,7 @@ impl<'a> Folder<'a> {
     pub fn of_cases(
         name: &'a str,
         cases: &[&'a Case],
-        grading: Grading,
+        points: Points,
         arguments: &ArgumentsByCase,
     ) -> Self {
         let belong_together = |a: &&Case, b: &&Case| {
@@ -51,7 +44,7 @@ impl<'a> Folder<'a> {
         };
         let leaf = |name, cases: &[&'a Case]| Self {
             name,
-            grading,
+            points,
             cases: cases.to_vec(),
             folders: Vec::new(),
         };
@@ -60,23 +53,22 @@ impl<'a> Folder<'a> {
             return leaf(name, cases);
         }
         let folders = runs.iter().map(|run| leaf(group_of(&run[0].name), run));
-        Self::of_folders(name, folders.collect(), grading)
+        Self::of_folders(name, folders.collect(), points)
     }
 
     /// The format has no word for a requirement, so a subtask gets a copy of the required cases.
     pub fn of_subtasks(subtasks: Vec<Subtask<'a>>, arguments: &ArgumentsByCase) -> Self {
         let folder_of = |subtask: Subtask<'a>| {
-            let grading = Grading::Points(subtask.points);
-            let own = Self::of_cases(subtask.name, &subtask.cases, grading, arguments);
+            let own = Self::of_cases(subtask.name, &subtask.cases, subtask.points, arguments);
             if subtask.required.is_empty() {
                 return own;
             }
-            let gate = Grading::Points(Points::AllOrNothing(own.best_score()));
+            let gate = Points::AllOrNothing(own.best_score());
             let required = Self::of_cases("required", &subtask.required, gate, arguments);
             Self::of_folders(subtask.name, vec![own, required], gate)
         };
         let folders = subtasks.into_iter().map(folder_of).collect();
-        Self::of_folders("secret", folders, Grading::SumOfSubtasks)
+        Self::of_folders("secret", folders, Points::SumOfSubtasks)
     }
 
     /// Its cases and those of its folders, in the order in which they are judged.
@@ -87,22 +79,20 @@ impl<'a> Folder<'a> {
 
     /// What the default grader gives a solution that passes these cases, or `None` if it rejects it.
     pub fn score(&self, passes: &dyn Fn(&Case) -> bool) -> Option<f64> {
-        let per_case = match self.grading {
-            Grading::Points(Points::AllOrNothing(points) | Points::PerCase(points)) => points,
-            Grading::PassFail | Grading::SumOfSubtasks => 0.0,
+        let per_case = match self.points {
+            Points::AllOrNothing(points) | Points::PerCase(points) => points,
+            Points::None | Points::SumOfSubtasks => 0.0,
         };
         let of_cases = self
             .cases
             .iter()
             .map(|case| passes(case).then_some(per_case));
         let parts = of_cases.chain(self.folders.iter().map(|inner| inner.score(passes)));
-        let score = match self.grading {
-            Grading::PassFail | Grading::Points(Points::AllOrNothing(_)) => {
+        let score = match self.points {
+            Points::None | Points::AllOrNothing(_) => {
                 parts.reduce(|a, b| Some(a?.min(b?))).flatten()
             }
-            Grading::SumOfSubtasks | Grading::Points(Points::PerCase(_)) => {
-                parts.flatten().reduce(|a, b| a + b)
-            }
+            Points::SumOfSubtasks | Points::PerCase(_) => parts.flatten().reduce(|a, b| a + b),
         };
         // problemtools' grader prints six places, and holds what it prints to the stated range.
         score.map(|score| (score * 1e6).round() / 1e6)
@@ -115,11 +105,11 @@ impl<'a> Folder<'a> {
     /// Every key is stated in every folder, since DOMjudge does not inherit as the format does.
     pub fn grader_settings(&self) -> String {
         const ANY: &str = "sum first_error accept_if_any_accepted";
-        let (on_reject, flags, per_case) = match self.grading {
-            Grading::PassFail => return String::new(),
-            Grading::Points(Points::AllOrNothing(points)) => ("break", "min first_error", points),
-            Grading::Points(Points::PerCase(points)) => ("continue", ANY, points),
-            Grading::SumOfSubtasks => ("continue", ANY, 0.0),
+        let (on_reject, flags, per_case) = match self.points {
+            Points::None => return String::new(),
+            Points::AllOrNothing(points) => ("break", "min first_error", points),
+            Points::PerCase(points) => ("continue", ANY, points),
+            Points::SumOfSubtasks => ("continue", ANY, 0.0),
         };
         let best = self.best_score();
         format!(

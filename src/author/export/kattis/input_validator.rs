@@ -13,7 +13,7 @@ use crate::problems;
 const FOLDER: &str = "input_validators/validator";
 
 pub fn add(bundle: &mut Bundle, package: &Package, version: Version, judge: &Judge) -> Result<()> {
-    let mut programs = ToolFolder::default();
+    let mut programs = ToolFolder::new(package, judge);
     let mut calls = Vec::new();
     for validator in &package.tools.validators {
         let name = numbered("validator", calls.len());
@@ -22,7 +22,7 @@ pub fn add(bundle: &mut Bundle, package: &Package, version: Version, judge: &Jud
             Validator::Module(module) => (module.name(), portable(*module)),
         };
         match tool {
-            Some(tool) if programs.add(&name, &tool.source, package, judge)? => {
+            Some(tool) if programs.add(&name, &tool.source)? => {
                 calls.push((name, tool.protocol.valid_status));
             }
             _ => bundle.warnings.push(say::kattis_validator_left_out(label)),

@@ -48,21 +48,18 @@ pub fn export(package: &Package, version: Version, judge: &Judge) -> Result<Bund
         bundle.warnings.push(say::kattis_bapctools_has_no_points());
     }
     let output_validator = OutputValidator::of(package, version, judge, &mut bundle.warnings)?;
-    let data =
-        DataFolder::of(package, subtasks, &output_validator, version).at(package.name.as_ref())?;
+    let data = DataFolder::of(package, subtasks, &output_validator).at(package.name.as_ref())?;
 
     data.add_to(&mut bundle, version);
-    output_validator.add_to(&mut bundle, version);
+    output_validator.add_to(&mut bundle);
     input_validator::add(&mut bundle, package, version, judge)?;
     let titles = statements::add(&mut bundle, package, version)?;
     submissions::add(&mut bundle, package, &data, judge)?;
-    let metadata = metadata::Metadata {
-        package,
-        data: &data,
-        titles,
-        has_output_validator: output_validator.is_custom(),
+    let keys = match version {
+        Version::Legacy => metadata::legacy_keys(package, &data, output_validator.is_custom()),
+        Version::Bapctools => metadata::current_keys(package, &titles),
     };
-    metadata.add_to(&mut bundle, version);
+    metadata::add(&mut bundle, package, version, keys);
     Ok(bundle)
 }
 

@@ -5,8 +5,7 @@ use super::Version;
 use super::tool_folder::{PROGRAMS_BESIDE, ToolFolder, numbered};
 use crate::author::export::{Bundle, comparison, protocol};
 use crate::base::model::{
-    Body, Case, Comparison, Folding, Interactor, Mode, Package, Protocol, Source, Tool, Unit,
-    Verdict,
+    Body, Case, Comparison, Folding, Mode, Package, Protocol, Source, Tool, Unit, Verdict,
 };
 use crate::base::words::{Result, Text, say};
 use crate::judge::Judge;
@@ -35,153 +34,113 @@ const SIGNS_OF_PARTIAL_POINTS: [&str; 5] =
 /// Without the last two, `bt validate` demands that a validator forgive spaces and letter case.
 pub const STRICT: [&str; 3] = ["--strict", "case_sensitive", "space_change_sensitive"];
 
-pub enum OutputValidator {
-    /// The format's own, which its flags make into the problem's comparison.
-    Default,
-    Custom(Adapter),
-}
-
-#[derive(Default)]
-pub struct Adapter {
-    programs: ToolFolder,
+pub struct OutputValidator<'a> {
+    package: &'a Package,
+    version: Version,
+    programs: ToolFolder<'a>,
+    /// With none, it is the format's own, which its flags make into the problem's comparison.
     protocols: Vec<Protocol>,
     /// The functions that read the programs' replies.
     verdict_functions: String,
     /// The lines of the script that call the programs.
     steps: String,
-    is_interactive: bool,
 }
 
-impl OutputValidator {
+impl<'a> OutputValidator<'a> {
     pub fn of(
-        package: &Package,
+        package: &'a Package,
         version: Version,
-        judge: &Judge,
+        judge: &'a Judge<'a>,
         warnings: &mut Vec<Text>,
     ) -> Result<Self> {
-        let tools = &package.tools;
-        let mut adapter = Adapter::default();
-        if let Some(Interactor::Program(interactor)) = &tools.interactor {
-            adapter.add_interactor(interactor, package, judge)?;
-        } else if !tools.checkers.is_empty() {
-            adapter.add_checkers(&tools.checkers, package, judge)?;
-        } else {
-            return Self::of_comparison(package, version, judge);
+        let mut validator = Self {
+            package,
+            version,
+            programs: ToolFolder::new(package, judge),
+            protocols: Vec::new(),
+            verdict_functions: String::new(),
+            steps: String::new(),
+        };
+        let checkers = &package.tools.checkers[..];
+        match package.tools.interactor_program() {
+            Some(tool) if tool.protocol.feeds_checkers => {
+                validator.add_interactor(tool, checkers)?
+            }
+            Some(tool) => validator.add_interactor(tool, &[])?,
+            None if !checkers.is_empty() => validator.add_checkers(checkers)?,
+            None => {
+                validator.add_checkers(comparing_checker(package, version)?.as_slice())?;
+                return Ok(validator);
+            }
         }
-        let may_give_part =
-            adapter.scores_in(Unit::Share) || adapter.programs.mention(&SIGNS_OF_PARTIAL_POINTS);
+        let may_give_part = validator.scores_in(Unit::Share)
+            || validator.programs.mention(&SIGNS_OF_PARTIAL_POINTS);
         if may_give_part && package.terms.scored {
             warnings.push(say::kattis_loses_partial_points());
         }
-        Ok(Self::Custom(adapter))
-    }
-
-    fn of_comparison(package: &Package, version: Version, judge: &Judge) -> Result<Self> {
-        let mut comparisons = package
-            .cases
-            .iter()
-            .map(|case| comparison::of(package, case));
-        let common = comparisons
-            .clone()
-            .next()
-            .unwrap_or(package.terms.comparison);
-        let is_common = comparisons.clone().all(|own| own == common);
-        // `bt validate` fails a package that has neither an output nor an answer validator.
-        let wants_a_program = is_common && version == Version::Bapctools;
-        if !wants_a_program && comparisons.all(|own| default_flags(own).is_some()) {
-            return Ok(Self::Default);
-        }
-        if !is_common {
-            return Err(say::kattis_several_comparisons(&package.name));
-        }
-        let text = comparison::checker_source(common);
-        let checker = Tool {
-            source: Source::new("compare.c", Body::Text(text.into_bytes())),
-            protocol: comparison::PROTOCOL,
-        };
-        let mut adapter = Adapter::default();
-        adapter.add_checkers(&[checker], package, judge)?;
-        Ok(Self::Custom(adapter))
+        Ok(validator)
     }
 
     pub fn is_custom(&self) -> bool {
-        matches!(self, Self::Custom(_))
+        !self.protocols.is_empty()
     }
 
-    pub fn arguments(&self, package: &Package, case: &Case, version: Version) -> Vec<String> {
-        let Self::Custom(adapter) = self else {
-            return default_flags(comparison::of(package, case)).unwrap_or_default();
-        };
-        let worth = package
-            .worth_of(case)
-            .filter(|_| adapter.scores_in(Unit::Points));
+    pub fn arguments(&self, case: &Case) -> Vec<String> {
+        if !self.is_custom() {
+            return default_flags(comparison::of(self.package, case)).unwrap_or_default();
+        }
         let mut arguments = Vec::new();
-        if version == Version::Bapctools {
+        if self.version == Version::Bapctools {
             arguments.extend(STRICT.map(String::from));
         }
-        arguments.extend(worth.map(|points| format!("--worth={points}")));
+        if self.scores_in(Unit::Points) {
+            let worth = self.package.worth_of(case);
+            arguments.extend(worth.map(|points| format!("--worth={points}")));
+        }
         arguments.extend_from_slice(&case.options().checker_arguments);
         arguments
     }
 
-    pub fn add_to(&self, bundle: &mut Bundle, version: Version) {
-        let Self::Custom(adapter) = self else {
-            return;
-        };
-        let folder = match version {
+    pub fn add_to(&self, bundle: &mut Bundle) {
+        let folder = match self.version {
             Version::Legacy => "output_validators/validator",
             Version::Bapctools => "output_validator",
         };
-        if adapter.is_interactive {
-            adapter.programs.add_to(bundle, folder, PACK_PROGRAMS);
-            bundle.add_text(format!("{folder}/adapter"), &adapter.script());
-        } else {
-            adapter.programs.add_to(bundle, folder, "");
-            bundle.add_script(format!("{folder}/run"), &adapter.script());
+        if self.package.is_interactive() {
+            self.programs.add_to(bundle, folder, PACK_PROGRAMS);
+            bundle.add_text(format!("{folder}/adapter"), &self.script(UNPACK_PROGRAMS));
+        } else if self.is_custom() {
+            self.programs.add_to(bundle, folder, "");
+            bundle.add_script(format!("{folder}/run"), &self.script(""));
         }
     }
-}
 
-impl Adapter {
     fn scores_in(&self, unit: Unit) -> bool {
         self.protocols.iter().any(|own| own.scores_in(unit))
     }
 
-    fn add_interactor(&mut self, tool: &Tool, package: &Package, judge: &Judge) -> Result<()> {
-        self.is_interactive = true;
-        let checkers = if tool.protocol.feeds_checkers {
-            &package.tools.checkers[..]
-        } else {
-            &[]
-        };
+    fn add_interactor(&mut self, tool: &Tool, checkers: &[Tool]) -> Result<()> {
         // The case's arguments are for the program that judges last.
         let own_arguments = if checkers.is_empty() { " \"$@\"" } else { "" };
         self.steps += "# A solution that has gone must not take the interactor with it.\n";
         self.steps += "trap '' PIPE\n";
-        self.add_tool("interactor", own_arguments, tool, package, judge)?;
-        self.add_checkers(checkers, package, judge)
+        self.add_tool("interactor", own_arguments, tool)?;
+        self.add_checkers(checkers)
     }
 
-    fn add_checkers(&mut self, checkers: &[Tool], package: &Package, judge: &Judge) -> Result<()> {
-        if !self.is_interactive {
+    fn add_checkers(&mut self, checkers: &[Tool]) -> Result<()> {
+        if !self.package.is_interactive() {
             self.steps += "cat > \"$output\" || exit 1\n";
         }
         for (position, tool) in checkers.iter().enumerate() {
             let rest = r#" "$@" < "$output" > "$stdout""#;
-            self.add_tool(&numbered("checker", position), rest, tool, package, judge)?;
+            self.add_tool(&numbered("checker", position), rest, tool)?;
         }
         Ok(())
     }
 
     /// `rest` follows the protocol's arguments in the line that calls the tool.
-    fn add_tool(
-        &mut self,
-        name: &str,
-        rest: &str,
-        tool: &Tool,
-        package: &Package,
-        judge: &Judge,
-    ) -> Result<()> {
+    fn add_tool(&mut self, name: &str, rest: &str, tool: &Tool) -> Result<()> {
         let Tool { source, protocol } = tool;
         let verdict = format!("{name}_verdict");
         // The script has a variable for each file that a protocol names. A tool that learns of them
@@ -189,7 +148,7 @@ impl Adapter {
         self.verdict_functions += &protocol::verdict_function(&verdict, protocol)
             .filter(|_| !protocol.arguments.is_empty())
             .ok_or_else(|| say::kattis_no_adapter(&source.label))?;
-        if !self.programs.add(name, source, package, judge)? {
+        if !self.programs.add(name, source)? {
             return Err(say::kattis_cannot_build(&source.label));
         }
         self.protocols.push(*protocol);
@@ -202,12 +161,7 @@ impl Adapter {
         Ok(())
     }
 
-    fn script(&self) -> String {
-        let unpacking = if self.is_interactive {
-            UNPACK_PROGRAMS
-        } else {
-            ""
-        };
+    fn script(&self, unpacking: &str) -> String {
         let [accepted, wrong] =
             [Verdict::Ac, Verdict::Wa].map(|own| protocol::status_of(own, &KATTIS));
         let parameters = protocol::parameters(&KATTIS);
@@ -222,6 +176,26 @@ impl Adapter {
         ];
         parts.join("\n")
     }
+}
+
+/// The checker that stands for the problem's comparison, unless the default output validator can.
+fn comparing_checker(package: &Package, version: Version) -> Result<Option<Tool>> {
+    let of_case = |case| comparison::of(package, case);
+    let all = Vec::from_iter(package.cases.iter().map(of_case));
+    let common = all
+        .first()
+        .filter(|first| all.iter().all(|own| own == *first));
+    // `bt validate` fails a package that has neither an output nor an answer validator.
+    let wants_a_program = common.is_some() && version == Version::Bapctools;
+    if !wants_a_program && all.iter().all(|own| default_flags(*own).is_some()) {
+        return Ok(None);
+    }
+    let common = common.ok_or_else(|| say::kattis_several_comparisons(&package.name))?;
+    let text = comparison::checker_source(*common).into_bytes();
+    Ok(Some(Tool {
+        source: Source::new("compare.c", Body::Text(text)),
+        protocol: comparison::PROTOCOL,
+    }))
 }
 
 /// The flags that make the default output validator rule as a comparison does, if any do.

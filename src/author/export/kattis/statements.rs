@@ -165,18 +165,12 @@ fn name_command(title: &str) -> String {
 /// The words of the title that a statement starts with, if it does, and the rest of it.
 fn split_heading<'a, 'e>(events: &'a [Event<'e>]) -> (Option<String>, &'a [Event<'e>]) {
     let title_end = Event::End(TagEnd::Heading(HeadingLevel::H1));
-    let (
-        Some(Event::Start(Tag::Heading {
-            level: HeadingLevel::H1,
-            ..
-        })),
-        Some(end),
-    ) = (
-        events.first(),
-        events.iter().position(|event| *event == title_end),
-    )
-    else {
-        return (None, events);
+    let first_end = events
+        .iter()
+        .position(|event| matches!(event, Event::End(TagEnd::Heading(_))));
+    let end = match (events.first(), first_end) {
+        (Some(Event::Start(Tag::Heading { .. })), Some(end)) if events[end] == title_end => end,
+        _ => return (None, events),
     };
     let words = events[..end].iter().filter_map(|event| match event {
         Event::Text(words) | Event::Code(words) | Event::InlineMath(words) => Some(&**words),

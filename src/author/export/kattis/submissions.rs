@@ -94,7 +94,7 @@ fn grades(package: &Package, data: &DataFolder, judge: &Judge) -> Result<Vec<Res
     Ok(grades.into_iter().flatten().collect())
 }
 
-/// The package, changed to judge no case that cannot change an grade.
+/// The package, changed to judge no case that cannot change a grade.
 fn stopping_early(package: &Package, data: &DataFolder) -> Package {
     fn stop_at_a_failure(group: &mut Group) {
         group.stops |= group.fold == Fold::AllOrNothing;

@@ -13,6 +13,10 @@ pub struct Subtask<'a> {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Points {
+    /// The folder only passes or fails.
+    None,
+    /// It earns what its subtasks do.
+    SumOfSubtasks,
     /// These are earned if every case passes.
     AllOrNothing(f64),
     /// These are earned by each case that passes.

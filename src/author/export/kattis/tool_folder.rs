@@ -24,8 +24,9 @@ cd \"$(dirname \"$0\")\"
 /// The line by which a `run` script finds what `build` has made.
 pub const PROGRAMS_BESIDE: &str = "programs=$(cd \"$(dirname \"$0\")\" && pwd)/programs\n";
 
-#[derive(Default)]
-pub struct ToolFolder {
+pub struct ToolFolder<'a> {
+    package: &'a Package,
+    judge: &'a Judge<'a>,
     taken: names::Taken,
     files: Vec<(String, Vec<u8>)>,
     /// The part of `build` that is about these programs.
@@ -40,17 +41,23 @@ struct Commands {
     run: String,
 }
 
-impl ToolFolder {
+impl<'a> ToolFolder<'a> {
+    pub fn new(package: &'a Package, judge: &'a Judge<'a>) -> Self {
+        Self {
+            package,
+            judge,
+            taken: names::Taken::default(),
+            files: Vec::new(),
+            build: String::new(),
+            functions: String::new(),
+        }
+    }
+
     /// Adds a tool as the shell function `name`. It returns false if juiz does not know the tool's
     /// language.
-    pub fn add(
-        &mut self,
-        name: &str,
-        source: &Source,
-        package: &Package,
-        judge: &Judge,
-    ) -> Result<bool> {
-        let Some(staged) = judge.toolbox(package).stage(source, Purpose::Tool)? else {
+    pub fn add(&mut self, name: &str, source: &Source) -> Result<bool> {
+        let toolbox = self.judge.toolbox(self.package);
+        let Some(staged) = toolbox.stage(source, Purpose::Tool)? else {
             return Ok(false);
         };
         let commands = commands(&staged).ok_or_else(|| say::kattis_cannot_build(&source.label))?;

@@ -7,16 +7,17 @@ use std::path::Path;
 
 use toml::{Table, Value};
 
-use super::{Bundle, files_below, markdown};
+use super::{Bundle, files_below, markdown, stage};
 use crate::base::blob::Blob;
 use crate::base::fileset::{Links, paths_below};
-use crate::base::model::{Body, Case, Content, Interactor, Package, Tool, is_within};
+use crate::base::model::{Case, Content, Interactor, Package, Tool, is_within};
 use crate::base::paths::{At, shown};
 use crate::base::words::{Result, clip, quoted, say, some_names};
 use crate::base::{decode, files};
-use crate::build::Purpose;
+
 use crate::judge::Judge;
 use crate::package::cases::data_folder_name;
+use crate::package::place_of;
 use crate::package::protocols::ProtocolName;
 use secrets::Secrets;
 
@@ -134,22 +135,12 @@ impl Kit<'_> {
         let protocol = ProtocolName::of(&tool.protocol).and_then(|name| Value::try_from(name).ok());
         let protocol =
             protocol.ok_or_else(|| say::kit_cannot_state(say::protocol_of(&source.label)))?;
-        let staged = self
-            .judge
-            .toolbox(self.package)
-            .stage(source, Purpose::Tool)?;
-        let staged = staged.ok_or_else(|| say::foreign_language(&source.label))?;
+        let staged = stage(source, self.package, self.judge)?;
         let mut own_files = staged.info.files_read.clone();
-        let folder = match &source.body {
-            Body::Path(path) if path.is_dir() => Some(path),
-            Body::Scripted(scripted) => Some(&scripted.folder),
-            _ => None,
-        };
-        own_files.extend(
-            folder
-                .into_iter()
-                .flat_map(|folder| paths_below(folder, Links::Followed)),
-        );
+        let folder = place_of(source).filter(|place| place.is_dir());
+        if let Some(folder) = folder {
+            own_files.extend(paths_below(folder, Links::Followed));
+        }
         self.secrets.refuse_among(&own_files, &source.label)?;
 
         let home = Path::new(role).join(&staged.folder);
@@ -167,12 +158,7 @@ impl Kit<'_> {
             Some(_) => role.into(),
             None => home.join(&staged.main),
         };
-        let keys = [
-            text_entry(("source", &place.to_string_lossy())),
-            ("protocol".to_owned(), protocol),
-        ];
-        self.settings
-            .insert(role.to_owned(), Table::from_iter(keys).into());
+        self.add_table(role, &place.to_string_lossy(), "protocol", protocol);
         self.bundle
             .warnings
             .push(say::kit_shows_tool(some_names(&shown_files, 10)));
@@ -196,13 +182,14 @@ impl Kit<'_> {
         for path in paths {
             self.add_file("driver", &driver.folder, &path);
         }
-        let keys = [("source", "driver"), ("module", module)].map(text_entry);
-        self.settings
-            .insert("driver".to_owned(), Table::from_iter(keys).into());
+        self.add_table("driver", "driver", "module", module.as_str().into());
         Ok(())
     }
-}
 
-fn text_entry((key, text): (&str, &str)) -> (String, Value) {
-    (key.to_owned(), text.into())
+    /// The table of a tool or of the driver has its `source` and one more key.
+    fn add_table(&mut self, name: &str, source: &str, key: &str, value: Value) {
+        let keys = [("source".into(), source.into()), (key.into(), value)];
+        self.settings
+            .insert(name.into(), Table::from_iter(keys).into());
+    }
 }

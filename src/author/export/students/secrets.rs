@@ -1,10 +1,11 @@
 //! The files that a kit must not hold, whichever program would bring them in.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::base::model::{Body, Case, Content, Package};
+use crate::base::model::{Case, Content, Package};
 use crate::base::paths::shown;
 use crate::base::words::{Result, say};
+use crate::package::place_of;
 
 /// The real paths of the hidden cases' files, and of the solutions and generators.
 pub struct Secrets(Vec<PathBuf>);
@@ -19,17 +20,8 @@ impl Secrets {
         let examples = package.examples.iter().map(|example| &example.source);
         let generators = package.plan.generated.iter().map(|case| &case.generator);
         let sources = examples.chain(&package.tools.reference).chain(generators);
-        let programs = sources.filter_map(|source| match &source.body {
-            Body::Path(path) => Some(path.as_path()),
-            Body::Scripted(scripted) => Some(&scripted.folder),
-            _ => None,
-        });
-        Self(
-            case_files
-                .chain(programs)
-                .flat_map(|path| path.canonicalize())
-                .collect(),
-        )
+        let paths = case_files.chain(sources.filter_map(place_of));
+        Self(paths.flat_map(Path::canonicalize).collect())
     }
 
     /// Fails if one of the files of the program called `owner` is a secret, or lies within one.

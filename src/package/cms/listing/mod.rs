@@ -33,9 +33,12 @@ pub struct Subtask {
 }
 
 pub fn is_in(root: &Path) -> bool {
-    [GEN_TOML, CASES_GEN, GEN]
-        .iter()
-        .any(|file| root.join(file).is_file())
+    file_in(root).is_some()
+}
+
+fn file_in(root: &Path) -> Option<&'static str> {
+    let mut names = [GEN_TOML, CASES_GEN, GEN].into_iter();
+    names.find(|name| root.join(name).is_file())
 }
 
 /// Whether CMS's own `cmsMake` can generate the cases that a file lists.
@@ -44,16 +47,14 @@ pub fn is_for_cms_make(file: &Path) -> bool {
 }
 
 pub fn read(root: &Path, dialect: Dialect) -> Result<Option<Listing>> {
-    let mut files = [GEN_TOML, CASES_GEN, GEN]
-        .map(|name| (name, root.join(name)))
-        .into_iter();
-    let Some((name, file)) = files.find(|(_, file)| file.is_file()) else {
+    let Some(name) = file_in(root) else {
         return Ok(None);
     };
+    let file = root.join(name);
     let listing = match name {
         GEN_TOML => gen_toml::read(&file)?,
-        CASES_GEN => gen_lines::read_cases_gen(&file)?,
-        _ => gen_lines::read_gen(&file, dialect)?,
+        CASES_GEN => gen_lines::read(&file, CaseSets::add_cases_gen_line)?,
+        _ => gen_lines::read(&file, |sets, line| sets.add_gen_line(line, dialect))?,
     };
     Ok(Some(Listing {
         case_count: listing.case_count,
