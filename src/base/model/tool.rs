@@ -50,6 +50,7 @@ pub struct Tool {
 }
 
 #[derive(Clone, Debug, Hash)]
+#[allow(clippy::large_enum_variant, reason = "a package has only a few")]
 pub enum Interactor {
     /// A program that talks to the solution over pipes.
     Program(Tool),
@@ -58,6 +59,7 @@ pub enum Interactor {
 }
 
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "a package has only a few")]
 pub enum Validator {
     Program(Tool),
     Module(&'static dyn Problem),
