@@ -57,22 +57,19 @@ impl Blob {
 
     /// Fills `buffer`, which must not reach past the end.
     fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<()> {
-        match self {
-            _ if buffer.is_empty() => {}
-            Self::Static(bytes) => {
-                buffer.copy_from_slice(&bytes[offset as usize..][..buffer.len()])
-            }
-            Self::Memory(bytes) => {
-                buffer.copy_from_slice(&bytes[offset as usize..][..buffer.len()])
-            }
-            Self::File(file, _) => file.read_exact_at(buffer, offset)?,
+        let bytes: &[u8] = match self {
+            _ if buffer.is_empty() => return Ok(()),
+            Self::Static(bytes) => bytes,
+            Self::Memory(bytes) => bytes,
+            Self::File(file, _) => return file.read_exact_at(buffer, offset),
             Self::Joined(parts) => {
                 let (first, seam, second) = &**parts;
                 let split = seam.saturating_sub(offset).min(buffer.len() as u64) as usize;
                 first.read_at(&mut buffer[..split], offset)?;
-                second.read_at(&mut buffer[split..], offset.saturating_sub(*seam))?;
+                return second.read_at(&mut buffer[split..], offset.saturating_sub(*seam));
             }
-        }
+        };
+        buffer.copy_from_slice(&bytes[offset as usize..][..buffer.len()]);
         Ok(())
     }
 

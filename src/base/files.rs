@@ -63,15 +63,12 @@ impl Draft {
 
     /// Fails if the name is taken.
     pub fn create(self) -> Result<()> {
-        match self
-            .file
-            .persist_noclobber(&self.path)
-            .map_err(|failure| failure.error)
-        {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+        match self.file.persist_noclobber(&self.path) {
+            Ok(_) => Ok(()),
+            Err(failure) if failure.error.kind() == io::ErrorKind::AlreadyExists => {
                 Err(say::already_exists(shown(&self.path)))
             }
-            result => result.map(drop).at(&self.path),
+            Err(failure) => Err(failure.error).at(&self.path),
         }
     }
 }
@@ -168,14 +165,10 @@ pub fn descendants(folder: &Path) -> impl Iterator<Item = walkdir::DirEntry> + u
 
 /// `$variable/juiz`, else `~/fallback/juiz`.
 pub fn user_folder(variable: &str, fallback: &str) -> Option<PathBuf> {
-    let stated = std::env::var_os(variable)
-        .map(PathBuf::from)
-        .filter(|path| path.is_absolute());
-    Some(
-        stated
-            .or_else(|| Some(std::env::home_dir()?.join(fallback)))?
-            .join("juiz"),
-    )
+    let stated = std::env::var_os(variable).map(PathBuf::from);
+    let absolute = stated.filter(|path| path.is_absolute());
+    let folder = absolute.or_else(|| Some(std::env::home_dir()?.join(fallback)))?;
+    Some(folder.join("juiz"))
 }
 
 /// The one temporary folder of this process, made when it is first needed.

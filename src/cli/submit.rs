@@ -49,7 +49,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
     let given = arguments.given(session)?;
     let is_confined = arguments.command.is_empty() && !arguments.suite.judging.running.no_confine;
     let keeper = if is_confined {
-        KeeperKind::Confined
+        KeeperKind::Confined(Default::default())
     } else {
         KeeperKind::Unconfined
     };

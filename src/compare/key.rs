@@ -62,7 +62,7 @@ impl Key {
 
     fn push_word(&mut self, word: &[u8], comparison: Comparison) {
         if has_tolerance(comparison)
-            && let Some(number) = str::from_utf8(word).ok().and_then(finite_number)
+            && let Some(number) = finite_number(word)
         {
             self.push_number(number);
         } else {

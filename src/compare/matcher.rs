@@ -44,6 +44,10 @@ pub struct Mismatch {
 }
 
 impl Mismatch {
+    pub fn texts(&self) -> Pair<&Blob> {
+        Pair::new(&self.answer, &self.output)
+    }
+
     /// Whether an earlier line than that of the first wrong token has wrong spacing.
     pub fn has_earlier_spacing_fault(&self) -> bool {
         self.first.got.line < self.in_output.line
@@ -105,9 +109,6 @@ impl<'a> Matcher<'a> {
         let differs =
             |comparison| scan::difference_after_prefix(texts.as_ref(), matched.offset, comparison);
         Ok(match differs(comparison)? {
-            Some(first) if comparison.mode == Mode::Numbers => {
-                Match::Different(Box::new(locate_number(texts, matched, first, comparison)?))
-            }
             Some(first) => Match::Different(Box::new(locate(texts, matched, first, comparison)?)),
             None if differs(Comparison::new(Mode::Exact))?.is_none() => if_same_bytes,
             None => Match::Equivalent,
@@ -192,23 +193,29 @@ fn locate(
     first: Pair<u64>,
     comparison: Comparison,
 ) -> io::Result<Mismatch> {
-    // A wrong token matters more than the spacing before it.
-    let by_tokens = Comparison {
-        mode: Mode::Tokens,
-        ..comparison
+    let (verdict, first, places) = if comparison.mode == Mode::Numbers {
+        // The numbers that differ may start before `matched`.
+        let places =
+            (texts.as_ref().zip(first)).try_map(|(text, to)| matched.moved_to(text, to))?;
+        (Verdict::Wa, places, places)
+    } else {
+        // A wrong token matters more than the spacing before it.
+        let by_tokens = Comparison {
+            mode: Mode::Tokens,
+            ..comparison
+        };
+        let wrong_token = match comparison.mode {
+            Mode::Tokens => Some(first),
+            _ => scan::difference_after_prefix(texts.as_ref(), matched.offset, by_tokens)?,
+        };
+        let offsets = wrong_token.unwrap_or(first);
+        let first =
+            (texts.as_ref().zip(first)).try_map(|(text, to)| matched.advanced_to(text, to))?;
+        let places = (texts.as_ref().zip(first).zip(offsets))
+            .try_map(|((text, from), to)| from.advanced_to(text, to))?;
+        let verdict = wrong_token.map_or(Verdict::Pe, |_| Verdict::Wa);
+        (verdict, first, at_character_start(texts.as_ref(), places)?)
     };
-    let wrong_token = match comparison.mode {
-        Mode::Tokens => Some(first),
-        _ => scan::difference_after_prefix(texts.as_ref(), matched.offset, by_tokens)?,
-    };
-    let (verdict, offsets) = match wrong_token {
-        Some(offsets) => (Verdict::Wa, offsets),
-        None => (Verdict::Pe, first),
-    };
-    let first = (texts.as_ref().zip(first)).try_map(|(text, to)| matched.advanced_to(text, to))?;
-    let places = (texts.as_ref().zip(first).zip(offsets))
-        .try_map(|((text, from), to)| from.advanced_to(text, to))?;
-    let places = at_character_start(texts.as_ref(), places)?;
     Ok(Mismatch {
         verdict,
         comparison,
@@ -217,25 +224,6 @@ fn locate(
         in_output: places.got,
         in_answer: places.expected,
         first: first.map(Place::cursor),
-    })
-}
-
-/// Finds the places of the differing numbers at `first`, which may start before `matched`.
-fn locate_number(
-    texts: Pair<Blob>,
-    matched: Place,
-    first: Pair<u64>,
-    comparison: Comparison,
-) -> io::Result<Mismatch> {
-    let places = (texts.as_ref().zip(first)).try_map(|(text, to)| matched.moved_to(text, to))?;
-    Ok(Mismatch {
-        verdict: Verdict::Wa,
-        comparison,
-        output: texts.got,
-        answer: texts.expected,
-        in_output: places.got,
-        in_answer: places.expected,
-        first: places.map(Place::cursor),
     })
 }
 

@@ -29,6 +29,13 @@ pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
         .count()
 }
 
+/// The lengths of the common prefix, and of the common suffix of what follows it.
+pub fn common_ends(a: &[u8], b: &[u8]) -> (usize, usize) {
+    let prefix = common_prefix(a, b);
+    let backwards = a[prefix..].iter().rev().zip(b[prefix..].iter().rev());
+    (prefix, backwards.take_while(|(x, y)| x == y).count())
+}
+
 /// The whitespace-separated tokens of a text.
 pub fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|byte| is_space(*byte))
@@ -262,11 +269,11 @@ fn read_token(reader: &mut Reader, inside: usize, token: &mut Vec<u8>) -> io::Re
 }
 
 fn are_near(got: &[u8], expected: &[u8], comparison: Comparison) -> bool {
-    let number = |token| str::from_utf8(token).ok().and_then(finite_number);
-    (number(got).zip(number(expected)))
+    (finite_number(got).zip(finite_number(expected)))
         .is_some_and(|(got, expected)| is_within_tolerance(got, expected, comparison))
 }
 
-pub fn finite_number(token: &str) -> Option<f64> {
-    token.parse().ok().filter(|value: &f64| value.is_finite())
+pub fn finite_number(token: &[u8]) -> Option<f64> {
+    let value: f64 = str::from_utf8(token).ok()?.parse().ok()?;
+    value.is_finite().then_some(value)
 }

@@ -7,13 +7,14 @@ mod store;
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use oxhttp::model::header::CONTENT_TYPE;
 use oxhttp::model::{Body, HeaderValue, Request, Response, StatusCode};
 use oxhttp::{ListeningServer, Server};
 
+use crate::base::sync::lock;
 use crate::base::words::{Result, Text, say};
 use request::Refusal;
 
@@ -39,7 +40,7 @@ pub fn serve(
         .map_err(cannot_bind)?;
 
     // Holding the lock keeps any request from being reported before the address is.
-    let startup_lock = handler.lock_workspace();
+    let startup_lock = lock(&handler.workspace_root);
     let server = handler.listen_on(address).map_err(cannot_bind)?;
     // The extension posts to `localhost`, which may mean IPv6. Not every system has IPv6.
     let _ipv6_server = handler.listen_on((Ipv6Addr::LOCALHOST, address.port()).into());
@@ -55,12 +56,6 @@ struct Handler {
 }
 
 impl Handler {
-    fn lock_workspace(&self) -> MutexGuard<'_, PathBuf> {
-        self.workspace_root
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn listen_on(self: &Arc<Self>, address: SocketAddr) -> io::Result<ListeningServer> {
         let handler = Arc::clone(self);
         Server::new(move |request| handler.respond(request))
@@ -74,7 +69,7 @@ impl Handler {
         let problem = request::read_problem(request);
         request::close_after_reply(request);
 
-        let root = self.lock_workspace();
+        let root = lock(&self.workspace_root);
         let stored = problem.and_then(|problem| {
             store::store(&root, &problem)
                 .map_err(|reason| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, reason))

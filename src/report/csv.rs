@@ -3,13 +3,13 @@
 use std::io::{self, Write};
 
 use super::grade::{group_points, scored_groups};
-use super::phrases::{reason, some_students, undecided};
+use super::phrases::{reason, undecided};
 use super::remarks::{Remark, remarks};
 use super::sheet::localised;
 use super::spreadsheet::Spreadsheet;
 use super::verify;
 use crate::base::model::{Kind, Marking, Report, Run, Verdict};
-use crate::base::words::{Locale, Text, number};
+use crate::base::words::{Locale, Text, names_out_of, number};
 
 const MAX_NAMES: usize = 20;
 const MARKING_TITLES: [&str; 6] = [
@@ -101,7 +101,7 @@ impl Columns<'_> {
     }
 
     fn marking_cells(&self, marking: Marking) -> [String; MARKING_TITLES.len()] {
-        let students = |names, count| self.sheet.sentence(&some_students(names, count, MAX_NAMES));
+        let students = |names, count| self.sheet.sentence(&names_out_of(names, count, MAX_NAMES));
         [
             self.sheet.sentence(&Text::join(marking.check, "; ")),
             students(&marking.identical_to, marking.identical_count),

@@ -1,13 +1,12 @@
 //! What `--debug` adds to a report: a line of the heading, and the stderr of passing cases.
 
-use super::evidence::with_colon;
+use super::evidence::{quote_lines, with_colon};
 use super::sheet::{Sheet, Span, Tone};
 use crate::base::model::{Run, Verdict};
-use crate::base::words::{Text, clip, say};
+use crate::base::words::{Text, say};
 
 const MOST_CASES: usize = 10;
 const MOST_LINES: usize = 40;
-const LINE_WIDTH: usize = 200;
 
 /// The label and the text of the heading's line.
 pub fn term(runs: &[&Run]) -> Option<(Text, Text)> {
@@ -35,15 +34,10 @@ pub fn show_passing_stderr(sheet: &mut Sheet, run: &Run) {
 }
 
 fn show_last_lines(sheet: &mut Sheet, text: &str) {
-    let earlier = text.lines().count().saturating_sub(MOST_LINES);
+    let lines: Vec<_> = text.lines().collect();
+    let earlier = lines.len().saturating_sub(MOST_LINES);
     if earlier > 0 {
         sheet.line(4, [Span::new(Tone::Dim, "⋮")]);
     }
-    for line in text.lines().skip(earlier) {
-        let line = clip(line, LINE_WIDTH).replace('\t', "    ");
-        sheet.phrase(
-            4,
-            [Span::new(Tone::Dim, "│"), Span::new(Tone::Plain, &line)],
-        );
-    }
+    quote_lines(sheet, &lines[earlier..]);
 }

@@ -117,7 +117,12 @@ fn last_lines(sheet: &mut Sheet, label: Text, text: &str, limit: usize) {
         return;
     }
     sheet.text(2, Tone::Dim, with_colon(label));
-    for line in &lines[lines.len().saturating_sub(limit)..] {
+    quote_lines(sheet, &lines[lines.len().saturating_sub(limit)..]);
+}
+
+/// Quotes lines in which the spacing does not matter.
+pub fn quote_lines(sheet: &mut Sheet, lines: &[&str]) {
+    for line in lines {
         quote(sheet, &clip(line, QUOTE_WIDTH).replace('\t', "    "));
     }
 }

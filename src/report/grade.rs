@@ -3,7 +3,7 @@
 use super::failures::{self, ReportBudget};
 use super::grouping::{by_problem, distinct};
 use super::phrases::{
-    author, cause, flags, fraction, group_name, is_unsent, lateness, outcome, score, standing,
+    author, cause, flags, fraction, group_name, has_no_program, lateness, outcome, score, standing,
 };
 use super::run::header;
 use super::sheet::{Sheet, Span, Tone, aligned};
@@ -29,14 +29,10 @@ pub fn show(sheet: &mut Sheet, report: &Report) -> (Tone, Text) {
     match &report.gradebook {
         Some(gradebook) if adds_to(gradebook, &report.runs) => {
             totals_table(sheet, gradebook);
-            let totals: Vec<_> = gradebook
-                .students
-                .iter()
-                .filter_map(|row| row.total)
-                .collect();
+            let totals = gradebook.students.iter().filter_map(|row| row.total);
             (
                 tone,
-                counts(&runs, mean(&totals).map(say::summary_mean_total)),
+                counts(&runs, mean(totals).map(say::summary_mean_total)),
             )
         }
         _ => (tone, totals(&runs)),
@@ -54,18 +50,18 @@ fn adds_to(gradebook: &Gradebook, runs: &[Run]) -> bool {
 fn totals_table(sheet: &mut Sheet, gradebook: &Gradebook) {
     let problems = &gradebook.problems;
     let mut heading = vec![say::totals_out_of(number(gradebook.scale))];
-    if problems.iter().any(|one| one.weight != problems[0].weight) {
+    if gradebook.is_weighted() {
         let weights = problems.iter().map(|one| number(one.weight));
         heading.push(say::totals_weighted(Text::join(weights, " : ")));
     }
     sheet.blank();
     sheet.text(0, Tone::Strong, Text::join(heading, ", "));
-    let mut titles = vec![sheet.span(Tone::Dim, say::label_student())];
-    titles.extend(problems.iter().map(|one| Span::new(Tone::Dim, &one.name)));
-    titles.push(sheet.span(Tone::Dim, say::label_weighted_total()));
+    let mut titles = vec![say::label_student()];
+    titles.extend(problems.iter().map(|one| Text::verbatim(&one.name)));
+    titles.push(say::label_weighted_total());
     let figure =
         |tone, mark: Option<f64>| sheet.span(tone, mark.map_or(Text::verbatim("-"), number));
-    let mut rows = vec![titles];
+    let mut rows = vec![sheet.titles(titles)];
     for marks in &gradebook.students {
         let mut row = vec![Span::new(Tone::Strong, &marks.student)];
         row.extend(marks.marks.iter().map(|mark| figure(Tone::Plain, *mark)));
@@ -81,11 +77,12 @@ fn is_unmarked(run: &Run) -> bool {
 }
 
 pub fn totals(runs: &[&Run]) -> Text {
-    let scores: Vec<_> = runs.iter().filter_map(|run| run.score).collect();
-    counts(runs, mean(&scores).map(say::summary_mean))
+    let scores = runs.iter().filter_map(|run| run.score);
+    counts(runs, mean(scores).map(say::summary_mean))
 }
 
-fn mean(values: &[f64]) -> Option<Text> {
+fn mean(values: impl Iterator<Item = f64>) -> Option<Text> {
+    let values = Vec::from_iter(values);
     (!values.is_empty()).then(|| number(values.iter().sum::<f64>() / values.len() as f64))
 }
 
@@ -96,12 +93,8 @@ fn counts(runs: &[&Run], mean: Option<Text>) -> Text {
     let identical = count(|marking| !marking.identical_to.is_empty());
     let similar = count(|marking| !marking.similar_to.is_empty());
     let unsent = count(|marking| !marking.submitted);
-    let late = distinct(
-        markings()
-            .filter(|marking| marking.late)
-            .map(|marking| &marking.student),
-    )
-    .len();
+    let late = markings().filter(|marking| marking.late);
+    let late = distinct(late.map(|marking| &marking.student)).len();
     let students = distinct(markings().map(|marking| &marking.student)).len();
 
     let accepted = runs.iter().filter(|run| run.verdict == Verdict::Ac).count();
@@ -137,7 +130,7 @@ pub fn group_points(run: &Run, name: &str) -> Option<Text> {
     }
     // A run that did not compile has no groups, and earns nothing in any of its problem's.
     let scoring = run.setup.scoring.as_ref()?;
-    if scoring.path_to(&format!("{name}/")).last()?.name != name {
+    if scoring.innermost(&format!("{name}/")).name != name {
         return None;
     }
     run.score.map(number)
@@ -172,12 +165,12 @@ fn titles(sheet: &Sheet, groups: &[&str]) -> Vec<Span> {
     ];
     titles.extend(groups.iter().map(|name| group_name(name)));
     titles.extend([say::label_file(), say::label_reason()]);
-    Vec::from_iter(titles.iter().map(|title| sheet.span(Tone::Dim, title)))
+    sheet.titles(titles)
 }
 
 fn row(sheet: &Sheet, run: &Run, groups: &[&str]) -> Vec<Span> {
     let figure = |text: Option<Text>| sheet.span(Tone::Plain, text.unwrap_or(Text::verbatim("-")));
-    let verdict = if is_unsent(run) || run.is_unjudged() {
+    let verdict = if has_no_program(run) {
         sheet.span(Tone::Warn, outcome(run))
     } else {
         Span::verdict(run.verdict)

@@ -1,7 +1,7 @@
 //! The likely causes of a failure, each with the lines that it is about.
 
 use super::evidence::first_lines;
-use super::sheet::{Sheet, Span, Tone};
+use super::sheet::{Sheet, Tone};
 use crate::base::model::{Hint, Run};
 use crate::base::words::{Text, say};
 
@@ -9,13 +9,7 @@ pub fn show(sheet: &mut Sheet, run: &Run) {
     for hint in &run.hints {
         sheet.blank();
         let label = sheet.span(Tone::Warn, say::label_hint());
-        sheet.phrase(
-            0,
-            [
-                label,
-                Span::new(Tone::Plain, in_words(hint).get(sheet.locale)),
-            ],
-        );
+        sheet.phrase(0, [label, sheet.span(Tone::Plain, in_words(hint))]);
         if let Some(statement) = &hint.statement {
             first_lines(sheet, say::label_statement(), statement, 1);
         }

@@ -1,6 +1,7 @@
 //! JUnit XML: a suite per run, a test per case.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
@@ -34,13 +35,8 @@ pub fn write(report: &Report, locale: Locale, out: &mut dyn Write) -> io::Result
     if !remarks.is_empty() {
         document.add_test_suite(suite("juiz", &[], remarks, locale));
     }
-    document.set_time(
-        document
-            .test_suites
-            .iter()
-            .filter_map(|suite| suite.time)
-            .sum(),
-    );
+    let suites = document.test_suites.iter();
+    document.set_time(suites.filter_map(|suite| suite.time).sum());
     out.write_all(document.to_string().map_err(io::Error::other)?.as_bytes())
 }
 
@@ -59,12 +55,7 @@ fn suite(
         test.set_classname(&name);
         suite.add_test_case(test);
     }
-    suite.set_time(
-        runs.iter()
-            .flat_map(|run| &run.cases)
-            .map(|case| case.wall)
-            .sum(),
-    );
+    suite.set_time(runs.iter().map(|run| wall_time(run)).sum());
     suite
 }
 
@@ -127,8 +118,12 @@ fn run_as_test(run: &Run, name: &str, locale: Locale) -> TestCase {
         let lines = Text::join(warnings(run).iter().map(say::warning_line), "\n");
         test.set_system_out(localised(lines, locale));
     }
-    test.set_time(run.cases.iter().map(|case| case.wall).sum());
+    test.set_time(wall_time(run));
     test
+}
+
+fn wall_time(run: &Run) -> Duration {
+    run.cases.iter().map(|case| case.wall).sum()
 }
 
 fn status_of(verdict: Verdict) -> TestCaseStatus {

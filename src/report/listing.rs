@@ -21,19 +21,14 @@ pub fn problems(
         say::label_comparison(),
         say::label_origin(),
     ];
-    let mut rows = vec![titles.map(|title| sheet.span(Tone::Dim, title)).to_vec()];
+    let mut rows = vec![sheet.titles(titles)];
     for package in packages.iter().flatten() {
-        let comparison = match package {
+        let first_case = package.cases.first();
+        let comparison = match first_case.and_then(|case| case.options().expectation.as_ref()) {
             _ if package.is_interactive() => say::label_interactive(),
             _ if !package.tools.checkers.is_empty() => say::label_checker(),
-            _ => match package
-                .cases
-                .first()
-                .and_then(|case| case.options().expectation.as_ref())
-            {
-                Some(rule) => rule.describe(),
-                None => package.terms.comparison.describe(),
-            },
+            Some(rule) => rule.describe(),
+            None => package.terms.comparison.describe(),
         };
         let limits = [
             sheet.words(seconds(package.terms.limits.time)),
@@ -84,11 +79,8 @@ pub fn cases(package: &Package, locale: Locale, out: &mut dyn Write) -> io::Resu
             sheet.span(Tone::Warn, fault.unwrap_or_default()),
         ]
     };
-    let titles = titles.map(|title| sheet.span(Tone::Dim, title)).to_vec();
-    let rows = [titles]
-        .into_iter()
-        .chain(package.cases.iter().map(row))
-        .collect();
+    let mut rows = vec![sheet.titles(titles)];
+    rows.extend(package.cases.iter().map(row));
     sheet.table(0, 1..2, rows);
     sheet.write(out)
 }

@@ -137,17 +137,9 @@ fn join(mut shards: Vec<Report>) -> Report {
 /// Every shard checks the validators, so the one that got furthest speaks for all.
 fn join_verification(shards: &[Report]) -> Verification {
     let parts = || shards.iter().map(|shard| &shard.verification);
-    let tests = parts().map(|part| &part.validator_tests);
-    let unverified = parts().map(|part| &part.unverified);
     Verification {
-        validator_tests: tests
-            .max_by_key(|tests| tests.len())
-            .cloned()
-            .unwrap_or_default(),
-        unverified: unverified
-            .max_by_key(|names| names.len())
-            .cloned()
-            .unwrap_or_default(),
+        validator_tests: longest(parts().map(|part| &part.validator_tests)),
+        unverified: longest(parts().map(|part| &part.unverified)),
         errors: union(parts().map(|part| &part.errors)),
         stale: union(parts().map(|part| &part.stale)),
     }
@@ -170,12 +162,9 @@ fn drop_skipped_examples(shards: &mut [Report]) {
 fn by_student(runs: Vec<Run>) -> Vec<Vec<Run>> {
     let mut students: Vec<Vec<Run>> = Vec::new();
     for run in runs {
-        match students
-            .last_mut()
-            .filter(|last| last[0].student() == run.student())
-        {
-            Some(last) => last.push(run),
-            None => students.push(vec![run]),
+        match students.last_mut() {
+            Some(last) if last[0].student() == run.student() => last.push(run),
+            _ => students.push(vec![run]),
         }
     }
     students
@@ -186,11 +175,8 @@ fn join_run(mut parts: Vec<Run>) -> Run {
         .flatten()
         .collect();
     let notes = union(parts.iter().map(|part| &part.notes));
-    let hints = parts
-        .iter()
-        .map(|part| &part.hints)
-        .find(|hints| !hints.is_empty())
-        .cloned();
+    let hinted = parts.iter().find(|part| !part.hints.is_empty());
+    let hints = hinted.map(|part| part.hints.clone());
     let confinement = parts.iter().map(|part| part.confinement).min();
     // A shard that could not build the solution speaks for the run: its cases are missing.
     let unbuilt = parts.iter().position(|part| part.message.0.is_some());
@@ -209,13 +195,13 @@ fn join_run(mut parts: Vec<Run>) -> Run {
 /// Takes one item from each list in turn, which undoes the dealing of [`Shard::holds`].
 fn rounds<T>(lists: impl Iterator<Item = Vec<T>>) -> impl Iterator<Item = Vec<T>> {
     let mut lists: Vec<_> = lists.map(Vec::into_iter).collect();
-    std::iter::repeat_with(move || {
-        lists
-            .iter_mut()
-            .filter_map(Iterator::next)
-            .collect::<Vec<_>>()
-    })
-    .take_while(|round| !round.is_empty())
+    let round = move || Vec::from_iter(lists.iter_mut().filter_map(Iterator::next));
+    std::iter::repeat_with(round).take_while(|round| !round.is_empty())
+}
+
+fn longest<'a, T: Clone + 'a>(lists: impl Iterator<Item = &'a Vec<T>>) -> Vec<T> {
+    let longest = lists.max_by_key(|list| list.len());
+    longest.cloned().unwrap_or_default()
 }
 
 fn union<'a>(lists: impl Iterator<Item = &'a Vec<Text>>) -> Vec<Text> {

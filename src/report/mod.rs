@@ -6,7 +6,6 @@ mod debug;
 mod diff;
 mod evidence;
 pub mod failures;
-
 mod format;
 mod grade;
 pub mod grouping;
@@ -32,9 +31,7 @@ mod visible;
 use std::io::{self, Write};
 
 pub use console::Console;
-
 pub use format::Format;
-pub use phrases::{flags, outcome, standing};
 pub use sheet::printable;
 
 use crate::base::model::Report;

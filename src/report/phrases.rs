@@ -7,15 +7,13 @@ use super::sheet::localised;
 use crate::base::model::{
     CaseResult, Confinement, Marking, Run, Size, StudentMarks, Verdict, seconds,
 };
-use crate::base::words::{Locale, Text, clip, number, say};
+use crate::base::words::{Locale, Text, clip, names_out_of, number, say};
 
 const REASON_WIDTH: usize = 300;
 
 /// The name of a run's student, or of its solution if it has no student.
 pub fn author(run: &Run) -> &str {
-    run.marking
-        .as_ref()
-        .map_or(&run.solution, |marking| &marking.student)
+    run.student().unwrap_or(&run.solution)
 }
 
 pub fn group_name(name: &str) -> Text {
@@ -87,7 +85,10 @@ fn weakest_confinement(runs: &[&Run]) -> Text {
 /// Why a case failed, on one line.
 pub fn case_reason(case: &CaseResult, locale: Locale) -> String {
     let meaning = case.verdict.meaning();
-    let message = case.message.0.as_ref().unwrap_or(&meaning);
+    on_one_line(case.message.0.as_ref().unwrap_or(&meaning), locale)
+}
+
+fn on_one_line(message: &Text, locale: Locale) -> String {
     let lines: Vec<_> = message.get(locale).lines().map(str::trim).collect();
     clip(&lines.join(" "), REASON_WIDTH)
 }
@@ -113,10 +114,7 @@ pub fn cause(run: &Run, locale: Locale) -> String {
 fn symptom(run: &Run, locale: Locale) -> String {
     match (run.deciding_case(), &run.message.0) {
         (Some(case), _) => format!("{}: {}", case.name, case_reason(case, locale)),
-        (None, Some(message)) if run.verdict == Verdict::Je => {
-            let lines: Vec<_> = message.get(locale).lines().map(str::trim).collect();
-            clip(&lines.join(" "), 300)
-        }
+        (None, Some(message)) if run.verdict == Verdict::Je => on_one_line(message, locale),
         (None, Some(message)) => {
             let error = clip(first_error(message.get(locale)), REASON_WIDTH);
             match run.notes.first() {
@@ -146,9 +144,12 @@ fn first_error(text: &str) -> &str {
 
 /// Whether a run stands for work that a student did not send.
 pub fn is_unsent(run: &Run) -> bool {
-    run.marking
-        .as_ref()
-        .is_some_and(|marking| !marking.submitted)
+    run.has_sent() == Some(false)
+}
+
+/// Whether a student sent nothing, or nothing that could be taken for a program.
+pub fn has_no_program(run: &Run) -> bool {
+    is_unsent(run) || run.is_unjudged()
 }
 
 /// A run's verdict in words. Work that was not sent is `CE` in JSON, but is no compile error.
@@ -156,7 +157,7 @@ pub fn outcome(run: &Run) -> Text {
     if is_unsent(run) {
         say::label_nothing_sent()
     } else if run.is_unjudged() {
-        say::label_not_judged()
+        say::not_judged()
     } else {
         run.verdict.meaning()
     }
@@ -165,22 +166,11 @@ pub fn outcome(run: &Run) -> Text {
 /// What a teacher should know about a row.
 pub fn flags(marking: &Marking) -> Vec<Text> {
     let others =
-        |names: &[String], count| (!names.is_empty()).then(|| some_students(names, count, 5));
+        |names: &[String], count| (!names.is_empty()).then(|| names_out_of(names, count, 5));
     let mut flags = marking.check.clone();
     flags.extend(others(&marking.identical_to, marking.identical_count).map(say::same_bytes_as));
     flags.extend(others(&marking.similar_to, marking.similar_count).map(say::same_program_as));
     flags
-}
-
-/// Names at most `limit` of `count` students, of whom `names` are the first.
-pub fn some_students(names: &[String], count: usize, limit: usize) -> Text {
-    let named = &names[..names.len().min(limit)];
-    let listed = named.join(", ");
-    // A report from before the counts has every name, and a count of zero.
-    match count.max(names.len()) - named.len() {
-        0 => Text::verbatim(listed),
-        more => say::names_and_more(listed, more),
-    }
 }
 
 /// That work came late, and when, if the download says.

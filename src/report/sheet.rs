@@ -10,7 +10,7 @@ use serde::Serialize;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::base::model::Verdict;
-use crate::base::words::Locale;
+use crate::base::words::{Locale, Text};
 
 /// Makes visible every character that could steer a terminal, except newlines.
 pub fn printable(text: &str) -> String {
@@ -191,6 +191,11 @@ impl Sheet {
 
     pub fn span(&self, tone: Tone, words: impl Display) -> Span {
         Span::new(tone, &self.words(words))
+    }
+
+    /// The first row of a table.
+    pub fn titles(&self, titles: impl IntoIterator<Item = Text>) -> Vec<Span> {
+        Vec::from_iter(titles.into_iter().map(|title| self.span(Tone::Dim, title)))
     }
 
     /// Adds a line. Padding at its end is dropped.

@@ -50,28 +50,22 @@ struct Found<'a> {
     diff: Option<&'a str>,
 }
 
-impl<'a> From<&'a Counterexample> for Found<'a> {
-    fn from(found: &'a Counterexample) -> Self {
-        let detail = found.result.detail.as_ref();
-        Self {
-            input: &found.input,
-            expected: &found.expected,
-            got: &found.got,
-            verdict: found.result.verdict,
-            message: &found.result.message,
-            diff: detail.and_then(|detail| detail.diff.as_deref()),
-        }
-    }
-}
-
 fn document(search: &Search) -> Document<'_> {
+    let counterexample = search.counterexample.as_ref().map(|found| Found {
+        input: &found.input,
+        expected: &found.expected,
+        got: &found.got,
+        verdict: found.result.verdict,
+        message: &found.result.message,
+        diff: (found.result.detail.as_ref()).and_then(|detail| detail.diff.as_deref()),
+    });
     Document {
         version: Report::VERSION,
         seed: search.seed,
         tried: search.tried,
         exhausted: search.exhausted,
         cut: search.cut,
-        counterexample: search.counterexample.as_ref().map(Found::from),
+        counterexample,
     }
 }
 

@@ -108,11 +108,10 @@ impl<'a> Columns<'a> {
         let mut groups = distinct(all_groups.map(|group| &group.name));
         let has_more_groups = groups.len() > MAX_GROUPS;
         groups.truncate(MAX_GROUPS);
-        let is_scored = |run: &&Run| run.setup.scored && run.setup.scoring.is_some();
         Self {
             groups,
             has_more_groups,
-            has_score: runs.iter().any(is_scored),
+            has_score: runs.iter().any(|run| run.setup.points().is_some()),
         }
     }
 
@@ -127,7 +126,7 @@ impl<'a> Columns<'a> {
             titles.push(say::label_score());
         }
         titles.push(say::label_slowest());
-        Vec::from_iter(titles.iter().map(|title| sheet.span(Tone::Dim, title)))
+        sheet.titles(titles)
     }
 
     fn row(&self, sheet: &Sheet, run: &Run) -> Vec<Span> {
@@ -220,14 +219,9 @@ fn warn(sheet: &mut Sheet, run: &Run) {
 
 fn explain(sheet: &mut Sheet, run: &Run) {
     let what = unmet_expectation(run).unwrap_or_else(|| run.verdict.meaning());
+    let name = sheet.span(Tone::Bad, format!("{}:", run.solution));
     sheet.blank();
-    sheet.phrase(
-        0,
-        [
-            sheet.span(Tone::Bad, format!("{}:", run.solution)),
-            sheet.span(Tone::Plain, what),
-        ],
-    );
+    sheet.phrase(0, [name, sheet.span(Tone::Plain, what)]);
     notes(sheet, 2, run);
     failures::show(sheet, run, ReportBudget::BRIEF);
 }

@@ -20,20 +20,14 @@ pub fn conclude(run: &mut Run, was_cut_short: bool) {
     if !run.cases.is_empty() || !run.verdict.is_failure() {
         grades = grade_and_skip(run);
         run.total = run.cases.len();
-        run.passed = run
-            .cases
-            .iter()
-            .filter(|case| case.verdict == Verdict::Ac)
-            .count();
+        let cases = || run.cases.iter();
+        run.passed = cases().filter(|case| case.verdict == Verdict::Ac).count();
         run.verdict = verdict(&run.cases, &run.setup.milder_failures);
         run.groups = group_results(run, &grades);
         score = match run.setup.points().and_then(|root| grades.get(&root.name)) {
             Some(grade) => grade.score,
             None => {
-                let shares = run
-                    .cases
-                    .iter()
-                    .map(|case| groups::share(case, run.setup.pe_credit));
+                let shares = cases().map(|case| groups::share(case, run.setup.pe_credit));
                 100.0 * shares.sum::<f64>() / run.total.max(1) as f64
             }
         };
@@ -82,20 +76,16 @@ fn grade_and_skip(run: &mut Run) -> HashMap<String, Grade> {
 
 /// The first of the gravest failures, if there is any.
 fn verdict(cases: &[CaseResult], milder: &[Verdict]) -> Verdict {
-    if cases.is_empty() {
-        return Verdict::Skip;
-    }
     let verdicts = || cases.iter().map(|case| case.verdict);
-    let first_such = |wanted: fn(Verdict) -> bool| verdicts().find(|verdict| wanted(*verdict));
+    let has = |wanted| verdicts().any(|verdict| verdict == wanted);
     let mildness = |verdict: &Verdict| milder.iter().rev().position(|mild| mild == verdict);
-    first_such(|verdict| verdict == Verdict::Je)
-        .or_else(|| {
-            verdicts()
-                .filter(|verdict| verdict.is_failure())
-                .min_by_key(mildness)
-        })
-        .or_else(|| first_such(|verdict| verdict == Verdict::Skip))
-        .unwrap_or(Verdict::Ac)
+    let failures = verdicts().filter(|verdict| verdict.is_failure());
+    match failures.min_by_key(mildness) {
+        _ if has(Verdict::Je) => Verdict::Je,
+        Some(failure) => failure,
+        None if cases.is_empty() || has(Verdict::Skip) => Verdict::Skip,
+        None => Verdict::Ac,
+    }
 }
 
 /// Rounds away the error of adding fractions. Adding zero turns `-0` into `0`.
@@ -108,10 +98,7 @@ fn group_results(run: &Run, grades: &HashMap<String, Grade>) -> Vec<GroupResult>
     let mut results: Vec<GroupResult> = Vec::new();
     let mut positions = HashMap::new();
     for case in &run.cases {
-        let innermost = run
-            .setup
-            .points()
-            .and_then(|root| root.path_to(&case.name).last());
+        let innermost = run.setup.points().map(|root| root.innermost(&case.name));
         let scoring = innermost.filter(|group| !group.name.is_empty() && !group.ignored);
         let name = scoring.map_or(group_of(&case.name), |group| &group.name);
         let position = *positions.entry(name).or_insert_with(|| {

@@ -50,11 +50,10 @@ impl<'a> EarlyStop<'a> {
         let Some(root) = self.scoring else {
             return false;
         };
-        let group_of = |case| root.path_to(case).last().unwrap_or(root);
-        let group = group_of(slow);
+        let group = root.innermost(slow);
         let mut required = root.all_groups().flat_map(|other| &other.requires);
         group.accept == Accept::All
-            && group.name == group_of(later).name
+            && group.name == root.innermost(later).name
             && !required.any(|name| is_within(later, name) && !is_within(slow, name))
     }
 

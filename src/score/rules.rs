@@ -84,11 +84,11 @@ impl Evidence<'_> {
                 self.final_verdict(requirement.final_verdicts())
             }
             Requirement::Permitted(verdicts) => self.no_case(requirement, |case| {
-                say::not_permitted(&case.name, case.verdict, listed(verdicts))
+                say::not_permitted(&case.name, case.verdict, listed(verdicts, ", "))
             }),
             Requirement::Required(verdicts) => self.some_case(
                 |case| verdicts.contains(&case.counted_as()),
-                say::none_got(listed(verdicts)),
+                say::none_got(listed(verdicts, ", ")),
             ),
             Requirement::PartlyRight => {
                 self.some_case(|case| case.credit.is_some(), say::none_partly_right())
@@ -122,8 +122,7 @@ impl Evidence<'_> {
         } else if allowed.contains(&verdict) {
             Standing::Met
         } else {
-            let codes: Vec<_> = allowed.iter().map(Verdict::to_string).collect();
-            Standing::Broken(say::got_instead(verdict, codes.join("/")))
+            Standing::Broken(say::got_instead(verdict, listed(allowed, "/")))
         }
     }
 
@@ -206,7 +205,7 @@ fn message_holds(case: &CaseResult, words: &str) -> bool {
     message.is_some_and(|text| text.get(Locale::En).contains(words))
 }
 
-fn listed(verdicts: &[Verdict]) -> String {
+fn listed(verdicts: &[Verdict], separator: &str) -> String {
     let codes: Vec<_> = verdicts.iter().map(Verdict::to_string).collect();
-    codes.join(", ")
+    codes.join(separator)
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::words::Text;
 
 /// What `grade` adds to a run.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Marking {
     pub student: String,
     /// Why the teacher should look at this row.
@@ -44,16 +44,8 @@ impl Marking {
     pub fn of(student: &str) -> Self {
         Self {
             student: student.to_owned(),
-            check: Vec::new(),
-            identical_to: Vec::new(),
-            identical_count: 0,
-            similar_to: Vec::new(),
-            similar_count: 0,
             submitted: true,
-            late: false,
-            submitted_at: None,
-            account: None,
-            source: None,
+            ..Self::default()
         }
     }
 }
@@ -98,6 +90,12 @@ pub struct Gradebook {
     pub scale: f64,
     pub problems: Vec<WeightedProblem>,
     pub students: Vec<StudentMarks>,
+}
+
+impl Gradebook {
+    pub fn is_weighted(&self) -> bool {
+        (self.problems.iter()).any(|one| one.weight != self.problems[0].weight)
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::words::{Text, say};
+
 /// The evidence of a failure.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -72,6 +74,15 @@ pub enum Cut {
     Stopped,
 }
 
+impl Cut {
+    pub fn remark(self) -> Text {
+        match self {
+            Self::LongLines => say::diff_lines_shortened(),
+            Self::Stopped => say::diff_stopped(),
+        }
+    }
+}
+
 /// Consecutive lines of both texts: some changes, and the equal lines around them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Hunk {
@@ -100,6 +111,14 @@ pub enum DiffRow {
 }
 
 impl DiffRow {
+    /// The row for lines that differ, of which either text may lack its own.
+    pub fn change(expected: Option<DiffLine>, got: Option<DiffLine>) -> Option<Self> {
+        match (expected, got) {
+            (Some(expected), Some(got)) => Some(Self::Changed { expected, got }),
+            (expected, got) => expected.map(Self::Missing).or(got.map(Self::Extra)),
+        }
+    }
+
     pub fn is_change(&self) -> bool {
         !matches!(self, Self::Same { .. })
     }

@@ -1,7 +1,6 @@
 //! The cases that a problem's settings ask generators for.
 
 use std::collections::BTreeMap;
-
 use std::sync::Arc;
 
 use super::case::{CaseOptions, group_of, is_within};

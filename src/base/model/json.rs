@@ -27,13 +27,9 @@ struct MessageFields {
 }
 
 impl From<MessageFields> for Message {
-    fn from(
-        MessageFields {
-            message,
-            message_pt,
-        }: MessageFields,
-    ) -> Self {
-        Self(message.map(|en| Text::new(en.clone(), message_pt.unwrap_or(en))))
+    fn from(fields: MessageFields) -> Self {
+        let text = |en: String| Text::new(en.clone(), fields.message_pt.unwrap_or(en));
+        Self(fields.message.map(text))
     }
 }
 

@@ -146,13 +146,14 @@ impl Run {
         Some(&self.marking.as_ref()?.student)
     }
 
+    /// Whether its student sent anything for the problem, if it has a student.
+    pub fn has_sent(&self) -> Option<bool> {
+        Some(self.marking.as_ref()?.submitted)
+    }
+
     /// Whether a student sent something, and none of it could be taken for a program.
     pub fn is_unjudged(&self) -> bool {
-        let has_sent = self
-            .marking
-            .as_ref()
-            .is_some_and(|marking| marking.submitted);
-        has_sent && self.verdict == Verdict::Ce && self.solution.is_empty()
+        self.has_sent() == Some(true) && self.verdict == Verdict::Ce && self.solution.is_empty()
     }
 
     /// The case that gave the run its verdict.
@@ -217,11 +218,7 @@ pub struct Setup {
 impl Setup {
     /// The scoring groups, if the score comes from them.
     pub fn points(&self) -> Option<&Group> {
-        if self.scored {
-            self.scoring.as_ref()
-        } else {
-            None
-        }
+        self.scoring.as_ref().filter(|_| self.scored)
     }
 }
 

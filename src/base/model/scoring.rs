@@ -81,13 +81,18 @@ impl Group {
 
     /// The points that depend on a case which has `own_points`, if the problem gives it any.
     pub fn worth_of(&self, case: &str, own_points: Option<f64>) -> Option<f64> {
-        let group = self.path_to(case).last()?;
+        let group = self.innermost(case);
         let of_group = match group.fold {
             Fold::AllOrNothing | Fold::Product | Fold::Share => group.max,
             _ => Some(group.case_points),
         };
         let mut stated = [own_points, of_group].into_iter().flatten();
         stated.find(|points| *points > 0.0)
+    }
+
+    /// The group that a case belongs to.
+    pub fn innermost(&self, case: &str) -> &Self {
+        self.path_to(case).last().unwrap_or(self)
     }
 
     /// The groups that a case lies within, outermost first.

@@ -5,7 +5,6 @@ catalogue! {
         "{file} foi atribuído a {student}, pelo começo do nome"
     numbers_may_be_swapped() "this file and another went by their numbers and pass nothing: they may be numbered in another order"
         "este arquivo e outro foram associados pelo número e não acertam nada: a numeração pode estar em outra ordem"
-    label_not_judged() "not judged" "não julgado"
     zero_for_unjudged(students) "{students} sent something that could not be judged, which counts as 0: see their rows before you upload the marks"
         "{students}: algo enviado não pôde ser julgado e conta como 0; confira essas linhas antes de enviar as notas"
     export_among_submissions() "the next run would read these files as submissions: choose a folder outside the class's"

@@ -20,71 +20,30 @@ macro_rules! catalogue {
     };
 }
 
-mod boca;
-mod building;
-mod contest;
-mod debugging;
-mod isolation;
+/// Declares the modules that hold the catalogue, and gathers their sentences.
+macro_rules! sections {
+    ($($section:ident)*) => {
+        $(mod $section;)*
 
-mod copies;
-mod feedback;
-mod gradebook;
-mod sites;
+        /// The catalogue: every sentence that juiz says.
+        pub mod say {
+            $(pub use super::$section::*;)*
+        }
 
-mod causes;
-mod class;
-mod cms;
-mod courses;
-mod dmoj;
-mod errors;
-mod export;
-mod export_boca;
-mod export_kattis;
-mod game;
-mod generation;
+        #[cfg(test)]
+        const SECTIONS: &[&[[&str; 3]]] = &[$($section::ENTRIES),*];
+    };
+}
+
+sections! {
+    boca building causes class cms contest copies courses debugging dmoj errors export
+    export_boca export_kattis feedback game generation gradebook isolation kattis listen outputs
+    packages problems reports sites toolchains verify
+}
+
 mod help;
-mod kattis;
-mod listen;
-mod outputs;
-mod packages;
-mod problems;
-mod reports;
-mod toolchains;
-mod verify;
 
 pub use help::{help_in_portuguese, placeholders_in_portuguese};
-
-/// The catalogue: every sentence that juiz says.
-pub mod say {
-    pub use super::boca::*;
-    pub use super::building::*;
-    pub use super::causes::*;
-    pub use super::class::*;
-    pub use super::cms::*;
-    pub use super::contest::*;
-    pub use super::copies::*;
-    pub use super::courses::*;
-    pub use super::debugging::*;
-    pub use super::dmoj::*;
-    pub use super::errors::*;
-    pub use super::export::*;
-    pub use super::export_boca::*;
-    pub use super::export_kattis::*;
-    pub use super::feedback::*;
-    pub use super::game::*;
-    pub use super::generation::*;
-    pub use super::gradebook::*;
-    pub use super::isolation::*;
-    pub use super::kattis::*;
-    pub use super::listen::*;
-    pub use super::outputs::*;
-    pub use super::packages::*;
-    pub use super::problems::*;
-    pub use super::reports::*;
-    pub use super::sites::*;
-    pub use super::toolchains::*;
-    pub use super::verify::*;
-}
 
 /// A language that juiz speaks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -229,13 +188,15 @@ pub fn clip(text: &str, limit: usize) -> String {
 
 /// The first `limit` names, and how many more there are.
 pub fn some_names(names: &[impl AsRef<str>], limit: usize) -> Text {
-    let listed = names
-        .iter()
-        .take(limit)
-        .map(AsRef::as_ref)
-        .collect::<Vec<_>>()
-        .join(", ");
-    match names.len().saturating_sub(limit) {
+    names_out_of(names, names.len(), limit)
+}
+
+/// The same for `count` names in all, of which `names` are the first.
+pub fn names_out_of(names: &[impl AsRef<str>], count: usize, limit: usize) -> Text {
+    let named = Vec::from_iter(names.iter().take(limit).map(AsRef::as_ref));
+    let listed = named.join(", ");
+    // A report from before the counts has every name, and a count of zero.
+    match count.max(names.len()) - named.len() {
         0 => Text::verbatim(listed),
         more => say::names_and_more(listed, more),
     }
@@ -259,37 +220,7 @@ mod tests {
 
     #[test]
     fn every_sentence_is_written_in_both_languages() {
-        let sections = [
-            boca::ENTRIES,
-            cms::ENTRIES,
-            dmoj::ENTRIES,
-            kattis::ENTRIES,
-            verify::ENTRIES,
-            sites::ENTRIES,
-            gradebook::ENTRIES,
-            copies::ENTRIES,
-            feedback::ENTRIES,
-            contest::ENTRIES,
-            debugging::ENTRIES,
-            isolation::ENTRIES,
-            building::ENTRIES,
-            toolchains::ENTRIES,
-            causes::ENTRIES,
-            courses::ENTRIES,
-            class::ENTRIES,
-            errors::ENTRIES,
-            export::ENTRIES,
-            export_boca::ENTRIES,
-            export_kattis::ENTRIES,
-            game::ENTRIES,
-            generation::ENTRIES,
-            listen::ENTRIES,
-            outputs::ENTRIES,
-            packages::ENTRIES,
-            problems::ENTRIES,
-            reports::ENTRIES,
-        ];
-        for [key, en, pt] in sections.concat() {
+        for [key, en, pt] in SECTIONS.concat() {
             assert!(!en.is_empty() && !pt.is_empty(), "{key} is blank");
             assert_ne!(en, pt, "{key} is not translated");
         }

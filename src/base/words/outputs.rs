@@ -51,7 +51,7 @@ catalogue! {
     to_allow(flags) "To allow that, judge with {flags}." "Para permitir isso, julgue com {flags}."
     to_allow_by_tokens(flags) "To allow that, judge with {flags} (and no --compare)."
         "Para permitir isso, julgue com {flags} (e sem --compare)."
-    flag_and_flag(first, second) "{first} and {second}" "{first} e {second}"
+    this_and_that(first, second) "{first} and {second}" "{first} e {second}"
     ignoring_accents() "ignoring accents" "sem distinguir acentos"
     ignoring_case_and_accents() "ignoring letter case and accents" "sem distinguir maiúsculas nem acentos"
     number_wrong(ordinal, line, got, expected) "The output's number #{ordinal}, on line {line}, is wrong: you printed \"{got}\" where \"{expected}\" is expected."

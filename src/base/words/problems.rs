@@ -31,7 +31,6 @@ catalogue! {
         "as linhas devem ser todas compactas (3 caracteres, \"XO \") ou todas espaçadas (5 caracteres, \"X O  \")"
     velha_falling_diagonal() "the diagonal from the top left" "a diagonal principal"
     velha_rising_diagonal() "the diagonal from the top right" "a diagonal secundária"
-    velha_and(first, second) "{first} and {second}" "{first} e {second}"
     velha_wrong(printed, why, answer) "You printed {printed}, but {why}, so the answer is {answer}."
         "Você imprimiu {printed}, mas {why}, então a resposta é {answer}."
     velha_one_winner(mark, lines) "{mark} alone has three in a line ({lines})" "só {mark} fez três em linha ({lines})"

@@ -4,7 +4,7 @@ use std::io;
 
 use crate::base::model::{Cause, ComparisonChanges, Verdict};
 use crate::base::words::{Text, say};
-use crate::compare::{Mismatch, Pair, difference_after_prefix, numbers};
+use crate::compare::{Mismatch, difference_after_prefix, numbers};
 
 /// A longer output is not compared again.
 const LONGEST_OUTPUT: u64 = 32 << 20;
@@ -65,7 +65,7 @@ fn most_lenient(tolerance: Option<f64>) -> ComparisonChanges {
 }
 
 fn passes(mismatch: &Mismatch, changes: ComparisonChanges) -> io::Result<bool> {
-    let texts = Pair::new(&mismatch.answer, &mismatch.output);
+    let texts = mismatch.texts();
     Ok(difference_after_prefix(texts, 0, mismatch.comparison.with(changes))?.is_none())
 }
 
@@ -98,5 +98,5 @@ fn flags(changes: ComparisonChanges) -> Option<Text> {
         changes.tolerance.map(tolerance),
     ];
     let flags = flags.into_iter().flatten().map(Text::verbatim);
-    flags.reduce(say::flag_and_flag)
+    flags.reduce(say::this_and_that)
 }

@@ -1,6 +1,6 @@
 //! Explaining an output that does not match its answer: one sentence, and the diff.
 
-use std::io::{self, Write};
+use std::io;
 
 use super::sentence::Diagnosis;
 use super::{excerpt, leniency, lines, numbers, output};
@@ -40,7 +40,9 @@ fn reject_with(
 ) -> io::Result<()> {
     let difference = difference(mismatch)?;
     let diff = line_diff(mismatch)?;
-    let diagnosis = if mismatch.comparison.mode == Mode::Numbers {
+    let diagnosis = if mismatch.output.len() == 0 {
+        Diagnosis::new(Cause::Empty, say::empty_output())
+    } else if mismatch.comparison.mode == Mode::Numbers {
         numbers::diagnose(mismatch, &diff)?
     } else if let Some(diagnosis) = output::diagnose(mismatch, &diff)? {
         diagnosis
@@ -70,7 +72,7 @@ fn reject_with(
 /// Shows how an output that a checker refused differs from the answer, without calling that the cause.
 pub fn show_difference(result: &mut CaseResult, output: &Blob, answer: &Blob) -> io::Result<()> {
     let mut matcher = Matcher::new(answer);
-    output.scan(0, output.len(), |chunk| matcher.write_all(chunk))?;
+    output.copy_to(&mut matcher)?;
     let Match::Different(mut mismatch) = matcher.finish(Comparison::new(Mode::Exact))? else {
         return Ok(());
     };

@@ -154,7 +154,7 @@ fn prompts_with_numbers(text: &[u8], is_prompt: fn(&str) -> bool) -> Vec<Range<u
 
 /// Names an output whose wrong numbers all differ from the answer's only in rounding.
 pub fn rounding(mismatch: &Mismatch) -> io::Result<Option<Diagnosis>> {
-    let texts = Pair::new(&mismatch.answer, &mismatch.output);
+    let texts = mismatch.texts();
     let rests = texts.zip(Pair::new(mismatch.in_answer, mismatch.in_output));
     if rests.either(|(text, place)| text.len() - place.offset > LONGEST_REMAINDER) {
         return Ok(None);

@@ -13,9 +13,6 @@ use crate::compare::{Mismatch, Number, NumberReader, Pair};
 const SEARCHED_WORDING: u64 = 4096;
 
 pub fn diagnose(mismatch: &Mismatch, diff: &LineDiff) -> io::Result<Diagnosis> {
-    if mismatch.output.len() == 0 {
-        return Ok(Diagnosis::new(Cause::Empty, say::empty_output()));
-    }
     if let Some(diagnosis) = number_causes::decimal_comma(mismatch)? {
         return Ok(diagnosis);
     }

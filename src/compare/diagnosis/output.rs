@@ -12,9 +12,6 @@ use crate::base::words::say;
 use crate::compare::{Mismatch, same_words, tokens};
 
 pub fn diagnose(mismatch: &Mismatch, diff: &LineDiff) -> io::Result<Option<Diagnosis>> {
-    if mismatch.output.len() == 0 {
-        return Ok(Some(Diagnosis::new(Cause::Empty, say::empty_output())));
-    }
     if mismatch.verdict == Verdict::Pe {
         let named = remainders(mismatch)?.and_then(|(got, expected)| {
             let [got, expected] = [got, expected].map(|rest| rest.folded_text(mismatch.comparison));

@@ -51,12 +51,10 @@ where
 {
     let (got, expected) = wrong_words().next()?;
     let mistake = MISTAKES.iter().find(|mistake| {
-        wrong_words().all(
-            |(got, expected)| match (str::from_utf8(got), str::from_utf8(expected)) {
-                (Ok(got), Ok(expected)) => (mistake.explains)(got, expected, comparison),
-                _ => false,
-            },
-        )
+        wrong_words().all(|(got, expected)| {
+            let words = str::from_utf8(got).ok().zip(str::from_utf8(expected).ok());
+            words.is_some_and(|(got, expected)| (mistake.explains)(got, expected, comparison))
+        })
     })?;
     let sentence = (mistake.sentence)(quote(got), quote(expected));
     Some(Diagnosis::new(mistake.cause.clone(), sentence))

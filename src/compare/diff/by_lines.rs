@@ -9,7 +9,7 @@ use super::words;
 use crate::base::model::Comparison;
 use crate::compare::key::Key;
 use crate::compare::place::{Cursor, Pair};
-use crate::compare::scan::common_prefix;
+use crate::compare::scan::common_ends;
 use crate::compare::without_tolerance;
 
 /// The lines of one text that take part in an alignment.
@@ -114,9 +114,8 @@ fn likeness(lines: Pair<&[u8]>, comparison: Comparison) -> isize {
     if expected.is_empty() != got.is_empty() {
         return -1;
     }
-    let prefix = common_prefix(expected, got);
-    let backwards = (expected[prefix..].iter().rev()).zip(got[prefix..].iter().rev());
-    (prefix + backwards.take_while(|(a, b)| a == b).count()) as isize
+    let (prefix, suffix) = common_ends(expected, got);
+    (prefix + suffix) as isize
 }
 
 /// The change for one row, and how many tokens it shows as different.

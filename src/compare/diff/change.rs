@@ -78,7 +78,7 @@ fn kept_range(line: &[u8], first_mark: usize) -> Range<usize> {
 }
 
 /// The start of the UTF-8 character that `at` lies in.
-pub fn character_start(bytes: &[u8], at: usize) -> usize {
+fn character_start(bytes: &[u8], at: usize) -> usize {
     let mut candidates = (at.saturating_sub(3)..=at).rev();
     candidates.find(|at| is_boundary(bytes, *at)).unwrap_or(at)
 }

@@ -116,13 +116,9 @@ impl Builder<'_> {
         let numbers = change.at.map(|at| at.line);
         let lines = (numbers.zip(change.lines.as_ref()))
             .map(|(number, line)| Some(self.text_of(number, line.as_ref()?)));
-        let row = match (lines.expected, lines.got) {
-            (Some(expected), Some(got)) => DiffRow::Changed { expected, got },
-            (Some(expected), None) => DiffRow::Missing(expected),
-            (None, Some(got)) => DiffRow::Extra(got),
-            (None, None) => return,
-        };
-        self.add_row(numbers, row);
+        if let Some(row) = DiffRow::change(lines.expected, lines.got) {
+            self.add_row(numbers, row);
+        }
     }
 
     fn text_of(&mut self, number: u64, line: &KeptLine) -> DiffLine {

@@ -34,7 +34,7 @@ use window::Document;
 
 pub fn line_diff(mismatch: &Mismatch) -> io::Result<LineDiff> {
     let comparison = mismatch.comparison;
-    let texts = Pair::new(&mismatch.answer, &mismatch.output);
+    let texts = mismatch.texts();
     let documents = texts.try_map(|text| Document::new(text, comparison))?;
     let changes = find_changes(documents, mismatch.first, comparison)?;
     hunks::build(documents, changes, comparison)

@@ -1,7 +1,6 @@
 //! A diff as the text that `diff -u` writes and `patch` reads.
 
-use crate::base::model::{Cut, DiffLine, DiffRow, Hunk, LineDiff};
-use crate::base::words::say;
+use crate::base::model::{DiffLine, DiffRow, Hunk, LineDiff};
 
 pub fn unified(diff: &LineDiff) -> String {
     let mut text = String::from("--- expected\n+++ got\n");
@@ -9,10 +8,8 @@ pub fn unified(diff: &LineDiff) -> String {
         write_hunk(&mut text, hunk);
     }
     // This text is for scripts, so its remarks are in English in every locale.
-    match diff.cut {
-        Some(Cut::LongLines) => text += &format!("# {}\n", say::diff_lines_shortened()),
-        Some(Cut::Stopped) => text += &format!("# {}\n", say::diff_stopped()),
-        None => {}
+    if let Some(cut) = diff.cut {
+        text += &format!("# {}\n", cut.remark());
     }
     text
 }

@@ -9,7 +9,7 @@ use crate::compare::fold::Folder;
 use crate::compare::key::{Key, pieces, same_words, significant_part};
 use crate::compare::numbers::numbers;
 use crate::compare::place::{Pair, is_continuation, is_space};
-use crate::compare::scan::common_prefix;
+use crate::compare::scan::common_ends;
 
 /// From the first difference on, this many words and spaces of a line are aligned. That is more
 /// than the diff keeps of a line.
@@ -101,9 +101,7 @@ pub fn narrowed(
     }
     let words = (lines.zip(marks)).map(|(line, mark)| FoldedWord::new(line, mark, comparison));
     let Pair { expected, got } = words.as_ref().map(|word| &word.bytes);
-    let prefix = common_prefix(expected, got);
-    let backwards = (expected[prefix..].iter().rev()).zip(got[prefix..].iter().rev());
-    let suffix = backwards.take_while(|(a, b)| a == b).count();
+    let (prefix, suffix) = common_ends(expected, got);
     words.map(|word| {
         let end = character_end(&word.bytes, word.bytes.len() - suffix);
         word.origins[prefix]..word.origins[end]

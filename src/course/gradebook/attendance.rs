@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::MAX_NAMES;
 use super::matching::{Matching, Standing};
 use super::roster::{Entry, Roster};
 use super::students::{Class, is_from_roster};
+use super::{MAX_NAMES, name_list};
 use crate::base::model::{Marking, Message, Report, Run, Setup, Verdict, case_order};
 use crate::base::words::{Text, say, some_names, unaccented};
 
@@ -182,13 +182,13 @@ fn missing_from_download(roster: &Roster, matching: &Matching) -> Option<Text> {
             names.push(&entry.name);
         }
     }
-    (!names.is_empty()).then(|| say::worksheet_says_sent(some_names(&names, MAX_NAMES)))
+    name_list(names).map(say::worksheet_says_sent)
 }
 
 /// Sorts as a class is sorted, and keeps each student's runs in their order.
 fn sort_by_student(runs: &mut Vec<Run>) {
     let keyed = |run: Run| {
-        let name = run.marking.as_ref().map_or("", |marking| &marking.student);
+        let name = run.student().unwrap_or_default();
         (unaccented(name), name.to_owned(), run)
     };
     let mut keyed: Vec<_> = runs.drain(..).map(keyed).collect();

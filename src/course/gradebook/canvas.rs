@@ -66,7 +66,7 @@ pub fn read(header: &Row, rows: &[Row], delimiter: u8) -> Result<Roster> {
     // The importer finds the name and the id by their places.
     let id = match (header.column(NAME), header.column(ID)) {
         (Some(0), Some(id @ (1 | 2))) => id,
-        _ => return Err(say::at_line(header.line, say::canvas_columns_moved())),
+        _ => return Err(header.error(say::canvas_columns_moved())),
     };
     let keys = [SIS_ID, LOGIN].map(|titles| header.column(titles));
     let mut entries = Vec::new();
@@ -123,7 +123,7 @@ fn name_in(row: &Row, id: usize) -> String {
 fn entry(row: &Row, name: String, id: usize, keys: [Option<usize>; 2]) -> Result<Entry> {
     let id = row.text(id);
     if id.parse::<u64>().is_err() {
-        return Err(say::at_line(row.line, say::worksheet_bad_id(clip(&id, 40))));
+        return Err(row.error(say::worksheet_bad_id(clip(&id, 40))));
     }
     let [sis_id, login] = keys.map(|column| Some(row.text(column?)).filter(|key| !key.is_empty()));
     Ok(Entry {

@@ -99,8 +99,7 @@ impl Index {
             index.names.push(name);
         }
         let is_known = |(_, id): &(usize, &str)| index.site_ids.0.contains_key(*id);
-        let senders = class.students.iter().filter(|one| !one.is_from_roster());
-        let ids = senders.flat_map(|student| index.ids_of(student));
+        let ids = class.senders().flat_map(|student| index.ids_of(student));
         index.numbered_problems = ids.filter(is_known).map(|(problem, _)| problem).collect();
         index
     }
@@ -122,11 +121,10 @@ impl Index {
     }
 
     pub fn is_foreign(&self, class: &Class) -> bool {
-        let mut senders = class.students.iter().filter(|one| !one.is_from_roster());
         let is_numbered = |student: &Student| {
             !self.ids_of(student).is_empty() && self.members_of(student).is_empty()
         };
-        self.numbered_problems.is_empty() && senders.any(is_numbered)
+        self.numbered_problems.is_empty() && class.senders().any(is_numbered)
     }
 
     fn members_of(&self, student: &Student) -> Vec<usize> {

@@ -1,27 +1,25 @@
 //! Putting the marks into a course site's sheet.
 
-use super::MAX_NAMES;
 use super::matching::{Matching, Standing};
+use super::name_list;
 use super::roster::Roster;
 use super::students::{Class, Student};
 use super::totals::{rounded, weighted_mean, weights_of};
 use super::worksheet::{Target, Worksheet, parse_number};
 use crate::base::model::Gradebook;
-use crate::base::words::{Text, number, say, some_names};
+use crate::base::words::{Text, number, say};
 
 pub struct Filled {
     pub rows: Vec<Vec<String>>,
     pub warnings: Vec<Text>,
 }
 
-/// What became of a cell.
+/// What became of a cell, where the teacher should hear of it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Change {
-    Written,
     Replaced,
     Locked,
     Kept,
-    Undecided,
 }
 
 impl Worksheet {
@@ -49,7 +47,8 @@ impl Worksheet {
             let student = &class.students[student];
             let row = &mut filled.rows[self.entry_rows[position]];
             for target in &targets {
-                changes.push((self.fill_cell(row, target, student, &weights), &entry.name));
+                let change = self.fill_cell(row, target, student, &weights);
+                changes.extend(change.map(|change| (change, &entry.name)));
             }
         }
         if let Some(maximum) = self.best_total(&class.problems)
@@ -69,35 +68,29 @@ impl Worksheet {
         target: &Target,
         student: &Student,
         weights: &[f64],
-    ) -> Change {
+    ) -> Option<Change> {
         let shares = student.shares();
         let (share, has_sent) = match target.problem {
             Some(problem) => {
-                let marking = student.runs[problem].and_then(|run| run.marking.as_ref());
-                (shares[problem], marking.is_some_and(|one| one.submitted))
+                let has_sent = student.runs[problem].and_then(|run| run.has_sent());
+                (shares[problem], has_sent == Some(true))
             }
             None => (weighted_mean(&shares, weights), student.has_sent()),
         };
-        let Some(share) = share else {
-            return Change::Undecided;
-        };
+        let share = share?;
         if self.columns.is_locked(row, target.column) {
-            return Change::Locked;
+            return Some(Change::Locked);
         }
         // Moodle passes over a grade that is out of range, without a word.
         let mark = rounded(share * target.maximum).clamp(0.0, target.maximum);
         let earlier = row[target.column].trim();
         let differs = !matches!(earlier, "" | "-") && parse_number(earlier) != Some(mark);
         if differs && !has_sent {
-            return Change::Kept;
+            return Some(Change::Kept);
         }
         row[target.column] = self.figure(mark);
         self.columns.comment(row, student, self.locale);
-        if differs {
-            Change::Replaced
-        } else {
-            Change::Written
-        }
+        differs.then_some(Change::Replaced)
     }
 }
 
@@ -106,7 +99,7 @@ fn change_warnings(changes: &[(Change, &String)]) -> impl Iterator<Item = Text> 
         let such = changes.iter().filter(|(change, _)| *change == wanted);
         let mut names: Vec<_> = such.map(|(_, name)| name).collect();
         names.dedup();
-        (!names.is_empty()).then(|| some_names(&names, MAX_NAMES))
+        name_list(names)
     };
     let warnings = [
         names(Change::Replaced).map(say::worksheet_replaced),
@@ -121,6 +114,5 @@ fn left_out(class: &Class, matching: &Matching) -> Option<Text> {
     let unmatched = students.filter(|(_, standing)| {
         matches!(standing, Some(Standing::Unlisted | Standing::Unclear(_)))
     });
-    let names: Vec<_> = unmatched.map(|(student, _)| student.name).collect();
-    (!names.is_empty()).then(|| say::worksheet_leaves_out(some_names(&names, MAX_NAMES)))
+    name_list(unmatched.map(|(student, _)| student.name)).map(say::worksheet_leaves_out)
 }

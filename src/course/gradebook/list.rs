@@ -70,7 +70,7 @@ pub fn read(table: &Table) -> Result<Roster> {
     for row in rows {
         // Only a quotation mark that was left open takes in the file's last line break.
         if row.cells.last().is_some_and(|cell| cell.ends_with('\n')) {
-            return Err(say::at_line(row.line, say::roster_open_quote()));
+            return Err(row.error(say::roster_open_quote()));
         }
         let Some(entry) = layout.entry(&row) else {
             skipped.push(row);
@@ -83,7 +83,7 @@ pub fn read(table: &Table) -> Result<Roster> {
     }
     for row in skipped.iter().take(HEAD) {
         let text = clip(row.cells.join(" ").trim(), 60);
-        let warning = say::at_line(row.line, say::roster_line_skipped(text));
+        let warning = row.error(say::roster_line_skipped(text));
         roster.warnings.push(warning);
     }
     Ok(roster)

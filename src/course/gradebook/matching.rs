@@ -93,8 +93,10 @@ fn senders(claims: &[Option<Claim>], entries: usize) -> Vec<Option<usize>> {
 }
 
 fn labels(class: &Class, roster: &Roster) -> Vec<String> {
-    let senders = class.students.iter().filter(|one| !one.is_from_roster());
-    let mut taken: HashSet<_> = senders.map(|student| student.name.to_owned()).collect();
+    let mut taken: HashSet<_> = class
+        .senders()
+        .map(|student| student.name.to_owned())
+        .collect();
     let mut namesakes = HashMap::<_, usize>::new();
     for entry in &roster.entries {
         *namesakes.entry(&entry.name).or_default() += 1;

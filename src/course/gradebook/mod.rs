@@ -31,6 +31,12 @@ use students::Class;
 /// A warning names this many students at most.
 const MAX_NAMES: usize = 10;
 
+/// The names for a warning, if there are any.
+fn name_list(names: impl IntoIterator<Item = impl AsRef<str>>) -> Option<Text> {
+    let names = Vec::from_iter(names);
+    (!names.is_empty()).then(|| some_names(&names, MAX_NAMES))
+}
+
 /// Gives a report of `grade` its gradebook, and runs for the roster's absent students. Returns the
 /// warnings. What an earlier roster added to the report gives way to this one's.
 pub fn fill_in(
@@ -55,11 +61,11 @@ pub fn fill_in(
     let gradebook = weighting.gradebook(&class);
     warnings.extend(totals::warnings(&class, &gradebook));
     // A course site's sheet has no column in which to flag a row.
-    let mut unjudged = Vec::from_iter(class.students.iter());
-    unjudged.retain(|student| student.runs.iter().flatten().any(|run| run.is_unjudged()));
-    if worksheet.is_some() && !unjudged.is_empty() {
-        let names: Vec<_> = unjudged.iter().map(|student| student.name).collect();
-        warnings.push(say::zero_for_unjudged(some_names(&names, MAX_NAMES)));
+    if worksheet.is_some() {
+        let mut unjudged = Vec::from_iter(&class.students);
+        unjudged.retain(|student| student.runs.iter().flatten().any(|run| run.is_unjudged()));
+        let names = name_list(unjudged.iter().map(|student| student.name));
+        warnings.extend(names.map(say::zero_for_unjudged));
     }
     if let (Some(roster), Some(sheet)) = (roster, worksheet)
         && let Ok(matching) = Matching::of(&class, roster)

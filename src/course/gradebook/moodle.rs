@@ -10,7 +10,7 @@ use super::table::Row;
 use super::worksheet::{self, MarkColumns, Target, Worksheet, parse_number};
 use crate::base::model::{Account, Run, Site};
 use crate::base::words::{Locale, Result, Text, clip, say};
-use crate::report::outcome;
+use crate::report::phrases::outcome;
 use crate::report::spreadsheet::defused;
 
 const IDENTIFIER: &[&str] = &["identifier", "identificador"];
@@ -122,10 +122,7 @@ fn maximum(header: &Row, rows: &[Row]) -> Result<Option<f64>> {
             Some(value) if *maximum.get_or_insert(value) == value => {}
             None if text.is_empty() => {}
             _ => {
-                return Err(say::at_line(
-                    row.line,
-                    say::worksheet_bad_maximum(clip(&text, 40)),
-                ));
+                return Err(row.error(say::worksheet_bad_maximum(clip(&text, 40))));
             }
         }
     }
@@ -156,10 +153,7 @@ impl Titles {
         let text = |column: Option<usize>| Some(row.text(column?)).filter(|text| !text.is_empty());
         let identifier = text(self.identifier).unwrap_or_default();
         let Some(id) = participant_number(&identifier) else {
-            return Err(say::at_line(
-                row.line,
-                say::worksheet_bad_id(clip(&identifier, 40)),
-            ));
+            return Err(row.error(say::worksheet_bad_id(clip(&identifier, 40))));
         };
         // With blind marking there are no names.
         let name = text(self.name).unwrap_or_else(|| {

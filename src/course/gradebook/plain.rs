@@ -8,8 +8,8 @@ use super::roster::{Entry, Roster};
 use super::students::{Class, Student};
 use crate::base::model::{Gradebook, StudentMarks};
 use crate::base::words::{Locale, Text, number};
+use crate::report::phrases::{flags, standing};
 use crate::report::spreadsheet::Spreadsheet;
-use crate::report::{flags, standing};
 
 pub fn write(
     class: &Class,

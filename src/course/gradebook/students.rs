@@ -1,9 +1,9 @@
 //! A report's runs, by student and problem.
 
-use std::collections::HashMap;
-
 use crate::base::model::{Account, Marking, Report, Run, Verdict};
 use crate::base::words::say;
+use crate::report::grouping::group_by;
+use crate::report::phrases::author;
 
 pub struct Class<'a> {
     pub problems: Vec<&'a str>,
@@ -18,28 +18,18 @@ pub struct Student<'a> {
 
 impl<'a> Class<'a> {
     pub fn of(report: &'a Report) -> Self {
-        let mut positions = HashMap::new();
-        let mut by_student: Vec<(&str, Vec<&Run>)> = Vec::new();
-        for run in &report.runs {
-            let Some(Marking { student, .. }) = &run.marking else {
-                continue;
-            };
-            let position = *positions.entry(student).or_insert_with(|| {
-                by_student.push((student, Vec::new()));
-                by_student.len() - 1
-            });
-            by_student[position].1.push(run);
-        }
-        let fullest = by_student.iter().max_by_key(|(_, runs)| runs.len());
-        let problems: Vec<_> = fullest
-            .iter()
-            .flat_map(|(_, runs)| runs.iter().map(|run| run.problem.as_str()))
-            .collect();
-        let students = by_student
-            .into_iter()
-            .map(|(name, runs)| Student::new(name, runs, &problems))
-            .collect();
+        let marked = report.runs.iter().filter(|run| run.marking.is_some());
+        let by_student = group_by(marked, |run| author(run));
+        let fullest = by_student.iter().max_by_key(|runs| runs.len());
+        let problems = Vec::from_iter(fullest.into_iter().flatten().map(|run| &*run.problem));
+        let student = |runs| Student::new(runs, &problems);
+        let students = by_student.into_iter().map(student).collect();
         Self { problems, students }
+    }
+
+    /// The students who are in the download.
+    pub fn senders(&self) -> impl Iterator<Item = &Student<'a>> {
+        self.students.iter().filter(|one| !one.is_from_roster())
     }
 
     /// One run of each problem, which shows the terms that it was judged under.
@@ -51,7 +41,8 @@ impl<'a> Class<'a> {
 
 impl<'a> Student<'a> {
     /// Two problems may share a name, so each run is taken once.
-    fn new(name: &'a str, mut left: Vec<&'a Run>, problems: &[&str]) -> Self {
+    fn new(mut left: Vec<&'a Run>, problems: &[&str]) -> Self {
+        let name = author(left[0]);
         let take = |problem: &&str| {
             let position = left.iter().position(|run| run.problem == *problem)?;
             Some(left.remove(position))

@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::name::squeezed;
 use crate::base::decode;
-use crate::base::words::{Result, say};
+use crate::base::words::{Result, Text, say};
 
 const MAX_ROWS: usize = 20_000;
 /// A header is looked for in this many rows.
@@ -25,6 +25,10 @@ pub struct Row {
 }
 
 impl Row {
+    pub fn error(&self, why: Text) -> Text {
+        say::at_line(self.line, why)
+    }
+
     /// A cell's text, with single spaces between its words.
     pub fn text(&self, column: usize) -> String {
         let cell = self.cells.get(column).map_or("", String::as_str);

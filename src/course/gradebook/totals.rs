@@ -1,10 +1,10 @@
 //! Weights, the scale, and the total that they give each student.
 
 use super::students::{Class, Student};
-use super::{MAX_NAMES, Roster};
+use super::{Roster, name_list};
 use crate::base::model::{Gradebook, StudentMarks, WeightedProblem};
 use crate::base::paths::At;
-use crate::base::words::{Result, Text, say, some_names};
+use crate::base::words::{Result, Text, say};
 
 const DEFAULT_SCALE: f64 = 100.0;
 /// No weight or scale is larger, so that sums stay exact to the hundredth.
@@ -120,9 +120,6 @@ pub fn warnings(class: &Class, gradebook: &Gradebook) -> Vec<Text> {
         .map(|run| say::problem_without_maximum(&run.problem))
         .collect();
     let undecided = gradebook.students.iter().filter(|row| row.total.is_none());
-    let names: Vec<_> = undecided.map(|row| &row.student).collect();
-    if !names.is_empty() {
-        warnings.push(say::totals_left_empty(some_names(&names, MAX_NAMES)));
-    }
+    warnings.extend(name_list(undecided.map(|row| &row.student)).map(say::totals_left_empty));
     warnings
 }

@@ -58,20 +58,14 @@ pub fn rectangle(header: &Row, rows: &[Row]) -> Result<Vec<Vec<String>>> {
     let width = header.width();
     let fit = |row: &Row| {
         if row.width() > width {
-            return Err(say::at_line(
-                row.line,
-                say::worksheet_row_too_wide(row.width(), width),
-            ));
+            return Err(row.error(say::worksheet_row_too_wide(row.width(), width)));
         }
         let mut cells = row.cells.clone();
         cells.resize(width, String::new());
         Ok(cells)
     };
     if width > MAX_COLUMNS {
-        return Err(say::at_line(
-            header.line,
-            say::worksheet_too_wide(MAX_COLUMNS),
-        ));
+        return Err(header.error(say::worksheet_too_wide(MAX_COLUMNS)));
     }
     [header].into_iter().chain(rows).map(fit).collect()
 }

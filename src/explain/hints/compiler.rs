@@ -11,11 +11,9 @@ mod names;
 
 use std::sync::LazyLock;
 
-use regex_lite::Regex;
-
 use self::code::Code;
 use self::diagnostic::{Diagnostic, Severity};
-use super::table::{Facts, Table};
+use super::table::{Facts, Table, regex};
 use crate::base::model::{Hint, SourcePlace};
 use crate::base::words::{Text, clip};
 use crate::build::SourceInfo;
@@ -166,10 +164,6 @@ impl<'a> Source<'a> {
     }
 }
 
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -178,5 +172,8 @@ mod tests {
     fn the_tables_are_sound() {
         ERRORS.assert_sound();
         WARNINGS.assert_sound();
+        // Only the hints on runs heed these keys.
+        let mut rows = ERRORS.rows.iter().chain(&WARNINGS.rows);
+        assert!(rows.all(|row| row.at.is_none() && row.input_line.is_none()));
     }
 }

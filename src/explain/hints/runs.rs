@@ -7,21 +7,37 @@ mod code;
 mod facts;
 mod layout;
 mod numbers;
-mod rows;
+
+use std::sync::LazyLock;
 
 use regex_lite::Regex;
+use serde::Deserialize;
 
 use self::code::Code;
 pub use self::code::Edited;
 pub use self::layout::Layout;
-pub use self::rows::Trial;
-use self::rows::{Extras, ROWS};
-use super::table::Facts;
+use super::table::{Facts, Finding, Table, regex};
 use crate::base::model::{Hint, SourcePlace, Verdict};
-use crate::base::words::{Text, clip};
+use crate::base::words::clip;
 use crate::build::SourceInfo;
 
+static TABLE: LazyLock<Table<Trial>> = LazyLock::new(|| Table::parse(include_str!("runs.toml")));
+
 const LONGEST_LINE: usize = 200;
+
+/// What must succeed before a hint is given.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Trial {
+    /// The program passes with one match of this pattern replaced, or with all of them.
+    Edit(String, String),
+    /// The program passes with every match of each of these patterns replaced.
+    EditAll(Vec<(String, String)>),
+    /// The program passes on the input laid out in one of these ways.
+    Input(Vec<Layout>),
+    /// An `int` overflows on the failing case, and on none that passes.
+    TrapOverflow,
+}
 
 /// A failing case, and what the program did on it.
 pub struct Failure {
@@ -44,15 +60,11 @@ pub struct Evidence<'a> {
 }
 
 /// A mistake whose row the facts bear out.
-pub struct Suspect {
-    name: &'static str,
-    sentence: Text,
-    extras: &'static Extras,
-}
+pub type Suspect = Finding<'static, Trial>;
 
 impl Suspect {
     pub fn trial(&self) -> Option<&'static Trial> {
-        self.extras.trial.as_ref()
+        self.row.trial.as_ref()
     }
 }
 
@@ -72,14 +84,8 @@ impl<'a> Evidence<'a> {
     /// The likeliest comes first.
     pub fn suspects(&self) -> Vec<Suspect> {
         let languages = self.info.language.iter();
-        let findings = languages.flat_map(|language| ROWS.table.findings(language, &self.facts));
-        findings
-            .map(|finding| Suspect {
-                name: &finding.row.name,
-                extras: &ROWS.extras[&finding.row.name],
-                sentence: finding.sentence,
-            })
-            .collect()
+        let suspects = languages.flat_map(|language| TABLE.findings(language, &self.facts));
+        suspects.collect()
     }
 
     /// The sources to try for a trial that edits the program.
@@ -93,14 +99,14 @@ impl<'a> Evidence<'a> {
 
     /// `tried_line` is the line that the suspect's trial found at fault.
     pub fn hint(&self, suspect: Suspect, tried_line: Option<usize>) -> Hint {
-        let extras = suspect.extras;
-        let matched_line = || self.code.only_line_with(&regex(extras.at.as_ref()?));
+        let row = suspect.row;
+        let matched_line = || self.code.only_line_with(row.at.as_ref()?.regex());
         let line = tried_line.or_else(matched_line).or(self.first.line);
         let statement = line.and_then(|line| self.info.text.lines().nth(line.checked_sub(1)?));
         let input_line =
-            (extras.input_line.as_ref()).and_then(|pattern| self.input_line(&regex(pattern), line));
+            (row.input_line.as_ref()).and_then(|pattern| self.input_line(pattern.regex(), line));
         Hint {
-            name: suspect.name.to_owned(),
+            name: row.name.clone(),
             text: suspect.sentence,
             place: statement.and(line).map(|line| SourcePlace {
                 file: self.info.main_name().to_owned(),
@@ -109,7 +115,7 @@ impl<'a> Evidence<'a> {
             statement: statement.map(|text| clip(text.trim(), LONGEST_LINE)),
             case: Some(self.first.case.clone()),
             input_line: input_line.map(|text| clip(text, LONGEST_LINE)),
-            quotes_case: extras.quotes_case,
+            quotes_case: row.has_blank(),
         }
     }
 
@@ -143,6 +149,23 @@ pub fn overflow_line(info: &SourceInfo, stderr: &[u8]) -> Option<usize> {
     captures[2].parse().ok()
 }
 
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a test compiles every pattern")
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn the_table_is_sound() {
+        TABLE.assert_sound();
+        let names = BTreeSet::from_iter(TABLE.rows.iter().map(|row| &row.name));
+        assert_eq!(names.len(), TABLE.rows.len(), "names are unique");
+        for row in &TABLE.rows {
+            match &row.trial {
+                Some(Trial::Edit(find, _)) => drop(regex(find)),
+                Some(Trial::EditAll(edits)) => edits.iter().for_each(|edit| drop(regex(&edit.0))),
+                _ => {}
+            }
+        }
+    }
 }

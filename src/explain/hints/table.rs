@@ -5,26 +5,29 @@ use std::sync::OnceLock;
 
 use regex_lite::Regex;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use crate::base::words::{Text, clip};
 use crate::source::language::Language;
 
 /// A sentence quotes at most this many characters of a fact.
 const LONGEST_QUOTE: usize = 60;
+const BLANK: &str = r"\{\w+\}";
 
 /// What is known of a failure, as texts by name.
 pub type Facts = BTreeMap<String, String>;
 
+/// `T` is the trial that a row may ask for before its hint is given.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Table {
-    #[serde(default, rename = "hint")]
-    pub rows: Vec<Row>,
+pub struct Table<T = ()> {
+    #[serde(rename = "hint")]
+    pub rows: Vec<Row<T>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Row {
+pub struct Row<T> {
     pub name: String,
     /// With none it holds for every language.
     #[serde(default)]
@@ -37,33 +40,41 @@ pub struct Row {
     /// The cause and the fix. `{name}` stands for a fact, or for a named group of a pattern.
     en: String,
     pt: String,
+    pub trial: Option<T>,
+    /// A pattern for the code at fault, or for its first group. It counts if only one line has it.
+    pub at: Option<Pattern>,
+    /// For a mistake in reading, a pattern whose first group is the line of the input to show.
+    pub input_line: Option<Pattern>,
 }
 
 /// A regular expression, compiled when it is first needed.
 #[derive(Deserialize)]
 #[serde(transparent)]
-struct Pattern {
+pub struct Pattern {
     text: String,
     #[serde(skip)]
     compiled: OnceLock<Regex>,
 }
 
 impl Pattern {
-    fn regex(&self) -> &Regex {
-        self.compiled
-            .get_or_init(|| Regex::new(&self.text).expect("a test compiles every pattern"))
+    pub fn regex(&self) -> &Regex {
+        self.compiled.get_or_init(|| regex(&self.text))
     }
 }
 
+pub fn regex(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("a test compiles every pattern")
+}
+
 /// A row that the facts bear out.
-pub struct Finding<'a> {
-    pub row: &'a Row,
+pub struct Finding<'a, T> {
+    pub row: &'a Row<T>,
     pub sentence: Text,
     /// What the named groups of its patterns matched.
     pub groups: Facts,
 }
 
-impl Table {
+impl<T: DeserializeOwned> Table<T> {
     pub fn parse(text: &str) -> Self {
         toml::from_str(text).expect("a test reads every table")
     }
@@ -73,8 +84,8 @@ impl Table {
         &'a self,
         language: &Language,
         facts: &Facts,
-    ) -> impl Iterator<Item = Finding<'a>> {
-        let is_for_it = |row: &&Row| {
+    ) -> impl Iterator<Item = Finding<'a, T>> {
+        let is_for_it = |row: &&Row<T>| {
             row.languages.is_empty() || row.languages.iter().any(|name| language.is_a(name))
         };
         self.rows
@@ -84,8 +95,13 @@ impl Table {
     }
 }
 
-impl Row {
-    fn finding(&self, facts: &Facts) -> Option<Finding<'_>> {
+impl<T> Row<T> {
+    /// Whether the sentence has a blank, which is filled from the facts.
+    pub fn has_blank(&self) -> bool {
+        regex(BLANK).is_match(&self.en)
+    }
+
+    fn finding(&self, facts: &Facts) -> Option<Finding<'_, T>> {
         let mut groups = Facts::new();
         for (fact, pattern) in &self.when {
             let captures = pattern.regex().captures(facts.get(fact)?)?;
@@ -130,15 +146,16 @@ fn filled<'a>(sentence: &str, value: impl Fn(&str) -> Option<&'a String>) -> Str
 }
 
 #[cfg(test)]
-impl Table {
+impl<T> Table<T> {
     /// Panics unless every pattern compiles, and every row is translated with the same blanks.
     pub fn assert_sound(&self) {
-        let blank = Regex::new(r"\{\w+\}").unwrap();
+        let blank = regex(BLANK);
         let blanks = |text| {
             std::collections::BTreeSet::from_iter(blank.find_iter(text).map(|found| found.as_str()))
         };
         for row in &self.rows {
-            for pattern in row.when.values().chain(row.unless.values()) {
+            let conditions = row.when.values().chain(row.unless.values());
+            for pattern in conditions.chain(&row.at).chain(&row.input_line) {
                 pattern.regex();
             }
             assert_ne!(row.en, row.pt, "{}", row.name);

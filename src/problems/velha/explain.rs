@@ -14,7 +14,7 @@ pub fn wrong_letter(board: &Board, input: &str, printed: &str) -> Option<Explana
         board
             .winning_lines(mark)
             .map(line_name)
-            .reduce(say::velha_and)
+            .reduce(say::this_and_that)
     };
     let (cause, why) = match (lines(Mark::X), lines(Mark::O)) {
         (Some(x), Some(o)) => ("velha-two-winners", say::velha_two_winners(x, o)),

@@ -1,10 +1,11 @@
 //! The chance of steering a game to a target, with best play against uniform replies: expectimax.
 
 use std::collections::HashMap;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex};
 
 use super::position::Position;
 use super::script::Target;
+use crate::base::sync::lock;
 use crate::problems::velha::board::Mark;
 
 /// The cache is shared, because a class asks the same few thousand questions once per student.
@@ -12,11 +13,7 @@ static CACHE: LazyLock<Mutex<HashMap<(Target, Position), f64>>> = LazyLock::new(
 
 /// Returns the chance of reaching `target` from a legal position, whoever is to move.
 pub fn of(target: Target, position: Position) -> f64 {
-    search(
-        target,
-        position,
-        &mut CACHE.lock().unwrap_or_else(PoisonError::into_inner),
-    )
+    search(target, position, &mut lock(&CACHE))
 }
 
 fn search(target: Target, position: Position, cache: &mut HashMap<(Target, Position), f64>) -> f64 {

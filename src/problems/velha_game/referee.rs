@@ -261,31 +261,16 @@ impl Game<'_> {
 
     /// Builds an explanation that shows the moves, the last board and the last few messages.
     fn fault(&self, cause: &'static str, sentence: Text) -> Explanation {
-        let mut messages: Vec<_> = self
-            .player
-            .screen
-            .messages()
-            .rev()
-            .take(4)
-            .map(|line| clip(line, 100))
-            .collect();
-        messages.reverse();
-        let board = self
-            .player
-            .last_board
-            .map(|board| board.to_string().trim_end().to_owned());
-        let parts = [self.log.join(" ")]
-            .into_iter()
-            .chain(board)
-            .chain(messages);
-        Explanation::new(
-            cause,
-            sentence,
-            parts
-                .filter(|part| !part.is_empty())
-                .map(|part| part + "\n")
-                .collect(),
-        )
+        let Player {
+            screen, last_board, ..
+        } = &self.player;
+        let mut parts = vec![self.log.join(" ")];
+        parts.extend(last_board.map(|board| board.to_string().trim_end().to_owned()));
+        let earlier = screen.messages().count().saturating_sub(4);
+        parts.extend(screen.messages().skip(earlier).map(|line| clip(line, 100)));
+        parts.retain(|part| !part.is_empty());
+        let picture = parts.into_iter().map(|part| part + "\n").collect();
+        Explanation::new(cause, sentence, picture)
     }
 }
 

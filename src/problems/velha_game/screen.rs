@@ -57,7 +57,7 @@ impl Screen {
         self.malformed = None;
     }
 
-    pub fn messages(&self) -> impl DoubleEndedIterator<Item = &str> {
+    pub fn messages(&self) -> impl Iterator<Item = &str> {
         self.messages.iter().map(String::as_str)
     }
 

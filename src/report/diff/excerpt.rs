@@ -41,12 +41,7 @@ fn differing_row(expected: &Excerpt, got: &Excerpt) -> Option<DiffRow> {
     let lines = sides
         .zip(marks)
         .map(|(side, marks)| marked_line(side, marks));
-    match (lines.expected, lines.got) {
-        (Some(expected), Some(got)) => Some(DiffRow::Changed { expected, got }),
-        (Some(expected), None) => Some(DiffRow::Missing(expected)),
-        (None, Some(got)) => Some(DiffRow::Extra(got)),
-        (None, None) => None,
-    }
+    DiffRow::change(lines.expected, lines.got)
 }
 
 fn marked_line(side: &Excerpt, mut marks: Vec<Range<usize>>) -> Option<DiffLine> {

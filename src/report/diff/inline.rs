@@ -1,7 +1,7 @@
 //! A diff for a terminal: each expected line above the one printed, with `^` under what differs.
 
 use super::line;
-use crate::base::model::{DiffLine, DiffRow, Hunk};
+use crate::base::model::{DiffRow, Hunk};
 use crate::base::words::{Text, say};
 use crate::report::sheet::{Sheet, Span, Tone, width};
 
@@ -21,45 +21,30 @@ pub fn show(sheet: &mut Sheet, hunks: &[Hunk]) {
 }
 
 fn show_row(sheet: &mut Sheet, margin: &Margin, row: &DiffRow) {
-    match row {
+    let (expected_label, got_label) = match row {
         DiffRow::Same { expected, got } => {
             let numbers = [Some(expected.number), Some(got.number)];
-            margin.line(sheet, Text::default(), numbers, [line::context(got, WIDTH)]);
+            return margin.line(sheet, Text::default(), numbers, [line::context(got, WIDTH)]);
         }
-        DiffRow::Changed { expected, got } => {
-            show_marked(
-                sheet,
-                margin,
-                say::label_expected(),
-                Side::Expected,
-                expected,
-            );
-            show_marked(sheet, margin, say::label_got(), Side::Got, got);
-        }
-        DiffRow::Missing(line) => {
-            show_marked(sheet, margin, say::label_missing(), Side::Expected, line)
-        }
-        DiffRow::Extra(line) => show_marked(sheet, margin, say::label_extra(), Side::Got, line),
-    }
-}
-
-enum Side {
-    Expected,
-    Got,
-}
-
-fn show_marked(sheet: &mut Sheet, margin: &Margin, label: Text, side: Side, line: &DiffLine) {
-    let (tone, numbers) = match side {
-        Side::Expected => (Tone::Good, [Some(line.number), None]),
-        Side::Got => (Tone::Bad, [None, Some(line.number)]),
+        DiffRow::Changed { .. } => (say::label_expected(), say::label_got()),
+        DiffRow::Missing(_) | DiffRow::Extra(_) => (say::label_missing(), say::label_extra()),
     };
-    let spans = line::marked(line, tone, WIDTH);
-    let underline = |span: &Span| if span.tone() == tone { "^" } else { " " }.repeat(span.width());
-    let carets: String = spans.iter().map(underline).collect();
-    margin.line(sheet, label, numbers, spans);
-    if carets.contains('^') {
-        let carets = Span::new(tone, carets.trim_end());
-        margin.line(sheet, Text::default(), [None, None], [carets]);
+    let mut show_marked = |line, tone, label, numbers| {
+        let spans = line::marked(line, tone, WIDTH);
+        let underline =
+            |span: &Span| if span.tone() == tone { "^" } else { " " }.repeat(span.width());
+        let carets: String = spans.iter().map(underline).collect();
+        margin.line(sheet, label, numbers, spans);
+        if carets.contains('^') {
+            let carets = Span::new(tone, carets.trim_end());
+            margin.line(sheet, Text::default(), [None, None], [carets]);
+        }
+    };
+    if let Some(line) = row.expected() {
+        show_marked(line, Tone::Good, expected_label, [Some(line.number), None]);
+    }
+    if let Some(line) = row.got() {
+        show_marked(line, Tone::Bad, got_label, [None, Some(line.number)]);
     }
 }
 

@@ -6,7 +6,7 @@ mod line;
 mod side_by_side;
 
 use super::sheet::{Medium, Sheet, Tone};
-use crate::base::model::{Cut, Detail, DiffRow, Difference, Hunk, LineDiff};
+use crate::base::model::{Detail, DiffRow, Difference, Hunk, LineDiff};
 use crate::base::words::{Text, say};
 
 /// How much of a diff to show.
@@ -118,9 +118,7 @@ fn count_the_rest(sheet: &mut Sheet, diff: &LineDiff, shown: &[Hunk]) {
         let lines: usize = hidden.iter().sum();
         sheet.text(4, Tone::Dim, say::diff_left_out(lines, hidden.len()));
     }
-    match diff.cut {
-        Some(Cut::LongLines) => sheet.text(4, Tone::Warn, say::diff_lines_shortened()),
-        Some(Cut::Stopped) => sheet.text(4, Tone::Warn, say::diff_stopped()),
-        None => {}
+    if let Some(cut) = diff.cut {
+        sheet.text(4, Tone::Warn, cut.remark());
     }
 }

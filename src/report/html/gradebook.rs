@@ -8,19 +8,16 @@ use crate::base::words::{Locale, Text, number, say};
 use crate::report::sheet::{localised, one_line};
 
 pub fn table(gradebook: &Gradebook, locale: Locale) -> Value {
-    let Gradebook {
-        problems, students, ..
-    } = gradebook;
-    let is_weighted = problems.iter().any(|one| one.weight != problems[0].weight);
+    let students = &gradebook.students;
     let title = |problem: &WeightedProblem| {
-        if is_weighted {
+        if gradebook.is_weighted() {
             say::page_weighted(&problem.name, number(problem.weight))
         } else {
             Text::verbatim(&problem.name)
         }
     };
     let total = say::page_total(number(gradebook.scale));
-    let titles = problems.iter().map(title).chain([total]);
+    let titles = gradebook.problems.iter().map(title).chain([total]);
     context! {
         titles => titles.map(|title| one_line(title.get(locale))).collect::<Vec<_>>(),
         has_remarks => students.iter().any(|student| student.late || !student.submitted),

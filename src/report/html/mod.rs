@@ -106,11 +106,8 @@ impl Page<'_> {
     }
 
     fn problem(&mut self, runs: &[&Run]) -> Result<Value, Error> {
-        let cases = distinct(
-            runs.iter()
-                .flat_map(|run| &run.cases)
-                .map(|case| &case.name),
-        );
+        let results = runs.iter().flat_map(|run| &run.cases);
+        let cases = distinct(results.map(|case| &case.name));
         let terms = terms(runs)
             .into_iter()
             .map(|(label, value)| [self.words(&label), self.words(&value)]);
@@ -176,7 +173,7 @@ impl Page<'_> {
             .collect();
         Ok(context! {
             who => one_line(author(run)),
-            submitted => marking.is_none_or(|marking| marking.submitted),
+            submitted => run.has_sent().unwrap_or(true),
             late => marking.is_some_and(|marking| marking.late),
             sent_at => marking.and_then(|marking| marking.submitted_at.as_deref()).map(one_line),
             source => Serde(source),

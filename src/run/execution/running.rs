@@ -14,7 +14,7 @@ use crate::base::fileset::{self, Files};
 use crate::base::model::Size;
 use crate::base::paths::At;
 use crate::base::words::{Result, say};
-use crate::run::os::{self, Allowance, Pty};
+use crate::run::os::{self, Pty};
 use crate::run::sandbox::{
     End, Job, KeeperKind, Lease, Outcome, Sampled, Sandbox, Stop, Tick, WaitingFor, WallClock,
     share_core,
@@ -79,10 +79,8 @@ impl Execution<'_> {
     }
 
     pub fn start(mut self, sandbox: &Sandbox) -> Result<Running<'_>> {
-        let kind = match self.program.access.as_ref().map(|access| access.allowance) {
-            Some(Allowance::Nothing) => KeeperKind::Confined,
-            Some(Allowance::Tracing) => KeeperKind::ConfinedWithTracing,
-            Some(Allowance::Scripting) => KeeperKind::ConfinedWithScripting,
+        let kind = match &self.program.access {
+            Some(access) => KeeperKind::Confined(access.allowance),
             None => KeeperKind::Unconfined,
         };
         // The files that it is given do not count against what it may write.

@@ -33,6 +33,18 @@ pub fn wait_for<const N: usize>(
     readers.map(|reader| reader.is_some() && ready.next() == Some(true))
 }
 
+/// Waits until `descriptor` can be read, and fails after `timeout`. The wait is made of many short
+/// ones, so that time during which everything was suspended does not count.
+pub fn wait_until_readable(descriptor: BorrowedFd, timeout: Duration) -> io::Result<()> {
+    const STEP: Duration = Duration::from_millis(100);
+    let mut steps = 0..timeout.as_millis() / STEP.as_millis();
+    if steps.any(|_| wait_for([Some(descriptor)], &[], STEP)[0]) {
+        Ok(())
+    } else {
+        Err(io::ErrorKind::TimedOut.into())
+    }
+}
+
 /// Whether a read would return at once, with bytes or with the end of the file.
 pub fn is_readable(descriptor: BorrowedFd) -> bool {
     wait_for([Some(descriptor)], &[], Duration::ZERO)[0]

@@ -31,6 +31,7 @@ use std::path::Path;
 use std::process::ExitStatus;
 use std::time::Duration;
 
+use rustix::process::{Pid, Signal};
 use serde::{Deserialize, Serialize};
 
 use crate::base::model::Size;
@@ -154,19 +155,11 @@ pub fn reap(among: Among) -> Reaped {
         Among::Group(id) => -id,
     };
     let mut status = 0;
-    // SAFETY: all zeroes is a valid `rusage`, and both pointers are to live locals.
-    let (id, usage) = unsafe {
-        let mut usage: libc::rusage = std::mem::zeroed();
-        (
-            libc::wait4(
-                selector,
-                &mut status,
-                libc::WNOHANG | EVERY_CHILD,
-                &mut usage,
-            ),
-            usage,
-        )
-    };
+    let options = libc::WNOHANG | EVERY_CHILD;
+    // SAFETY: all zeroes is a valid `rusage`.
+    let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
+    // SAFETY: both pointers are to live locals.
+    let id = unsafe { libc::wait4(selector, &mut status, options, &mut usage) };
     match id {
         0 => Reaped::NoneReady,
         ..0 => Reaped::NoneLeft,
@@ -233,14 +226,18 @@ pub fn close_inherited() {
 }
 
 pub fn kill(id: i32) {
-    if let Some(id) = rustix::process::Pid::from_raw(id) {
-        let _ = rustix::process::kill_process(id, rustix::process::Signal::KILL);
+    signal(id, Signal::KILL);
+}
+
+fn signal(id: i32, signal: Signal) {
+    if let Some(id) = Pid::from_raw(id) {
+        let _ = rustix::process::kill_process(id, signal);
     }
 }
 
 pub fn kill_group(id: i32) {
-    if let Some(id) = rustix::process::Pid::from_raw(id) {
-        let _ = rustix::process::kill_process_group(id, rustix::process::Signal::KILL);
+    if let Some(id) = Pid::from_raw(id) {
+        let _ = rustix::process::kill_process_group(id, Signal::KILL);
     }
 }
 

@@ -3,22 +3,16 @@
 use std::fs;
 use std::os::unix::fs::FileTypeExt;
 
-use rustix::process::{Pid, Resource, Signal, getrlimit, kill_process};
+use rustix::process::{Resource, Signal, getrlimit};
 
-use super::Process;
+use super::{Process, signal};
 
 pub fn suspend(process: &Process) {
-    send(process, Signal::STOP);
+    signal(process.id, Signal::STOP);
 }
 
 pub fn resume(process: &Process) {
-    send(process, Signal::CONT);
-}
-
-fn send(process: &Process, signal: Signal) {
-    if let Some(id) = Pid::from_raw(process.id) {
-        let _ = kill_process(id, signal);
-    }
+    signal(process.id, Signal::CONT);
 }
 
 /// Whether a process has a socket open. Where the system will not say, it may have.

@@ -16,18 +16,12 @@ use super::meter::Meter;
 use super::stderr::StderrLog;
 use super::wire;
 use crate::base::files;
-use crate::run::os::{
-    self, Allowance, Among, Interpreters, Launch, Launcher, Reaped, Rlimits, Root,
-};
+use crate::run::os::{self, Among, Interpreters, Launch, Launcher, Reaped, Rlimits, Root};
 
 /// A process that has this variable is a keeper, and the value is its working folder.
 pub const FOLDER_VARIABLE: &str = "JUIZ_KEEPER_FOLDER";
-/// A keeper that has this variable confines its programs.
+/// A keeper that has this variable confines its programs, with the allowance that is its value.
 pub const CONFINED_VARIABLE: &str = "JUIZ_KEEPER_CONFINED";
-/// With this value there, it lets them trace their own processes.
-pub const WITH_TRACING: &str = "tracing";
-/// With this value there, it lets them do what build scripts do.
-pub const WITH_SCRIPTING: &str = "scripting";
 
 // A keeper is the running program started again. It takes over before `main`, so that any program
 // that links this library, even a test harness, can judge without calling anything first.
@@ -136,11 +130,8 @@ impl<'a> Keeper<'a> {
         let (stderr_reader, stderr_writer) = io::pipe()?;
         os::set_nonblocking(&stderr_reader)?;
         let mut launcher = Launcher::new(folder)?;
-        match std::env::var_os(CONFINED_VARIABLE) {
-            Some(value) if value == WITH_TRACING => launcher.confine(Allowance::Tracing)?,
-            Some(value) if value == WITH_SCRIPTING => launcher.confine(Allowance::Scripting)?,
-            Some(_) => launcher.confine(Allowance::Nothing)?,
-            None => {}
+        if let Some(allowance) = std::env::var_os(CONFINED_VARIABLE) {
+            launcher.confine(serde_json::from_slice(allowance.as_encoded_bytes())?)?;
         }
         Ok(Self {
             socket,
@@ -288,23 +279,20 @@ impl<'a> Keeper<'a> {
         } else {
             Among::Group(program)
         };
-        let mut program_status = None;
+        let mut children = Children::default();
         loop {
-            let any_left = match os::reap(among) {
+            match os::reap(among) {
                 Reaped::Child(id, status, usage) => {
                     meter.add_reaped(usage);
                     if id == program {
-                        program_status = Some(status);
+                        children.program_status = Some(status);
                     }
-                    continue;
                 }
-                Reaped::NoneReady => true,
-                Reaped::NoneLeft => false,
-            };
-            return Children {
-                program_status,
-                any_left,
-            };
+                last => {
+                    children.any_left = matches!(last, Reaped::NoneReady);
+                    return children;
+                }
+            }
         }
     }
 
@@ -340,6 +328,7 @@ fn launch_when_free(launcher: &mut Launcher, launch: &Launch) -> io::Result<i32>
 }
 
 /// The state of the keeper's children after those that had ended were collected.
+#[derive(Default)]
 struct Children {
     /// The status of the program's first process, if it was among them.
     program_status: Option<ExitStatus>,

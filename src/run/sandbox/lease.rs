@@ -16,10 +16,8 @@ use crate::base::words::{Result, Text, say};
 use crate::run::os::{self, Activity, Process};
 use crate::run::scheduler::Scheduler;
 
-/// A keeper that was asked to stop gets this many waits of [`REPLY_WAIT`] to reply. With one long
-/// wait, time during which everything was suspended would count against it.
-const REPLY_WAITS: u32 = 300;
-const REPLY_WAIT: Duration = Duration::from_millis(100);
+/// A keeper that was asked to stop has this long to reply.
+const REPLY_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// A keeper with an empty working folder. Dropping the lease ends the keeper's program and empties
 /// the folder.
@@ -103,22 +101,13 @@ impl<'a> Lease<'a> {
     pub fn stop(&mut self, reason: Stop) -> Result<Outcome> {
         let socket = &self.keeper().socket;
         wire::send(socket, &Request::<Job>::Stop, &[])
-            .and_then(|()| self.wait_for_reply())
+            .and_then(|()| os::wait_until_readable(socket.as_fd(), REPLY_TIMEOUT))
             .map_err(|error| self.lost(error))?;
         let mut outcome = self.outcome()?;
         if outcome.end == End::Stopped(Stop::Asked) {
             outcome.end = End::Stopped(reason);
         }
         Ok(outcome)
-    }
-
-    fn wait_for_reply(&self) -> io::Result<()> {
-        for _ in 0..REPLY_WAITS {
-            if let [true] = os::wait_for([Some(self.exit_descriptor())], &[], REPLY_WAIT) {
-                return Ok(());
-            }
-        }
-        Err(io::ErrorKind::TimedOut.into())
     }
 
     /// What the program is doing now.

@@ -8,7 +8,6 @@
 //! files.
 
 mod clock;
-
 mod job;
 mod keeper;
 mod lease;
@@ -19,7 +18,6 @@ mod stderr;
 mod wire;
 
 pub use clock::{Tick, WallClock};
-
 pub use job::{Bounds, End, Job, Outcome, Stop};
 pub use lease::Lease;
 pub use pool::{KeeperKind, Sandbox};

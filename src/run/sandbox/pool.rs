@@ -9,13 +9,13 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, UNIX_EPOCH};
 
 use super::job::{Job, Request};
-use super::keeper::{CONFINED_VARIABLE, FOLDER_VARIABLE, WITH_SCRIPTING, WITH_TRACING};
+use super::keeper::{CONFINED_VARIABLE, FOLDER_VARIABLE};
 use super::wire;
 use crate::base::cancel::Cancel;
 use crate::base::files::{self, Folder, Scratch};
 use crate::base::sync::lock;
 use crate::base::words::{Result, Text, say};
-use crate::run::os::{self, Root};
+use crate::run::os::{self, Allowance, Root};
 use crate::run::scheduler::Scheduler;
 
 /// How long a keeper is given to collect its warm interpreters before it is killed.
@@ -24,11 +24,7 @@ const QUIT_WAIT: Duration = Duration::from_secs(1);
 /// A keeper gives up its own rights for good when it confines, so it serves one kind of job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum KeeperKind {
-    Confined,
-    /// Confined, for programs that check their own memory for leaks.
-    ConfinedWithTracing,
-    /// Confined, for build scripts and `make`.
-    ConfinedWithScripting,
+    Confined(Allowance),
     Unconfined,
 }
 
@@ -104,12 +100,12 @@ impl KeeperHandle {
         // The argument only names the process for whoever lists it.
         command.arg("__keeper").env_clear();
         command.env(FOLDER_VARIABLE, folder.path());
-        match kind {
-            KeeperKind::Confined => command.env(CONFINED_VARIABLE, "1"),
-            KeeperKind::ConfinedWithTracing => command.env(CONFINED_VARIABLE, WITH_TRACING),
-            KeeperKind::ConfinedWithScripting => command.env(CONFINED_VARIABLE, WITH_SCRIPTING),
-            KeeperKind::Unconfined => &mut command,
-        };
+        if let KeeperKind::Confined(allowance) = kind {
+            command.env(
+                CONFINED_VARIABLE,
+                serde_json::to_string(&allowance).map_err(io::Error::from)?,
+            );
+        }
         // A program that links this library may need its library path in order to start at all.
         for name in ["JUIZ_LANDLOCK_ABI", "LD_LIBRARY_PATH"] {
             command.envs(std::env::var_os(name).map(|value| (name, value)));

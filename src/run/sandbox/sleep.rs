@@ -9,7 +9,7 @@ use super::clock::WallClock;
 use super::lease::Lease;
 use super::pool::KeeperKind;
 use crate::base::model::Size;
-use crate::run::os::{self, Process};
+use crate::run::os::{self, Allowance, Process};
 use crate::run::scheduler::Claim;
 
 const MOST_SLOTS: usize = 64;
@@ -77,9 +77,9 @@ pub fn share_core(programs: &mut [Sampled], waiting_for: WaitingFor) {
 
 fn can_do_without_core(program: &Sampled) -> bool {
     match program.lease.kind() {
-        KeeperKind::Confined | KeeperKind::ConfinedWithScripting => true,
         // A leak check stops its own threads, and must be the only one to do so.
-        KeeperKind::ConfinedWithTracing => false,
+        KeeperKind::Confined(Allowance::Tracing) => false,
+        KeeperKind::Confined(_) => true,
         // A client such as `docker run` sleeps while a server computes for it.
         KeeperKind::Unconfined => !program.lease.processes().iter().any(os::has_socket),
     }

@@ -1,5 +1,6 @@
-//! The one scheduler, which says who may compute. There are as many cores as `-j` says, and a thread holds one for each piece of
-//! work. While its program sleeps it holds sleep slots instead, which bound the programs that are waiting.
+//! The one scheduler, which says who may compute. There are as many cores as `-j` says, and a
+//! thread holds one for each piece of work. While its program sleeps it holds sleep slots instead,
+//! which bound the programs that are waiting.
 //!
 //! What a thread holds is the thread's own state, since it is taken where a case starts and
 //! exchanged where a program is sampled.

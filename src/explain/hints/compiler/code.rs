@@ -4,12 +4,12 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::{Facts, pattern};
+use super::{Facts, regex};
 use crate::source::language::Language;
 use crate::source::lexer;
 
-static IF: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bif\b"));
-static EMPTY_IF: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bif\s*\(([^()]|\([^()]*\))*\)\s*;"));
+static IF: LazyLock<Regex> = LazyLock::new(|| regex(r"\bif\b"));
+static EMPTY_IF: LazyLock<Regex> = LazyLock::new(|| regex(r"\bif\s*\(([^()]|\([^()]*\))*\)\s*;"));
 
 pub struct Code {
     /// Every character of the source is on the same line and in the same column here.

@@ -4,12 +4,12 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::{Facts, pattern};
+use super::{Facts, regex};
 
 /// A type may be followed by what it stands for, as in `'ll' {aka 'long long int'}`.
 static TYPES: LazyLock<Regex> = LazyLock::new(|| {
     let quoted = r"(?:'[^']+' [{(]aka )?'([^']+)'[})]?";
-    pattern(&format!(
+    regex(&format!(
         r"^format .*?(?:of|specifies) type {quoted},? but .*?has type {quoted}"
     ))
 });

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::code::Code;
-use super::{Facts, pattern};
+use super::{Facts, regex};
 use crate::source::language::Language;
 use crate::source::lexer::words;
 
@@ -16,7 +16,7 @@ type Library = BTreeMap<String, BTreeMap<String, String>>;
 static LIBRARY: LazyLock<Library> =
     LazyLock::new(|| toml::from_str(include_str!("library.toml")).expect("the table is valid"));
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(concat!(
+    regex(concat!(
         r"^([\w/+.]+): No such file|^'([\w/+.]+)' file not found|^package (\w+) does not",
         r"|symbol: +\w+ (\S+?)(?:\(|\n|$)|^[^'\n]*'(?:std::)?([^\s'(]+)[^']*'",
     ))
@@ -32,24 +32,22 @@ const MOST_CANDIDATES: usize = 5;
 /// Adds `name`, and those of `header`, `included`, `similar`, `declared`, `declared_line`,
 /// `mention_line`, `first_use` and `used_result` that are known.
 pub fn add_facts(code: &Code, language: &Language, line: Option<usize>, facts: &mut Facts) {
-    let mut known = Facts::new();
     if let Some(name) = subject(facts) {
         let headers = headers_of(language);
         let holds_it = |(_, names): &&(&str, &str)| words(names).any(|word| word == name);
         if let Some((header, _)) = headers.iter().find(holds_it) {
-            known.insert("header".into(), header.to_string());
+            facts.insert("header".into(), header.to_string());
             if code.text.contains(&format!("<{header}>")) || code.text.contains("<bits/stdc++.h>") {
-                known.insert("included".into(), header.to_string());
+                facts.insert("included".into(), header.to_string());
             }
         }
-        known.extend(similar(code, &headers, &name).map(|word| ("similar".into(), word)));
-        add_uses(code, &name, line, &mut known);
-        known.insert("name".into(), name);
+        facts.extend(similar(code, &headers, &name).map(|word| ("similar".into(), word)));
+        add_uses(code, &name, line, facts);
+        facts.insert("name".into(), name);
     }
     if let Some(call) = line.and_then(|line| use_of_result(code, line)) {
-        known.insert("used_result".into(), call);
+        facts.insert("used_result".into(), call);
     }
-    facts.append(&mut known);
 }
 
 /// The name that a diagnostic is about. javac gives it under the message.
@@ -130,7 +128,7 @@ fn add_uses(code: &Code, name: &str, line: Option<usize>, facts: &mut Facts) {
 
 /// The name of the function that holds `line`, if some call uses what it returns.
 fn use_of_result(code: &Code, line: usize) -> Option<String> {
-    static HEADING: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\w[\w<>,:*& ]*[ *&](\w+) *\("));
+    static HEADING: LazyLock<Regex> = LazyLock::new(|| regex(r"^\w[\w<>,:*& ]*[ *&](\w+) *\("));
     let above = code.text.lines().take(line);
     let heading = above.filter_map(|text| HEADING.captures(text)).last()?;
     let name = &heading[1];

@@ -3,12 +3,11 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use regex_lite::Regex;
+use regex_lite::{Captures, Regex};
 
 use super::regex;
 use crate::source::language::Language;
 use crate::source::lexer::{self, Span};
-use regex_lite::Captures;
 
 /// At most this many matches of a pattern are edited one at a time.
 const MOST_SINGLE_EDITS: usize = 3;

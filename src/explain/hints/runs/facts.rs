@@ -28,10 +28,7 @@ pub fn gather(info: &SourceInfo, code: &Code, first: &Failure, failures: &[Failu
     };
     let has_wrong_words = first.verdict == Verdict::Wa && numbers::has_only_wrong_words(first);
     let others = [
-        (
-            "verdict",
-            Some(format!("{:?}", first.verdict).to_uppercase()),
-        ),
+        ("verdict", Some(first.verdict.to_string())),
         ("code", Some(code.text.clone())),
         ("statement", statement.map(str::to_owned)),
         ("input", opening(&first.input)),

@@ -85,8 +85,7 @@ impl ModeRequests {
     }
 
     fn open_up(&self, file: BorrowedFd) {
-        let low = self.password as u32;
-        let high = (self.password >> 32) as u32;
+        let [low, high] = super::seccomp::halves(self.password);
         // SAFETY: the call takes no pointers.
         unsafe { libc::syscall(libc::SYS_fchmod, file.as_raw_fd(), 0o700, low, high) };
     }

@@ -258,13 +258,19 @@ fn assemble(
     filter
 }
 
+/// The password as the two arguments that carry it.
+pub fn halves(password: u64) -> [u32; 2] {
+    [password as u32, (password >> 32) as u32]
+}
+
 /// Allows a call if the password follows its own `arguments`.
 fn password_rule(password: u64, arguments: usize, otherwise: sock_filter) -> [sock_filter; 6] {
+    let [low, high] = halves(password);
     [
         argument(arguments),
-        jump(libc::BPF_JEQ, password as u32, 0, 2),
+        jump(libc::BPF_JEQ, low, 0, 2),
         argument(arguments + 1),
-        jump(libc::BPF_JEQ, (password >> 32) as u32, 1, 0),
+        jump(libc::BPF_JEQ, high, 1, 0),
         otherwise,
         give(libc::SECCOMP_RET_ALLOW),
     ]

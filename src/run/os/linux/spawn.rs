@@ -113,7 +113,7 @@ impl Launcher {
     /// `execve`.
     pub(super) fn set_apart(&self, child: i32, rlimits: &Rlimits) -> io::Result<()> {
         lead_a_group(child, self.password)?;
-        let [low, high] = halves(self.password);
+        let [low, high] = seccomp::halves(self.password);
         for (resource, limit) in &rlimits.0 {
             let limit = [limit.current, limit.maximum].map(|value| value.unwrap_or(u64::MAX));
             let resource = *resource as u32;
@@ -272,13 +272,9 @@ impl Child<'_> {
 
 /// Makes `process`, or the caller if it is 0, the leader of a new process group.
 fn lead_a_group(process: i32, password: u64) -> Result<(), Errno> {
-    let [low, high] = halves(password);
+    let [low, high] = seccomp::halves(password);
     // SAFETY: the call takes no pointers.
     check(unsafe { libc::syscall(libc::SYS_setpgid, process, 0, low, high) })
-}
-
-fn halves(password: u64) -> [u32; 2] {
-    [password as u32, (password >> 32) as u32]
 }
 
 /// Leaves `control` open across `execve`, as [`CONTROL_DESCRIPTOR`].

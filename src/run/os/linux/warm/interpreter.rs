@@ -25,10 +25,7 @@ const READY: &[u8] = b"ready";
 /// `server.py` reads no longer a message.
 const LONGEST_MESSAGE: usize = 1 << 14;
 
-/// An answer gets this many waits of [`ANSWER_WAIT`]. With one long wait, time during which
-/// everything was suspended would count.
-const ANSWER_WAITS: u32 = 100;
-const ANSWER_WAIT: Duration = Duration::from_millis(100);
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct Interpreter {
     control: Channel,
@@ -155,14 +152,10 @@ impl Channel {
 
     /// The message is empty if the other end has closed.
     fn receive(&self) -> io::Result<Vec<u8>> {
-        for _ in 0..ANSWER_WAITS {
-            if let [true] = os::wait_for([Some(self.0.as_fd())], &[], ANSWER_WAIT) {
-                let mut message = [0; 128];
-                let length = (&self.0).read(&mut message)?;
-                return Ok(message[..length].to_vec());
-            }
-        }
-        Err(io::ErrorKind::TimedOut.into())
+        os::wait_until_readable(self.0.as_fd(), ANSWER_TIMEOUT)?;
+        let mut message = [0; 128];
+        let length = (&self.0).read(&mut message)?;
+        Ok(message[..length].to_vec())
     }
 
     fn wait_until_ready(&self) -> io::Result<()> {
