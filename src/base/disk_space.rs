@@ -29,7 +29,7 @@ pub fn shortage(needed: Size) -> Option<Text> {
     let folder = Scratch::base();
     let free = Size(fs4::available_space(&folder).ok()?);
     if free < needed {
-        return Some(say::little_room(shown(&folder), free));
+        return Some(say::little_space(shown(&folder), free));
     }
     // A file with a hole takes no room, but is held to the limit on a file's size.
     let error = tempfile::tempfile_in(&folder)

@@ -34,7 +34,7 @@ pub fn solve(name: &Path, session: &Session) -> Result<()> {
         return finish(problem.solve(&mut &typed[..], &mut stdout));
     }
     let stdin = File::from(io::stdin().as_fd().try_clone_to_owned()?);
-    crate::run::os::widen(stdin.as_fd());
+    crate::run::os::enlarge_pipe(stdin.as_fd());
     finish(problem.solve(&mut BufReader::with_capacity(1 << 18, stdin), &mut stdout))
 }
 

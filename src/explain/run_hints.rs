@@ -1,6 +1,6 @@
 //! Looking for a known mistake in the runs of a program that failed.
 
-use super::hints::runs::{Evidence, Failure};
+use super::hints::runs::{Evidence, FailedRun};
 use super::trials::{Trials, Verified};
 use crate::base::blob::Blob;
 use crate::base::model::{Case, CaseResult, Hint, Run, Verdict};
@@ -69,7 +69,7 @@ pub fn find(solution: &Solution, run: &Run) -> Result<Option<Hint>> {
 
 /// Runs a case again to see all that it prints, unless it passed a limit. Returns `None` if it
 /// does not fail as it did before.
-fn observe(solution: &Solution, case: &Case, result: &CaseResult) -> Result<Option<Failure>> {
+fn observe(solution: &Solution, case: &Case, result: &CaseResult) -> Result<Option<FailedRun>> {
     let text = |blob: &Blob, most| -> Result<String> {
         Ok(String::from_utf8_lossy(&blob.slice(0, most)?).into_owned())
     };
@@ -77,7 +77,7 @@ fn observe(solution: &Solution, case: &Case, result: &CaseResult) -> Result<Opti
         Some(answer) => Blob::open(answer)?.clean()?,
         None => Blob::EMPTY,
     };
-    let mut failure = Failure {
+    let mut failure = FailedRun {
         case: case.name.clone(),
         verdict: result.verdict,
         input: text(&Input::open(&case.input)?.blob, LARGEST_INPUT)?,

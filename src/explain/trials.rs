@@ -1,6 +1,6 @@
 //! Putting a suspected mistake to the test, with another build or another input.
 
-use super::hints::runs::{self, Edited, Evidence, Failure, Layout, Trial};
+use super::hints::runs::{self, Edited, Evidence, FailedRun, Layout, Trial};
 use crate::base::model::{Body, Case, Content, Source, Verdict};
 use crate::base::words::Result;
 use crate::build::SourceInfo;
@@ -20,7 +20,7 @@ const LONGEST_REPORT: u64 = 1 << 16;
 pub struct Trials<'a> {
     solution: &'a Solution<'a>,
     info: &'a SourceInfo,
-    failing: Vec<(&'a Case, &'a Failure)>,
+    failing: Vec<(&'a Case, &'a FailedRun)>,
     passing: Vec<&'a Case>,
     builds_left: usize,
 }
@@ -35,7 +35,7 @@ impl<'a> Trials<'a> {
     pub fn new(
         solution: &'a Solution<'a>,
         info: &'a SourceInfo,
-        failing: Vec<(&'a Case, &'a Failure)>,
+        failing: Vec<(&'a Case, &'a FailedRun)>,
         passing: Vec<&'a Case>,
     ) -> Self {
         let is_script = info.language.as_ref().is_some_and(|it| it.sources.script);

@@ -3,7 +3,7 @@
 use super::failures::{self, ReportBudget};
 use super::grouping::{by_problem, distinct};
 use super::phrases::{
-    author, cause, flags, fraction, group_name, has_no_program, lateness, outcome, score, standing,
+    author, cause, flags, fraction, group_name, has_no_program, lateness, outcome, score, status,
 };
 use super::run::header;
 use super::sheet::{Sheet, Span, Tone, aligned};
@@ -27,7 +27,7 @@ pub fn show(sheet: &mut Sheet, report: &Report) -> (Tone, Text) {
     let all_marked = !report.runs.iter().any(is_unmarked);
     let tone = if all_marked { Tone::Strong } else { Tone::Bad };
     match &report.gradebook {
-        Some(gradebook) if adds_to(gradebook, &report.runs) => {
+        Some(gradebook) if totals_say_more(gradebook, &report.runs) => {
             totals_table(sheet, gradebook);
             let totals = gradebook.students.iter().filter_map(|row| row.total);
             (
@@ -40,7 +40,7 @@ pub fn show(sheet: &mut Sheet, report: &Report) -> (Tone, Text) {
 }
 
 /// Whether the totals say more than the table of a lone problem has said.
-fn adds_to(gradebook: &Gradebook, runs: &[Run]) -> bool {
+fn totals_say_more(gradebook: &Gradebook, runs: &[Run]) -> bool {
     let is_rescaled = |run: &Run| run.max_score != Some(gradebook.scale);
     gradebook.problems.len() > 1
         || runs.iter().any(is_rescaled)
@@ -66,7 +66,7 @@ fn totals_table(sheet: &mut Sheet, gradebook: &Gradebook) {
         let mut row = vec![Span::new(Tone::Strong, &marks.student)];
         row.extend(marks.marks.iter().map(|mark| figure(Tone::Plain, *mark)));
         row.push(figure(Tone::Strong, marks.total));
-        row.push(sheet.span(Tone::Warn, standing(marks)));
+        row.push(sheet.span(Tone::Warn, status(marks)));
         rows.push(row);
     }
     sheet.table(2, 1..problems.len() + 2, rows);

@@ -182,7 +182,7 @@ pub fn lateness(marking: &Marking) -> Option<Text> {
 }
 
 /// What there is to say beside a student's total. For most students this is empty.
-pub fn standing(marks: &StudentMarks) -> Text {
+pub fn status(marks: &StudentMarks) -> Text {
     let parts = [
         (!marks.submitted).then(say::label_nothing_sent),
         marks.late.then(say::label_sent_late),

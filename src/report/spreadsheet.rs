@@ -68,7 +68,7 @@ fn starts_formula(cell: &str) -> bool {
 
 /// A cell of somebody else's sheet, changed only if it could be a formula. A dash or a signed
 /// number is none.
-pub fn defused(cell: &str) -> String {
+pub fn formula_escaped(cell: &str) -> String {
     if starts_formula(cell) && cell.contains(|c: char| c.is_alphabetic() || c == '=') {
         format!("'{cell}")
     } else {

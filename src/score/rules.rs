@@ -10,7 +10,7 @@ use crate::base::words::{Locale, Text, number, say};
 const SCORE_TOLERANCE: f64 = 1e-6;
 
 /// How a run stands with one rule.
-enum Standing {
+enum Compliance {
     Met,
     /// The rule is only advice, and the run goes against it.
     Warned(Text),
@@ -22,52 +22,52 @@ enum Standing {
 /// Sets `as_expected`, with a note for each rule that the run goes against. With cases left out, a
 /// run may be neither as expected nor unexpected.
 pub fn hold_to_rules(run: &mut Run, grades: &HashMap<String, Grade>) {
-    let standings = standings(run, grades);
-    let has = |wanted: fn(&Standing) -> bool| standings.iter().any(wanted);
-    run.as_expected = if has(|standing| matches!(standing, Standing::Broken(_))) {
+    let compliances = compliances(run, grades);
+    let has = |wanted: fn(&Compliance) -> bool| compliances.iter().any(wanted);
+    run.as_expected = if has(|compliance| matches!(compliance, Compliance::Broken(_))) {
         Some(false)
-    } else if has(|standing| matches!(standing, Standing::Open)) {
+    } else if has(|compliance| matches!(compliance, Compliance::Open)) {
         None
     } else {
         Some(true)
     };
     run.notes.clear();
-    for standing in standings {
-        if let Standing::Warned(note) | Standing::Broken(note) = standing {
+    for compliance in compliances {
+        if let Compliance::Warned(note) | Compliance::Broken(note) = compliance {
             run.notes.push(note);
         }
     }
 }
 
-fn standings(run: &Run, grades: &HashMap<String, Grade>) -> Vec<Standing> {
+fn compliances(run: &Run, grades: &HashMap<String, Grade>) -> Vec<Compliance> {
     if matches!(run.verdict, Verdict::Ce | Verdict::Je) {
         let allows_it = |rule: &Rule| rule.requirement.final_verdicts().contains(&run.verdict);
         if run.rules.iter().any(allows_it) {
             return Vec::new();
         }
         let expected = run.expected.as_deref().unwrap_or_default();
-        return vec![Standing::Broken(say::got_instead(run.verdict, expected))];
+        return vec![Compliance::Broken(say::got_instead(run.verdict, expected))];
     }
     let is_judged = |case: &&CaseResult| case.verdict != Verdict::Skip;
     let is_whole = run.complete
         && (run.setup.stops_when_settled || run.cases.iter().all(|case| is_judged(&case)));
-    let standing = |rule: &Rule| {
+    let compliance = |rule: &Rule| {
         let scope = rule.cases();
         let judged = run.cases.iter().filter(is_judged);
-        let evidence = Evidence {
+        let check = RuleCheck {
             run,
             grades,
             cases: judged.filter(|case| scope.holds(&case.name)).collect(),
             is_whole,
             scope,
         };
-        evidence.standing(&rule.requirement)
+        check.compliance(&rule.requirement)
     };
-    run.rules.iter().map(standing).collect()
+    run.rules.iter().map(compliance).collect()
 }
 
 /// What one rule is checked against.
-struct Evidence<'a> {
+struct RuleCheck<'a> {
     run: &'a Run,
     grades: &'a HashMap<String, Grade>,
     scope: Scope,
@@ -77,8 +77,8 @@ struct Evidence<'a> {
     is_whole: bool,
 }
 
-impl Evidence<'_> {
-    fn standing(&self, requirement: &Requirement) -> Standing {
+impl RuleCheck<'_> {
+    fn compliance(&self, requirement: &Requirement) -> Compliance {
         match requirement {
             Requirement::Verdict(_) | Requirement::OneOf(_) => {
                 self.final_verdict(requirement.final_verdicts())
@@ -101,65 +101,65 @@ impl Evidence<'_> {
                 say::no_such_message(words),
             ),
             Requirement::Margin { factor, is_binding } => match self.margin(*factor) {
-                Standing::Broken(note) if !is_binding => Standing::Warned(note),
-                standing => standing,
+                Compliance::Broken(note) if !is_binding => Compliance::Warned(note),
+                compliance => compliance,
             },
-            Requirement::Score(..) | Requirement::Partial if !self.is_whole => Standing::Open,
+            Requirement::Score(..) | Requirement::Partial if !self.is_whole => Compliance::Open,
             Requirement::Score(low, high) => self.score(*low, *high),
             Requirement::Partial => self.partial(),
         }
     }
 
     /// The first failure gives a run its verdict, and may lie among the cases that were left out.
-    fn final_verdict(&self, allowed: &[Verdict]) -> Standing {
+    fn final_verdict(&self, allowed: &[Verdict]) -> Compliance {
         let verdict = self.run.verdict;
         let allows_a_failing_case = allowed
             .iter()
             .any(|verdict| verdict.is_failure() && *verdict != Verdict::Ce);
         let is_settled = self.run.complete || (verdict.is_failure() && !allows_a_failing_case);
         if !is_settled {
-            Standing::Open
+            Compliance::Open
         } else if allowed.contains(&verdict) {
-            Standing::Met
+            Compliance::Met
         } else {
-            Standing::Broken(say::got_instead(verdict, listed(allowed, "/")))
+            Compliance::Broken(say::got_instead(verdict, listed(allowed, "/")))
         }
     }
 
-    fn no_case(&self, requirement: &Requirement, note: impl Fn(&CaseResult) -> Text) -> Standing {
+    fn no_case(&self, requirement: &Requirement, note: impl Fn(&CaseResult) -> Text) -> Compliance {
         match self.cases.iter().find(|case| requirement.forbids(case)) {
-            Some(case) => Standing::Broken(note(case)),
-            None if self.is_whole => Standing::Met,
-            None => Standing::Open,
+            Some(case) => Compliance::Broken(note(case)),
+            None if self.is_whole => Compliance::Met,
+            None => Compliance::Open,
         }
     }
 
-    fn some_case(&self, is_wanted: impl Fn(&CaseResult) -> bool, otherwise: Text) -> Standing {
+    fn some_case(&self, is_wanted: impl Fn(&CaseResult) -> bool, otherwise: Text) -> Compliance {
         if self.cases.iter().any(|case| is_wanted(case)) {
-            Standing::Met
+            Compliance::Met
         } else if self.is_whole {
-            Standing::Broken(otherwise)
+            Compliance::Broken(otherwise)
         } else {
-            Standing::Open
+            Compliance::Open
         }
     }
 
-    fn margin(&self, factor: f64) -> Standing {
+    fn margin(&self, factor: f64) -> Compliance {
         let too_slow = || {
             let cases = self.cases.iter();
             cases.filter(|case| case.verdict == Verdict::Tle)
         };
         if too_slow().any(|case| case.beyond_margin == Some(true)) {
-            return Standing::Met;
+            return Compliance::Met;
         }
         if !self.is_whole || too_slow().any(|case| case.beyond_margin.is_none()) {
-            return Standing::Open;
+            return Compliance::Open;
         }
         // With no case too slow at all, the rule that requires one says so.
         let Some(slowest) = too_slow().max_by_key(|case| case.cpu) else {
-            return Standing::Met;
+            return Compliance::Met;
         };
-        Standing::Broken(say::within_margin(
+        Compliance::Broken(say::within_margin(
             number(self.run.setup.time.as_secs_f64() * factor),
             number(factor),
             &slowest.name,
@@ -167,7 +167,7 @@ impl Evidence<'_> {
         ))
     }
 
-    fn score(&self, low: f64, high: f64) -> Standing {
+    fn score(&self, low: f64, high: f64) -> Compliance {
         let allowed = low - SCORE_TOLERANCE..=high + SCORE_TOLERANCE;
         let grades = self.grades.iter();
         let in_scope = grades.filter(|(name, _)| self.scope.is_group(name));
@@ -179,23 +179,23 @@ impl Evidence<'_> {
         let outside = scores.into_iter().filter(|score| !allowed.contains(score));
         match outside.reduce(f64::min) {
             Some(score) if low == high => {
-                Standing::Broken(say::score_differs(number(score), number(low)))
+                Compliance::Broken(say::score_differs(number(score), number(low)))
             }
             Some(score) => {
-                Standing::Broken(say::score_outside(number(score), number(low), number(high)))
+                Compliance::Broken(say::score_outside(number(score), number(low), number(high)))
             }
-            None => Standing::Met,
+            None => Compliance::Met,
         }
     }
 
-    fn partial(&self) -> Standing {
+    fn partial(&self) -> Compliance {
         let is_accepted = self.grades.get("").is_none_or(|grade| grade.accepted);
         let scores = self.run.score.zip(self.run.max_score);
         let is_best = scores.is_some_and(|(score, max)| score >= max - SCORE_TOLERANCE);
         if is_accepted && !is_best {
-            Standing::Met
+            Compliance::Met
         } else {
-            Standing::Broken(say::not_partial())
+            Compliance::Broken(say::not_partial())
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::author::validators::Validators;
 use crate::base::blob::Blob;
-use crate::base::model::{Case, Claim, ValidatorTest, Verdict};
+use crate::base::model::{Case, TestClaim, ValidatorTest, Verdict};
 use crate::base::words::{Result, Text, say};
 use crate::judge::{Judge, PreparedProblem};
 use crate::run::execution::Input;
@@ -45,10 +45,10 @@ fn run_test(
         return Err(fault.clone());
     }
     let (output, should_pass) = match claim {
-        Claim::Unchecked(why) => return Ok(TestOutcome::Skipped(why.clone())),
-        Claim::InvalidInput => return test_invalid_input(validators, case),
-        Claim::InvalidOutput(output) => (Blob::open(output)?, false),
-        Claim::ValidOutput(output) => (Blob::open(output)?.clean()?, true),
+        TestClaim::Unchecked(why) => return Ok(TestOutcome::Skipped(why.clone())),
+        TestClaim::InvalidInput => return test_invalid_input(validators, case),
+        TestClaim::InvalidOutput(output) => (Blob::open(output)?, false),
+        TestClaim::ValidOutput(output) => (Blob::open(output)?.clean()?, true),
     };
     if let Some(objection) = validators.objection(case)? {
         return Ok(TestOutcome::Failed(say::test_input_invalid(objection)));

@@ -9,12 +9,12 @@ use crate::base::words::Text;
 #[derive(Clone, Debug)]
 pub struct ValidatorTest {
     pub case: Case,
-    pub claim: Claim,
+    pub claim: TestClaim,
 }
 
 /// What a package says of a validator test.
 #[derive(Clone, Debug)]
-pub enum Claim {
+pub enum TestClaim {
     /// Some validator refuses the input.
     InvalidInput,
     /// The input is valid, and this output is rejected.

@@ -32,7 +32,7 @@ catalogue! {
         "nem um programa trivial em {language} roda aqui dentro destes limites, então a culpa não é da solução: {how}."
     compiler_killed() "the system killed the compiler, as it does when memory runs out: close other programs, or give a lower -j"
         "o sistema matou o compilador, como faz quando falta memória: feche outros programas ou use um -j menor"
-    little_room(folder, free) "the disk is full: {folder} has only {free} free. Free some space, or set TMPDIR to a folder on another disk"
+    little_space(folder, free) "the disk is full: {folder} has only {free} free. Free some space, or set TMPDIR to a folder on another disk"
         "o disco está cheio: {folder} tem só {free} livres. Libere espaço, ou defina TMPDIR como uma pasta em outro disco"
     file_size_limited() "this shell limits the size of files, and programs need more: run juiz without ulimit -f"
         "este shell limita o tamanho dos arquivos, e os programas precisam de mais: rode o juiz sem ulimit -f"

@@ -233,7 +233,7 @@ proptest! {
         let answer = [same, answer].concat();
         let ignores_lines = matches!(comparison.mode, Mode::Tokens | Mode::Numbers);
         if let Some(mut result) = rejected(&output, &answer, comparison) {
-            prop_assert!(!result.cause.is_none());
+            prop_assert!(result.cause.is_some());
             let diff = result.detail().line_diff.take().unwrap();
             prop_assert!(diff.changes().next().is_some());
             for row in diff.changes() {

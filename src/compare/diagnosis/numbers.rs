@@ -25,8 +25,8 @@ pub fn diagnose(mismatch: &Mismatch, diff: &LineDiff) -> io::Result<Diagnosis> {
     {
         return Ok(diagnosis);
     }
-    let fault = Fault { mismatch, sides };
-    let mut diagnosis = fault.diagnose()?.covering(1, diff);
+    let wrong_number = WrongNumber { mismatch, sides };
+    let mut diagnosis = wrong_number.diagnose()?.covering(1, diff);
     if let Some(rounding) = number_causes::rounding(mismatch)? {
         diagnosis.cause = rounding.cause;
         diagnosis.sentence = diagnosis.sentence.then(rounding.sentence);
@@ -96,12 +96,12 @@ impl<'a> Side<'a> {
 }
 
 /// The first number that differs.
-struct Fault<'a> {
+struct WrongNumber<'a> {
     mismatch: &'a Mismatch,
     sides: Pair<Side<'a>>,
 }
 
-impl Fault<'_> {
+impl WrongNumber<'_> {
     fn diagnose(&self) -> io::Result<Diagnosis> {
         let ordinal = self.sides.got.passed + 1;
         let lines = Pair::new(self.mismatch.in_answer.line, self.mismatch.in_output.line);

@@ -3,7 +3,7 @@
 use std::io;
 
 use super::align::{Edit, Extent, align, shorter_side, starts};
-use super::change::{Change, KeptLine, Settled, Step};
+use super::change::{Aligned, Change, KeptLine, Step};
 use super::window::{Document, Line};
 use super::words;
 use crate::base::model::Comparison;
@@ -42,11 +42,11 @@ pub fn step(
         lines: window.lines.iter().collect(),
         reach_end: window.reaches_end,
     });
-    Ok(Step::Settled(settle(candidates.as_ref(), comparison).0))
+    Ok(Step::Aligned(changes(candidates.as_ref(), comparison).0))
 }
 
 /// Aligns the lines, and also returns how many tokens that shows as different.
-pub fn settle(sides: Pair<&Candidates>, comparison: Comparison) -> (Settled, usize) {
+pub fn changes(sides: Pair<&Candidates>, comparison: Comparison) -> (Aligned, usize) {
     let keys = sides.map(|side| {
         let lines = side.lines.iter();
         Vec::from_iter(lines.map(|line| Key::of_line(&line.bytes, comparison)))
@@ -63,7 +63,7 @@ pub fn settle(sides: Pair<&Candidates>, comparison: Comparison) -> (Settled, usi
         }
     }
     let resume = (sides.zip(alignment.settled)).map(|(side, count)| side.after(count));
-    (Settled { changes, resume }, cost)
+    (Aligned { changes, resume }, cost)
 }
 
 /// Splits an edit into edits of at most one line a side. The lines that one side has more of are

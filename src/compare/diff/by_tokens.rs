@@ -37,12 +37,12 @@ pub fn step(
     let token_cost = edits.map(|edit| edit.expected.len() + edit.got.len()).sum();
     if can_align_lines(sides, listed) {
         let candidates = sides.map(|side| side.whole_lines(comparison));
-        let (settled, line_cost) = by_lines::settle(candidates.as_ref(), comparison);
+        let (settled, line_cost) = by_lines::changes(candidates.as_ref(), comparison);
         if (1..=token_cost).contains(&line_cost) {
-            return Ok(Step::Settled(settled));
+            return Ok(Step::Aligned(settled));
         }
     }
-    Ok(Step::Settled(token_changes::settle(
+    Ok(Step::Aligned(token_changes::changes(
         sides, &alignment, comparison,
     )))
 }

@@ -148,13 +148,13 @@ impl Changes {
 
 /// The result of aligning the texts at one difference.
 pub enum Step {
-    Settled(Settled),
+    Aligned(Aligned),
     LineTooLong,
     /// The difference lies far along a line that is in the diff already.
     LineAlreadyListed,
 }
 
-pub struct Settled {
+pub struct Aligned {
     pub changes: Vec<Change>,
     /// Where the search for the next difference starts.
     pub resume: Pair<Cursor>,

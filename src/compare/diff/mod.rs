@@ -57,7 +57,7 @@ fn find_changes(
             }
         };
         let resume = match step {
-            Step::Settled(settled) => {
+            Step::Aligned(settled) => {
                 changes.list.extend(settled.changes);
                 settled.resume
             }

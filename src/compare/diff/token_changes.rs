@@ -3,13 +3,17 @@
 use std::ops::Range;
 
 use super::align::{Alignment, Edit, starts};
-use super::change::{Change, KeptLine, Settled};
+use super::change::{Aligned, Change, KeptLine};
 use super::token_window::TokenWindow;
 use super::words::{narrowed, piece_ranges};
 use crate::base::model::Comparison;
 use crate::compare::place::{Cursor, Pair};
 
-pub fn settle(sides: Pair<&TokenWindow>, alignment: &Alignment, comparison: Comparison) -> Settled {
+pub fn changes(
+    sides: Pair<&TokenWindow>,
+    alignment: &Alignment,
+    comparison: Comparison,
+) -> Aligned {
     let rows: Vec<Edit> = alignment.edits.iter().flat_map(single_tokens).collect();
     let mut lines = sides.map(|side| MarkedLines {
         side,
@@ -22,7 +26,7 @@ pub fn settle(sides: Pair<&TokenWindow>, alignment: &Alignment, comparison: Comp
     }
     let changes = Vec::from_iter(rows.iter().filter_map(|row| change_of(&mut lines, row)));
     let resume = (sides.zip(alignment.settled)).map(|(side, count)| side.after_tokens(count));
-    Settled { changes, resume }
+    Aligned { changes, resume }
 }
 
 /// Splits an edit into edits of at most one token a side.

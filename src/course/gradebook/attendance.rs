@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::matching::{Matching, Standing};
+use super::matching::{Matching, RosterStatus};
 use super::roster::{Entry, Roster};
 use super::students::{Class, is_from_roster};
 use super::{MAX_NAMES, name_list};
@@ -11,7 +11,7 @@ use crate::base::words::{Text, say, some_names, unaccented};
 
 /// What the roster says of a student who is in the download.
 #[derive(Default)]
-struct Finding<'a> {
+struct RosterRemark<'a> {
     flag: Option<Text>,
     /// The student's entry. A group has none of its own.
     entry: Option<&'a Entry>,
@@ -25,7 +25,7 @@ pub fn take(report: &mut Report, roster: &Roster) -> Vec<Text> {
         Ok(matching) => matching,
         Err(why) => return vec![why],
     };
-    let (findings, mut warnings) = findings(&class, roster, &matching);
+    let (remarks, mut warnings) = remarks(&class, roster, &matching);
     // The students whom a shard lacks are another shard's.
     let mut absent = Vec::new();
     if report.shard.is_none() {
@@ -33,7 +33,7 @@ pub fn take(report: &mut Report, roster: &Roster) -> Vec<Text> {
         warnings.extend(missing_from_download(roster, &matching));
     }
     for marking in report.runs.iter_mut().flat_map(|run| &mut run.marking) {
-        let Finding { flag, entry } = &findings[&marking.student];
+        let RosterRemark { flag, entry } = &remarks[&marking.student];
         marking.check.extend(flag.clone());
         if let Some(entry) = entry {
             marking.late |= entry.late && marking.submitted;
@@ -59,59 +59,59 @@ fn forget_earlier_roster(report: &mut Report) {
     }
 }
 
-fn findings<'a>(
+fn remarks<'a>(
     class: &Class,
     roster: &'a Roster,
     matching: &Matching,
-) -> (HashMap<String, Finding<'a>>, Vec<Text>) {
+) -> (HashMap<String, RosterRemark<'a>>, Vec<Text>) {
     let mut entries = vec![Vec::new(); class.students.len()];
     for (entry, sender) in roster.entries.iter().zip(&matching.senders) {
         if let Some(sender) = sender {
             entries[*sender].push(entry);
         }
     }
-    let mut findings = HashMap::new();
+    let mut remarks = HashMap::new();
     let mut warnings = Vec::new();
     for (position, student) in class.students.iter().enumerate() {
-        let mut finding = Finding::default();
-        match &matching.standings[position] {
-            Some(Standing::Unlisted) => {
-                finding.flag = Some(say::flag_not_on_roster());
+        let mut remark = RosterRemark::default();
+        match &matching.statuses[position] {
+            Some(RosterStatus::Unlisted) => {
+                remark.flag = Some(say::flag_not_on_roster());
                 warnings.push(say::roster_no_match(student.name));
             }
-            Some(Standing::Unclear(candidates)) => {
+            Some(RosterStatus::Unclear(candidates)) => {
                 let names: Vec<_> = candidates.iter().map(|at| &matching.labels[*at]).collect();
-                finding.flag = Some(say::flag_unclear_on_roster());
+                remark.flag = Some(say::flag_unclear_on_roster());
                 warnings.push(say::roster_unclear(
                     student.name,
                     some_names(&names, MAX_NAMES),
                 ));
             }
-            Some(Standing::NamedOtherwise(entry)) => {
-                finding.flag = Some(say::flag_named_otherwise());
+            Some(RosterStatus::NamedOtherwise(entry)) => {
+                remark.flag = Some(say::flag_named_otherwise());
                 warnings.push(say::roster_names_differ(
                     student.name,
                     &roster.entries[*entry].name,
                 ));
             }
             // Only a sure match takes on the account, since an account is never doubted again.
-            Some(Standing::Matched) => {
+            Some(RosterStatus::Matched) => {
                 if let [entry] = entries[position][..] {
-                    finding.entry = Some(entry);
+                    remark.entry = Some(entry);
                 }
             }
             None => {}
         }
-        findings.insert(student.name.to_owned(), finding);
+        remarks.insert(student.name.to_owned(), remark);
     }
-    (findings, warnings)
+    (remarks, warnings)
 }
 
 /// The entries that an unmatched student could be.
 fn entries_in_doubt(matching: &Matching) -> HashSet<usize> {
     let mut in_doubt = HashSet::new();
-    for standing in matching.standings.iter().flatten() {
-        if let Standing::Unclear(candidates) = standing {
+    for status in matching.statuses.iter().flatten() {
+        if let RosterStatus::Unclear(candidates) = status {
             in_doubt.extend(candidates);
         }
     }

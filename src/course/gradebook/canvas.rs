@@ -4,13 +4,13 @@
 //! It asks the teacher about a column that it does not know.
 
 use super::MAX_NAMES;
-use super::name::squeezed;
+use super::name::normalized;
 use super::roster::{Entry, Roster, refuse_repeats};
 use super::table::Row;
 use super::worksheet::{self, MarkColumns, Target, Worksheet, parse_number};
 use crate::base::model::{Account, Site};
 use crate::base::words::{Locale, Result, Text, clip, say, some_names};
-use crate::report::spreadsheet::defused;
+use crate::report::spreadsheet::formula_escaped;
 
 const NAME: &[&str] = &["student", "lastname"];
 const ID: &[&str] = &["id"];
@@ -29,7 +29,7 @@ struct Columns {
 
 struct Assignment {
     column: usize,
-    /// The title without its number, squeezed.
+    /// The title without its number, normalized.
     name: String,
     points: Option<f64>,
     has_grades: bool,
@@ -51,12 +51,12 @@ fn is_points_row(row: &Row) -> bool {
 
 /// Whether the student is excused, or is not given the assignment.
 fn is_locked(cell: &str) -> bool {
-    matches!(squeezed(cell).as_str(), "ex" | "na")
+    matches!(normalized(cell).as_str(), "ex" | "na")
 }
 
 /// The title of a new column, which a later export is known by.
 fn new_title(problems: &[&str]) -> String {
-    defused(&problems.join(" + "))
+    formula_escaped(&problems.join(" + "))
 }
 
 pub fn read(header: &Row, rows: &[Row], delimiter: u8) -> Result<Roster> {
@@ -75,12 +75,12 @@ pub fn read(header: &Row, rows: &[Row], delimiter: u8) -> Result<Roster> {
         // The row that says which grades are posted by hand has no name.
         let name = name_in(row, id);
         let is_student = position != points_row && !name.is_empty();
-        if is_student && !TEST_STUDENT.contains(&squeezed(&name).as_str()) {
+        if is_student && !TEST_STUDENT.contains(&normalized(&name).as_str()) {
             entries.push(entry(row, name, id, keys)?);
             entry_rows.push(position);
         }
         for name in &mut cells[position][..id] {
-            *name = defused(name);
+            *name = formula_escaped(name);
         }
     }
     refuse_repeats(&entries)?;
@@ -150,7 +150,7 @@ fn assignments(cells: &[Vec<String>], points_row: usize, entry_rows: &[usize]) -
         let mut grades = entry_rows.iter().map(|row| cells[*row][column].trim());
         (!points.starts_with('(')).then(|| Assignment {
             column,
-            name: squeezed(name),
+            name: normalized(name),
             points: parse_number(points).filter(|points| *points > 0.0),
             has_grades: grades.any(|grade| !grade.is_empty() && !is_locked(grade)),
         })
@@ -170,7 +170,7 @@ impl Assignment {
 
 impl Columns {
     fn named(&self, name: &str) -> Option<&Assignment> {
-        let name = squeezed(name);
+        let name = normalized(name);
         let mut namesakes = self.assignments.iter().filter(|one| one.name == name);
         let first = namesakes.next()?;
         namesakes.next().is_none().then_some(first)

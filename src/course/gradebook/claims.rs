@@ -2,14 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::name::{Name, squeezed, words};
+use super::name::{Name, normalized, words};
 use super::roster::Roster;
 use super::students::{Class, Student};
 use crate::base::model::{Account, Site};
 
 /// What ties a student to entries of the roster, from the weakest to the strongest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Evidence {
+pub enum MatchBasis {
     /// The entries are worth a mention, and no more.
     Hint,
     PartOfName,
@@ -18,20 +18,20 @@ pub enum Evidence {
     Id,
 }
 
-pub struct Claim {
-    pub evidence: Evidence,
+pub struct RosterClaim {
+    pub basis: MatchBasis,
     pub entries: Vec<usize>,
 }
 
-impl Claim {
-    fn new(evidence: Evidence, entries: Vec<usize>) -> Option<Self> {
-        (!entries.is_empty()).then_some(Self { evidence, entries })
+impl RosterClaim {
+    fn new(basis: MatchBasis, entries: Vec<usize>) -> Option<Self> {
+        (!entries.is_empty()).then_some(Self { basis, entries })
     }
 
     pub fn is_definite(&self) -> bool {
-        match self.evidence {
-            Evidence::Hint => false,
-            Evidence::Group => true,
+        match self.basis {
+            MatchBasis::Hint => false,
+            MatchBasis::Group => true,
             _ => self.entries.len() == 1,
         }
     }
@@ -59,7 +59,7 @@ impl Lookup {
 
 /// A login or an id as it is compared. Spreadsheets drop the zeros that a number starts with.
 fn key_form(key: &str) -> String {
-    squeezed(key).trim_start_matches('0').to_owned()
+    normalized(key).trim_start_matches('0').to_owned()
 }
 
 #[derive(Default)]
@@ -92,7 +92,7 @@ impl Index {
             index
                 .keys
                 .add(at, keys.map(key_form).filter(|key| !key.is_empty()));
-            index.groups.add(at, entry.group.as_deref().map(squeezed));
+            index.groups.add(at, entry.group.as_deref().map(normalized));
             index.exact_names.add(at, [name.exact_form()]);
             index.loose_names.add(at, name.loose_forms());
             index.words.add(at, name.main_words());
@@ -128,12 +128,12 @@ impl Index {
     }
 
     fn members_of(&self, student: &Student) -> Vec<usize> {
-        self.groups.find([squeezed(name_text(student))])
+        self.groups.find([normalized(name_text(student))])
     }
 
-    pub fn claim(&self, student: &Student) -> Option<Claim> {
+    pub fn claim(&self, student: &Student) -> Option<RosterClaim> {
         // A group's number is no participant's, though it may be equal to one.
-        if let Some(claim) = Claim::new(Evidence::Group, self.members_of(student)) {
+        if let Some(claim) = RosterClaim::new(MatchBasis::Group, self.members_of(student)) {
             return Some(claim);
         }
         let by_name = self.claim_by_name(student);
@@ -142,7 +142,7 @@ impl Index {
         let mut by_id = self.site_ids.find(ids.iter().map(|(_, id)| id));
         if by_id.is_empty() && !ids.is_empty() {
             // The site says that this is none of the sheet's students, whatever the name.
-            return Claim::new(Evidence::Hint, by_name?.entries);
+            return RosterClaim::new(MatchBasis::Hint, by_name?.entries);
         }
         if by_id.is_empty() {
             by_id = self.find_by_key(student);
@@ -150,13 +150,13 @@ impl Index {
         match by_name {
             // The id is one student's and the name another's.
             Some(named)
-                if named.evidence == Evidence::Name
+                if named.basis == MatchBasis::Name
                     && !by_id.is_empty()
                     && !by_id.iter().any(|entry| named.entries.contains(entry)) =>
             {
-                Claim::new(Evidence::Hint, [by_id, named.entries].concat())
+                RosterClaim::new(MatchBasis::Hint, [by_id, named.entries].concat())
             }
-            by_name => Claim::new(Evidence::Id, by_id).or(by_name),
+            by_name => RosterClaim::new(MatchBasis::Id, by_id).or(by_name),
         }
     }
 
@@ -173,7 +173,7 @@ impl Index {
         self.keys.find(keys.iter().map(|key| key_form(key)))
     }
 
-    fn claim_by_name(&self, student: &Student) -> Option<Claim> {
+    fn claim_by_name(&self, student: &Student) -> Option<RosterClaim> {
         let name = Name::new(name_text(student));
         let mut entries = self.exact_names.find([name.exact_form()]);
         if entries.is_empty() {
@@ -183,30 +183,30 @@ impl Index {
         let ids = student.accounts().filter_map(|one| one.id.as_deref());
         let mut numbered = self.keys.find(ids.map(key_form));
         numbered.retain(|entry| entries.contains(entry));
-        Claim::new(Evidence::Name, numbered)
-            .or(Claim::new(Evidence::Name, entries))
+        RosterClaim::new(MatchBasis::Name, numbered)
+            .or(RosterClaim::new(MatchBasis::Name, entries))
             .or_else(|| self.claim_by_part(student, &name))
     }
 
     /// `ana` is the only Ana, and `Ana Souza` is `Ana Maria Souza`. A site writes names in full,
     /// so there the last names must agree too.
-    fn claim_by_part(&self, student: &Student, name: &Name) -> Option<Claim> {
+    fn claim_by_part(&self, student: &Student, name: &Name) -> Option<RosterClaim> {
         let mut entries = self.words.find(name.main_words());
         entries.retain(|entry| name.overlaps(&self.names[*entry]));
         let other = &self.names[*entries.first()?];
         let is_in_full = student.accounts().next().is_some();
         if name.starts_like(other) && (!is_in_full || name.ends_like(other)) {
-            Claim::new(Evidence::PartOfName, entries)
+            RosterClaim::new(MatchBasis::PartOfName, entries)
         } else {
-            Claim::new(Evidence::Hint, entries)
+            RosterClaim::new(MatchBasis::Hint, entries)
         }
     }
 
-    pub fn names_differ(&self, student: &Student, claim: &Claim) -> bool {
+    pub fn names_differ(&self, student: &Student, claim: &RosterClaim) -> bool {
         let listed = &self.names[claim.entries[0]];
-        match claim.evidence {
-            Evidence::PartOfName => true,
-            Evidence::Id if !self.ids_of(student).is_empty() => {
+        match claim.basis {
+            MatchBasis::PartOfName => true,
+            MatchBasis::Id if !self.ids_of(student).is_empty() => {
                 !Name::new(name_text(student)).resembles(listed)
             }
             _ => false,

@@ -1,6 +1,6 @@
 //! Putting the marks into a course site's sheet.
 
-use super::matching::{Matching, Standing};
+use super::matching::{Matching, RosterStatus};
 use super::name_list;
 use super::roster::Roster;
 use super::students::{Class, Student};
@@ -110,9 +110,12 @@ fn change_warnings(changes: &[(Change, &String)]) -> impl Iterator<Item = Text> 
 }
 
 fn left_out(class: &Class, matching: &Matching) -> Option<Text> {
-    let students = class.students.iter().zip(&matching.standings);
-    let unmatched = students.filter(|(_, standing)| {
-        matches!(standing, Some(Standing::Unlisted | Standing::Unclear(_)))
+    let students = class.students.iter().zip(&matching.statuses);
+    let unmatched = students.filter(|(_, status)| {
+        matches!(
+            status,
+            Some(RosterStatus::Unlisted | RosterStatus::Unclear(_))
+        )
     });
     name_list(unmatched.map(|(student, _)| student.name)).map(say::worksheet_leaves_out)
 }

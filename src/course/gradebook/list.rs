@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::name::{squeezed, words};
+use super::name::{normalized, words};
 use super::roster::{Entry, Roster};
 use super::table::{HEAD, Row, Table};
 use crate::base::words::{Result, clip, say};
@@ -166,7 +166,7 @@ fn cells_of(rows: &[Row], column: usize) -> impl Iterator<Item = String> {
 /// Whether a column only counts the rows.
 fn is_numbering(rows: &[Row], column: usize) -> bool {
     let is_small = |cell: String| {
-        squeezed(&cell)
+        normalized(&cell)
             .parse::<usize>()
             .is_ok_and(|n| n <= rows.len())
     };
@@ -271,7 +271,7 @@ impl Layout {
     fn entry(&self, row: &Row) -> Option<Entry> {
         let filled = |columns: &[usize]| {
             let cells = columns.iter().map(|column| row.text(*column));
-            Vec::from_iter(cells.filter(|cell| !squeezed(cell).is_empty()))
+            Vec::from_iter(cells.filter(|cell| !normalized(cell).is_empty()))
         };
         let mut keys = filled(&self.keys);
         let cell = filled(&self.name).join(self.joint);

@@ -2,14 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::claims::{Claim, Evidence, Index};
+use super::claims::{Index, MatchBasis, RosterClaim};
 use super::roster::Roster;
 use super::students::{Class, Student};
 use crate::base::paths::At;
 use crate::base::words::{Result, say};
 
 /// How a student of the download stands with the roster.
-pub enum Standing {
+pub enum RosterStatus {
     Matched,
     /// Matched to this entry, whose name is not quite the same.
     NamedOtherwise(usize),
@@ -22,7 +22,7 @@ pub struct Matching {
     /// For each entry, the student whose work it gets.
     pub senders: Vec<Option<usize>>,
     /// For each student of the class. Those who came from a roster have none.
-    pub standings: Vec<Option<Standing>>,
+    pub statuses: Vec<Option<RosterStatus>>,
     /// For each entry, its row in the class: its sender's, or the one that it was given as absent.
     pub rows: Vec<Option<usize>>,
     /// What each entry is called if it is absent. No two students have one name.
@@ -44,19 +44,19 @@ impl Matching {
         };
         let claims: Vec<_> = class.students.iter().map(claim).collect();
         let senders = senders(&claims, roster.entries.len());
-        let mut standings = Vec::new();
+        let mut statuses = Vec::new();
         for (position, (student, claim)) in class.students.iter().zip(claims).enumerate() {
             let has_won = |entry: &usize| senders[*entry] == Some(position);
-            standings.push(match claim {
+            statuses.push(match claim {
                 None if student.is_from_roster() => None,
-                None => Some(Standing::Unlisted),
+                None => Some(RosterStatus::Unlisted),
                 Some(claim) if !claim.entries.iter().any(has_won) => {
-                    Some(Standing::Unclear(claim.entries))
+                    Some(RosterStatus::Unclear(claim.entries))
                 }
                 Some(claim) if index.names_differ(student, &claim) => {
-                    Some(Standing::NamedOtherwise(claim.entries[0]))
+                    Some(RosterStatus::NamedOtherwise(claim.entries[0]))
                 }
-                Some(_) => Some(Standing::Matched),
+                Some(_) => Some(RosterStatus::Matched),
             });
         }
         let labels = labels(class, roster);
@@ -67,7 +67,7 @@ impl Matching {
             .collect();
         Ok(Self {
             senders,
-            standings,
+            statuses,
             rows,
             labels,
         })
@@ -75,16 +75,16 @@ impl Matching {
 }
 
 /// An entry goes to the one student with the strongest claim on it, and to nobody in a tie.
-fn senders(claims: &[Option<Claim>], entries: usize) -> Vec<Option<usize>> {
-    let mut best = vec![(Evidence::Hint, None); entries];
+fn senders(claims: &[Option<RosterClaim>], entries: usize) -> Vec<Option<usize>> {
+    let mut best = vec![(MatchBasis::Hint, None); entries];
     for (student, claim) in claims.iter().enumerate() {
         let Some(claim) = claim else { continue };
         for entry in &claim.entries {
-            let (evidence, sender) = &mut best[*entry];
-            if claim.evidence > *evidence {
-                *evidence = claim.evidence;
+            let (basis, sender) = &mut best[*entry];
+            if claim.basis > *basis {
+                *basis = claim.basis;
                 *sender = claim.is_definite().then_some(student);
-            } else if claim.evidence == *evidence {
+            } else if claim.basis == *basis {
                 *sender = None;
             }
         }

@@ -3,7 +3,7 @@
 //! The importer finds its columns by their titles in the uploader's language, and reads numbers
 //! with that language's decimal mark. It takes commas between cells unless it is told otherwise.
 
-use super::name::{squeezed, words};
+use super::name::{normalized, words};
 use super::roster::{Entry, Roster, refuse_repeats};
 use super::students::Student;
 use super::table::Row;
@@ -11,7 +11,7 @@ use super::worksheet::{self, MarkColumns, Target, Worksheet, parse_number};
 use crate::base::model::{Account, Run, Site};
 use crate::base::words::{Locale, Result, Text, clip, say};
 use crate::report::phrases::outcome;
-use crate::report::spreadsheet::defused;
+use crate::report::spreadsheet::formula_escaped;
 
 const IDENTIFIER: &[&str] = &["identifier", "identificador"];
 const FULL_NAME: &[&str] = &["fullname", "nomecompleto"];
@@ -53,7 +53,7 @@ pub fn is_header(row: &Row) -> bool {
 
 /// Whether a row looks like a worksheet's, whatever its header says.
 pub fn is_participant(row: &Row) -> bool {
-    let identifier = squeezed(&row.text(0));
+    let identifier = normalized(&row.text(0));
     let is_titled = ["particip", "teilnehmer", "deelnemer"]
         .iter()
         .any(|word| identifier.starts_with(word));
@@ -81,7 +81,7 @@ pub fn read(header: &Row, rows: &[Row]) -> Result<Roster> {
     // Students write their own names and online text, which the importer does not read.
     for (column, cell) in cells.iter_mut().flat_map(|row| row.iter_mut().enumerate()) {
         if Some(column) != columns.comments {
-            *cell = defused(cell);
+            *cell = formula_escaped(cell);
         }
     }
     let warnings = [
@@ -211,7 +211,7 @@ impl MarkColumns for Columns {
 
     fn is_locked(&self, row: &[String], _: usize) -> bool {
         self.changeable
-            .is_some_and(|column| matches!(squeezed(&row[column]).as_str(), "no" | "nao"))
+            .is_some_and(|column| matches!(normalized(&row[column]).as_str(), "no" | "nao"))
     }
 
     /// Gives each problem's verdict and count of cases, which say nothing of any one case.

@@ -16,7 +16,7 @@ pub fn words(text: &str) -> Vec<String> {
 }
 
 /// The letters and digits of a text, by which titles and logins are compared.
-pub fn squeezed(text: &str) -> String {
+pub fn normalized(text: &str) -> String {
     words(text).concat()
 }
 

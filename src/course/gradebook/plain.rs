@@ -8,7 +8,7 @@ use super::roster::{Entry, Roster};
 use super::students::{Class, Student};
 use crate::base::model::{Gradebook, StudentMarks};
 use crate::base::words::{Locale, Text, number};
-use crate::report::phrases::{flags, standing};
+use crate::report::phrases::{flags, status};
 use crate::report::spreadsheet::Spreadsheet;
 
 pub fn write(
@@ -67,7 +67,7 @@ fn order<'a>(
 fn mark_cells(student: &Student, marks: &StudentMarks, sheet: &Spreadsheet) -> Vec<String> {
     let figures = marks.marks.iter().chain([&marks.total]);
     let mut cells: Vec<_> = figures.map(|mark| sheet.figure(mark.map(number))).collect();
-    cells.push(sheet.sentence(&standing(marks)));
+    cells.push(sheet.sentence(&status(marks)));
     cells.push(sheet.sentence(&flags_of(student)));
     cells
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::name::squeezed;
+use super::name::normalized;
 use crate::base::decode;
 use crate::base::words::{Result, Text, say};
 
@@ -38,10 +38,10 @@ impl Row {
         text.nfc().filter(is_visible).collect()
     }
 
-    /// The first column that has one of these titles, which are given as [`squeezed`] gives them.
+    /// The first column that has one of these titles, which are given as [`normalized`] gives them.
     pub fn column(&self, titles: &[&str]) -> Option<usize> {
         let mut cells = self.cells.iter();
-        cells.position(|cell| titles.contains(&squeezed(cell).as_str()))
+        cells.position(|cell| titles.contains(&normalized(cell).as_str()))
     }
 
     /// The number of cells up to the last that has something in it.

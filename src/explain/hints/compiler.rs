@@ -116,14 +116,14 @@ impl<'a> Source<'a> {
         if is_main {
             self.add_facts(line, &mut facts);
         }
-        let finding = table.findings(self.language, &facts).next()?;
+        let matched = table.matching_rows(self.language, &facts).next()?;
         // A row moves its hint to another line by capturing that line's number as `at`.
-        let moved = finding.groups.get("at").and_then(|at| at.parse().ok());
+        let moved = matched.groups.get("at").and_then(|at| at.parse().ok());
         let line = moved.or(line);
         let statement = line.filter(|_| is_main).and_then(|line| self.text_at(line));
         Some(Hint {
-            name: finding.row.name.clone(),
-            text: finding.sentence,
+            name: matched.row.name.clone(),
+            text: matched.sentence,
             place: line.map(|line| SourcePlace {
                 file: file.to_owned(),
                 line,

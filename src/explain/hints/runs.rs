@@ -16,7 +16,7 @@ use serde::Deserialize;
 use self::code::Code;
 pub use self::code::Edited;
 pub use self::layout::Layout;
-use super::table::{Facts, Finding, Table, regex};
+use super::table::{Facts, MatchedRow, Table, regex};
 use crate::base::model::{Hint, SourcePlace, Verdict};
 use crate::base::words::clip;
 use crate::build::SourceInfo;
@@ -40,7 +40,7 @@ pub enum Trial {
 }
 
 /// A failing case, and what the program did on it.
-pub struct Failure {
+pub struct FailedRun {
     pub case: String,
     pub verdict: Verdict,
     pub input: String,
@@ -54,13 +54,13 @@ pub struct Failure {
 /// All that is known of a program's failures. The first of them is the one to explain.
 pub struct Evidence<'a> {
     info: &'a SourceInfo,
-    first: &'a Failure,
+    first: &'a FailedRun,
     code: Code<'a>,
     facts: Facts,
 }
 
 /// A mistake whose row the facts bear out.
-pub type Suspect = Finding<'static, Trial>;
+pub type Suspect = MatchedRow<'static, Trial>;
 
 impl Suspect {
     pub fn trial(&self) -> Option<&'static Trial> {
@@ -69,7 +69,7 @@ impl Suspect {
 }
 
 impl<'a> Evidence<'a> {
-    pub fn gather(info: &'a SourceInfo, failures: &'a [Failure]) -> Option<Self> {
+    pub fn gather(info: &'a SourceInfo, failures: &'a [FailedRun]) -> Option<Self> {
         let code = Code::new(&info.text, info.language.as_ref()?);
         let first = failures.first()?;
         let facts = facts::gather(info, &code, first, failures);
@@ -84,7 +84,7 @@ impl<'a> Evidence<'a> {
     /// The likeliest comes first.
     pub fn suspects(&self) -> Vec<Suspect> {
         let languages = self.info.language.iter();
-        let suspects = languages.flat_map(|language| TABLE.findings(language, &self.facts));
+        let suspects = languages.flat_map(|language| TABLE.matching_rows(language, &self.facts));
         suspects.collect()
     }
 

@@ -67,7 +67,7 @@ pub fn regex(pattern: &str) -> Regex {
 }
 
 /// A row that the facts bear out.
-pub struct Finding<'a, T> {
+pub struct MatchedRow<'a, T> {
     pub row: &'a Row<T>,
     pub sentence: Text,
     /// What the named groups of its patterns matched.
@@ -80,18 +80,18 @@ impl<T: DeserializeOwned> Table<T> {
     }
 
     /// The rows that hold, in their order.
-    pub fn findings<'a>(
+    pub fn matching_rows<'a>(
         &'a self,
         language: &Language,
         facts: &Facts,
-    ) -> impl Iterator<Item = Finding<'a, T>> {
+    ) -> impl Iterator<Item = MatchedRow<'a, T>> {
         let is_for_it = |row: &&Row<T>| {
             row.languages.is_empty() || row.languages.iter().any(|name| language.is_a(name))
         };
         self.rows
             .iter()
             .filter(is_for_it)
-            .filter_map(|row| row.finding(facts))
+            .filter_map(|row| row.matched(facts))
     }
 }
 
@@ -101,7 +101,7 @@ impl<T> Row<T> {
         regex(BLANK).is_match(&self.en)
     }
 
-    fn finding(&self, facts: &Facts) -> Option<Finding<'_, T>> {
+    fn matched(&self, facts: &Facts) -> Option<MatchedRow<'_, T>> {
         let mut groups = Facts::new();
         for (fact, pattern) in &self.when {
             let captures = pattern.regex().captures(facts.get(fact)?)?;
@@ -121,7 +121,7 @@ impl<T> Row<T> {
         }
         let value = |name: &str| groups.get(name).or(facts.get(name));
         let sentence = Text::new(filled(&self.en, value), filled(&self.pt, value));
-        Some(Finding {
+        Some(MatchedRow {
             row: self,
             sentence,
             groups,

@@ -36,7 +36,7 @@ impl Budget {
 }
 
 /// A run on some of the tests.
-struct Trial {
+struct PartialRun {
     verdict: Verdict,
     output: Vec<u8>,
     /// The line of the answer at which these tests end, if they passed.
@@ -175,7 +175,7 @@ impl TestSearch<'_> {
 
     /// Confirms the split for a solution that passes no test. It must print as many lines as the
     /// first test's answer has, and the same for the first few tests whether together or apart.
-    fn is_wrong_test_by_test(&mut self, first: &Trial, answer_lines: usize) -> Option<bool> {
+    fn is_wrong_test_by_test(&mut self, first: &PartialRun, answer_lines: usize) -> Option<bool> {
         if first.verdict != Verdict::Wa || filled_lines(&first.output).len() != answer_lines {
             return Some(false);
         }
@@ -232,7 +232,7 @@ impl TestSearch<'_> {
     }
 
     /// Runs some tests, whose answers start at line `start` unless the boundaries are known.
-    fn try_tests(&mut self, tests: Range<usize>, start: usize) -> Option<Trial> {
+    fn try_tests(&mut self, tests: Range<usize>, start: usize) -> Option<PartialRun> {
         if let Some(boundaries) = &self.boundaries {
             let lines = boundaries[tests.start]..boundaries[tests.end];
             return self.run(self.probe, tests, lines);
@@ -251,7 +251,7 @@ impl TestSearch<'_> {
         solution: &Solution,
         tests: impl ExactSizeIterator<Item = usize>,
         lines: Range<usize>,
-    ) -> Option<Trial> {
+    ) -> Option<PartialRun> {
         if self.budget.is_spent() {
             return None;
         }
@@ -276,7 +276,7 @@ impl TestSearch<'_> {
             Verdict::Pe => !solution.has_checker(),
             _ => false,
         };
-        Some(Trial {
+        Some(PartialRun {
             verdict: result.verdict,
             output: judged.recording?.stdout.slice(0, LARGEST_TEXT).ok()?,
             end: passes.then_some(lines.end),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::data::Inheritance;
 use super::metadata::Metadata;
 use crate::base::files;
-use crate::base::model::{Case, Claim, Content, Package, ValidatorTest};
+use crate::base::model::{Case, Content, Package, TestClaim, ValidatorTest};
 use crate::base::words::say;
 use crate::package::cases::{data_folder_name, is_data_folder};
 use crate::package::existing;
@@ -66,22 +66,22 @@ fn inputs_below(data: &Path, folder: &str) -> Vec<PathBuf> {
     paths.filter(is_input).collect()
 }
 
-fn claim(kind: Kind, case: &Case, output: Option<PathBuf>, package: &Package) -> Claim {
+fn claim(kind: Kind, case: &Case, output: Option<PathBuf>, package: &Package) -> TestClaim {
     let about_output = match kind {
-        Kind::InvalidInput => return Claim::InvalidInput,
-        Kind::Bad if case.answer.is_none() => return Claim::InvalidInput,
+        Kind::InvalidInput => return TestClaim::InvalidInput,
+        Kind::Bad if case.answer.is_none() => return TestClaim::InvalidInput,
         Kind::Bad | Kind::InvalidAnswer => {
-            return Claim::Unchecked(say::answers_not_validated());
+            return TestClaim::Unchecked(say::answers_not_validated());
         }
-        Kind::InvalidOutput => Claim::InvalidOutput,
-        Kind::ValidOutput => Claim::ValidOutput,
+        Kind::InvalidOutput => TestClaim::InvalidOutput,
+        Kind::ValidOutput => TestClaim::ValidOutput,
     };
     if package.is_interactive() {
-        return Claim::Unchecked(say::interactive_has_no_output());
+        return TestClaim::Unchecked(say::interactive_has_no_output());
     }
     match (&case.answer, output) {
         (Some(_), Some(output)) => about_output(Content::File(output)),
-        (None, _) => Claim::Unchecked(say::test_lacks_file(".ans")),
-        (_, None) => Claim::Unchecked(say::test_lacks_file(".out")),
+        (None, _) => TestClaim::Unchecked(say::test_lacks_file(".ans")),
+        (_, None) => TestClaim::Unchecked(say::test_lacks_file(".out")),
     }
 }

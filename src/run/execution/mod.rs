@@ -3,7 +3,7 @@
 
 mod description;
 mod forking;
-mod left;
+mod output_files;
 mod pipe;
 mod running;
 

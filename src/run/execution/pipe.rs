@@ -43,7 +43,7 @@ impl OutputPipe {
                 let was_short = self.total < LONG_OUTPUT;
                 self.total += count as u64;
                 if was_short && self.total >= LONG_OUTPUT {
-                    os::widen(self.reader.as_fd());
+                    os::enlarge_pipe(self.reader.as_fd());
                 }
             }
         }

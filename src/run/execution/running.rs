@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::description::{Execution, FilesOut, Stderr, Stdin, Stdout, WorkingFolder};
 use super::pipe::OutputPipe;
-use super::{forking, left};
+use super::{forking, output_files};
 use crate::base::blob::{Blob, Spool};
 use crate::base::fileset::{self, Files};
 use crate::base::model::Size;
@@ -212,10 +212,10 @@ impl Running<'_> {
 
     /// Returns the output that there is now, which may be none.
     pub fn read_output(&mut self) -> io::Result<&[u8]> {
-        let room = self.output_limit.0.saturating_sub(self.stdout.total);
+        let space = self.output_limit.0.saturating_sub(self.stdout.total);
         let bytes = self.stdout.read();
         if let Some(recorder) = &mut self.recorder {
-            let length = room.min(bytes.len() as u64) as usize;
+            let length = space.min(bytes.len() as u64) as usize;
             recorder.stdout.write_all(&bytes[..length])?;
         }
         Ok(bytes)
@@ -381,7 +381,10 @@ impl Running<'_> {
         match &self.files_out {
             FilesOut::Below(inner) => {
                 let top = folder.join(inner);
-                fileset::open(&top, left::paths_below(&top, folder, self.disk_limit)?)
+                fileset::open(
+                    &top,
+                    output_files::paths_below(&top, folder, self.disk_limit)?,
+                )
             }
             FilesOut::Named(names) => {
                 let paths = names.iter().map(|name| folder.join(name));

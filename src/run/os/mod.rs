@@ -87,7 +87,7 @@ pub struct Root {
 
 /// The children of this process to wait for.
 #[derive(Clone, Copy, Debug)]
-pub enum Among {
+pub enum WaitTarget {
     All,
     Group(i32),
 }
@@ -149,10 +149,10 @@ pub enum Reaped {
 }
 
 /// Collects a child that has ended, without waiting for one.
-pub fn reap(among: Among) -> Reaped {
-    let selector = match among {
-        Among::All => -1,
-        Among::Group(id) => -id,
+pub fn reap(target: WaitTarget) -> Reaped {
+    let selector = match target {
+        WaitTarget::All => -1,
+        WaitTarget::Group(id) => -id,
     };
     let mut status = 0;
     let options = libc::WNOHANG | EVERY_CHILD;

@@ -101,7 +101,7 @@ pub fn nameless_file() -> io::Result<(File, File)> {
     Ok((file.into_file(), reader))
 }
 
-pub fn widen(_pipe: BorrowedFd) {}
+pub fn enlarge_pipe(_pipe: BorrowedFd) {}
 
 /// The living processes in the keeper's session.
 pub fn descendants(root: Root, _limit: usize) -> Vec<Process> {

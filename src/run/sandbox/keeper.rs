@@ -16,7 +16,7 @@ use super::meter::Meter;
 use super::stderr::StderrLog;
 use super::wire;
 use crate::base::files;
-use crate::run::os::{self, Among, Interpreters, Launch, Launcher, Reaped, Rlimits, Root};
+use crate::run::os::{self, Interpreters, Launch, Launcher, Reaped, Rlimits, Root, WaitTarget};
 
 /// A process that has this variable is a keeper, and the value is its working folder.
 pub const FOLDER_VARIABLE: &str = "JUIZ_KEEPER_FOLDER";
@@ -274,14 +274,14 @@ impl<'a> Keeper<'a> {
     fn reap(&self, program: i32, meter: &mut Meter) -> Children {
         let _ = (&self.child_ended).read(&mut [0; 256]);
         // A keeper has interpreters only where no process can leave the program's group.
-        let among = if self.interpreters.is_empty() {
-            Among::All
+        let target = if self.interpreters.is_empty() {
+            WaitTarget::All
         } else {
-            Among::Group(program)
+            WaitTarget::Group(program)
         };
         let mut children = Children::default();
         loop {
-            match os::reap(among) {
+            match os::reap(target) {
                 Reaped::Child(id, status, usage) => {
                     meter.add_reaped(usage);
                     if id == program {

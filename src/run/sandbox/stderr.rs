@@ -43,9 +43,9 @@ impl StderrLog {
     /// Deals with the new bytes, which begin at `start`.
     fn copy_and_cut(&mut self, start: usize) {
         let count = self.kept.len() - start;
-        if let Some((file, room)) = &mut self.copy {
-            let length = (*room).min(count as u64);
-            *room -= length;
+        if let Some((file, space)) = &mut self.copy {
+            let length = (*space).min(count as u64);
+            *space -= length;
             // A copy that cannot be written must not change the program's verdict.
             let _ = file.write_all(&self.kept[start..][..length as usize]);
         }

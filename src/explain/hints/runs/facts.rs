@@ -1,7 +1,7 @@
 //! The facts that the rows of `runs.toml` can ask about. That file's head lists them.
 
 use super::code::Code;
-use super::{Failure, numbers, regex};
+use super::{FailedRun, numbers, regex};
 use crate::base::model::Verdict;
 use crate::build::SourceInfo;
 use crate::explain::hints::table::Facts;
@@ -11,7 +11,7 @@ use crate::source::lexer::words;
 /// Patterns see only this much of an input, an answer or an output.
 const LONGEST_FACT: usize = 4096;
 
-pub fn gather(info: &SourceInfo, code: &Code, first: &Failure, failures: &[Failure]) -> Facts {
+pub fn gather(info: &SourceInfo, code: &Code, first: &FailedRun, failures: &[FailedRun]) -> Facts {
     let opening = |text: &str| Some(text[..text.floor_char_boundary(LONGEST_FACT)].to_owned());
     let exception = match first.verdict {
         Verdict::Re => crash::exception(info, &first.stderr),
@@ -52,13 +52,13 @@ pub fn gather(info: &SourceInfo, code: &Code, first: &Failure, failures: &[Failu
     facts
 }
 
-fn has_large_number(failure: &Failure) -> bool {
+fn has_large_number(failure: &FailedRun) -> bool {
     let texts = [&failure.input, &failure.answer, &failure.output];
     let mut digits = (texts.iter()).flat_map(|text| text.split(|c: char| !c.is_ascii_digit()));
     digits.any(|digits| digits.len() >= 5)
 }
 
-fn starts_right(failure: &Failure) -> bool {
+fn starts_right(failure: &FailedRun) -> bool {
     failure.output.lines().next() == failure.answer.lines().next()
 }
 
@@ -69,9 +69,9 @@ fn last_quotation(exception: &str) -> Option<String> {
 }
 
 /// How much of its answer the program printed, if that is the same on every failing case.
-fn extent_printed(failures: &[Failure]) -> Option<&'static str> {
-    let is_silent = |failure: &Failure| failure.output.trim().is_empty();
-    let stops_early = |failure: &Failure| {
+fn extent_printed(failures: &[FailedRun]) -> Option<&'static str> {
+    let is_silent = |failure: &FailedRun| failure.output.trim().is_empty();
+    let stops_early = |failure: &FailedRun| {
         let rest = failure.answer.strip_prefix(failure.output.trim_end());
         rest.is_some_and(|rest| rest.starts_with('\n') && !rest.trim().is_empty())
     };

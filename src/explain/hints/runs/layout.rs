@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::Failure;
+use super::FailedRun;
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -17,7 +17,7 @@ pub enum Layout {
 
 impl Layout {
     /// The input and the answer in this layout, if the case can be put in it.
-    pub fn of(self, failure: &Failure) -> Option<(String, String)> {
+    pub fn of(self, failure: &FailedRun) -> Option<(String, String)> {
         let joined = |text: &str, gap| Vec::from_iter(text.split_whitespace()).join(gap) + "\n";
         let input = match self {
             Self::ValuePerLine => joined(&failure.input, "\n"),
@@ -33,7 +33,7 @@ impl Layout {
 }
 
 /// The tests must be of one length. A count may come before them, or a line that ends them after.
-fn second_test(failure: &Failure) -> Option<(String, String)> {
+fn second_test(failure: &FailedRun) -> Option<(String, String)> {
     let input: Vec<_> = failure.input.trim_end().lines().collect();
     let answer: Vec<_> = failure.answer.trim_end().lines().collect();
     let answer_length = failure.output.trim_end().lines().count();

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::{Failure, regex};
+use super::{FailedRun, regex};
 use crate::explain::hints::table::Facts;
 
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| regex(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?"));
@@ -141,7 +141,7 @@ impl Mistake<'_> {
 }
 
 /// The relations that hold for every wrong number of every failure.
-pub fn facts(failures: &[&Failure]) -> Facts {
+pub fn facts(failures: &[&FailedRun]) -> Facts {
     let mistakes: Option<Vec<_>> = failures.iter().map(|failure| mistakes(failure)).collect();
     let Some(mistakes) = mistakes else {
         return Facts::new();
@@ -175,7 +175,7 @@ fn holding(relations: &[(&'static str, Relation)], mistakes: &[&Mistake]) -> Vec
 }
 
 /// Returns `None` unless the numbers pair up, and some of them differ.
-fn mistakes(failure: &Failure) -> Option<Vec<Mistake<'_>>> {
+fn mistakes(failure: &FailedRun) -> Option<Vec<Mistake<'_>>> {
     let got = numbers(&failure.output);
     let expected = numbers(&failure.answer);
     if got.len() != expected.len() {
@@ -200,12 +200,12 @@ fn numbers(text: &str) -> Vec<Number<'_>> {
 }
 
 /// Whether an output has the numbers of its answer, among other words.
-pub fn has_only_wrong_words(failure: &Failure) -> bool {
+pub fn has_only_wrong_words(failure: &FailedRun) -> bool {
     let numbers = |text| NUMBER.find_iter(text).map(|found| found.as_str());
     numbers(&failure.output).eq(numbers(&failure.answer)) && !has_right_words(failure)
 }
 
-fn has_right_words(failure: &Failure) -> bool {
+fn has_right_words(failure: &FailedRun) -> bool {
     let words = |text| NUMBER.split(text).flat_map(str::split_whitespace);
     words(&failure.output).eq(words(&failure.answer))
 }

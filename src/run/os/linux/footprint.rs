@@ -39,7 +39,7 @@ impl Footprint {
     }
 
     /// Gives up the pages of code and constants that have been used so far, and forgets the peak.
-    pub fn shed(&self) {
+    pub fn release_pages(&self) {
         for range in &self.ranges {
             advise(range.clone(), libc::MADV_DONTNEED);
         }

@@ -49,6 +49,6 @@ pub fn nameless_file() -> io::Result<(File, File)> {
 }
 
 /// Lets a pipe hold more, so that a long output takes fewer switches between processes.
-pub fn widen(pipe: BorrowedFd) {
+pub fn enlarge_pipe(pipe: BorrowedFd) {
     let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
 }

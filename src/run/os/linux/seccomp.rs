@@ -135,7 +135,7 @@ pub fn install(
         // SAFETY: with that flag the call returns a new descriptor, which nothing else owns.
         Ok(listener) => Ok(Some(unsafe { OwnedFd::from_raw_fd(listener) })),
         // A process has one listener at most, and some containers have taken it.
-        Err(_) => apply(filter(pretend()), 0).map(|_| None),
+        Err(_) => apply(filter(fake_success()), 0).map(|_| None),
     }
 }
 
@@ -240,7 +240,7 @@ fn assemble(
         );
         // Once the keeper has gone, a listener of the script's own could let its calls through.
         on(libc::SYS_seccomp, &[refuse]);
-        on_owner_or_time = pretend();
+        on_owner_or_time = fake_success();
         // `cp -p` and `install` then do without access control lists.
         on_attribute = fail(libc::EOPNOTSUPP);
     }
@@ -353,7 +353,7 @@ fn give(action: u32) -> sock_filter {
 }
 
 /// The call is not made, and returns success.
-fn pretend() -> sock_filter {
+fn fake_success() -> sock_filter {
     fail(0)
 }
 

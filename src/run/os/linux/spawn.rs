@@ -111,7 +111,7 @@ impl Launcher {
 
     /// Gives a process group of its own, and limits, to an adopted child that has not called
     /// `execve`.
-    pub(super) fn set_apart(&self, child: i32, rlimits: &Rlimits) -> io::Result<()> {
+    pub(super) fn group_and_limit(&self, child: i32, rlimits: &Rlimits) -> io::Result<()> {
         lead_a_group(child, self.password)?;
         let [low, high] = seccomp::halves(self.password);
         for (resource, limit) in &rlimits.0 {
@@ -144,7 +144,7 @@ impl Launcher {
             .replace(Instant::now())
             .is_some_and(|last| last.elapsed() < super::SAMPLE_PERIOD);
         if !recent {
-            self.footprint.shed();
+            self.footprint.release_pages();
         }
         let command = Strings::new(launch.command)?;
         let environment = Strings::new(launch.environment)?;

@@ -115,7 +115,7 @@ impl Spare {
             message.push(0);
             message.extend(argument.as_bytes());
         }
-        launcher.set_apart(self.id, launch.rlimits)?;
+        launcher.group_and_limit(self.id, launch.rlimits)?;
         let access = launch.access.ok_or(io::ErrorKind::Unsupported)?;
         let rules = launcher
             .ruleset(access)?

@@ -10,8 +10,8 @@ use crate::run::sandbox::Bounds;
 /// The regular files below `top`, without the hidden ones. A link stands for its target if that
 /// lies in `own`, the real path of the program's folder, and is passed over otherwise.
 ///
-/// Nothing of the program may be running. What links add is held to `room` and [`Bounds::FILES`].
-pub fn paths_below(top: &Path, own: &Path, room: Size) -> Result<Vec<PathBuf>> {
+/// Nothing of the program may be running. What links add is held to `space` and [`Bounds::FILES`].
+pub fn paths_below(top: &Path, own: &Path, space: Size) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     let mut linked_entries = 0;
     let mut linked_bytes = 0;
@@ -33,8 +33,8 @@ pub fn paths_below(top: &Path, own: &Path, room: Size) -> Result<Vec<PathBuf>> {
         if real != path {
             linked_entries += 1;
             linked_bytes += metadata.len();
-            if linked_entries > Bounds::FILES || linked_bytes > room.0 {
-                return Err(say::links_hold_too_much(Bounds::FILES, room));
+            if linked_entries > Bounds::FILES || linked_bytes > space.0 {
+                return Err(say::links_hold_too_much(Bounds::FILES, space));
             }
         }
         if metadata.is_file() {
