@@ -86,16 +86,20 @@ pub fn read_within(input: impl Read, limit: Size) -> Result<Vec<u8>> {
 
 /// Opens a regular file. A FIFO or a device is refused rather than waited on.
 pub fn open(path: &Path) -> Result<(std::fs::File, u64)> {
+    open_unnamed(path).at(path)
+}
+
+/// The same, for a caller that names the file in an error itself.
+pub fn open_unnamed(path: &Path) -> Result<(std::fs::File, u64)> {
     let mut options = std::fs::File::options();
     let file = options
         .read(true)
         .custom_flags(libc::O_NONBLOCK)
-        .open(path)
-        .at(path)?;
-    match file.metadata().at(path)? {
+        .open(path)?;
+    match file.metadata()? {
         metadata if metadata.is_file() => Ok((file, metadata.len())),
-        metadata if metadata.is_dir() => Err(say::is_a_folder()).at(path),
-        _ => Err(say::not_a_file()).at(path),
+        metadata if metadata.is_dir() => Err(say::is_a_folder()),
+        _ => Err(say::not_a_file()),
     }
 }
 

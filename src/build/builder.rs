@@ -11,7 +11,7 @@ use super::header::PrecompiledHeaders;
 use super::health::ToolchainHealth;
 use super::program::Program;
 use super::recipe::{Flavour, Policy, Purpose, Recipe};
-use super::select::{SelectError, Selection, Selector};
+use super::select::{Selection, Selector};
 use super::source_info::SourceInfo;
 use super::stage::Staged;
 use super::tools::LanguageTools;
@@ -76,13 +76,8 @@ impl Builder {
                 Program::command(label, &words, recipe.flavour).map(Built::Ready)
             }
             Body::Path(_) | Body::Project(_) | Body::Text(_) | Body::Scripted(_) => {
-                let built = match self.select(source, recipe) {
-                    Ok(selection) => self.build_selection(selection, recipe),
-                    Err(SelectError::UnknownLanguage(why)) => {
-                        Err(why.of_kind(ErrorKind::LanguageMissing))
-                    }
-                    Err(SelectError::Other(why)) => Err(why),
-                };
+                let selection = self.select(source, recipe);
+                let built = selection.and_then(|found| self.build_selection(found, recipe));
                 with_advice_on_cargo(built, source)
             }
         }
@@ -92,9 +87,8 @@ impl Builder {
     /// the language is unknown.
     pub fn stage(&self, source: &Source, recipe: Recipe) -> Result<Option<Staged>> {
         let mut selection = match self.select(source, recipe) {
-            Ok(selection) => selection,
-            Err(SelectError::UnknownLanguage(_)) => return Ok(None),
-            Err(SelectError::Other(why)) => return Err(why),
+            Err(why) if why.kind() == ErrorKind::LanguageMissing => return Ok(None),
+            selection => selection?,
         };
         if let Some(why) = selection.ambiguity {
             return Err(why);
@@ -146,15 +140,8 @@ impl Builder {
         let Some(staged) = candidates.find(is_its_source) else {
             return Ok(String::new());
         };
-        let compiler = Compiler {
-            tools: &self.tools_for(&staged, recipe)?,
-            flavour: Flavour::Plain,
-            sandbox: &self.sandbox,
-            cache: &self.cache,
-            headers: &self.headers,
-            go_libraries: &self.go_libraries,
-        };
-        let printed = lint::printed(&compiler, &staged, flags)?;
+        let tools = self.tools_for(&staged, recipe)?;
+        let printed = lint::printed(&self.compiler(&tools, Flavour::Plain), &staged, flags)?;
         self.cache.put(key, printed.as_bytes());
         Ok(printed)
     }
@@ -171,12 +158,7 @@ impl Builder {
             Body::Command(words) => Some(Digest::of("command", words)),
             Body::Module(module) => Some(Digest::of("module", module)),
             // A source that cannot be read is reported where it is built.
-            _ => self.select(source, recipe).ok().map(|found| {
-                Digest::of(
-                    "candidates",
-                    Vec::from_iter(found.candidates.iter().map(Staged::digest)),
-                )
-            }),
+            _ => (self.select(source, recipe).ok()).map(|found| Digest::of("staged", found)),
         };
         Digest::of("selection", (recipe.flags, files))
     }
@@ -205,9 +187,10 @@ impl Builder {
 
     fn project_digest(&self, project: &Project) -> Result<Digest> {
         let mains = project.mains.iter().map(|(_, main)| {
-            let language = self.languages.by_extension(main);
-            let how = language.map(|row| (&row.commands, &row.tools.environment));
-            (main.strip_prefix(&project.folder).ok(), how)
+            (
+                main.strip_prefix(&project.folder).ok(),
+                self.languages.by_extension(main),
+            )
         });
         let mut files = fileset::open_below(&project.folder, Links::Skipped)?;
         for blob in files.values_mut() {
@@ -216,7 +199,7 @@ impl Builder {
         Ok(Digest::of("project", (Vec::from_iter(mains), files)))
     }
 
-    fn select(&self, source: &Source, recipe: Recipe) -> Result<Selection, SelectError> {
+    fn select(&self, source: &Source, recipe: Recipe) -> Result<Selection> {
         let everywhere = [PathBuf::from("/")];
         let allowed = if self.policy.unconfined {
             &everywhere
@@ -278,20 +261,14 @@ impl Builder {
             .tools_for(&staged, recipe)
             .map_err(|why| why.of_kind(ErrorKind::LanguageMissing))?;
         staged.info.compiler_reads.clone_from(&tools.flags.reads);
-        let compiler = Compiler {
-            tools: &tools,
-            flavour: recipe.flavour,
-            sandbox: &self.sandbox,
-            cache: &self.cache,
-            headers: &self.headers,
-            go_libraries: &self.go_libraries,
-        };
+        let compiler = self.compiler(&tools, recipe.flavour);
         let mut made = match compiler.compile(&staged)? {
             Compiled::Made(made) => made,
             Compiled::Refused(reason) => return Ok(Built::Rejected(staged.info, reason)),
             Compiled::Failed(failure) => {
                 self.health.check(&compiler, &failure)?;
-                let Some((smaller, made)) = compile_without_scraps(&compiler, &staged, &failure)?
+                let Some((smaller, made)) =
+                    compile_without_spare_files(&compiler, &staged, &failure)?
                 else {
                     return Ok(Built::Rejected(staged.info, failure.reason));
                 };
@@ -306,13 +283,12 @@ impl Builder {
                 Err(why) => return Ok(Built::Rejected(staged.info, why)),
             }
         }
-        let run = &staged.language.commands.run;
-        if !made.files.is_empty() && run.iter().any(|word| word.contains("{class}")) {
-            let text = staged
-                .entry
-                .as_ref()
-                .map_or(&staged.info.text, |(_, text)| text);
-            staged.info.class = java::main_class(&made.files, &staged.folder, text);
+        if !made.files.is_empty() && staged.language.starts_from_class() {
+            let (name, text) = match &staged.entry {
+                Some((name, text)) => (name, text),
+                None => (&staged.main, &staged.info.text),
+            };
+            staged.info.class = java::main_class(&made.files, &staged.folder, name, text);
             if staged.info.class.is_none() {
                 return Ok(Built::Rejected(staged.info, say::no_main_method()));
             }
@@ -323,15 +299,7 @@ impl Builder {
     /// Writes a program's files into a folder of its own, which is all that it may read of them.
     fn install(&self, mut staged: Staged, made: Made, compiler: &Compiler) -> Result<Program> {
         let tools = compiler.tools;
-        let identity = Digest::of(
-            "program",
-            (
-                staged.digest(),
-                compiler.flavour,
-                &tools.flags,
-                &made.dependencies,
-            ),
-        );
+        let identity = Digest::of("program", (&staged, compiler.flavour, &made.dependencies));
         let folder = self.sandbox.scratch.folder()?;
         staged.files.extend(made.files);
         fileset::write(folder.path(), &staged.files)?;
@@ -362,6 +330,17 @@ impl Builder {
             data: staged.data,
             folder: Some(folder),
         })
+    }
+
+    fn compiler<'a>(&'a self, tools: &'a LanguageTools, flavour: Flavour) -> Compiler<'a> {
+        Compiler {
+            tools,
+            flavour,
+            sandbox: &self.sandbox,
+            cache: &self.cache,
+            headers: &self.headers,
+            go_libraries: &self.go_libraries,
+        }
     }
 
     fn tools_for(&self, staged: &Staged, recipe: Recipe) -> Result<LanguageTools> {
@@ -401,9 +380,9 @@ impl Builder {
     }
 }
 
-/// A scrap that lies beside a whole program costs nothing. The files that the compiler finds fault
-/// with are left out; if it names none, so are all that the main file does not lead to.
-fn compile_without_scraps(
+/// A file that a whole program does not need costs nothing. Those that the compiler finds fault with
+/// are left out; if it names none, so are all that the main file does not lead to.
+fn compile_without_spare_files(
     compiler: &Compiler,
     staged: &Staged,
     failure: &Failure,
@@ -416,7 +395,7 @@ fn compile_without_scraps(
             .cloned()
             .collect();
         let is_smaller = if blamed.is_empty() || retry == MOST_RETRIES {
-            smaller.leave_out(|source| !source.is_reached)
+            smaller.leave_out(|source| !source.is_used)
         } else {
             smaller.leave_out(|source| blamed.contains(&source.name))
         };

@@ -13,7 +13,7 @@ use super::recipe::Flavour;
 use super::source_info::without_folder;
 use super::stage::Staged;
 use super::tools::{COMPILE_DISK, COMPILE_MEMORY, LanguageTools, SOURCE_FOLDER};
-use super::{diagnostics, make, scripts};
+use super::{diagnostics, leaks, make, naming, scripts};
 use crate::base::blob::Blob;
 use crate::base::cache::Cache;
 use crate::base::digest::Digest;
@@ -98,12 +98,7 @@ impl Compiler<'_> {
 
     /// Nothing says which files `make` read, so its result is never cached.
     fn make(&self, staged: &Staged) -> Result<Compiled> {
-        let flags = match self.flavour {
-            Flavour::Sanitized => self.flavour.flags(&self.tools.language),
-            Flavour::Debug => &self.tools.language.debug.flags,
-            Flavour::Plain | Flavour::Faster => &[],
-        };
-        let execution = || make::execution(staged, self.tools, flags);
+        let execution = || make::execution(staged, self.tools, self.flavour);
         let mut as_script = execution();
         as_script.program.allow_scripting();
         let mut attempt = self.run(staged, as_script)?;
@@ -182,6 +177,7 @@ impl Compiler<'_> {
         for word in template {
             match word.as_str() {
                 "{sources}" => words.extend_from_slice(&staged.sources),
+                "{module}" => words.push(naming::module_name(&staged.language, staged.main_text())),
                 _ => words.push(word.replace("{main}", &staged.main)),
             }
         }
@@ -193,7 +189,13 @@ impl Compiler<'_> {
                     .map(|folder| format!("{flag}{folder}")),
             );
         }
+        let wraps_main = leaks::wraps_main(&staged.language, self.flavour);
+        if wraps_main {
+            let top = "../".repeat(1 + staged.folder.iter().count());
+            words.extend(leaks::flags(&top));
+        }
         let mut execution = self.tools.compilation(words, &staged.files, &staged.folder);
+        execution.files_in.extend(wraps_main.then(leaks::header));
         if staged.is_scripted {
             execution.program.allow_scripting();
         }

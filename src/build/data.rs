@@ -29,9 +29,7 @@ pub fn of_folder(
     language: &Language,
     recipe: Recipe,
 ) -> Result<Files> {
-    let is_compiled = |path: &Path| {
-        !language.sources.script && (language.is_source(path) || language.is_companion(path))
-    };
+    let is_compiled = |path: &Path| !language.sources.script && language.is_code(path);
     let mut paths = paths.to_vec();
     paths.retain(|path| path != main && !is_compiled(path));
     leave_out_secrets(folder, &mut paths, recipe);

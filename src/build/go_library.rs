@@ -9,9 +9,8 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, Mutex};
+use std::sync::Mutex;
 
-use regex_lite::Regex;
 use tempfile::NamedTempFile;
 
 use super::stage::Staged;
@@ -23,6 +22,7 @@ use crate::base::fileset::Files;
 use crate::base::sync::lock;
 use crate::run::execution::{Executable, Stderr, WorkingFolder};
 use crate::run::sandbox::{End, Sandbox};
+use crate::source::lexer::{self, Syntax, Token};
 
 /// The temporary copies of the library, by the digest of their toolchain.
 #[derive(Default)]
@@ -205,13 +205,16 @@ fn comes_compiled(root: &Path) -> bool {
         .any(|folder| folder.join("runtime.a").is_file())
 }
 
-/// The packages of the library that a program seems to import. Every program needs `runtime`.
+/// The packages of the library that a program imports. Every program needs `runtime`.
 fn standard_imports(staged: &Staged, root: &Path) -> Vec<String> {
     let mut imports = Vec::new();
     for (path, blob) in &staged.files {
         if staged.language.is_source(path) {
             let bytes = blob.to_vec().unwrap_or_default();
-            imports.extend(imports_of(&String::from_utf8_lossy(&bytes)));
+            imports.extend(imports_of(
+                &String::from_utf8_lossy(&bytes),
+                staged.language.syntax(),
+            ));
         }
     }
     imports.push("runtime".into());
@@ -220,22 +223,22 @@ fn standard_imports(staged: &Staged, root: &Path) -> Vec<String> {
 }
 
 /// A name that is returned can be neither a flag, a pattern, nor a path that leads elsewhere.
-fn imports_of(source: &str) -> Vec<String> {
-    static DECLARATION: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r#"\bimport\b\s*(\((?://.*|[^)])*|[^\n;]*)"#));
-    static NAME: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r#"//.*|["`]([a-z][a-z0-9]*(?:/[a-z0-9]+)*)["`]"#));
-    let is_private = |part: &str| ["cmd", "internal", "testdata", "vendor"].contains(&part);
-    DECLARATION
-        .find_iter(source)
-        .flat_map(|declaration| NAME.captures_iter(declaration.as_str()))
-        .filter_map(|found| Some(found.get(1)?.as_str().to_owned()))
-        .filter(|name| !name.split('/').any(is_private))
-        .collect()
-}
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
+fn imports_of(source: &str, syntax: &Syntax) -> Vec<String> {
+    let is_public = |part: &str| {
+        part.starts_with(|c: char| c.is_ascii_lowercase())
+            && part.chars().all(|c| c.is_ascii_alphanumeric())
+            && !["cmd", "internal", "testdata", "vendor"].contains(&part)
+    };
+    let mut imports = Vec::new();
+    // Imports come before any other declaration, and nothing else there is a string.
+    for token in lexer::tokens(source, syntax) {
+        match token {
+            Token::Word("const" | "func" | "type" | "var") => break,
+            Token::Literal(name) if name.split('/').all(is_public) => imports.push(name.into()),
+            _ => {}
+        }
+    }
+    imports
 }
 
 #[cfg(test)]
@@ -254,7 +257,7 @@ mod tests {
             )
             var word = "sort""#;
         assert_eq!(
-            imports_of(source),
+            imports_of(source, Syntax::of_row("go").unwrap()),
             ["fmt", "math/big", "os", "math/rand/v2"]
         );
     }

@@ -14,6 +14,7 @@ use crate::base::fileset::Files;
 use crate::run::execution::Execution;
 use crate::run::sandbox::{End, Sandbox};
 use crate::source::language::Precompile;
+use crate::source::lexer::{self, Token};
 
 pub struct PrecompiledHeaders {
     sandbox: Arc<Sandbox>,
@@ -37,18 +38,12 @@ impl PrecompiledHeaders {
         let commands = &tools.language.commands;
         let precompile = commands.precompile.as_ref()?;
         // A pragma or a macro before the include could change what the header means.
-        let first = source
-            .lines()
-            .map(str::trim)
-            .find(|line| line.starts_with('#'))?;
-        if !first.contains("include") || !first.contains(&precompile.header) {
+        let tokens = lexer::tokens(source, tools.language.syntax());
+        if tokens.first() != Some(&Token::Include(&precompile.header)) {
             return None;
         }
         let command = command(precompile, tools);
-        let key = Digest::of(
-            "header",
-            (&tools.toolchain.identity, &commands.compile, &command),
-        );
+        let key = Digest::of("header", (&tools.toolchain, &commands.compile, &command));
         let folder = self.cache.path(key)?;
         let file = folder.join(format!("{}.gch", precompile.header));
         if file.is_file() {

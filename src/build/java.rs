@@ -6,38 +6,31 @@ mod class_file;
 use std::cmp::Reverse;
 use std::io::{Cursor, Read};
 use std::path::Path;
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
 
 use self::class_file::{Class, Main};
-use crate::base::files::extension_of;
+use crate::base::files::{extension_of, name_of, stem_of};
 use crate::base::fileset::Files;
+use crate::source::lexer::{self, Syntax, Token};
 
 /// The types that a source declares at its top level, each with whether it is public. A compact
 /// source file has none: all that it declares is inside a class that is named after the file.
 pub fn declared_types(source: &str) -> Vec<(String, bool)> {
-    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-        let skipped =
-            r#"//[^\n]*|/\*[\s\S]*?\*/|"""[\s\S]*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#;
-        Regex::new(&format!(r"{skipped}|[{{}}]|[\w$\x80-\x{{10FFFF}}]+"))
-            .expect("the pattern is valid")
-    });
+    let syntax = Syntax::of_row("java").expect("Java is built in");
     let mut types = Vec::new();
     let mut depth = 0;
     let mut public = false;
     let mut names_next = false;
-    for token in TOKEN.find_iter(source).map(|token| token.as_str()) {
+    for token in lexer::tokens(source, syntax) {
         match token {
-            "{" => depth += 1,
-            "}" => depth -= 1,
-            _ if depth != 0 || token.starts_with(['/', '"', '\'']) => {}
-            name if std::mem::take(&mut names_next) => {
+            Token::Symbol('{' | '(') => depth += 1,
+            Token::Symbol('}' | ')') => depth -= 1,
+            _ if depth != 0 => {}
+            Token::Word(name) if std::mem::take(&mut names_next) => {
                 types.push((name.to_owned(), std::mem::take(&mut public)))
             }
-            "void" => return Vec::new(),
-            "public" => public = true,
-            "class" | "interface" | "enum" | "record" => names_next = true,
+            Token::Word("void") => return Vec::new(),
+            Token::Word("public") => public = true,
+            Token::Word("class" | "interface" | "enum" | "record") => names_next = true,
             _ => {}
         }
     }
@@ -50,13 +43,14 @@ pub fn public_class(source: &str) -> Option<String> {
         .find_map(|(name, public)| public.then_some(name))
 }
 
-/// The compiled class that the JVM can start, with its package. Of several, one that `source` declares.
-pub fn main_class(files: &Files, folder: &Path, source: &str) -> Option<String> {
+/// The compiled class that the JVM can start, with its package. Of several, it is one that was
+/// compiled from the file `name`, whose text is `source`.
+pub fn main_class(files: &Files, folder: &Path, name: &str, source: &str) -> Option<String> {
     let classes = classes_in(files, folder);
-    let declared = declared_types(source);
+    let (name, declared) = (name_of(name.as_ref()), declared_types(source));
     let ranked = classes.iter().filter_map(|class| {
         let main = main_of(class, &classes)?;
-        Some((Rank::of(class, main, &declared), class))
+        Some((Rank::of(class, main, &name, &declared), class))
     });
     let (_, best) = ranked.max_by_key(|(rank, _)| *rank)?;
     Some(best.name.replace('/', "."))
@@ -65,28 +59,31 @@ pub fn main_class(files: &Files, folder: &Path, source: &str) -> Option<String> 
 /// How likely a class is to be the one that its author starts. Earlier fields count for more.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
+    is_from_the_file: bool,
     /// Kotlin puts a file's top-level functions in a class whose name ends in `Kt`.
     is_kotlin_file: bool,
-    is_in_source: bool,
     is_top_level: bool,
     is_public: bool,
     is_called_main: bool,
+    is_named_after_the_file: bool,
     declares_main: bool,
     is_static: bool,
     position: Reverse<Option<usize>>,
 }
 
 impl Rank {
-    fn of(class: &Class, main: Main, declared: &[(String, bool)]) -> Self {
+    fn of(class: &Class, main: Main, file: &str, declared: &[(String, bool)]) -> Self {
         let name = class.name.rsplit('/').next().unwrap_or("");
         let outermost = name.split('$').next().unwrap_or("");
         let position = declared.iter().position(|(name, _)| name == outermost);
+        let source_file = class.source_file.as_deref();
         Self {
+            is_from_the_file: source_file.map_or(position.is_some(), |own| own == file.as_bytes()),
             is_kotlin_file: class.is_kotlin && name.ends_with("Kt"),
-            is_in_source: position.is_some(),
             is_top_level: name == outermost,
             is_public: position.is_some_and(|at| declared[at].1),
             is_called_main: name == "Main",
+            is_named_after_the_file: stem_of(file.as_ref()).eq_ignore_ascii_case(name),
             declares_main: class.main.is_some(),
             is_static: main == Main::Static,
             position: Reverse(position),

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::source_file::{SourceFile, is_binary_executable};
+use super::leaks;
+use super::recipe::Flavour;
 use super::source_info::{FileName, SourceInfo};
 use super::stage::Staged;
 use super::tools::LanguageTools;
@@ -12,6 +13,7 @@ use crate::base::files::{extension_of, folder_of, name_of, stem_of};
 use crate::base::fileset::Files;
 use crate::base::words::{Result, Text, quoted, say};
 use crate::run::execution::Execution;
+use crate::source::file::{SOURCE_LIMIT, SourceFile, is_binary_executable};
 use crate::source::language::Language;
 
 const MAKEFILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
@@ -54,7 +56,7 @@ pub fn stage(
         // A file that is too large for a source is no part of the build.
         let (Ok(name), Ok(saved)) = (
             path.strip_prefix(top),
-            decode::read_file(path, super::SOURCE_LIMIT),
+            decode::read_file(path, SOURCE_LIMIT),
         ) else {
             continue;
         };
@@ -63,7 +65,7 @@ pub fn stage(
         {
             continue;
         }
-        let is_code = language.is_source(path) || language.is_companion(path);
+        let is_code = language.is_code(path);
         if is_code {
             staged.info.names.push(FileName {
                 compiled: name_of(path),
@@ -80,19 +82,23 @@ pub fn stage(
     Ok(staged)
 }
 
-/// An execution of `make`, whose compilers get `flags` after the Makefile's own.
-pub fn execution(staged: &Staged, tools: &LanguageTools, flags: &[String]) -> Execution<'static> {
+/// An execution of `make`, whose compilers get juiz's flags after the Makefile's own.
+pub fn execution(staged: &Staged, tools: &LanguageTools, flavour: Flavour) -> Execution<'static> {
     let script =
         format!(r#"PATH="$HOME/{WRAPPERS}:$PATH" exec make --no-print-directory --silent"#);
     let words = ["/bin/sh", "-c", &script].map(String::from);
     let mut execution = tools.compilation(words.into(), &staged.files, &staged.folder);
-    let flags: Vec<_> = tools
-        .flags
-        .words
-        .iter()
-        .chain(flags)
-        .map(|flag| quoted(flag))
-        .collect();
+    let checks = match flavour {
+        Flavour::Sanitized => flavour.flags(&tools.language),
+        Flavour::Debug => &tools.language.debug.flags,
+        Flavour::Plain | Flavour::Faster => &[],
+    };
+    let flags = tools.flags.words.iter().chain(checks);
+    let mut flags = Vec::from_iter(flags.map(|flag| quoted(flag)));
+    if leaks::wraps_main(&tools.language, flavour) {
+        flags.extend(leaks::flags(r#""$HOME"/"#));
+        execution.files_in.extend([leaks::header()]);
+    }
     let tool = quoted(&tools.toolchain.fill("{tool}"));
     let wrapper = format!(
         "#!/bin/sh\nexec {tool} \"$@\" -DONLINE_JUDGE {}\n",
@@ -110,8 +116,10 @@ pub fn execution(staged: &Staged, tools: &LanguageTools, flags: &[String]) -> Ex
 /// Whether a `make` that failed had made a program, and no compiler or linker found fault.
 pub fn may_have_failed_in_program(made: &Files, printed: &str) -> bool {
     let faults = [": error: ", ": fatal error: ", "No rule to make target"];
+    // An indented line quotes the source.
+    let mut messages = printed.lines().filter(|line| !line.starts_with(' '));
     made.keys().any(|path| is_program(made, path))
-        && !faults.iter().any(|fault| printed.contains(fault))
+        && !messages.any(|line| faults.iter().any(|fault| line.contains(fault)))
 }
 
 fn is_program(made: &Files, path: &Path) -> bool {

@@ -1,25 +1,35 @@
 //! The names under which files are compiled. A file's own name never decides whether it compiles.
 
-use super::imports::Sources;
 use super::java;
-use super::source_file::SourceFile;
 use crate::base::files::{name_of, stem_of};
+use crate::source::file::SourceFile;
 use crate::source::language::Language;
+use crate::source::lexer::{self, Token};
+use crate::source::program::{Certainty, Member};
 
-/// The name for file number `position` of `sources`, of which the main file is the first.
-pub fn compiled_name(language: &Language, sources: &Sources, position: usize) -> String {
-    let file = &sources.files[position];
+/// The name for a program's file number `position`. The main file is the first.
+pub fn compiled_name(
+    language: &Language,
+    member: &Member,
+    position: usize,
+    keeps_names: bool,
+) -> String {
+    let file = &member.file;
     let is_main = position == 0;
+    let is_named = member.named > Certainty::No;
     if let Some(name) = class_file_name(language, file) {
         return name;
     }
+    let is_given_to_compiler = !language.sources.script
+        && language.is_source(&file.path)
+        && language.compiles_all_sources();
     // Whatever names a file must still find it.
-    if !is_main && (sources.named.contains(&file.path) || !is_given_to_compiler(language, file)) {
+    if !is_main && (is_named || !is_given_to_compiler) {
         return name_of(&file.path);
     }
     let stem = stem_of(&file.path);
-    let extension = extension(language, file);
-    let must_keep_stem = sources.named.contains(&file.path) || sources.keeps_names;
+    let extension = language.extension_for(&file.path, &file.text);
+    let must_keep_stem = is_named || keeps_names;
     if language.sources.class_files {
         let is_identifier = stem.starts_with(char::is_alphabetic)
             && stem.chars().all(|c| c.is_alphanumeric() || c == '_');
@@ -35,14 +45,22 @@ pub fn compiled_name(language: &Language, sources: &Sources, position: usize) ->
     }
 }
 
-fn is_given_to_compiler(language: &Language, file: &SourceFile) -> bool {
-    !language.sources.script
-        && language.is_source(&file.path)
-        && language
-            .commands
-            .compile
-            .iter()
-            .any(|word| word == "{sources}")
+/// The name in the `module` line with which a source starts, or else `Main`.
+pub fn module_name(language: &Language, text: &str) -> String {
+    let tokens = lexer::tokens(text, language.syntax());
+    let mut parts = Vec::new();
+    for pair in tokens.chunks(2) {
+        match (pair, parts.is_empty()) {
+            ([Token::Word("module"), Token::Word(part)], true)
+            | ([Token::Symbol('.'), Token::Word(part)], false) => parts.push(*part),
+            _ => break,
+        }
+    }
+    if parts.is_empty() {
+        "Main".to_owned()
+    } else {
+        parts.join(".")
+    }
 }
 
 /// Java demands that a file be named after its public class.
@@ -52,17 +70,6 @@ fn class_file_name(language: &Language, file: &SourceFile) -> Option<String> {
     }
     let class = java::public_class(&file.text)?;
     Some(format!("{class}.{}", language.sources.extensions[0]))
-}
-
-fn extension(language: &Language, file: &SourceFile) -> String {
-    let rules = &language.sources;
-    let own = file.path.extension().unwrap_or_default();
-    let known = rules.extensions.iter().find(|known| own == known.as_str());
-    let mut by_text = rules.extension_by_text.iter();
-    match by_text.find(|(_, pattern)| pattern.is_match(&file.text)) {
-        Some((extension, _)) => extension.clone(),
-        None => known.unwrap_or(&rules.extensions[0]).clone(),
-    }
 }
 
 /// Compilers take some names for options, and Go passes over `_a.go` and `a_test.go`.

@@ -81,7 +81,7 @@ impl Program {
         execution.records = self.flavour == Flavour::Debug;
         if self.folder.is_some() {
             self.fit_runtime_to(mib, &mut execution.program);
-            self.make_room_for_checks(mib, &mut execution);
+            self.allow_for_checks(mib, &mut execution);
             execution.files_in = self.data.clone();
         } else {
             execution.working_folder = WorkingFolder::Users;
@@ -104,7 +104,7 @@ impl Program {
         }
     }
 
-    fn make_room_for_checks(&self, mib: u64, execution: &mut Execution) {
+    fn allow_for_checks(&self, mib: u64, execution: &mut Execution) {
         if let Some(language) = &self.info.language
             && language.is_for_debugging
         {

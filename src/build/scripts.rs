@@ -3,13 +3,13 @@
 use std::io;
 use std::path::Path;
 
-use super::source_file::is_binary_executable;
 use super::stage::{Staged, fill_in};
 use crate::base::blob::Blob;
 use crate::base::decode;
 use crate::base::fileset::Files;
 use crate::base::model::Scripted;
 use crate::base::words::{Result, say};
+use crate::source::file::is_binary_executable;
 
 /// Stages the files of a scripted program. Its scripts run however they were saved.
 pub fn stage(mut files: Files, scripted: &Scripted) -> Result<Staged> {

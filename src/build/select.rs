@@ -3,46 +3,38 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use educe::Educe;
+
 use super::flags::CompilerFlags;
-use super::imports::{Reach, Sources, has_headers};
-use super::project::Project;
 use super::recipe::{Flavour, Purpose, Recipe};
-use super::source_file::{SOURCE_LIMIT, SourceFile, is_binary_executable};
-use super::stage::{Staged, is_called_main};
+use super::stage::Staged;
 use super::{data, make, scripts};
 use crate::base::decode;
 use crate::base::files::{extension_of, folder_of, name_of, stem_of};
 use crate::base::fileset::{self, Links};
-use crate::base::model::{self, Body, Scripted, Size, Source};
+use crate::base::model::{Body, Project, Scripted, Size, Source};
 use crate::base::paths::At;
-use crate::base::words::{Result, Text, say};
+use crate::base::words::{ErrorKind, Result, Text, say};
+use crate::source::file::{SOURCE_LIMIT, SourceFile, is_binary_executable};
 use crate::source::language::{Language, Languages, search_path};
+use crate::source::program::{Disk, Folder, ProgramFiles, ScannedFile};
 
 const EXECUTABLE_LIMIT: Size = Size::mib(256);
 
 /// Tools fill these folders with files that are no part of the program.
 const GENERATED: [&str; 3] = ["target", "node_modules", "venv"];
 
-pub enum SelectError {
-    /// juiz has no language for the source.
-    UnknownLanguage(Text),
-    Other(Text),
-}
-
-impl From<Text> for SelectError {
-    fn from(why: Text) -> Self {
-        Self::Other(why)
-    }
-}
-
 /// A folder with more programs than this is refused without trying to compile them.
 const MOST_CANDIDATES: usize = 4;
 
 /// The programs that a source may stand for.
+#[derive(Educe)]
+#[educe(Hash)]
 pub struct Selection {
     /// There is at least one. The first that compiles is the program.
     pub candidates: Vec<Staged>,
     /// If set, the candidates are in no order, and this is the error unless just one compiles.
+    #[educe(Hash(ignore))]
     pub ambiguity: Option<Text>,
 }
 
@@ -64,14 +56,14 @@ pub struct Selector<'a> {
 }
 
 impl Selector<'_> {
-    pub fn select(&self) -> Result<Selection, SelectError> {
+    pub fn select(&self) -> Result<Selection> {
         let mut selection = match &self.source.body {
             Body::Path(path) if path.is_dir() => self.folder(&path.canonicalize().at(path)?)?,
             Body::Path(path) => self.file(path)?.into(),
             Body::Project(project) => self.project(project)?,
             Body::Text(bytes) => self.text(bytes)?.into(),
             Body::Scripted(scripted) => self.scripted(scripted)?.into(),
-            _ => return Err(say::not_a_file().into()),
+            _ => return Err(say::not_a_file()),
         };
         for staged in &mut selection.candidates {
             if staged.label.is_empty() {
@@ -90,46 +82,41 @@ impl Selector<'_> {
         Ok(selection)
     }
 
-    fn stated_language(&self) -> Result<Option<&Arc<Language>>, SelectError> {
+    fn stated_language(&self) -> Result<Option<&Arc<Language>>> {
         let name = self.source.language.as_deref();
         let language = name.map(|name| self.languages.named(name)).transpose();
-        language.map_err(SelectError::UnknownLanguage)
+        language.map_err(|why| why.of_kind(ErrorKind::LanguageMissing))
     }
 
-    fn unknown_language(&self) -> SelectError {
+    fn unknown_language(&self) -> Text {
         let label = &self.source.label;
         // `--lang` speaks only for the user's solution.
-        SelectError::UnknownLanguage(match self.recipe.purpose {
+        let why = match self.recipe.purpose {
             Purpose::Solution => say::which_language(label, self.languages.names()),
             Purpose::Example | Purpose::Reference | Purpose::Tool => say::foreign_language(label),
-        })
+        };
+        why.of_kind(ErrorKind::LanguageMissing)
     }
 
-    fn text(&self, bytes: &[u8]) -> Result<Staged, SelectError> {
+    fn text(&self, bytes: &[u8]) -> Result<Staged> {
         let name = Path::new(&self.source.label);
         let file = SourceFile::new(name_of(name).as_ref(), bytes);
         if file.text.trim().is_empty() {
-            return Err(say::empty_source().into());
+            return Err(say::empty_source());
         }
         let language = (self.stated_language()?)
             .or_else(|| self.languages.of_file(name, &file.text))
             .or_else(|| self.languages.of_text(&file.text))
             .ok_or_else(|| self.unknown_language())?;
-        let sources = Sources {
-            files: vec![file],
-            ..self.no_sources()
-        };
-        Ok(Staged::new(language, &sources, 1))
+        let program = ProgramFiles::alone(ScannedFile::new(file, language));
+        Ok(self.stage(language, &program))
     }
 
-    fn no_sources(&self) -> Sources {
-        Sources {
-            keeps_names: !self.recipe.extras.includes.is_empty(),
-            ..Sources::default()
-        }
+    fn stage(&self, language: &Arc<Language>, program: &ProgramFiles) -> Staged {
+        Staged::new(language, program, !self.recipe.extras.includes.is_empty())
     }
 
-    fn file(&self, path: &Path) -> Result<Staged, SelectError> {
+    fn file(&self, path: &Path) -> Result<Staged> {
         let stated = self.stated_language()?;
         let limit = match stated.or(self.languages.by_extension(path)) {
             Some(_) => SOURCE_LIMIT,
@@ -148,13 +135,12 @@ impl Selector<'_> {
             }
             return Err(self.unknown_language());
         };
-        let mut sources = self.no_sources();
-        sources.extend(
+        let disk = self.disk(language, folder_of(&real), &[]);
+        let main = ScannedFile::new(file, language);
+        Ok(self.stage(
             language,
-            vec![file],
-            &self.reach(language, folder_of(&real)),
-        )?;
-        Ok(Staged::new(language, &sources, sources.files.len()))
+            &Folder::read(language, &[], &disk)?.used_by(&main)?,
+        ))
     }
 
     fn language_of(&self, file: &SourceFile) -> Option<&Arc<Language>> {
@@ -165,26 +151,22 @@ impl Selector<'_> {
         by_name
     }
 
-    /// What a source in `folder` may take in.
-    fn reach(&self, language: &Language, folder: &Path) -> Reach<'_> {
-        let mut code = vec![folder.to_owned()];
+    /// What a source in `folder` may take in. It may take any file from its `own` folders.
+    fn disk(&self, language: &Language, folder: &Path, own: &[&Path]) -> Disk<'_> {
         let root = self
             .source
             .root
             .as_ref()
             .and_then(|root| root.canonicalize().ok());
+        let mut code = vec![folder.to_owned()];
         code.extend(root.clone());
         code.extend(CompilerFlags::new(language, self.recipe.flags).reads);
-        Reach {
+        Disk {
             code,
-            own: Vec::new(),
+            own: own.iter().map(Into::into).collect(),
             allowed: self.allowed.to_vec(),
             cases: self.recipe.cases,
-            package: if self.recipe.purpose.is_of_package() {
-                root
-            } else {
-                None
-            },
+            package: root.filter(|_| self.recipe.purpose.is_of_package()),
         }
     }
 
@@ -215,7 +197,7 @@ impl Selector<'_> {
         scripts::stage(fileset::open(folder, paths)?, scripted)
     }
 
-    fn folder(&self, folder: &Path) -> Result<Selection, SelectError> {
+    fn folder(&self, folder: &Path) -> Result<Selection> {
         let paths = self.paths_in(folder);
         let language = self.language_among(&paths);
         // A student's `run` is mostly a shortcut that compiles too, so a language comes first there.
@@ -231,12 +213,20 @@ impl Selector<'_> {
             return Ok(self.scripted(&scripted)?.into());
         }
         let language = language?;
-        let project = Project::read(language, &paths)?;
-        let mains = self.mains_among(language, &project.sources)?;
+        let disk = self.disk(language, folder, &[folder]);
+        let files = Folder::read(language, &paths, &disk)?;
+        let mut mains = Vec::from_iter(files.sources());
+        mains.retain(|file| self.is_stated_entry(&file.path) || self.is_the_module(&file.path));
+        if mains.is_empty() {
+            mains = files.starts();
+        }
+        let Some(first) = mains.first() else {
+            return Err(say::no_sources(&self.source.label, &language.title));
+        };
         let data_for =
             |main: &SourceFile| data::of_folder(folder, &paths, &main.path, language, self.recipe);
-        if let Some(mut staged) = self.stage_for_make(language, mains[0], folder, &paths)? {
-            staged.data = data_for(mains[0])?;
+        if let Some(mut staged) = self.stage_for_make(language, first, &disk, &paths)? {
+            staged.data = data_for(first)?;
             return Ok(staged.into());
         }
         let names: Vec<_> = mains.iter().map(|main| name_of(&main.path)).collect();
@@ -245,19 +235,15 @@ impl Selector<'_> {
         if let Some(why) = ambiguity.clone()
             && mains.len() > MOST_CANDIDATES
         {
-            return Err(why.into());
+            return Err(why);
         }
         let mut candidates = Vec::new();
         for main in mains {
-            let mut staged = self.stage_project(language, &project, main, folder)?;
+            let mut staged = self.stage_among(language, &files, main)?;
             staged.data = data_for(main)?;
             if self.recipe.purpose == Purpose::Tool {
-                let is_data =
-                    |path: &&PathBuf| !language.is_source(path) && !language.is_companion(path);
-                staged.add_beside_main(fileset::open(
-                    folder,
-                    paths.iter().filter(is_data).cloned(),
-                )?);
+                let data = paths.iter().filter(|path| !language.is_code(path));
+                staged.add_beside_main(fileset::open(folder, data.cloned())?);
             }
             candidates.push(staged);
         }
@@ -268,10 +254,7 @@ impl Selector<'_> {
     }
 
     /// A folder whose main file is known, and so gives the language.
-    fn project(
-        &self,
-        model::Project { folder, mains }: &model::Project,
-    ) -> Result<Selection, SelectError> {
+    fn project(&self, Project { folder, mains }: &Project) -> Result<Selection> {
         let paths = self.paths_in(folder);
         let mut candidates = Vec::new();
         for (label, path) in mains.iter().take(MOST_CANDIDATES) {
@@ -284,15 +267,17 @@ impl Selector<'_> {
                 candidates.push(Staged { label, ..refused });
                 continue;
             }
-            let project = Project::read(language, &paths)?;
+            let main = ScannedFile::new(main, language);
+            let disk = self.disk(language, folder, &[folder]);
+            let files = Folder::read(language, &paths, &disk)?;
             // With a driver, a file that is named after the module is the solution.
-            let module = project
-                .sources
+            let module = files
+                .sources()
                 .iter()
                 .find(|file| self.is_the_module(&file.path));
-            let staged = match self.stage_for_make(language, &main, folder, &paths)? {
+            let staged = match self.stage_for_make(language, &main, &disk, &paths)? {
                 Some(staged) => staged,
-                None => self.stage_project(language, &project, module.unwrap_or(&main), folder)?,
+                None => self.stage_among(language, &files, module.unwrap_or(&main))?,
             };
             candidates.push(Staged {
                 label: label.clone(),
@@ -311,19 +296,15 @@ impl Selector<'_> {
         &self,
         language: &Arc<Language>,
         main: &SourceFile,
-        folder: &Path,
+        disk: &Disk,
         paths: &[PathBuf],
     ) -> Result<Option<Staged>> {
         let is_its_own_program =
             self.recipe.purpose != Purpose::Tool && self.recipe.extras.includes.is_empty();
         match make::makefile_above(&main.path, paths) {
-            Some(makefile) if has_headers(language) && is_its_own_program => {
-                let reach = self.reach(language, folder);
-                let own: Vec<_> = paths
-                    .iter()
-                    .filter(|path| !reach.is_case_file(path))
-                    .cloned()
-                    .collect();
+            Some(makefile) if language.has_headers() && is_its_own_program => {
+                let mut own = paths.to_vec();
+                own.retain(|path| !disk.is_case_file(path));
                 make::stage(language, makefile, &own, main).map(Some)
             }
             _ => Ok(None),
@@ -336,31 +317,21 @@ impl Selector<'_> {
             && module.is_some_and(|module| stem_of(path).eq_ignore_ascii_case(module))
     }
 
-    fn stage_project(
+    fn stage_among(
         &self,
         language: &Arc<Language>,
-        project: &Project,
-        main: &SourceFile,
-        folder: &Path,
+        files: &Folder,
+        main: &Arc<ScannedFile>,
     ) -> Result<Staged> {
-        let mut reach = self.reach(language, folder);
-        reach.own.push(folder.to_owned());
-        let mut sources = self.no_sources();
-        sources.extend(language, vec![main.clone()], &reach)?;
-        let reached = sources.files.len();
-        sources.extend(language, project.files_beside(main), &reach)?;
         // The `#!` line of the main file may ask for another interpreter than its extension does.
-        let language = match self.source.language {
-            None => self
-                .languages
-                .of_file(&main.path, &main.text)
-                .unwrap_or(language),
-            Some(_) => language,
-        };
-        Ok(Staged::new(language, &sources, reached))
+        let own = self.languages.of_file(&main.path, &main.text);
+        let language = own
+            .filter(|_| self.source.language.is_none())
+            .unwrap_or(language);
+        Ok(self.stage(language, &files.built_with(main)?))
     }
 
-    fn language_among(&self, paths: &[PathBuf]) -> Result<&Arc<Language>, SelectError> {
+    fn language_among(&self, paths: &[PathBuf]) -> Result<&Arc<Language>> {
         if let Some(stated) = self.stated_language()? {
             return Ok(stated);
         }
@@ -379,30 +350,9 @@ impl Selector<'_> {
             [] => Err(self.unknown_language()),
             _ => {
                 let names: Vec<_> = present.iter().map(|language| &*language.name).collect();
-                Err(say::several_languages(&self.source.label, names.join(", ")).into())
+                Err(say::several_languages(&self.source.label, names.join(", ")))
             }
         }
-    }
-
-    /// The files that may be the one to start from. The first test that any file passes decides.
-    fn mains_among<'f>(
-        &self,
-        language: &Language,
-        files: &'f [SourceFile],
-    ) -> Result<Vec<&'f SourceFile>> {
-        let tests: [&dyn Fn(&SourceFile) -> bool; 4] = [
-            &|file| self.is_stated_entry(&file.path) || self.is_the_module(&file.path),
-            &|file| is_called_main(&file.path) && language.is_program(&file.text),
-            &|file| language.sources.entry.is_match(&file.text),
-            &|_| true,
-        ];
-        for test in tests {
-            let passing: Vec<_> = files.iter().filter(|file| test(file)).collect();
-            if !passing.is_empty() {
-                return Ok(passing);
-            }
-        }
-        Err(say::no_sources(&self.source.label, &language.title))
     }
 
     /// A package states an entry as a file's path, or as a class with its package.

@@ -5,24 +5,24 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::dependencies::Dependencies;
-use super::driver;
-use super::imports::{Sources, has_headers};
-use super::naming::compiled_name;
-use super::recipe::{Purpose, Recipe};
-use super::source_file::SourceFile;
-use super::source_info::{FileName, SourceInfo};
-use crate::base::digest::Digest;
-use crate::base::files::{name_of, stem_of};
-use crate::base::fileset::Files;
-use crate::base::model::Size;
-use crate::base::words::{Result, Text, say};
-use crate::source::language::{Language, Languages};
+use educe::Educe;
 
-/// A program's files, ready to be compiled.
-#[derive(Clone, Default)]
+use super::dependencies::Dependencies;
+use super::naming::compiled_name;
+use super::source_info::{FileName, SourceInfo};
+use crate::base::files::name_of;
+use crate::base::fileset::Files;
+use crate::base::words::{Text, say};
+use crate::source::file::SourceFile;
+use crate::source::language::Language;
+use crate::source::program::{Certainty, Member, ProgramFiles, ScannedFile};
+
+/// A program's files, ready to be compiled. Its hash is the same on any machine.
+#[derive(Clone, Default, Educe)]
+#[educe(Hash)]
 pub struct Staged {
     /// What reports call the program.
+    #[educe(Hash(ignore))]
     pub label: String,
     /// For an executable or a folder with scripts, this is a row that was made up for it.
     pub language: Arc<Language>,
@@ -45,30 +45,32 @@ pub struct Staged {
     pub is_scripted: bool,
     /// Why the package does not take the solution, whatever it holds.
     pub refusal: Option<Text>,
+    #[educe(Hash(ignore))]
     pub info: SourceInfo,
     /// Whether the files that the source names were looked for, which needs it to lie in a folder.
+    #[educe(Hash(ignore))]
     pub imports_were_followed: bool,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub struct OptionalSource {
     /// Its name among [`Staged::sources`].
     pub name: String,
-    /// Its path among [`Staged::files`].
-    path: PathBuf,
-    /// The name by which the user knows it.
-    original: String,
-    /// Whether the main file leads to it, by what it names.
-    pub is_reached: bool,
+    /// Its path among [`Staged::files`], and the name by which the user knows it. A file that is
+    /// included by another has neither, since it stays even if it is not compiled by itself.
+    own: Option<(PathBuf, String)>,
+    /// Whether the main file leads to it.
+    pub is_used: bool,
 }
 
 impl Staged {
     /// Lays files out below the folder that holds them all, under names that the compiler takes.
-    /// The first `reached` of them are those that the main file leads to.
-    pub fn new(language: &Arc<Language>, sources: &Sources, reached: usize) -> Self {
-        let main = &sources.files[0];
+    /// `keeps_names` says that something which is added later may name any of them.
+    pub fn new(language: &Arc<Language>, program: &ProgramFiles, keeps_names: bool) -> Self {
+        let members = &program.members;
+        let main = &members[0].file;
         let home = main.path.parent().unwrap_or(Path::new(""));
-        let holds_all = |top: &&Path| sources.files.iter().all(|file| file.path.starts_with(top));
+        let holds_all = |top: &&Path| members.iter().all(|one| one.file.path.starts_with(top));
         let top = home.ancestors().find(holds_all).unwrap_or(home);
         let mut staged = Self {
             language: language.clone(),
@@ -77,25 +79,26 @@ impl Staged {
             info: SourceInfo {
                 language: Some(language.clone()),
                 text: main.text.clone(),
-                names_outside_file: sources.names_outside_file,
-                files_read: sources.paths(),
+                names_outside_file: program.names_outside_file,
+                files_read: program.paths(),
                 ..SourceInfo::default()
             },
             ..Self::default()
         };
-        for (position, file) in sources.files.iter().enumerate() {
+        for (position, member) in members.iter().enumerate() {
+            let file = &member.file;
             let own_path = file.path.strip_prefix(top).unwrap_or(&file.path);
-            let path = own_path.with_file_name(compiled_name(language, sources, position));
+            let name = compiled_name(language, member, position, keeps_names);
+            let path = own_path.with_file_name(name);
             if staged.files.contains_key(&path) {
                 continue;
             }
-            let is_reached = position < reached;
             if position == 0 {
                 staged.main = staged.relative(&path);
                 staged.sources.push(staged.main.clone());
-            } else if is_compiled(language, sources, file, is_reached) {
-                staged.add_source(&path, own_path, is_reached);
-            } else if !is_reached && language.is_companion(&file.path) {
+            } else if is_compiled(language, member, &main.path) {
+                staged.add_source(member, &path, own_path);
+            } else if member.is_linked && language.is_companion(&file.path) {
                 staged.add_header_folders(&path);
             }
             staged.add(file, path);
@@ -109,17 +112,16 @@ impl Staged {
         staged
     }
 
-    fn add_source(&mut self, path: &Path, own_path: &Path, is_reached: bool) {
+    fn add_source(&mut self, member: &Member, path: &Path, own_path: &Path) {
         let name = self.relative(path);
         self.sources.push(name.clone());
         // A script's module is checked only if it is imported, and then the script needs it.
         if !self.language.sources.script {
-            let original = own_path.display().to_string();
+            let is_included = self.language.has_headers() && member.named > Certainty::No;
             self.optional.push(OptionalSource {
                 name,
-                path: path.to_owned(),
-                original,
-                is_reached,
+                own: (!is_included).then(|| (path.to_owned(), own_path.display().to_string())),
+                is_used: member.usage > Certainty::No,
             });
         }
     }
@@ -143,8 +145,10 @@ impl Staged {
             .collect();
         for source in &left_out {
             self.sources.retain(|name| *name != source.name);
-            self.files.remove(&source.path);
-            self.info.remarks.push(say::left_out(&source.original));
+            if let Some((path, original)) = &source.own {
+                self.files.remove(path);
+                self.info.remarks.push(say::left_out(original));
+            }
         }
         !left_out.is_empty()
     }
@@ -156,18 +160,19 @@ impl Staged {
         self.info.files_read.extend(paths);
     }
 
+    /// The text of the file to start from.
+    pub fn main_text(&self) -> &str {
+        self.entry
+            .as_ref()
+            .map_or(&self.info.text, |(_, text)| text)
+    }
+
     /// The smallest program of a language, if its row has one.
     pub fn trivial(language: &Arc<Language>) -> Option<Self> {
         let text = language.sources.trivial.as_ref()?;
-        let files = vec![SourceFile::new("trivial".as_ref(), text.as_bytes())];
-        Some(Self::new(
-            language,
-            &Sources {
-                files,
-                ..Sources::default()
-            },
-            1,
-        ))
+        let file = SourceFile::new("trivial".as_ref(), text.as_bytes());
+        let program = ProgramFiles::alone(ScannedFile::new(file, language));
+        Some(Self::new(language, &program, false))
     }
 
     /// A file that is run as it is.
@@ -223,149 +228,21 @@ impl Staged {
             self.files.insert(self.folder.join(path), blob);
         }
     }
-
-    /// Applies what the package says of its programs: its constants, and for a solution the
-    /// languages that it takes and the files that it adds.
-    pub fn add_extras(&mut self, recipe: Recipe, languages: &Languages) -> Result<()> {
-        let extras = recipe.extras;
-        if recipe.purpose.is_of_package() {
-            fill_in(&extras.constants, &mut self.files)?;
-            fill_in(&extras.constants, &mut self.data)?;
-        }
-        if recipe.purpose == Purpose::Tool || self.refusal.is_some() {
-            return Ok(());
-        }
-        let size = Size(self.files.values().map(|file| file.len()).sum());
-        self.refusal = self.refusal_of(size, recipe, languages);
-        if self.refusal.is_some() {
-            return Ok(());
-        }
-        let title = self.language_title();
-        let mut include = None;
-        if self.info.language.is_some() {
-            include = driver::include_for(extras, &self.language, languages);
-        }
-        match include {
-            Some(include) => {
-                let mut files = driver::files_of(include, extras, &self.language, languages)?;
-                fill_in(&extras.constants, &mut files)?;
-                let mut data = std::mem::take(&mut self.data);
-                driver::add(
-                    self,
-                    files,
-                    extras.module.as_deref(),
-                    include.grader.as_ref(),
-                )?;
-                // The package's files take the place of the solution's own of the same names.
-                data.append(&mut self.data);
-                self.data = data;
-            }
-            None if extras
-                .includes
-                .iter()
-                .any(|include| include.grader.is_some()) =>
-            {
-                self.refusal = Some(say::no_driver(title));
-            }
-            None if extras.module.is_some() => self.refusal = Some(say::no_driver(title)),
-            None => {}
-        }
-        Ok(())
-    }
-
-    fn language_title(&self) -> Text {
-        match &self.info.language {
-            Some(language) => Text::verbatim(&language.title),
-            None => say::a_compiled_program(),
-        }
-    }
-
-    /// Why the package does not take a solution in this language, or of this size.
-    fn refusal_of(&self, size: Size, recipe: Recipe, languages: &Languages) -> Option<Text> {
-        let extras = recipe.extras;
-        let is_allowed = extras.languages.is_empty()
-            || extras.languages.iter().any(|name| self.language.is_a(name));
-        let is_exempt = recipe.purpose == Purpose::Reference
-            || (recipe.purpose == Purpose::Example && extras.examples_in_any_language);
-        if !is_allowed && !is_exempt {
-            let allowed = extras
-                .languages
-                .iter()
-                .flat_map(|name| languages.named(name));
-            let titles: Vec<_> = allowed.map(|language| language.title.as_str()).collect();
-            return Some(say::language_not_allowed(
-                self.language_title(),
-                titles.join(", "),
-            ));
-        }
-        let limit = extras.code_limit?;
-        let is_limited = self.info.language.is_some() && recipe.purpose != Purpose::Reference;
-        (is_limited && size > limit).then(|| say::code_too_long(size, limit))
-    }
-
-    /// Stands for a solution that is refused for its main file alone, which need not be searched.
-    pub fn refused(
-        language: &Arc<Language>,
-        main: &SourceFile,
-        recipe: Recipe,
-        languages: &Languages,
-    ) -> Option<Self> {
-        let mut staged = Self {
-            language: language.clone(),
-            ..Self::default()
-        };
-        staged.info.language = Some(language.clone());
-        let size = Size(main.bytes_for(language).len() as u64);
-        staged.refusal = Some(staged.refusal_of(size, recipe, languages)?);
-        let name = name_of(&main.path);
-        staged.info.names.push(FileName {
-            compiled: name.clone(),
-            original: name,
-        });
-        Some(staged)
-    }
-
-    /// The digest of the files and of how they are built and run. It is the same on any machine.
-    pub fn digest(&self) -> Digest {
-        let how = (
-            &self.language.commands,
-            &self.language.tools.environment,
-            self.uses_make,
-        );
-        let layout = (
-            &self.entry,
-            &self.folder,
-            &self.main,
-            &self.sources,
-            &self.header_folders,
-        );
-        Digest::of("source", (how, layout, &self.files, &self.data))
-    }
-}
-
-pub fn is_called_main(path: &Path) -> bool {
-    ["main", "__main__"].contains(&stem_of(path).to_lowercase().as_str())
 }
 
 /// Whether a file other than the main one is given to the compiler.
-fn is_compiled(
-    language: &Language,
-    sources: &Sources,
-    file: &SourceFile,
-    is_reached: bool,
-) -> bool {
-    let rules = &language.sources;
-    let is_included = has_headers(language) && sources.named.contains(&file.path);
-    let is_beside_main = file.path.parent() == sources.files[0].path.parent();
-    language.is_source(&file.path)
-        && language
-            .commands
-            .compile
-            .iter()
-            .any(|word| word == "{sources}")
-        && !is_included
-        && (is_reached || !rules.script)
-        && (is_beside_main || !rules.one_folder)
+fn is_compiled(language: &Language, member: &Member, main: &Path) -> bool {
+    let path = &member.file.path;
+    let is_wanted = if language.sources.script {
+        member.usage == Certainty::Certain
+    } else {
+        // An `#include` that the preprocessor may skip does not stand for compiling the file.
+        !language.has_headers() || (member.is_linked && member.named < Certainty::Certain)
+    };
+    is_wanted
+        && language.is_source(path)
+        && language.compiles_all_sources()
+        && (path.parent() == main.parent() || !language.sources.one_folder)
 }
 
 fn looks_like_an_option(name: &str) -> bool {

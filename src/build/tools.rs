@@ -32,7 +32,7 @@ const READ_BY_COMPILERS: [&str; 4] = [
     "/etc/ld.so.conf.d",
 ];
 
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub struct LanguageTools {
     pub language: Arc<Language>,
     pub toolchain: Toolchain,
@@ -51,21 +51,11 @@ impl LanguageTools {
         {
             *name = path.into();
         }
-        let environment = self.toolchain.environment(&self.language.tools.environment);
-        let digest = Digest::of(
-            "executable",
-            (
-                identity,
-                &self.toolchain.identity,
-                &environment,
-                &self.policy,
-            ),
-        );
         Executable {
             command,
-            environment,
+            environment: self.toolchain.environment(&self.language.tools.environment),
             access: self.access(reads),
-            digest,
+            digest: Digest::of("executable", (identity, self)),
         }
     }
 
@@ -94,7 +84,7 @@ impl LanguageTools {
         files: &Files,
         folder: &Path,
     ) -> Execution<'static> {
-        let identity = Digest::of("compiler", (&words, &self.flags.environment));
+        let identity = Digest::of("compiler", &words);
         let named = self.flags.reads.iter().map(PathBuf::as_path);
         let reads: Vec<_> = READ_BY_COMPILERS
             .map(Path::new)

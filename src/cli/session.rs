@@ -11,10 +11,10 @@ use crate::base::files::Scratch;
 use crate::base::model::{Body, Event, Package, Source, Verdict};
 use crate::base::paths::At;
 use crate::base::words::{Locale, Result, Text};
-use crate::build::SOURCE_LIMIT;
 use crate::judge::{Judge, Options};
 use crate::package::{Modules, Workspace};
 use crate::report::{Console, printable};
+use crate::source::file::SOURCE_LIMIT;
 
 /// How a command ended, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,4 +1,8 @@
-//! Source text: the table of languages, and the lexer.
+//! Source text: the table of languages, the lexer, and which files make a program.
 
+pub mod file;
 pub mod language;
 pub mod lexer;
+pub mod own_names;
+mod pattern;
+pub mod program;

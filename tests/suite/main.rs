@@ -30,6 +30,7 @@ mod reports;
 mod run_hints;
 mod saved_output;
 mod sleeping;
+mod source_text;
 mod stored_results;
 mod stress;
 mod too_slow;

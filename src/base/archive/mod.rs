@@ -68,8 +68,8 @@ pub fn is_zip(path: &Path) -> bool {
 }
 
 fn open(zip: &Path) -> Result<Archive> {
-    let file = BufReader::new(decode::open(zip)?.0);
-    ZipArchive::new(file).map_err(say::zip_damaged).at(zip)
+    let file = BufReader::new(decode::open_unnamed(zip)?.0);
+    ZipArchive::new(file).map_err(say::zip_damaged)
 }
 
 /// Whether `zip` can be read, and holds a file or folder with a name that `is_wanted`.
@@ -82,11 +82,16 @@ pub fn holds_name(zip: &Path, is_wanted: impl Fn(&str) -> bool) -> bool {
 
 /// Unpacks `zip` into a new or empty folder. A zip that is refused leaves that folder empty.
 pub fn unpack(zip: &Path, into: &Path, budget: &mut Budget) -> Result<()> {
+    unpack_unnamed(zip, into, budget).at(zip)
+}
+
+/// The same, for a caller that names the zip in an error itself.
+pub fn unpack_unnamed(zip: &Path, into: &Path, budget: &mut Budget) -> Result<()> {
     let mut archive = open(zip)?;
-    let entries = read_directory(&archive, budget).at(zip)?;
+    let entries = read_directory(&archive, budget)?;
     fs::create_dir_all(into).at(into)?;
     let was_empty = fs::read_dir(into).at(into)?.next().is_none();
-    let extracted = extract(&mut archive, &entries, into).at(zip);
+    let extracted = extract(&mut archive, &entries, into);
     if extracted.is_err() && was_empty {
         let _ = files::empty(into);
     }

@@ -42,7 +42,7 @@ struct BadEntry {
 
 /// Unpacks all that can be unpacked of `zip` into an empty folder. No link is ever made.
 pub fn salvage(zip: &Path, into: &Path, budget: &mut Budget) -> Result<Vec<Loss>> {
-    let mut archive = open(zip)?;
+    let mut archive = open(zip).at(zip)?;
     let repeated = repeated_headers(zip, &archive).at(zip)?;
     let (mut entries, mut bad) = read_directory(&archive, &repeated).at(zip)?;
     let paths = count_paths(&entries, budget.entries) + bad.len();

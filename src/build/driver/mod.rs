@@ -3,15 +3,17 @@
 mod module;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::source_file::SourceFile;
 use super::source_info::{DriverInfo, FileName};
-use super::stage::{Staged, is_called_main};
+use super::stage::Staged;
 use crate::base::files::name_of;
 use crate::base::fileset::{self, Files, Links};
 use crate::base::model::{Extras, Grader, Include};
 use crate::base::words::{Result, say};
+use crate::source::file::SourceFile;
 use crate::source::language::{Language, Languages};
+use crate::source::program::{ScannedFile, is_called_main};
 
 /// What a package has for solutions in a language, if anything.
 pub fn include_for<'a>(
@@ -71,10 +73,13 @@ pub fn add(
     let language = staged.language.clone();
     let mut sources = Vec::new();
     for (path, blob) in given.iter().filter(|(path, _)| language.is_source(path)) {
-        sources.push(SourceFile::new(path, &blob.to_vec()?));
+        sources.push(ScannedFile::new(
+            SourceFile::new(path, &blob.to_vec()?),
+            &language,
+        ));
     }
     let program = match (module, grader) {
-        (Some(_), _) => program_among(&language, &sources),
+        (Some(_), _) => program_among(&sources),
         (None, Some(grader)) => sources.iter().find(|file| file.path == grader.program),
         (None, None) => sources.iter().find(|file| is_called_main(&file.path)),
     };
@@ -107,21 +112,14 @@ pub fn add(
     // The driver's code stays out of the working folder, but Kattis puts all included files there.
     staged.data = given;
     if module.is_some() || grader.is_some() {
-        staged
-            .data
-            .retain(|path, _| !language.is_source(path) && !language.is_companion(path));
+        staged.data.retain(|path, _| !language.is_code(path));
     }
     Ok(())
 }
 
-fn program_among<'a>(language: &Language, sources: &'a [SourceFile]) -> Option<&'a SourceFile> {
-    let called_main = sources.iter().find(|file| is_called_main(&file.path));
-    let with_a_main = || {
-        sources
-            .iter()
-            .find(|file| language.sources.entry.is_match(&file.text))
-    };
-    called_main.or_else(with_a_main).or(sources.first())
+fn program_among(sources: &[Arc<ScannedFile>]) -> Option<&Arc<ScannedFile>> {
+    let last_first = sources.iter().rev();
+    last_first.max_by_key(|file| (is_called_main(&file.path), file.entry()))
 }
 
 /// A package's file takes the place of the solution's own of that name.

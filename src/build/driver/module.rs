@@ -9,7 +9,6 @@ use regex_lite::Regex;
 use crate::base::blob::Blob;
 use crate::base::files::{extension_of, name_of};
 use crate::base::fileset::Files;
-use crate::build::imports::has_headers;
 use crate::build::java;
 use crate::build::source_info::DriverInfo;
 use crate::build::stage::Staged;
@@ -46,7 +45,7 @@ pub fn make(staged: &mut Staged, module: &str, driver: &str) -> io::Result<()> {
             module_file = format!("{class}.{extension}");
             as_class(&String::from_utf8_lossy(&saved), &class, syntax)
         }
-        _ if has_headers(&language) => without_c_main(&saved, syntax),
+        _ if language.has_headers() => without_c_main(&saved, syntax),
         "go" => without_go_main(&saved, syntax),
         _ => saved,
     };
@@ -110,7 +109,7 @@ pub fn name_for_grader(staged: &mut Staged, stem: &str, grader: &str) {
 
 /// A file that the program includes is not given to the compiler as well.
 fn leave_to_include(staged: &mut Staged, name: &str, program: &str) {
-    if has_headers(&staged.language)
+    if staged.language.has_headers()
         && lexer::without_comments(program, staged.language.syntax())
             .contains(&format!("\"{name}\""))
     {

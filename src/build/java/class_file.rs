@@ -20,6 +20,8 @@ pub struct Class {
     pub name: String,
     /// Its superclass and its interfaces.
     pub parents: Vec<String>,
+    /// The name of the file that it was compiled from, if the compiler says.
+    pub source_file: Option<Vec<u8>>,
     pub is_interface: bool,
     pub is_kotlin: bool,
     /// Whether the launcher can make an instance of it.
@@ -36,22 +38,23 @@ pub enum Main {
 
 impl Class {
     pub fn parse(bytes: &[u8]) -> Option<Self> {
-        let mut reader = Reader(bytes.strip_prefix(MAGIC)?);
-        let _minor_version = reader.u16()?;
-        let version = reader.u16()?;
-        let pool = reader.constant_pool()?;
-        let access = reader.u16()?;
-        let name = pool.class_name(reader.u16()?)?;
-        let mut parents = Vec::from_iter(pool.class_name(reader.u16()?));
-        for _ in 0..reader.u16()? {
-            parents.push(pool.class_name(reader.u16()?)?);
+        let mut unread = Unread(bytes.strip_prefix(MAGIC)?);
+        let _minor_version = unread.u16()?;
+        let version = unread.u16()?;
+        let pool = unread.constant_pool()?;
+        let access = unread.u16()?;
+        let name = pool.class_name(unread.u16()?)?;
+        let mut parents = Vec::from_iter(pool.class_name(unread.u16()?));
+        for _ in 0..unread.u16()? {
+            parents.push(pool.class_name(unread.u16()?)?);
         }
-        let _fields = reader.members(&pool)?;
-        let methods = reader.members(&pool)?;
+        let _fields = unread.members(&pool)?;
+        let methods = unread.members(&pool)?;
         let has_constructor = methods.iter().any(Member::is_plain_constructor);
         Some(Self {
             name,
             parents,
+            source_file: unread.source_file(&pool).map(Vec::from),
             is_interface: access & INTERFACE != 0,
             is_kotlin: pool.0.contains(&Constant::Text(b"Lkotlin/Metadata;")),
             can_be_constructed: has_constructor && access & ABSTRACT == 0,
@@ -117,9 +120,9 @@ impl<'a> ConstantPool<'a> {
 }
 
 /// The bytes that are still to be read.
-struct Reader<'a>(&'a [u8]);
+struct Unread<'a>(&'a [u8]);
 
-impl<'a> Reader<'a> {
+impl<'a> Unread<'a> {
     fn take(&mut self, length: usize) -> Option<&'a [u8]> {
         self.0.split_off(..length)
     }
@@ -175,6 +178,17 @@ impl<'a> Reader<'a> {
             self.skip_attributes()?;
         }
         Some(members)
+    }
+
+    fn source_file(&mut self, pool: &ConstantPool<'a>) -> Option<&'a [u8]> {
+        for _ in 0..self.u16()? {
+            let (name, length) = (pool.text(self.u16()?)?, self.u32()?);
+            if name == b"SourceFile" {
+                return pool.text(self.u16()?);
+            }
+            self.take(length as usize)?;
+        }
+        None
     }
 
     fn skip_attributes(&mut self) -> Option<()> {

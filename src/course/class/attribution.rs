@@ -7,16 +7,16 @@ use super::item::Item;
 use super::labelled::Labelled;
 use super::names::{FileName, is_generic, normalised, normalised_words};
 use super::problem_names::ProblemNames;
-use super::recognise::Recognise;
 use super::sites::canvas::OriginalNames;
 use super::submission::{Sender, Submission};
 use super::upload::Upload;
 use crate::base::words::say;
+use crate::source::language::Languages;
 
 /// Attributes the items of one folder.
 pub struct Attributor<'a> {
     problems: &'a ProblemNames,
-    languages: &'a dyn Recognise,
+    languages: &'a Languages,
     folder: Download,
     /// The result of [`assignment_prefix`] for the items.
     prefix: &'a str,
@@ -73,7 +73,7 @@ impl<'a> Attributor<'a> {
         items: &'a [Item],
         folder: Download,
         problems: &'a ProblemNames,
-        languages: &'a dyn Recognise,
+        languages: &'a Languages,
     ) -> Self {
         let mut occurrences = HashMap::new();
         for item in items {
@@ -208,7 +208,7 @@ impl<'a> Attributor<'a> {
             // starts it.
             return match known.starting(&student) {
                 Some(name) => Some(name.clone()),
-                None if self.languages.is_companion(&item.name) => None,
+                None if self.languages.is_companion(item.name.as_ref()) => None,
                 None => Some(student),
             };
         }

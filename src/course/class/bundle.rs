@@ -1,29 +1,29 @@
 //! Everything that one student sent, with zips opened and names cleaned.
 
-use std::borrow::Cow;
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use super::contents::Contents;
-use super::names::normalised_words;
 use crate::base::decode;
-use crate::base::files::{Scratch, folder_of, name_of};
+use crate::base::files::{Scratch, folder_of, name_of, stem_of};
 use crate::base::model::{Body, Project, Source};
 use crate::base::paths::At;
 use crate::base::words::{Result, Text};
+use crate::source::file::SourceFile;
+use crate::source::language::Language;
+use crate::source::lexer::{self, Syntax};
+use crate::source::program::{Certainty, Folder, ScannedFile, Store};
 
 /// A build reads these, though no source names them.
 const MANIFESTS: [&str; 4] = ["go.mod", "Makefile", "makefile", "GNUmakefile"];
 
-/// A line that holds one of these may import a module.
-const IMPORT_KEYWORDS: [&str; 3] = ["import ", "require(", "require_"];
-
 #[derive(Default)]
 pub struct Bundle {
-    pub files: Vec<SourceFile>,
+    pub files: Vec<SentFile>,
     /// The labels of the files that are not source code.
     pub documents: Vec<String>,
     /// The clean paths and the contents of those documents that a source may need.
@@ -33,7 +33,7 @@ pub struct Bundle {
     pub has_online_text: bool,
 }
 
-pub struct SourceFile {
+pub struct SentFile {
     /// What reports call the file.
     pub label: String,
     /// The file's clean path within the student's folder.
@@ -43,26 +43,49 @@ pub struct SourceFile {
     pub problem: Option<usize>,
     /// The content, exactly as the student saved it.
     pub bytes: Contents,
-    /// A companion file, such as a header, has no language.
-    pub language: Option<String>,
+    /// The text in which to look for hints.
+    pub excerpt: Arc<ScannedFile>,
+    pub language: Arc<Language>,
+    pub is_header: bool,
     /// Whether the language was guessed from the text.
     pub is_guessed: bool,
-    /// Whether the file is a program rather than a module.
-    pub is_program: bool,
+    /// Whether it is in a compiled language, and certainly has a `main`.
+    pub has_main: bool,
+    /// The programs that use it as a module.
+    pub users: Vec<PathBuf>,
+}
+
+/// A student's folder as it is written out: of the files that have one clean path, only one.
+struct Layout<'a>(BTreeMap<&'a Path, &'a SentFile>);
+
+impl Store for Layout<'_> {
+    fn locate(&self, path: &Path) -> Option<PathBuf> {
+        let mut clean = PathBuf::new();
+        for part in path.components().filter(|part| *part != Component::CurDir) {
+            match part {
+                Component::ParentDir => clean.pop().then_some(())?,
+                _ => clean.push(part),
+            }
+        }
+        self.0.contains_key(&*clean).then_some(clean)
+    }
+
+    fn read(&self, path: &Path, _: &Arc<Language>, _: bool) -> Result<Arc<ScannedFile>> {
+        Ok(self.0[path].excerpt.clone())
+    }
+}
+
+impl Layout<'_> {
+    fn folder<'a>(&'a self, language: &'a Arc<Language>) -> Folder<'a> {
+        let paths = Vec::from_iter(self.0.keys().map(PathBuf::from));
+        Folder::read(language, &paths, self).expect("the files have been read")
+    }
 }
 
 impl Bundle {
-    /// Returns the files that have a language, which leaves out headers.
-    pub fn sources(&self) -> impl Iterator<Item = &SourceFile> {
-        self.files.iter().filter(|file| file.language.is_some())
-    }
-
-    /// Returns every word in the files that are programs.
-    pub fn words_of_programs(&self) -> HashSet<&str> {
-        let programs = self.files.iter().filter(|file| file.is_program);
-        programs
-            .flat_map(|file| identifiers(file.bytes.excerpt()))
-            .collect()
+    /// Returns the files that are not headers.
+    pub fn sources(&self) -> impl Iterator<Item = &SentFile> {
+        self.files.iter().filter(|file| !file.is_header)
     }
 
     /// The length of all the sources and attachments.
@@ -72,36 +95,53 @@ impl Bundle {
         sources.chain(attachments).sum()
     }
 
-    /// Marks each script that another imports as a module. Imports by tests do not count.
+    /// The folder in which `mains` are built. Any other file is the latest copy for their problem.
+    fn layout<'a>(&'a self, mains: &[&'a SentFile]) -> Layout<'a> {
+        let problem = mains.first().map(|main| main.problem);
+        let mut others = Vec::from_iter(&self.files);
+        others.sort_by_key(|file| (Some(file.problem) != problem, Reverse(file.copy)));
+        let last_first = mains.iter().chain(&others).rev();
+        Layout(last_first.map(|file| (&*file.path, *file)).collect())
+    }
+
+    /// Tells each module which programs use it.
     pub fn mark_modules(&mut self) {
-        let mut imported = HashSet::new();
-        for file in self.files.iter().filter(|file| !file.is_test()) {
-            for name in file.imported_names() {
-                imported.insert((file.language.clone(), name));
-            }
+        let layout = self.layout(&[]);
+        let mut languages = HashSet::new();
+        let mut modules = BTreeMap::new();
+        for file in self
+            .sources()
+            .filter(|file| languages.insert(&file.language.name))
+        {
+            modules.extend(layout.folder(&file.language).modules());
         }
         for file in &mut self.files {
-            if imported.contains(&(file.language.clone(), file.stem.clone())) {
-                file.is_program = false;
-            }
+            file.users = modules.get(&file.path).cloned().unwrap_or_default();
         }
+    }
+
+    /// `main` and the files that it uses, in the order in which they are first used.
+    pub fn used_by<'a>(&'a self, main: &'a SentFile) -> Vec<&'a SentFile> {
+        let layout = self.layout(&[main]);
+        let Ok(program) = layout.folder(&main.language).used_by(&main.excerpt) else {
+            return vec![main];
+        };
+        Vec::from_iter(program.members.iter().map(|one| layout.0[&*one.file.path]))
     }
 
     /// Keeps the attachments that a source may name. Such a file is a header or data, even if its
     /// text looks like a program.
     pub fn keep_named_attachments(&mut self) {
-        let excerpts: Vec<_> = (self.files.iter())
-            .map(|file| Cow::from(file.bytes.excerpt()))
-            .collect();
+        let excerpts = Vec::from_iter(self.files.iter().map(|file| file.excerpt.clone()));
         let (named, unnamed): (Vec<_>, Vec<_>) = std::mem::take(&mut self.attachments)
             .into_iter()
-            .partition(|(path, _)| is_attachment_of(&excerpts, path));
-        let is_attached = |file: &SourceFile| {
+            .partition(|(path, _)| is_manifest(path) || is_named_by(&excerpts, path));
+        let is_attached = |file: &SentFile| {
             let mut attached = named.iter().map(|(_, bytes)| &bytes[..]);
             attached.any(|bytes| bytes.len() == file.bytes.len() && *bytes == *file.bytes)
         };
         self.files
-            .retain(|file| !(file.is_guessed && !file.is_program && is_attached(file)));
+            .retain(|file| !(file.is_guessed && !file.is_program() && is_attached(file)));
         self.attachments = named;
         // What a large source names is known only once it is read.
         if self.files.iter().any(|file| file.bytes.is_large()) {
@@ -109,55 +149,32 @@ impl Bundle {
         }
     }
 
-    /// Returns the files that a build from `mains` may use, and the texts of all of them. A large
-    /// file is among them only if something leads to it.
-    fn files_for<'a>(
-        &'a self,
-        mains: &[&'a SourceFile],
-    ) -> (Vec<&'a SourceFile>, Vec<Cow<'a, str>>) {
-        let shares_language =
-            |file: &SourceFile| mains.iter().any(|main| main.language == file.language);
-        let is_linked = |file: &SourceFile| !file.is_program && shares_language(file);
-        let is_named_in = |text: &str, file: &SourceFile| {
-            has_word(text, &name_of(&file.path))
-                || (shares_language(file) && has_word(text, &file.stem))
-        };
-        let (mut others, mut unused): (Vec<_>, Vec<_>) = (self.files.iter())
-            .filter(|file| !mains.iter().any(|main| main.is(file)))
-            .partition(|file| !file.bytes.is_large() || is_linked(file));
-        let mut texts: Vec<_> = mains
-            .iter()
-            .chain(&others)
-            .map(|file| file.text())
-            .collect();
-        let manifests = (self.attachments.iter()).filter(|(path, _)| is_manifest(path));
-        texts.extend(manifests.map(|(_, bytes)| decode::text(bytes).into()));
-        let mut searched = 0;
-        while searched < texts.len() && !unused.is_empty() {
-            let named: Vec<_> = unused
-                .extract_if(.., |file| is_named_in(&texts[searched], file))
-                .collect();
-            texts.extend(named.iter().map(|file| file.text()));
-            others.extend(named);
-            searched += 1;
-        }
-        (others, texts)
-    }
-
     /// Writes the student's work into a new folder, and returns it as a project that starts from
-    /// the first of `mains` that compiles.
-    pub fn write_out(&self, mains: &[&SourceFile], scratch: &Scratch) -> Result<Source> {
+    /// the first of `mains` that compiles. The build chooses among the files as it does in any
+    /// folder, so all are written, except a large one that nothing could lead to.
+    pub fn write_out(&self, mains: &[&SentFile], scratch: &Scratch) -> Result<Source> {
         let root = scratch.lasting_folder()?;
         let chosen = mains[0];
-        let (mut others, texts) = self.files_for(mains);
-        // Where files have the same clean path, the first to be written stays.
-        others.sort_by_key(|file| (file.problem != chosen.problem, Reverse(file.copy)));
-        let sources = mains
-            .iter()
-            .chain(&others)
-            .map(|file| (&file.path, file.bytes.read()));
+        let is_wanted = |file: &&SentFile| {
+            let is_module_of = |main: &&SentFile| {
+                !file.is_header && !file.is_program() && main.language.name == file.language.name
+            };
+            !file.bytes.is_large()
+                || mains.iter().any(|main| main.is(file) || is_module_of(main))
+                || self.is_in_manifest(&file.path)
+        };
+        let files = self.layout(mains).0.into_values();
+        let (mut files, mut large): (Vec<_>, Vec<_>) = files.partition(is_wanted);
+        files.sort_by_key(|file| !file.is(chosen));
+        let mut texts = Vec::new();
+        while texts.len() < files.len() && !(large.is_empty() && self.attachments.is_empty()) {
+            texts.extend(files[texts.len()..].iter().map(|file| file.whole()));
+            files.extend(large.extract_if(.., |file| is_named_by(&texts, &file.path)));
+        }
+        let sources = files.iter().map(|file| (&file.path, file.bytes.read()));
+        let is_needed = |path| is_manifest(path) || is_named_by(&texts, path);
         let attachments = (self.attachments.iter())
-            .filter(|(path, _)| is_attachment_of(&texts, path))
+            .filter(|(path, _)| is_needed(path))
             .map(|(path, bytes)| (path, Ok(&bytes[..])));
         for (position, (path, bytes)) in sources.chain(attachments).enumerate() {
             match bytes.and_then(|bytes| write_new(&root.join(path), bytes)) {
@@ -176,6 +193,14 @@ impl Bundle {
             folder: root,
         };
         Ok(Source::new(&chosen.label, Body::Project(project)))
+    }
+
+    /// Whether a Makefile has the file's name, or the name of its object file.
+    fn is_in_manifest(&self, path: &Path) -> bool {
+        let syntax = Syntax::of_row("shell").expect("the shell is built in");
+        let mut manifests = self.attachments.iter().filter(|one| is_manifest(&one.0));
+        let code = |bytes| lexer::without_comments(&decode::text(bytes), syntax);
+        manifests.any(|(_, bytes)| code(bytes).contains(&stem_of(path)))
     }
 }
 
@@ -198,35 +223,12 @@ fn is_manifest(path: &Path) -> bool {
     MANIFESTS.contains(&name.as_str()) || name.ends_with(".mk")
 }
 
-/// Whether a build of sources with these `texts` may read the attachment at `path`.
-fn is_attachment_of(texts: &[Cow<str>], path: &Path) -> bool {
+fn is_named_by(files: &[Arc<ScannedFile>], path: &Path) -> bool {
     let name = name_of(path);
-    is_manifest(path) || texts.iter().any(|text| quotes(text, &name))
+    files.iter().any(|file| file.named_files().contains(&name))
 }
 
-/// Whether `text` has `name` at the end of a quoted path, as an `#include` does.
-fn quotes(text: &str, name: &str) -> bool {
-    text.match_indices(name).any(|(at, _)| {
-        text[..at].ends_with(['"', '<', '/']) && text[at + name.len()..].starts_with(['"', '>'])
-    })
-}
-
-fn has_word(text: &str, word: &str) -> bool {
-    text.match_indices(word).any(|(at, _)| {
-        !text[..at].ends_with(is_in_identifier)
-            && !text[at + word.len()..].starts_with(is_in_identifier)
-    })
-}
-
-fn identifiers(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c| !is_in_identifier(c))
-}
-
-fn is_in_identifier(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
-}
-
-impl SourceFile {
+impl SentFile {
     pub fn is(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
     }
@@ -236,31 +238,22 @@ impl SourceFile {
         (self.path == other.path && self.copy > other.copy) || *self.bytes == *other.bytes
     }
 
-    /// Whether this file's content holds the name of `module`.
-    pub fn mentions(&self, module: &Self) -> bool {
-        self.stem != module.stem && self.bytes.excerpt().contains(&module.stem)
+    /// Whether the file is a program rather than a module.
+    pub fn is_program(&self) -> bool {
+        !self.is_header && self.users.is_empty() && self.excerpt.may_run()
+    }
+
+    /// Whether only the compiler can say if it has a `main`.
+    pub fn has_doubtful_main(&self) -> bool {
+        self.excerpt.entry() == Certainty::Possible
     }
 
     /// The whole text, for which a large file is read.
-    fn text(&self) -> Cow<'_, str> {
+    fn whole(&self) -> Arc<ScannedFile> {
         if self.bytes.is_large() {
-            decode::text(&self.bytes).into()
+            ScannedFile::new(SourceFile::new(&self.path, &self.bytes), &self.language)
         } else {
-            self.bytes.excerpt().into()
+            self.excerpt.clone()
         }
-    }
-
-    fn is_test(&self) -> bool {
-        normalised_words(&self.stem).any(|word| word.starts_with("test"))
-    }
-
-    /// Returns every word on the file's import lines, except the file's own name.
-    fn imported_names(&self) -> Vec<String> {
-        (self.bytes.excerpt().lines())
-            .filter(|line| IMPORT_KEYWORDS.iter().any(|keyword| line.contains(keyword)))
-            .flat_map(identifiers)
-            .filter(|word| *word != self.stem)
-            .map(str::to_owned)
-            .collect()
     }
 }

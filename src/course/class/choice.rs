@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::bundle::{Bundle, SourceFile};
+use super::bundle::{Bundle, SentFile};
 use super::problem_names::ProblemNames;
 use super::unmatched::listed;
 use crate::base::files::extension_of;
@@ -10,16 +10,16 @@ use crate::base::words::{Text, say};
 
 pub struct Choice<'a> {
     /// The file to judge, and those that rank as high.
-    pub files: Vec<&'a SourceFile>,
+    pub files: Vec<&'a SentFile>,
     /// All the files that it was chosen from.
-    pub candidates: Vec<&'a SourceFile>,
+    pub candidates: Vec<&'a SentFile>,
     /// What the teacher should check.
     pub notes: Vec<Text>,
 }
 
 impl<'a> Choice<'a> {
     /// The choice of one file over the other `candidates`.
-    pub fn of(chosen: &'a SourceFile, candidates: &[&'a SourceFile], problem: usize) -> Self {
+    pub fn of(chosen: &'a SentFile, candidates: &[&'a SentFile], problem: usize) -> Self {
         let mut others = candidates.to_vec();
         others.retain(|file| !file.is(chosen));
         Self {
@@ -36,7 +36,7 @@ pub fn choose<'a>(
     problem: usize,
     problems: &ProblemNames,
 ) -> Option<Choice<'a>> {
-    let rank = |file: &SourceFile| preference(file, problem, problems);
+    let rank = |file: &SentFile| preference(file, problem, problems);
     let mut candidates = candidates(bundle, problem, problems);
     candidates.sort_by_cached_key(|file| Reverse(rank(file)));
     let (&chosen, others) = candidates.split_first()?;
@@ -44,7 +44,7 @@ pub fn choose<'a>(
     // A large file is not worth preparing in case the first does not compile.
     let equals = others
         .iter()
-        .filter(|file| file.is_program && !file.bytes.is_large() && rank(file) == rank(chosen));
+        .filter(|file| file.is_program() && !file.bytes.is_large() && rank(file) == rank(chosen));
     choice.files.extend(equals);
     Some(choice)
 }
@@ -53,7 +53,7 @@ fn candidates<'a>(
     bundle: &'a Bundle,
     problem: usize,
     problems: &ProblemNames,
-) -> Vec<&'a SourceFile> {
+) -> Vec<&'a SentFile> {
     let sources_for = |problem| -> Vec<_> {
         bundle
             .sources()
@@ -62,12 +62,14 @@ fn candidates<'a>(
     };
     let named = sources_for(Some(problem));
     let mut unnamed = sources_for(None);
-    if named.iter().any(|file| file.is_program) {
+    if named.iter().any(|file| file.is_program()) {
         return named;
     }
     if !named.is_empty() {
         // `velha.c` may be a module, and the program may be the `main.c` that uses it.
-        unnamed.retain(|file| file.is_program && named.iter().any(|module| file.mentions(module)));
+        unnamed.retain(|file| {
+            file.is_program() && named.iter().any(|module| module.users.contains(&file.path))
+        });
         return [unnamed, named].concat();
     }
     // A file that is not named after the problem will do only if no other problem is being marked.
@@ -81,12 +83,13 @@ fn candidates<'a>(
 }
 
 /// Ranks a candidate. The greatest is judged, and earlier fields count for more.
-fn preference(file: &SourceFile, problem: usize, problems: &ProblemNames) -> impl Ord + use<> {
+fn preference(file: &SentFile, problem: usize, problems: &ProblemNames) -> impl Ord + use<> {
     let has_exact_name = problems.exact(&file.stem) == Some(problem);
     let is_main = file.stem.eq_ignore_ascii_case("main");
     let depth = file.path.components().count();
     (
-        file.is_program,
+        file.is_program(),
+        !file.has_doubtful_main(),
         !file.is_guessed,
         has_exact_name,
         file.copy,
@@ -95,11 +98,11 @@ fn preference(file: &SourceFile, problem: usize, problems: &ProblemNames) -> imp
     )
 }
 
-fn notes_on_choice(chosen: &SourceFile, others: &[&SourceFile], problem: usize) -> Vec<Text> {
+fn notes_on_choice(chosen: &SentFile, others: &[&SentFile], problem: usize) -> Vec<Text> {
     let mut notes = Vec::new();
-    let rivals = others
-        .iter()
-        .filter(|file| file.is_program || !chosen.is_program || file.stem == chosen.stem);
+    let rivals = others.iter().filter(|file| {
+        file.is_program() || file.has_main || !chosen.is_program() || file.stem == chosen.stem
+    });
     if let Some(rivals) = listed(rivals.map(|file| &file.label)) {
         notes.push(say::sent_several(&chosen.label, rivals));
     }

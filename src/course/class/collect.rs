@@ -3,11 +3,10 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::bundle::{Bundle, SourceFile};
+use super::bundle::{Bundle, SentFile};
 use super::contents::Contents;
 use super::names::{FileName, display_name, split_copy_number};
 use super::problem_names::ProblemNames;
-use super::recognise::Recognise;
 use super::students::Student;
 use super::submission::Submission;
 use super::upload::Content;
@@ -15,8 +14,10 @@ use crate::base::archive::{self, Budget};
 use crate::base::decode;
 use crate::base::files::{Scratch, children, extension_of};
 use crate::base::model::Size;
-use crate::base::paths::{At, shown};
-use crate::base::words::{ErrorKind, Locale, Result, Text, clip, say};
+use crate::base::words::{ErrorKind, Result, Text, clip, say};
+use crate::source::file::SourceFile;
+use crate::source::language::Languages;
+use crate::source::program::{Certainty, ScannedFile};
 
 const LARGEST_FILE: Size = Size::mib(8);
 const MOST_SOURCE: Size = Size::mib(32);
@@ -45,7 +46,7 @@ pub fn bundle_of(
     student: &Student,
     problems: &ProblemNames,
     scratch: &Scratch,
-    languages: &dyn Recognise,
+    languages: &Languages,
 ) -> Result<Bundle> {
     let mut collector = Collector {
         problems,
@@ -84,10 +85,22 @@ struct Location {
     folder_problem: Option<usize>,
 }
 
+impl Location {
+    /// An error about what lies here, by the name that the student knows.
+    fn error(&self, why: Text) -> Text {
+        let label = if self.label.is_empty() {
+            "."
+        } else {
+            &self.label
+        };
+        Text::join([Text::verbatim(label), why], ": ")
+    }
+}
+
 struct Collector<'a> {
     problems: &'a ProblemNames,
     scratch: &'a Scratch,
-    languages: &'a dyn Recognise,
+    languages: &'a Languages,
     budget: Budget,
     /// These empty files stand for entries of the class's zip that were lost.
     placeholders: HashSet<PathBuf>,
@@ -102,7 +115,8 @@ impl Collector<'_> {
     }
 
     fn is_source(&self, name: &str) -> bool {
-        self.languages.language_of(name).is_some() || self.languages.is_companion(name)
+        let name = Path::new(name);
+        self.languages.by_extension(name).is_some() || self.languages.is_companion(name)
     }
 
     fn read_submission(&mut self, submission: &Submission) -> Result<()> {
@@ -152,8 +166,8 @@ impl Collector<'_> {
     }
 
     fn read_folder(&mut self, folder: &Path, location: &Location) -> Result<()> {
-        if let Err(error) = folder.read_dir().at(folder) {
-            self.add_error(relabelled(&error, folder, &location.label));
+        if let Err(error) = folder.read_dir() {
+            self.add_error(location.error(error.into()));
         }
         // Files come first, so that a crowded subfolder cannot use up the limit before them.
         let mut paths = children(folder);
@@ -230,13 +244,13 @@ impl Collector<'_> {
         }
         location.zip_depth += 1;
         let folder = self.scratch.folder()?;
-        match archive::unpack(zip, folder.path(), &mut self.budget) {
+        match archive::unpack_unnamed(zip, folder.path(), &mut self.budget) {
             Ok(()) => self.read_folder(folder.path(), &location)?,
             // A full disk is not the student's doing.
             Err(error) if error.kind() == ErrorKind::NoSpace => {
                 return Err(error);
             }
-            Err(error) => self.add_error(relabelled(&error, zip, &location.label)),
+            Err(error) => self.add_error(location.error(error)),
         }
         Ok(())
     }
@@ -244,7 +258,7 @@ impl Collector<'_> {
     fn read_source(&mut self, path: &Path, name: &FileName, location: Location) {
         match Contents::open(path, LARGEST_FILE) {
             Ok(bytes) => self.add_file(self.source_file(name, bytes, &location)),
-            Err(error) => self.add_error(relabelled(&error, path, &location.label)),
+            Err(error) => self.add_error(location.error(error)),
         }
     }
 
@@ -254,7 +268,7 @@ impl Collector<'_> {
         path: &Path,
         mut name: FileName,
         location: &Location,
-    ) -> Option<SourceFile> {
+    ) -> Option<SentFile> {
         let is_plain_text =
             name.extension.is_empty() || name.extension.eq_ignore_ascii_case(".txt");
         if !is_plain_text || DOCUMENT_STEMS.contains(&name.stem.to_lowercase().as_str()) {
@@ -265,27 +279,31 @@ impl Collector<'_> {
         if text.contains('\0') {
             return None;
         }
-        let extension = self.languages.extension_for(text)?;
-        name.extension = format!(".{}", extension.trim_start_matches('.'));
-        Some(SourceFile {
+        name.extension = format!(".{}", self.languages.of_text(text)?.sources.extensions[0]);
+        Some(SentFile {
             is_guessed: true,
             ..self.source_file(&name, bytes, location)
         })
     }
 
-    fn source_file(&self, name: &FileName, bytes: Contents, location: &Location) -> SourceFile {
+    fn source_file(&self, name: &FileName, bytes: Contents, location: &Location) -> SentFile {
         let mut clean_name = name.clean();
-        let language = if self.languages.is_companion(&clean_name) {
-            None
-        } else {
-            self.languages.language_of(&clean_name)
-        };
+        let of_header = self.languages.by_companion(clean_name.as_ref());
+        let language = (of_header.or(self.languages.by_extension(clean_name.as_ref())))
+            .expect("only a source or a header is read");
         // A compiler takes `VELHA.C` for C++. A header keeps the name that it is included by.
-        if language.is_some() {
+        if of_header.is_none() {
             clean_name = format!("{}{}", name.stem, name.extension.to_lowercase());
         }
-        let is_program =
-            language.is_some() && self.languages.is_program(&clean_name, bytes.excerpt());
+        let path = location.folder.join(clean_name);
+        let scan = |text: &str| ScannedFile::new(SourceFile::new(&path, text.as_bytes()), language);
+        let mut excerpt = scan(bytes.excerpt());
+        // The start of a large file may break off within a comment, which would hide its end.
+        if bytes.is_large() && !excerpt.may_run() {
+            let text = bytes.excerpt();
+            excerpt = scan(&text[text.floor_char_boundary(text.len() / 2)..]);
+        }
+        let is_compiled = of_header.is_none() && !language.sources.script;
         let mut named = self
             .problems
             .named_in(&name.stem)
@@ -295,20 +313,23 @@ impl Collector<'_> {
             named = None;
         }
         let problem = location.assigned_problem.or(named);
-        SourceFile {
+        SentFile {
             label: location.label.clone(),
-            path: location.folder.join(clean_name),
+            path,
             stem: name.stem.clone(),
             copy: name.copy.max(location.copy),
             problem,
             bytes,
-            language,
+            language: language.clone(),
+            is_header: of_header.is_some(),
             is_guessed: false,
-            is_program,
+            has_main: is_compiled && excerpt.entry() == Certainty::Certain,
+            users: Vec::new(),
+            excerpt,
         }
     }
 
-    fn add_file(&mut self, file: SourceFile) {
+    fn add_file(&mut self, file: SentFile) {
         self.bytes_kept += file.bytes.len() as u64;
         self.bundle.files.push(file);
     }
@@ -320,11 +341,4 @@ impl Collector<'_> {
 
 fn is_generated(name: &str) -> bool {
     GENERATED_FOLDERS.contains(&name)
-}
-
-/// Makes an error name the file as the student knows it, and not its temporary copy at `path`.
-fn relabelled(error: &Text, path: &Path, label: &str) -> Text {
-    let label = if label.is_empty() { "." } else { label };
-    let relabel = |locale| error.get(locale).replacen(&shown(path), label, 1);
-    Text::new(relabel(Locale::En), relabel(Locale::Pt))
 }

@@ -9,7 +9,6 @@ use std::sync::OnceLock;
 
 use crate::base::decode;
 use crate::base::model::Size;
-use crate::base::paths::At;
 use crate::base::words::{Result, say};
 
 /// Nobody types a longer source. It is generated, or is data.
@@ -28,22 +27,22 @@ pub struct Contents {
 }
 
 impl Contents {
-    /// Opens a regular file no longer than `limit`.
+    /// Opens a regular file no longer than `limit`. An error does not name it.
     pub fn open(path: &Path, limit: Size) -> Result<Self> {
-        let (file, length) = decode::open(path)?;
+        let (file, length) = decode::open_unnamed(path)?;
         if length > limit.0 {
-            return Err(say::too_large(limit)).at(path);
+            return Err(say::too_large(limit));
         }
         if length > LARGE.0 {
             let length = length as usize;
             return Ok(Self {
                 length,
-                excerpt: both_ends(&file, length).at(path)?,
+                excerpt: both_ends(&file, length)?,
                 unread: Some(file),
                 bytes: OnceLock::new(),
             });
         }
-        let bytes = decode::read_within(file, limit).at(path)?;
+        let bytes = decode::read_within(file, limit)?;
         Ok(Self {
             length: bytes.len(),
             excerpt: decode::text(&bytes),

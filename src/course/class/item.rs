@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::names::{FileName, display_name, is_listed, normalised, normalised_words};
-use super::recognise::Recognise;
 use super::upload::Upload;
 use crate::base::archive;
 use crate::base::files::{children, extension_of};
+use crate::source::language::Languages;
 
 /// A teacher's own files have these names or these extensions.
 const TEACHER_FILE_NAMES: &str =
@@ -27,15 +27,15 @@ pub struct Item {
 }
 
 impl Item {
-    pub fn all_in(folder: &Path, languages: &dyn Recognise) -> Vec<Self> {
+    pub fn all_in(folder: &Path, languages: &Languages) -> Vec<Self> {
         children(folder)
             .into_iter()
             .map(|path| Self::new(path, languages))
             .collect()
     }
 
-    fn new(path: PathBuf, languages: &dyn Recognise) -> Self {
-        let is_source = |name: &str| languages.language_of(name).is_some();
+    fn new(path: PathBuf, languages: &Languages) -> Self {
+        let is_source = |name: &str| languages.by_extension(name.as_ref()).is_some();
         let name = display_name(&path);
         let is_folder = path.is_dir() && !path.is_symlink();
         let parts = if is_folder {

@@ -7,7 +7,6 @@ use super::item::Item;
 use super::losses::Losses;
 use super::names::display_name;
 use super::problem_names::ProblemNames;
-use super::recognise::Recognise;
 use super::sites::{self, vpl};
 use super::students::{self, Student};
 use super::submission::Submission;
@@ -17,6 +16,7 @@ use crate::base::files::{Folder, Scratch};
 use crate::base::model::Site;
 use crate::base::paths::At;
 use crate::base::words::{Result, Text, say};
+use crate::source::language::Languages;
 
 /// How many folders or zips may lie between the class's folder and the submissions.
 const DEEPEST_NESTING: usize = 8;
@@ -32,7 +32,7 @@ pub fn read(
     path: &Path,
     problems: &ProblemNames,
     scratch: &Scratch,
-    languages: &dyn Recognise,
+    languages: &Languages,
 ) -> Result<Class> {
     if !path.metadata().at(path)?.is_dir() && !archive::is_zip(path) {
         return Err(say::class_not_a_folder()).at(path);
@@ -67,7 +67,7 @@ pub fn read(
 struct ClassReader<'a> {
     problems: &'a ProblemNames,
     scratch: &'a Scratch,
-    languages: &'a dyn Recognise,
+    languages: &'a Languages,
     budget: Budget,
     unpacked: Vec<Folder>,
     losses: Losses,
@@ -275,7 +275,7 @@ impl ClassReader<'_> {
         // Beside a header, a file such as `board.c` is a module and not a student's name.
         let has_header = items
             .iter()
-            .any(|item| self.languages.is_companion(&item.name));
+            .any(|item| self.languages.is_companion(item.name.as_ref()));
         let possible_students = named
             .iter()
             .filter(|item| item.is_container() || (item.is_source && !has_header))

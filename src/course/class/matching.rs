@@ -2,13 +2,13 @@
 
 use std::cmp::Reverse;
 
-use super::bundle::{Bundle, SourceFile};
+use super::bundle::{Bundle, SentFile};
 use super::choice::{self, Choice};
 use super::contents::LARGE;
 use super::exercise::letter_in;
 use super::problem_names::ProblemNames;
-use super::trial::{Claim, Fit, Trial, settle};
-use super::unmatched::{self, listed};
+use super::trial::{Claim, Fit, Trial, award};
+use super::unmatched::{self, Matched, listed};
 use crate::base::files::Scratch;
 use crate::base::words::{Result, Text, say};
 
@@ -22,23 +22,14 @@ pub struct Matching<'a> {
     /// There is an entry for each problem.
     choices: Vec<Option<Choice<'a>>>,
     /// The files that may be a solution, and are for no problem yet.
-    spare: Vec<&'a SourceFile>,
+    spare: Vec<&'a SentFile>,
     /// The files to try, and the problems to try them on.
-    to_try: Vec<&'a SourceFile>,
+    to_try: Vec<&'a SentFile>,
     open: Vec<usize>,
-    /// The claims that no trial could settle.
+    /// The claims that no trial could decide.
     tied: Vec<Claim<'a>>,
     /// Each says why files were not tried.
     untried: Vec<Text>,
-}
-
-/// What is judged for one problem.
-pub struct Matched<'a> {
-    /// The file to judge and those that rank as high, or the reason why there is none.
-    pub files: Result<Vec<&'a SourceFile>>,
-    /// What the teacher should check.
-    pub notes: Vec<Text>,
-    pub submitted: bool,
 }
 
 impl<'a> Matching<'a> {
@@ -74,24 +65,23 @@ impl<'a> Matching<'a> {
         matching
     }
 
-    /// A module that no program names may be the solution to a problem that has a driver.
-    fn spare_files(&self) -> Vec<&'a SourceFile> {
+    /// A module that no program uses may be the solution to a problem that has a driver.
+    fn spare_files(&self) -> Vec<&'a SentFile> {
         let chosen = || self.choices.iter().flatten().flat_map(|one| &one.files);
-        let named_by_programs = self.bundle.words_of_programs();
         let mut files: Vec<_> = (self.bundle.sources())
             .filter(|file| file.problem.is_none() && !chosen().any(|other| other.is(file)))
-            .filter(|file| file.is_program || !named_by_programs.contains(file.stem.as_str()))
+            .filter(|file| file.users.is_empty() || file.has_main)
             .collect();
-        files.sort_by_key(|file| (!file.is_program, file.is_guessed, Reverse(file.copy)));
+        files.sort_by_key(|file| (!file.is_program(), file.is_guessed, Reverse(file.copy)));
         files
     }
 
-    fn plan_trials(&mut self, files: Vec<&'a SourceFile>) {
+    fn plan_trials(&mut self, files: Vec<&'a SentFile>) {
         let (large, mut files): (Vec<_>, Vec<_>) =
             files.into_iter().partition(|file| file.bytes.is_large());
         let most = self.open.len() + MOST_SPARE_TRIALS;
         let beyond = files.split_off(most.min(files.len()));
-        let labels = |files: &[&SourceFile]| listed(files.iter().map(|file| &file.label));
+        let labels = |files: &[&SentFile]| listed(files.iter().map(|file| &file.label));
         self.untried
             .extend(labels(&large).map(|names| say::untried_too_large(names, LARGE)));
         self.untried
@@ -100,7 +90,7 @@ impl<'a> Matching<'a> {
     }
 
     pub fn trials(&self, scratch: &Scratch) -> Result<Vec<Trial>> {
-        let trial = |file: &&SourceFile| {
+        let trial = |file: &&SentFile| {
             Ok(Trial {
                 source: self.bundle.write_out(&[file], scratch)?,
                 problems: self.open.clone(),
@@ -127,7 +117,7 @@ impl<'a> Matching<'a> {
                 }
             };
             first_compiles |= position == 0 && fits.iter().any(|fit| fit.compiles);
-            if file.is_program && fits.iter().all(|fit| fit.answered() == 0) {
+            if file.is_program() && fits.iter().all(|fit| fit.answered() == 0) {
                 unplaced.push(file);
             }
             let answered = (self.open.iter().zip(fits)).filter(|(_, fit)| fit.answered() > 0);
@@ -147,14 +137,14 @@ impl<'a> Matching<'a> {
     }
 
     fn grant(&mut self, claims: Vec<Claim<'a>>) {
-        let settlement = settle(claims.clone());
-        self.tied = settlement.tied;
-        for granted in &settlement.granted {
+        let awards = award(claims.clone());
+        self.tied = awards.tied;
+        for granted in &awards.granted {
             self.pair(granted.file, granted.problem, granted.note());
         }
         // A file that lost its problem to a better one is an earlier attempt at it.
-        for granted in &settlement.granted {
-            let lost = |file: &mut &SourceFile| {
+        for granted in &awards.granted {
+            let lost = |file: &mut &SentFile| {
                 let is_on = |claim: &Claim| claim.file.is(file);
                 !self.tied.iter().any(is_on)
                     && (claims.iter()).any(|claim| is_on(claim) && claim.problem == granted.problem)
@@ -172,9 +162,9 @@ impl<'a> Matching<'a> {
 
     /// A letter is too often a mere name to overrule a trial, but it places a program that answers
     /// nothing.
-    fn pair_by_letter(&mut self, unplaced: &mut Vec<&'a SourceFile>) {
+    fn pair_by_letter(&mut self, unplaced: &mut Vec<&'a SentFile>) {
         for problem in self.free_problems() {
-            let has_letter = |file: &&SourceFile| letter_in(&file.stem) == Some(problem);
+            let has_letter = |file: &&SentFile| letter_in(&file.stem) == Some(problem);
             let lettered: Vec<_> = unplaced.iter().copied().filter(has_letter).collect();
             if let [file] = lettered[..] {
                 self.pair(file, problem, say::matched_by_letter(&file.label));
@@ -183,8 +173,8 @@ impl<'a> Matching<'a> {
         }
     }
 
-    fn pair_the_last(&mut self, unplaced: &[&'a SourceFile]) {
-        let programs_left = self.spare.iter().filter(|file| file.is_program).count();
+    fn pair_the_last(&mut self, unplaced: &[&'a SentFile]) {
+        let programs_left = self.spare.iter().filter(|file| file.is_program()).count();
         if let ([file], [problem]) = (unplaced, &self.free_problems()[..])
             && programs_left == 1
         {
@@ -193,7 +183,7 @@ impl<'a> Matching<'a> {
     }
 
     fn prefer_the_best(&mut self, claims: Vec<Claim<'a>>) {
-        if let [best] = settle(claims).granted[..]
+        if let [best] = award(claims).granted[..]
             && let Some(choice) = &mut self.choices[best.problem]
         {
             *choice = Choice::of(best.file, &choice.candidates, best.problem);
@@ -208,7 +198,7 @@ impl<'a> Matching<'a> {
         problems
     }
 
-    fn pair(&mut self, file: &'a SourceFile, problem: usize, note: Text) {
+    fn pair(&mut self, file: &'a SentFile, problem: usize, note: Text) {
         let mut choice = Choice::of(file, &[], problem);
         choice.notes.insert(0, note);
         self.choices[problem] = Some(choice);

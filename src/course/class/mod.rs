@@ -23,7 +23,6 @@ mod names;
 mod namesakes;
 mod numbering;
 mod problem_names;
-mod recognise;
 mod sites;
 mod students;
 mod submission;
@@ -40,13 +39,13 @@ use crate::base::cancel::Cancel;
 use crate::base::files::Scratch;
 use crate::base::model::{Body, Marking, Source, SourceText};
 use crate::base::words::{Result, Text};
-use bundle::{Bundle, SourceFile};
+use crate::source::language::Languages;
+use bundle::{Bundle, SentFile};
 use copies::Copies;
 pub use export::exported_sources;
 use matching::Matching;
 use numbering::{Counting, Numbers};
 pub use problem_names::ProblemNames;
-pub use recognise::Recognise;
 use students::Student;
 pub use trial::{Fit, RunTrials, Trial};
 
@@ -82,7 +81,7 @@ pub fn hand_ins(
     submissions: &Path,
     problems: &ProblemNames,
     scratch: &Scratch,
-    languages: &dyn Recognise,
+    languages: &Languages,
     run_trials: RunTrials,
 ) -> Result<HandIns> {
     let class = layout::read(submissions, problems, scratch, languages)?;
@@ -149,7 +148,7 @@ pub fn hand_ins(
     })
 }
 
-fn is_only_numbered(file: &SourceFile, problems: &ProblemNames) -> bool {
+fn is_only_numbered(file: &SentFile, problems: &ProblemNames) -> bool {
     problems.marked > 1
         && problems.named_in(&file.label).is_none()
         && exercise::number_in(&file.stem).is_some()
@@ -161,7 +160,7 @@ struct BundleReader<'a> {
     students: &'a [Student],
     problems: &'a ProblemNames,
     scratch: &'a Scratch,
-    languages: &'a dyn Recognise,
+    languages: &'a Languages,
     /// How the class counts the problems, once a file's number has made that matter.
     counting: Option<Counting>,
 }

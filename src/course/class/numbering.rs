@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
-use super::bundle::{Bundle, SourceFile};
+use super::bundle::{Bundle, SentFile};
 use super::exercise::number_in;
 use super::names::{normalised, split_copy_number};
 use super::problem_names::ProblemNames;
@@ -44,7 +44,7 @@ impl Numbers {
         let number_of = |name: &str| number_in(name).filter(|_| normalised(name) != student);
         let programs = programs_by_folder(bundle);
         // A folder with several programs, such as `p1/` for a whole exam, numbers none of them.
-        let number_of_folder = |file: &SourceFile| {
+        let number_of_folder = |file: &SentFile| {
             let folders = file.path.ancestors().skip(1);
             folders
                 .filter(|folder| programs.get(folder).is_none_or(|paths| paths.len() == 1))
@@ -101,7 +101,7 @@ impl Numbers {
         }
     }
 
-    fn with_files<'a>(&self, bundle: &'a Bundle) -> impl Iterator<Item = (usize, &'a SourceFile)> {
+    fn with_files<'a>(&self, bundle: &'a Bundle) -> impl Iterator<Item = (usize, &'a SentFile)> {
         let pairs = self.of_files.iter().zip(&bundle.files);
         pairs.filter_map(|(number, file)| Some(((*number)?, file)))
     }
@@ -110,7 +110,7 @@ impl Numbers {
 /// Returns the paths of the programs below each folder. Copies of one file share a path.
 fn programs_by_folder(bundle: &Bundle) -> HashMap<&Path, BTreeSet<&Path>> {
     let mut programs = HashMap::<_, BTreeSet<_>>::new();
-    for file in bundle.sources().filter(|file| file.is_program) {
+    for file in bundle.sources().filter(|file| file.is_program()) {
         for folder in file.path.ancestors().skip(1) {
             programs.entry(folder).or_default().insert(&*file.path);
         }

@@ -2,39 +2,19 @@ use std::fs;
 use std::io::{Cursor, Write};
 
 use super::*;
-use crate::base::files::{descendants, extension_of};
-
-struct Languages;
-
-impl Recognise for Languages {
-    fn language_of(&self, name: &str) -> Option<String> {
-        Some(extension_of(Path::new(name)))
-            .filter(|extension| ["c", "py"].contains(&extension.as_str()))
-    }
-
-    fn is_companion(&self, name: &str) -> bool {
-        extension_of(Path::new(name)) == "h"
-    }
-
-    fn extension_for(&self, text: &str) -> Option<String> {
-        text.contains("int main").then(|| "c".into())
-    }
-
-    fn is_program(&self, name: &str, text: &str) -> bool {
-        name.ends_with(".py") || text.contains("int main")
-    }
-}
+use crate::base::files::descendants;
 
 /// Reads a class with no judge to try its programs.
-fn hand_ins(
-    submissions: &Path,
-    problems: &[String],
-    scratch: &Scratch,
-    languages: &dyn Recognise,
-) -> Result<HandIns> {
+fn hand_ins(submissions: &Path, problems: &[String], scratch: &Scratch) -> Result<HandIns> {
     let problems = ProblemNames::new(problems);
     let untried = |trials: &[Trial]| vec![Err(Text::verbatim("no judge")); trials.len()];
-    super::hand_ins(submissions, &problems, scratch, languages, &untried)
+    super::hand_ins(
+        submissions,
+        &problems,
+        scratch,
+        &Languages::with("")?,
+        &untried,
+    )
 }
 
 fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
@@ -62,7 +42,7 @@ fn marked(problems: &str, files: &[(&str, &[u8])]) -> Result<Marked> {
     }
     let problems: Vec<_> = problems.split(',').map(String::from).collect();
     Ok(Marked {
-        roster: hand_ins(folder.path(), &problems, &scratch, &Languages)?,
+        roster: hand_ins(folder.path(), &problems, &scratch)?,
         _scratch: scratch,
     })
 }
@@ -336,7 +316,7 @@ fn a_link_to_a_classmate_s_file_is_not_followed() {
     fs::write(folder.path().join("ana.c"), MAIN).unwrap();
     fs::create_dir(folder.path().join("bia")).unwrap();
     std::os::unix::fs::symlink("../ana.c", folder.path().join("bia/velha.c")).unwrap();
-    let roster = hand_ins(folder.path(), &["velha".into()], &scratch, &Languages).unwrap();
+    let roster = hand_ins(folder.path(), &["velha".into()], &scratch).unwrap();
     let rows = Marked {
         roster,
         _scratch: scratch,
@@ -423,7 +403,7 @@ fn students_whose_names_differ_only_in_invalid_bytes_stay_apart() {
             fs::write(folder.path().join(std::ffi::OsStr::from_bytes(name)), MAIN).unwrap();
         }
         let scratch = Scratch::default();
-        let roster = hand_ins(folder.path(), &["velha".into()], &scratch, &Languages).unwrap();
+        let roster = hand_ins(folder.path(), &["velha".into()], &scratch).unwrap();
         let students: Vec<_> = roster
             .hand_ins
             .iter()
@@ -431,4 +411,50 @@ fn students_whose_names_differ_only_in_invalid_bytes_stay_apart() {
             .collect();
         assert_eq!(students, ["Jos\u{fffd} (\\xe1)", "Jos\u{fffd} (\\xe9)"]);
     }
+}
+
+/// Matches Ana's files to `soma` and `maior`. Each comes with how many of each problem's
+/// two first cases it passes. Returns the file for each problem.
+fn matched(files: &[(&str, [usize; 2])]) -> [String; 2] {
+    let folder = tempfile::tempdir().unwrap();
+    for student in ["Ana", "Bia"] {
+        fs::create_dir(folder.path().join(student)).unwrap();
+    }
+    for (name, _) in files {
+        let text = format!("// {name}\nint main() {{}}");
+        fs::write(folder.path().join("Ana").join(name), text).unwrap();
+    }
+    let fits = |trial: &Trial| {
+        let passed = files.iter().find(|file| file.0 == trial.source.label);
+        let fit = |problem: &usize| Fit {
+            cases: 2,
+            accepted: passed.unwrap().1[*problem],
+            nearly_accepted: 0,
+            compiles: true,
+        };
+        Ok(trial.problems.iter().map(fit).collect())
+    };
+    let problems = ProblemNames::new(&["soma".into(), "maior".into()]);
+    let (scratch, languages) = (Scratch::default(), Languages::with("").unwrap());
+    let run = |trials: &[Trial]| trials.iter().map(fits).collect();
+    let found = super::hand_ins(folder.path(), &problems, &scratch, &languages, &run).unwrap();
+    [0, 1].map(|problem| found.hand_ins[problem].source.label.clone())
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_name_comes_before_a_number_a_trial_a_letter_and_being_the_last() {
+    assert_eq!(matched(&[("maior.c", [2, 0]), ("ex1.c", [0, 2])]), ["ex1.c", "maior.c"]);
+    assert_eq!(matched(&[("a.c", [0, 1]), ("b.c", [2, 0])]), ["b.c", "a.c"]);
+    assert_eq!(matched(&[("b.c", [0, 0]), ("a.c", [0, 0])]), ["a.c", "b.c"]);
+    assert_eq!(matched(&[("novo.c", [0, 0]), ("outro.c", [1, 0])]), ["outro.c", "novo.c"]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn the_best_fit_wins_and_a_tie_is_left_to_the_teacher() {
+    assert_eq!(matched(&[("novo.c", [1, 0]), ("outro.c", [2, 1])]), ["outro.c", ""]);
+    assert_eq!(matched(&[("novo.c", [2, 2]), ("outro.c", [2, 0])]), ["outro.c", "novo.c"]);
+    assert_eq!(matched(&[("novo.c", [2, 0]), ("outro.c", [2, 0])]), ["", ""]);
+    assert_eq!(matched(&[("novo.c", [2, 2])]), ["", ""]);
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::bundle::SourceFile;
+use super::bundle::SentFile;
 use crate::base::model::Source;
 use crate::base::words::{Result, Text, say};
 
@@ -42,42 +42,42 @@ impl Fit {
 /// A file that answered some of a problem's first cases.
 #[derive(Clone, Copy)]
 pub struct Claim<'a> {
-    pub file: &'a SourceFile,
+    pub file: &'a SentFile,
     pub problem: usize,
     pub fit: Fit,
 }
 
 #[derive(Default)]
-pub struct Settlement<'a> {
+pub struct Awards<'a> {
     /// No file and no problem is in two of these.
     pub granted: Vec<Claim<'a>>,
     /// These claims are as good as another on the same file or problem.
     pub tied: Vec<Claim<'a>>,
 }
 
-/// Settles the claims from the best fit down, so that a program serves one problem.
-pub fn settle(mut claims: Vec<Claim>) -> Settlement {
-    let mut settlement = Settlement::default();
+/// Grants the claims from the best fit down, so that a program serves one problem.
+pub fn award(mut claims: Vec<Claim>) -> Awards {
+    let mut awards = Awards::default();
     while let Some(best) = (claims.iter().map(|claim| claim.fit)).max_by(|a, b| a.compare(*b)) {
         let mut leading = claims.clone();
         leading.retain(|claim| claim.fit.compare(best).is_eq());
-        let settled = match leading.iter().find(|claim| claim.is_clear_among(&leading)) {
+        let decided = match leading.iter().find(|claim| claim.is_clear_among(&leading)) {
             Some(clear) => {
-                settlement.granted.push(*clear);
+                awards.granted.push(*clear);
                 vec![*clear]
             }
             None => {
-                settlement.tied.extend(&leading);
+                awards.tied.extend(&leading);
                 leading
             }
         };
         claims.retain(|claim| {
-            !settled
+            !decided
                 .iter()
                 .any(|other| other.problem == claim.problem || other.file.is(claim.file))
         });
     }
-    settlement
+    awards
 }
 
 impl Claim<'_> {
@@ -90,7 +90,7 @@ impl Claim<'_> {
     /// is just a copy of this file.
     fn is_clear_among(&self, equals: &[Self]) -> bool {
         let has_one_problem =
-            |file: &SourceFile| equals.iter().filter(|claim| claim.file.is(file)).count() == 1;
+            |file: &SentFile| equals.iter().filter(|claim| claim.file.is(file)).count() == 1;
         let mut rivals = equals
             .iter()
             .filter(|claim| claim.problem == self.problem && has_one_problem(claim.file));

@@ -1,24 +1,32 @@
 //! Why a student has no file to judge for a problem, and whether they sent anything for it.
 
-use super::bundle::{Bundle, SourceFile};
+use super::bundle::{Bundle, SentFile};
 use super::exercise::number_in;
-use super::matching::Matched;
 use super::problem_names::ProblemNames;
-use crate::base::words::{Text, say, some_names};
+use crate::base::words::{Result, Text, say, some_names};
 
 /// How many files or errors a row names.
 const MOST_LISTED: usize = 5;
 
+/// What is judged for one problem.
+pub struct Matched<'a> {
+    /// The file to judge and those that rank as high, or the reason why there is none.
+    pub files: Result<Vec<&'a SentFile>>,
+    /// What the teacher should check.
+    pub notes: Vec<Text>,
+    pub submitted: bool,
+}
+
 /// `spare` are the student's files that may be a solution, and matched no problem.
 pub fn explain(
     bundle: &Bundle,
-    spare: &[&SourceFile],
+    spare: &[&SentFile],
     problem: usize,
     problems: &ProblemNames,
 ) -> Matched<'static> {
     let name = problems.name(problem);
     let has_sources = bundle.sources().next().is_some();
-    let is_unmarked = |file: &&SourceFile| file.problem.is_some_and(|one| one >= problems.marked);
+    let is_unmarked = |file: &&SentFile| file.problem.is_some_and(|one| one >= problems.marked);
     let strays = (spare.iter().copied()).chain(bundle.sources().filter(is_unmarked));
     let strays = listed(strays.map(|file| &file.label));
     // Beside sources for other problems, a document is their report unless it is named for this one.
@@ -26,7 +34,7 @@ pub fn explain(
         Some(named) if named < problems.marked => named == problem,
         _ => !has_sources || number_in(label) == Some(problem + 1),
     };
-    let headers = bundle.files.iter().filter(|file| file.language.is_none());
+    let headers = bundle.files.iter().filter(|file| file.is_header);
     let others = (bundle.documents.iter()).chain(headers.map(|file| &file.label));
     let others = listed(others.filter(may_be_for_it));
     let has_only_text = bundle.has_online_text && bundle.files.is_empty();

@@ -41,12 +41,6 @@ impl Harness<'_> {
         );
         if leaks == Leaks::Reported {
             program.allow_tracing_itself();
-            // Once `main` has returned, an address that is left on the stack keeps nothing alive.
-            if !sanitized.info.text.contains("exit") {
-                program
-                    .environment
-                    .push("LSAN_OPTIONS=use_stacks=0:use_registers=0".into());
-            }
         }
         let finished = execution.run(self.sandbox, &mut std::io::sink())?;
         let Some(recording) = finished.recording else {

@@ -1,25 +1,6 @@
 //! How `--debug` changes a language's commands.
 
-use serde::Deserialize;
-
-use super::row::Language;
-
-/// A row's `debug` table.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct DebugRules {
-    /// More flags for the compiler.
-    pub flags: Vec<String>,
-    /// The compiler's flags that would defeat those.
-    without: Vec<String>,
-    /// More flags for the runtime, which follow the first word of `run`.
-    run_flags: Vec<String>,
-    environment: Vec<String>,
-    /// More paths that the program may read.
-    pub reads: Vec<String>,
-    /// Whether the program's stderr may end in a report from the sanitizers.
-    pub sanitizers: bool,
-}
+use super::row::{DebugRules, Language};
 
 impl Language {
     /// The row that builds and runs a program with its checks on. Wherever this row defines

@@ -115,7 +115,7 @@ fn selecting_variables(found: &Path) -> Vec<(String, String)> {
     let script = if reads::is_system_path(found) {
         None
     } else {
-        shim::script_text(found)
+        shim::script_code(found)
     };
     let selects = |name: &str| {
         name == "PATH"

@@ -4,17 +4,20 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::OnceLock;
 
+use educe::Educe;
 use regex_lite::Regex;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::debug::DebugRules;
 use super::toolchain::Toolchain;
 use crate::base::files::extension_of;
 use crate::base::words::{Result, Text, say};
 use crate::source::lexer::Syntax;
+use crate::source::pattern::{Code, Pattern};
 
-#[derive(Clone, Debug, Default, Deserialize)]
+/// Its hash leaves out what only finds the toolchain, and so is the same on any machine.
+#[derive(Clone, Debug, Default, Deserialize, Educe)]
+#[educe(Hash)]
 #[serde(default)]
 pub struct Language {
     #[serde(skip)]
@@ -26,6 +29,7 @@ pub struct Language {
     pub(super) tied_to_compile: Vec<String>,
     /// Its toolchain, once that has been found.
     #[serde(skip)]
+    #[educe(Hash(ignore))]
     pub(super) toolchain: OnceLock<Toolchain>,
     #[serde(flatten)]
     pub sources: SourceRules,
@@ -36,6 +40,7 @@ pub struct Language {
     #[serde(flatten)]
     pub errors: ErrorPatterns,
     #[serde(flatten)]
+    #[educe(Hash(ignore))]
     pub versions: VersionRules,
     pub debug: DebugRules,
     /// Whether this is the row that [`Language::for_debugging`] makes.
@@ -43,11 +48,12 @@ pub struct Language {
     pub is_for_debugging: bool,
     /// The keys that none of the groups above took.
     #[serde(flatten)]
+    #[educe(Hash(ignore))]
     pub(super) unknown: BTreeMap<String, IgnoredAny>,
 }
 
 /// How to recognise the language's files, and find those that belong together.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Hash, Deserialize)]
 #[serde(default)]
 pub struct SourceRules {
     pub extensions: Vec<String>,
@@ -68,15 +74,21 @@ pub struct SourceRules {
 }
 
 /// How to find the toolchain, and what it needs in order to run.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, Educe)]
+#[educe(Hash)]
 #[serde(default)]
 pub struct ToolRules {
+    #[educe(Hash(ignore))]
     pub programs: Vec<String>,
     pub runtime: Option<String>,
+    #[educe(Hash(ignore))]
     pub install: Option<String>,
+    #[educe(Hash(ignore))]
     pub locate: Vec<String>,
+    #[educe(Hash(ignore))]
     pub version: Vec<String>,
     pub environment: Vec<String>,
+    #[educe(Hash(ignore))]
     pub reads: Vec<String>,
 }
 
@@ -99,8 +111,25 @@ pub struct Commands {
     pub support_files: BTreeMap<String, String>,
 }
 
+/// A row's `debug` table.
+#[derive(Clone, Debug, Default, Hash, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct DebugRules {
+    /// More flags for the compiler.
+    pub flags: Vec<String>,
+    /// The compiler's flags that would defeat those.
+    pub(super) without: Vec<String>,
+    /// More flags for the runtime, which follow the first word of `run`.
+    pub(super) run_flags: Vec<String>,
+    pub(super) environment: Vec<String>,
+    /// More paths that the program may read.
+    pub reads: Vec<String>,
+    /// Whether the program's stderr may end in a report from the sanitizers.
+    pub sanitizers: bool,
+}
+
 /// How to read a program's stderr.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Hash, Deserialize)]
 #[serde(default)]
 pub struct ErrorPatterns {
     pub out_of_memory: Pattern,
@@ -141,35 +170,6 @@ pub struct Precompile {
     pub command: Vec<String>,
 }
 
-/// A regular expression that is compiled only if it is used. An absent one matches nothing.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(from = "String")]
-pub struct Pattern {
-    text: String,
-    compiled: OnceLock<Option<Regex>>,
-}
-
-impl From<String> for Pattern {
-    fn from(text: String) -> Self {
-        let compiled = OnceLock::new();
-        Self { text, compiled }
-    }
-}
-
-impl Pattern {
-    pub fn get(&self) -> Option<&Regex> {
-        if self.text.is_empty() {
-            return None;
-        }
-        let compile = || Regex::new(&self.text).ok();
-        self.compiled.get_or_init(compile).as_ref()
-    }
-
-    pub fn is_match(&self, text: &str) -> bool {
-        self.get().is_some_and(|regex| regex.is_match(text))
-    }
-}
-
 impl Language {
     /// Whether it is that language or a variant of it, as PyPy is of Python.
     pub fn is_a(&self, name: &str) -> bool {
@@ -193,10 +193,43 @@ impl Language {
         self.sources.companions.contains(&extension_of(path))
     }
 
-    /// Whether a text can be run by itself, which in a compiled language takes a `main`.
-    pub fn is_program(&self, text: &str) -> bool {
-        let entry = self.sources.entry.get();
-        self.sources.script || entry.is_none_or(|entry| entry.is_match(text))
+    /// Whether a file is a source or a header.
+    pub fn is_code(&self, path: &Path) -> bool {
+        self.is_source(path) || self.is_companion(path)
+    }
+
+    /// The extension under which a source is compiled.
+    pub fn extension_for(&self, path: &Path, text: &str) -> &str {
+        let rules = &self.sources;
+        let mut by_text = rules.extension_by_text.iter();
+        let fits = |pattern| !Code::new(text, self.syntax()).find(pattern).is_empty();
+        let own = path.extension().unwrap_or_default();
+        (by_text.find_map(|(extension, pattern)| fits(pattern).then_some(extension)))
+            .or_else(|| rules.extensions.iter().find(|known| own == known.as_str()))
+            .unwrap_or(&rules.extensions[0])
+    }
+
+    /// In a language with headers, naming a file includes its text.
+    pub fn has_headers(&self) -> bool {
+        !self.sources.companions.is_empty()
+    }
+
+    /// Whether the compiler is given every source, and does not find them from the main one.
+    pub fn compiles_all_sources(&self) -> bool {
+        self.commands.compile.iter().any(|word| word == "{sources}")
+    }
+
+    /// Whether a program is started by the name of one of its classes.
+    pub fn starts_from_class(&self) -> bool {
+        self.commands
+            .run
+            .iter()
+            .any(|word| word.contains("{class}"))
+    }
+
+    /// Whether two files that each have a `main` cannot be built together.
+    pub fn has_one_main(&self) -> bool {
+        !self.sources.script && self.compiles_all_sources() && !self.starts_from_class()
     }
 
     /// Fails if a required key is missing or a pattern is not valid.

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use super::search_path::{all_on_path, is_executable, on_path};
 use super::{ask, reads};
 use crate::base::files::{folder_of, name_of};
+use crate::source::lexer::{self, Syntax};
 
 /// A script is traced with this argument, which no tool does any work for.
 const ARGUMENT: &str = "--version";
@@ -151,7 +152,7 @@ fn exported(trace: &[Vec<String>]) -> Vec<String> {
 
 /// A wrapper runs confined, where it must still find its way to the tool.
 fn variables_for_wrapper(wrapper: &Path) -> Vec<String> {
-    let text = script_text(wrapper).unwrap_or_default();
+    let text = script_code(wrapper).unwrap_or_default();
     let mut variables = Vec::new();
     if let Some(home) = std::env::home_dir()
         && (uses(&text, "HOME") || text.contains("~/"))
@@ -184,7 +185,15 @@ pub fn is_script(path: &Path) -> bool {
     start_of(path, 2) == b"#!"
 }
 
-pub fn script_text(path: &Path) -> Option<String> {
+/// A script without its comments.
+pub fn script_code(path: &Path) -> Option<String> {
+    Some(lexer::without_comments(
+        &script_text(path)?,
+        Syntax::of_row("shell")?,
+    ))
+}
+
+fn script_text(path: &Path) -> Option<String> {
     is_script(path).then(|| String::from_utf8_lossy(&start_of(path, LONGEST_SCRIPT)).into_owned())
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::ptr;
 use std::sync::Arc;
 
 use toml::Spanned;
@@ -11,6 +12,7 @@ use crate::base::decode;
 use crate::base::files::user_folder;
 use crate::base::paths::At;
 use crate::base::words::{Result, Text, clip, say};
+use crate::source::pattern::Code;
 
 pub struct Languages(Vec<Arc<Language>>);
 
@@ -24,7 +26,8 @@ impl Languages {
         }
     }
 
-    fn with(changes: &str) -> Result<Self> {
+    /// The built-in table, with the rows of `changes` over it.
+    pub fn with(changes: &str) -> Result<Self> {
         check_keys(changes)?;
         let changes: toml::Table = changes.parse().map_err(Text::verbatim)?;
         let mut rows: toml::Table = include_str!("languages.toml")
@@ -86,8 +89,13 @@ impl Languages {
         self.find(|language| language.is_source(path))
     }
 
+    /// The first language that has such headers.
+    pub fn by_companion(&self, path: &Path) -> Option<&Arc<Language>> {
+        self.find(|language| language.is_companion(path))
+    }
+
     pub fn is_companion(&self, path: &Path) -> bool {
-        self.find(|language| language.is_companion(path)).is_some()
+        self.by_companion(path).is_some()
     }
 
     /// The language of a file: by its `#!` line if that names one, else by its extension.
@@ -111,13 +119,29 @@ impl Languages {
 
     /// The language that a text is plainly in.
     pub fn of_text(&self, text: &str) -> Option<&Arc<Language>> {
-        let mut matching: Vec<_> = self.0.iter().collect();
-        matching.retain(|language| language.sources.recognise.is_match(text));
         // An opening such as `#!` decides.
         let first_line = text.lines().next().unwrap_or("");
-        if first_line.starts_with("#!") || first_line.starts_with("<?") {
-            matching.retain(|language| language.sources.recognise.is_match(first_line));
+        let has_opening = first_line.starts_with("#!") || first_line.starts_with("<?");
+        let text = if has_opening { first_line } else { text };
+        let mut readings = Vec::new();
+        for language in &self.0 {
+            let code = Code::new(text, language.syntax());
+            let signs = code.find(&language.sources.recognise);
+            readings.extend((!signs.is_empty()).then_some((language, code, signs)));
         }
+        // A language whose signs all lie in another's comments and strings is only quoted there.
+        let hides = |a: usize, b: usize| {
+            let mut kin = readings
+                .iter()
+                .filter(|one| ptr::eq(one.0.syntax(), readings[b].0.syntax()));
+            kin.all(|(.., signs)| signs.iter().all(|at| readings[a].1.span_at(*at).is_some()))
+        };
+        // Where each hides the other's, the one that leaves more strings open has misread the text.
+        let open = |a: usize| readings[a].1.unclosed_strings();
+        let quotes = |a, b| hides(a, b) && (!hides(b, a) || open(a) < open(b));
+        let is_quoted = |a| (0..readings.len()).any(|b| quotes(b, a));
+        let unquoted = (0..readings.len()).filter(|a| !is_quoted(*a));
+        let mut matching = Vec::from_iter(unquoted.map(|a| readings[a].0));
         // A `main` is firmer evidence than a call to `print`, and C++ includes C.
         let firmness = |language: &&Arc<Language>| (!language.sources.script, language.name != "c");
         let firmest = matching.iter().map(firmness).max();
@@ -232,6 +256,7 @@ mod tests {
             ("<?php\nprint(1)\n?>", Some("php")),
             ("#!/bin/sh\nprint foo", Some("shell")),
             ("#!/usr/bin/awk -f\nprint x", None),
+            ("'''\nint main() {}\n'''\nprint(1)", Some("python")),
             ("X O X\n", None),
         ] {
             assert_eq!(
@@ -242,6 +267,15 @@ mod tests {
                 "{text}"
             );
         }
+    }
+
+    #[test]
+    fn a_users_pattern_may_spell_out_a_comment_or_a_string() {
+        let row = "[own]\nlike = 'c'\nrecognise = '// own|is\\(\"own\"'";
+        let languages = Languages::with(row).unwrap();
+        let is_own = |text| languages.of_text(text).is_some();
+        assert!(is_own("// own") && is_own("is(\"own\")"));
+        assert!(!is_own("/* // own */") && !is_own("// is(\"own\")"));
     }
 
     #[test]

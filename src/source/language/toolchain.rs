@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{memory, reads};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Toolchain {
     pub tool: PathBuf,
     /// The folder of the tool's real file.

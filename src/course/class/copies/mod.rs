@@ -4,7 +4,6 @@
 //! digest of its `outline`, and programs are grouped by these, so no two are ever compared.
 
 mod outline;
-mod own_names;
 mod program;
 mod shown;
 
@@ -12,7 +11,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
 use super::HandIn;
-use super::bundle::{Bundle, SourceFile};
+use super::bundle::{Bundle, SentFile};
 use crate::base::model::SourceText;
 use blake3::Hash;
 use program::Program;
@@ -26,7 +25,7 @@ const MOST_NAMED: usize = 5;
 pub struct Copies {
     sent: Vec<SentProgram>,
     /// The fingerprint of each distinct program that has one, by its content and language.
-    fingerprints: HashMap<(Hash, Option<String>), Option<Hash>>,
+    fingerprints: HashMap<(Hash, String), Option<Hash>>,
     shown: ShownSources,
 }
 
@@ -41,12 +40,14 @@ struct SentProgram {
 
 impl Copies {
     /// Notes that `main`, among a student's files, is the program of the hand-in at `position`.
-    pub fn add(&mut self, position: usize, problem: usize, main: &SourceFile, bundle: &Bundle) {
-        let program = Program::starting_at(main, bundle);
+    pub fn add(&mut self, position: usize, problem: usize, main: &SentFile, bundle: &Bundle) {
+        let program = Program {
+            files: bundle.used_by(main),
+        };
         let content = program.content();
         let fingerprint = *self
             .fingerprints
-            .entry((content, main.language.clone()))
+            .entry((content, main.language.name.clone()))
             .or_insert_with(|| program.fingerprint());
         self.shown.add(content, &program);
         self.sent.push(SentProgram {

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
-use super::own_names::OwnNames;
 use crate::source::lexer::{self, Syntax, Token, Trait};
+use crate::source::own_names::OwnNames;
 
 /// Two programs are similar if their outlines have the same text.
 pub struct Outline {

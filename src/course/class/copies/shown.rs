@@ -7,7 +7,7 @@ use blake3::Hash;
 use super::program::Program;
 use crate::base::decode;
 use crate::base::model::SourceText;
-use crate::course::class::bundle::SourceFile;
+use crate::course::class::bundle::SentFile;
 
 const MAX_FILE_BYTES: usize = 64 << 10;
 const MAX_PROGRAM_BYTES: usize = 256 << 10;
@@ -28,11 +28,11 @@ impl ShownSources {
         if self.bytes >= MAX_TOTAL_BYTES || self.by_key.contains_key(&key) {
             return;
         }
-        let mut room = MAX_PROGRAM_BYTES;
+        let mut left = MAX_PROGRAM_BYTES;
         let mut files = Vec::new();
         for file in &program.files {
-            let shown = start_of(file, room.min(MAX_FILE_BYTES));
-            room -= shown.text.len();
+            let shown = start_of(file, left.min(MAX_FILE_BYTES));
+            left -= shown.text.len();
             self.bytes += shown.name.len() + shown.text.len();
             files.push(shown);
         }
@@ -53,7 +53,7 @@ fn key(content: Hash) -> String {
     content.to_hex()[..KEY_LENGTH].to_owned()
 }
 
-fn start_of(file: &SourceFile, limit: usize) -> SourceText {
+fn start_of(file: &SentFile, limit: usize) -> SourceText {
     let bytes = &file.bytes[..];
     // UTF-16 with CRLF takes up to four bytes for one of text.
     let start = &bytes[..bytes.len().min(4 * limit)];

@@ -9,10 +9,10 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::item::Item;
-use super::recognise::Recognise;
+use crate::source::language::Languages;
 
 /// Lists a folder, with what a site says about each item that comes from one.
-pub fn items_in(folder: &Path, languages: &dyn Recognise) -> Vec<Item> {
+pub fn items_in(folder: &Path, languages: &Languages) -> Vec<Item> {
     let mut items = Item::all_in(folder, languages);
     for item in &mut items {
         item.upload = moodle::upload(&item.name).or_else(|| vpl::upload(item));
@@ -24,7 +24,7 @@ pub fn items_in(folder: &Path, languages: &dyn Recognise) -> Vec<Item> {
 
 /// Counts the accounts whose files a folder holds. Unpacking a zip often puts one more folder
 /// around its files, so an only folder is entered.
-pub fn count_senders(folder: &Path, languages: &dyn Recognise) -> usize {
+pub fn count_senders(folder: &Path, languages: &Languages) -> usize {
     let mut items = items_in(folder, languages);
     while let [only] = &items[..]
         && only.is_folder

@@ -31,6 +31,18 @@ enum Usage {
     Method,
 }
 
+/// The names by which files are linked to one another.
+#[derive(Default)]
+pub struct Symbols {
+    /// The functions and types that a file gives a body.
+    pub defined: HashSet<String>,
+    /// Those of them that lie outside any braces.
+    pub outermost: HashSet<String>,
+    pub variables: HashSet<String>,
+    /// The words that it does not define, in the order in which it first uses them.
+    pub undefined: Vec<String>,
+}
+
 pub struct OwnNames<'a> {
     tokens: &'a [Token<'a>],
     syntax: &'a Syntax,
@@ -74,8 +86,36 @@ impl<'a> OwnNames<'a> {
         names
     }
 
-    pub fn defined(self) -> HashSet<&'a str> {
-        self.defined
+    pub fn symbols(&self) -> Symbols {
+        let mut symbols = Symbols::default();
+        let closings = closing_parentheses(self.tokens);
+        let mut seen = HashSet::new();
+        let mut depth = 0;
+        for (at, token) in self.tokens.iter().enumerate() {
+            let after_parameters = closings
+                .get(&(at + 1))
+                .and_then(|end| self.tokens.get(end + 1));
+            let is_prototype = after_parameters == Some(&Symbol(';'));
+            match *token {
+                Symbol('{') => depth += 1,
+                Symbol('}') => depth -= 1,
+                Word(word) if self.keywords.contains(word) || word.eq_ignore_ascii_case("main") => {
+                }
+                Word(word) if !is_prototype && self.is_definition(at, &closings) => {
+                    symbols.defined.insert(word.to_owned());
+                    symbols
+                        .outermost
+                        .extend((depth == 0).then(|| word.to_owned()));
+                }
+                Word(word) if seen.insert(word) => symbols.undefined.push(word.to_owned()),
+                _ => {}
+            }
+        }
+        symbols.variables = self.bound.iter().map(ToString::to_string).collect();
+        symbols
+            .undefined
+            .retain(|word| !symbols.defined.contains(word));
+        symbols
     }
 
     /// Whether `word`, which is the token at `at`, is one of the author's names.

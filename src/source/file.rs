@@ -21,7 +21,7 @@ static ENCODING_DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
 #[derive(Clone)]
 pub struct SourceFile {
     pub path: PathBuf,
-    /// The text, for matching patterns against. A byte that is not UTF-8 is U+FFFD here.
+    /// The text, for the lexer. A byte that is not UTF-8 is U+FFFD here.
     pub text: String,
     /// The bytes, where they are not UTF-8 and so differ from the text.
     other_bytes: Option<Vec<u8>>,
