@@ -25,6 +25,7 @@ mod machine;
 mod packages;
 mod portuguese;
 mod projects;
+mod readying;
 mod released;
 mod reports;
 mod run_hints;
