@@ -43,7 +43,7 @@ fn every_example_solution_gets_the_verdict_of_its_folder() {
         return;
     }
     let report = Lab::new()
-        .juiz("verify sudoku velha --format json --time-limit 4 --fail-fast")
+        .juiz("verify sudoku velha --format json --time-limit 4 --fail-fast -j 1")
         .exits(0)
         .json();
     let folders = [

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::common::{JUIZ, Lab, Ran, Value, json, needs, repository};
+use crate::common::{JUIZ, Lab, Ran, Value, json, needs, repository, search_path};
 
 const DOUBLE: &str = "print(2 * int(input()))\n";
 const SQUARE: &str = "print(int(input()) ** 2)\n";
@@ -380,7 +380,7 @@ fn the_gnu_parallel_recipe_in_the_manual_works() {
     let path = format!(
         "{}:{}",
         Path::new(JUIZ).parent().unwrap().display(),
-        std::env::var("PATH").unwrap()
+        search_path()
     );
     let mut shell = lab.program("sh");
     shell

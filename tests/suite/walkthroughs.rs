@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use crate::common::{Lab, Ran, needs, repository};
+use crate::common::{Lab, Ran, needs, repository, search_path};
 
 fn follow(page: &str, locale: &str) {
     if !needs(&["python3", "cc"]) {
@@ -15,7 +15,7 @@ fn follow(page: &str, locale: &str) {
     let text = std::fs::read_to_string(repository(&format!("docs/walkthroughs/{page}"))).unwrap();
     let parts: Vec<_> = text.split("```").collect();
     let juiz = Path::new(env!("CARGO_BIN_EXE_juiz")).parent().unwrap();
-    let path = format!("{}:{}", juiz.display(), std::env::var("PATH").unwrap());
+    let path = format!("{}:{}", juiz.display(), search_path());
     let mut printed = String::new();
     let mut lines_checked = 0;
     for [prose, block] in parts.as_chunks().0 {

@@ -14,6 +14,15 @@ pub fn repository(path: &str) -> String {
     format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
 }
 
+/// The user's `PATH`, with a version manager's shims last: each start through one of pyenv's costs
+/// a tenth of a second. The tests of shims make their own.
+pub fn search_path() -> String {
+    let path = std::env::var("PATH").unwrap_or_default();
+    let mut folders: Vec<_> = path.split(':').collect();
+    folders.sort_by_key(|folder| folder.ends_with("/shims"));
+    folders.join(":")
+}
+
 /// Says aloud that a test is skipped, which in CI is a failure.
 pub fn skip(why: &str) -> bool {
     assert!(
@@ -31,7 +40,7 @@ pub fn skip(why: &str) -> bool {
 
 /// Whether all these programs are installed. If not, the test should return.
 pub fn needs(programs: &[&str]) -> bool {
-    let path = std::env::var_os("PATH").unwrap_or_default();
+    let path = search_path();
     let missing = programs
         .iter()
         .find(|program| !std::env::split_paths(&path).any(|folder| folder.join(program).is_file()));
@@ -107,6 +116,7 @@ impl Lab {
         command
             .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"))
             .env("LC_ALL", "C.UTF-8");
+        command.env("PATH", search_path());
         command.env("JUIZ_RESULTS_NAMESPACE", self.root());
         command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
         command

@@ -31,11 +31,9 @@ fn verdict_by_juiz(lab: &Lab, problem: &str, file: &str) -> String {
     ran.run()["verdict"].as_str().unwrap().to_owned()
 }
 
-/// Asserts a solution's verdict on the problem `p`, and on its export by juiz and by the autojudge.
+/// Exports the problem `p`, and loads it as BOCA does: once, for all of its runs.
 #[track_caller]
-fn assert_everywhere(lab: &Lab, file: &str, source: &str, verdict: &str) {
-    lab.write(file, source);
-    assert_eq!(verdict_by_juiz(lab, "p", file), verdict, "{source}");
-    assert_eq!(verdict_by_juiz(lab, "p.zip", file), verdict, "{source}");
-    Autojudge::load(lab, "p.zip").assert_verdict(&lab.path(file), verdict);
+fn exported(lab: &Lab) -> Autojudge<'_> {
+    export(lab).exits(0);
+    Autojudge::load(lab, "p.zip")
 }

@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Output;
 
-use crate::common::{Lab, repository};
+use super::verdict_by_juiz;
+use crate::common::{Lab, repository, search_path};
 
 pub struct Autojudge<'a> {
     lab: &'a Lab,
@@ -47,7 +48,7 @@ impl<'a> Autojudge<'a> {
 
     fn call(&self, script: &Path, folder: &Path, arguments: &[&str]) -> Output {
         let bin = self.lab.root().join("bin");
-        let path = format!("{}:{}", bin.display(), std::env::var("PATH").unwrap());
+        let path = format!("{}:{}", bin.display(), search_path());
         // A file that was just written may still be open in another thread's child, and so be busy.
         let mut command = self.lab.program("bash");
         command.arg(script).args(arguments);
@@ -80,6 +81,15 @@ impl<'a> Autojudge<'a> {
         };
         let (verdict, log) = self.judge(source);
         assert_eq!(verdict, expected, "{}\n{log}", source.display());
+    }
+
+    /// Asserts a solution's verdict on the problem `p`, and on its export by juiz and by the autojudge.
+    #[track_caller]
+    pub fn assert_everywhere(&self, file: &str, source: &str, verdict: &str) {
+        let lab = self.lab.write(file, source);
+        assert_eq!(verdict_by_juiz(lab, "p", file), verdict, "{source}");
+        assert_eq!(verdict_by_juiz(lab, "p.zip", file), verdict, "{source}");
+        self.assert_verdict(&lab.path(file), verdict);
     }
 }
 

@@ -1,14 +1,14 @@
 //! Checkers and comparisons in BOCA's protocol.
 
-use super::{assert_everywhere, export, problem};
+use super::{exported, problem};
 use crate::common::{Lab, needs};
 
 /// Asserts the verdict of each output.
 #[track_caller]
 fn assert_outputs(lab: &Lab, outputs: &[(&str, &str)]) {
-    export(lab).exits(0);
+    let autojudge = exported(lab);
     for (output, verdict) in outputs {
-        assert_everywhere(lab, "a.py", &format!("print('{output}')"), verdict);
+        autojudge.assert_everywhere("a.py", &format!("print('{output}')"), verdict);
     }
 }
 

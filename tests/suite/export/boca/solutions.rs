@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::autojudge::{Autojudge, names_in};
-use super::{assert_everywhere, c, export, problem, verdict_by_juiz};
+use super::{c, exported, problem, verdict_by_juiz};
 use crate::common::{Lab, needs, repository};
 
 const FOLDERS: [(&str, &str); 6] = [
@@ -26,7 +26,10 @@ fn assert_examples_keep_their_verdicts(name: &str) {
         let files = names_in(folder.as_ref());
         for file in &files {
             let path = format!("{folder}/{file}");
-            let ran = lab.juiz(&format!("submit p.zip {path} --fail-fast --format json"));
+            // A second job would only run another case to its time limit.
+            let ran = lab.juiz(&format!(
+                "submit p.zip {path} --fail-fast -j 1 --format json"
+            ));
             assert_eq!(ran.run()["verdict"], verdict, "{path}\n{ran:?}");
         }
         // The scripts start many processes for each case, so they get one solution of each verdict.
@@ -54,7 +57,7 @@ fn each_ending_of_a_program_keeps_its_verdict() {
         return;
     }
     let lab = problem("time_limit = 0.25\noutput_limit = 1");
-    export(&lab).exits(0);
+    let autojudge = exported(&lab);
     for (body, verdict) in [
         ("puts(\"3\"); return 1;", "RE"),
         // safeexec adds 10 to these, which makes its own statuses for success and for time.
@@ -64,7 +67,7 @@ fn each_ending_of_a_program_keeps_its_verdict() {
         ("for (int i = 0; i < 999999; i++) puts(\"3\");", "OLE"),
         ("puts(3", "CE"),
     ] {
-        assert_everywhere(&lab, "a.c", &c(body), verdict);
+        autojudge.assert_everywhere("a.c", &c(body), verdict);
     }
 }
 
@@ -76,8 +79,8 @@ fn a_presentation_error_stands_although_a_later_case_is_wrong() {
     let lab = problem("");
     lab.write("p/secret/2.in", "2 2\n")
         .write("p/secret/2.out", "4\n");
-    export(&lab).exits(0);
-    assert_everywhere(&lab, "a.c", &c(r#"puts(" 3");"#), "PE");
+    let autojudge = exported(&lab);
+    autojudge.assert_everywhere("a.c", &c(r#"puts(" 3");"#), "PE");
 }
 
 #[test]
@@ -86,13 +89,13 @@ fn java_classes_may_have_any_name() {
         return;
     }
     let lab = problem("time_limit = 10");
-    export(&lab).exits(0);
+    let autojudge = exported(&lab);
     let main = "public static void main(String[] words) { System.out.println(Aid.three()); }";
     let source = format!(
         "package a.b; class Aid {{ static int three() {{ return 3; }} }} public class Soma {{ {main} }}"
     );
-    assert_everywhere(&lab, "other.java", &source, "AC");
-    assert_everywhere(&lab, "other.java", "public class Soma {}", "CE");
+    autojudge.assert_everywhere("other.java", &source, "AC");
+    autojudge.assert_everywhere("other.java", "public class Soma {}", "CE");
 }
 
 #[test]
@@ -101,9 +104,9 @@ fn kotlin_is_built_and_run() {
         return;
     }
     let lab = problem("time_limit = 10");
-    export(&lab).exits(0);
+    let autojudge = exported(&lab);
     lab.write("a.kt", "fun main(words: Array<String>) = println(3)");
-    Autojudge::load(&lab, "p.zip").assert_verdict(&lab.path("a.kt"), "AC");
+    autojudge.assert_verdict(&lab.path("a.kt"), "AC");
 }
 
 #[test]
@@ -112,10 +115,9 @@ fn programs_are_confined_to_the_jail_if_there_is_one() {
         return;
     }
     let lab = problem("");
-    export(&lab).exits(0);
     lab.write("a.py", "print(3)")
         .write("a.c", c(r#"puts("3");"#));
-    let autojudge = Autojudge::load(&lab, "p.zip").in_jail();
+    let autojudge = exported(&lab).in_jail();
     let jail = lab.root().canonicalize().unwrap().join("bocajail");
     let in_jail = format!("root={};", jail.display());
 
@@ -137,10 +139,10 @@ fn languages_and_flags_hold_and_stay_text() {
         flags.c = ["-Werror=unused-variable", "-DTEXT=\"$(exit 1) 'é'\""]"#,
     );
     lab.write("p/secret/1.out", "$(exit 1) 'é'\n");
-    export(&lab).exits(0);
-    assert_everywhere(&lab, "a.c", &c("puts(TEXT);"), "AC");
-    assert_everywhere(&lab, "a.c", &c("int unused; puts(TEXT);"), "CE");
-    assert_everywhere(&lab, "a.py", "print(3)", "CE");
+    let autojudge = exported(&lab);
+    autojudge.assert_everywhere("a.c", &c("puts(TEXT);"), "AC");
+    autojudge.assert_everywhere("a.c", &c("int unused; puts(TEXT);"), "CE");
+    autojudge.assert_everywhere("a.py", "print(3)", "CE");
 }
 
 #[test]
@@ -149,17 +151,17 @@ fn named_files_take_the_place_of_stdin_and_stdout() {
         return;
     }
     let lab = problem("input_file = 'os $dados.in'\noutput_file = '-dados.out'");
-    export(&lab).exits(0);
+    let autojudge = exported(&lab);
     let adds =
         "print(sum(map(int, open('os $dados.in').read().split())), file=open('-dados.out', 'w'))";
-    assert_everywhere(&lab, "a.py", adds, "AC");
-    assert_everywhere(&lab, "a.py", "print(3)", "WA");
-    assert_everywhere(&lab, "a.py", "input()", "RE");
+    autojudge.assert_everywhere("a.py", adds, "AC");
+    autojudge.assert_everywhere("a.py", "print(3)", "WA");
+    autojudge.assert_everywhere("a.py", "input()", "RE");
 
     // The script reads the file as root, who could follow a link to the answer.
     let links = "import os; os.symlink('../../output/1-secret-1', '-dados.out')";
     lab.write("a.py", links);
-    Autojudge::load(&lab, "p.zip").assert_verdict(&lab.path("a.py"), "WA");
+    autojudge.assert_verdict(&lab.path("a.py"), "WA");
 }
 
 #[test]
@@ -169,8 +171,8 @@ fn an_answer_passes_as_it_was_saved() {
     }
     let lab = problem("compare = 'exact'");
     lab.write("p/secret/1.out", "3");
-    export(&lab).exits(0);
-    assert_everywhere(&lab, "a.c", &c(r#"printf("3");"#), "AC");
+    let autojudge = exported(&lab);
+    autojudge.assert_everywhere("a.c", &c(r#"printf("3");"#), "AC");
     lab.write("a.c", c(r#"puts("3");"#));
     assert_eq!(verdict_by_juiz(&lab, "p.zip", "a.c"), "AC");
 }
