@@ -2,13 +2,13 @@
 //!
 //! `tests/fixtures/hints/TABLE/ROW.EXT`, or `ROW.VARIANT.EXT`, is such a program. Its last lines are
 //! comments that give its cases, as `input: 1 2\n` and `answer: 3\n`; with none, the case is that
-//! one. The line at fault ends in the comment `here`. A program called `none.VARIANT.EXT` fails too,
-//! but must get no hint.
+//! one, as it always is in `errors`. The line at fault ends in the comment `here`. A program called
+//! `none.VARIANT.EXT` fails too, but must get no hint.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::common::{Lab, needs, repository};
+use crate::common::{Lab, Value, needs, repository};
 
 fn programs(table: &str) -> Vec<PathBuf> {
     let folder = std::fs::read_dir(repository(&format!("tests/fixtures/hints/{table}"))).unwrap();
@@ -36,20 +36,33 @@ fn stated(source: &str, key: &str) -> Vec<String> {
     texts.map(|text| text.replace("\\n", "\n")).collect()
 }
 
-/// What is wrong with the report on a program, if anything is.
-fn fault(program: &Path) -> Option<String> {
-    let source = std::fs::read_to_string(program).unwrap();
-    let (inputs, answers) = (stated(&source, "input: "), stated(&source, "answer: "));
-    let mut cases: Vec<_> = inputs
-        .iter()
-        .map(String::as_str)
-        .zip(answers.iter().map(String::as_str))
-        .collect();
+const USUAL_CASE: (&str, &str) = ("1 2\n", "3\n");
+
+fn submitted(name: &str, source: &str) -> Value {
+    let (inputs, answers) = (stated(source, "input: "), stated(source, "answer: "));
+    let texts = inputs.iter().zip(&answers);
+    let mut cases: Vec<_> = texts.map(|(input, answer)| (&**input, &**answer)).collect();
     if cases.is_empty() {
-        cases.push(("1 2\n", "3\n"));
+        cases.push(USUAL_CASE);
     }
-    let name = format!("Main.{}", program.extension().unwrap().display());
-    let run = Lab::with_cases(&cases).submit(&name, &source, "--time-limit 6");
+    Lab::with_cases(&cases).submit(name, source, "--time-limit 6")
+}
+
+/// Before it blames a source, a judge tries the compiler on a trivial one. That doubles the cost of
+/// a slow compiler, unless the sources are one class.
+fn graded(name: &str, sources: &[String]) -> Vec<Value> {
+    let lab = Lab::with_cases(&[USUAL_CASE]);
+    for (number, source) in (100..).zip(sources) {
+        lab.write(&format!("class/student{number}/{name}"), source);
+    }
+    let report = lab
+        .juiz("grade p class --time-limit 6 --format json")
+        .json();
+    report["runs"].as_array().unwrap().clone()
+}
+
+/// What is wrong with the report on a program, if anything is.
+fn fault(program: &Path, source: &str, run: &Value) -> Option<String> {
     let hint = &run["hints"][0];
     let marked = source
         .lines()
@@ -68,10 +81,18 @@ fn check(table: &str, extension: &str, tool: &str) {
     }
     let mut programs = programs(table);
     programs.retain(|path| path.extension().unwrap() == extension);
-    let faults: Vec<_> = programs
-        .iter()
-        .filter_map(|program| fault(program))
-        .collect();
+    let name = format!("Main.{extension}");
+    let sources = Vec::from_iter(
+        programs
+            .iter()
+            .map(|path| std::fs::read_to_string(path).unwrap()),
+    );
+    let runs = match (table, extension) {
+        ("errors", "java" | "cpp") => graded(&name, &sources),
+        _ => Vec::from_iter(sources.iter().map(|source| submitted(&name, source))),
+    };
+    let fault = |at: usize| fault(&programs[at], &sources[at], &runs[at]);
+    let faults: Vec<_> = (0..programs.len()).filter_map(fault).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 

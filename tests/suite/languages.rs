@@ -398,6 +398,11 @@ fn the_precompiled_header_comes_second_and_can_be_damaged() {
         return;
     }
     let lab = Lab::new();
+    // The header of this standard compiles in a quarter of the newest one's time.
+    lab.write(
+        "../config/juiz/languages.toml",
+        "cpp.standards = ['-std=gnu++11']",
+    );
     let run = |number: u32| {
         lab.write(
             "a.cpp",
