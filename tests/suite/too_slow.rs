@@ -22,7 +22,7 @@ fn own(settings: &str, path: &str, rules: &str) -> Lab {
     let lab = Lab::new();
     lab.write(
         "problems/p/problem.toml",
-        format!("time_limit = 0.3\n{settings}"),
+        format!("time_limit = 0.15\n{settings}"),
     )
     .write(&format!("problems/p/solutions/{path}"), program(rules));
     write_cases(&lab, "cases/p/a", 1..=3, "out");
@@ -34,7 +34,7 @@ fn own(settings: &str, path: &str, rules: &str) -> Lab {
 /// A Kattis package with the cases 1 to 3 in `secret/a` and 4 to 6 in `secret/b`.
 fn kattis(rules: &str) -> Lab {
     let lab = Lab::new();
-    let settings = "problem_format_version: 2025-09\nname: p\nlimits:\n  time_limit: 0.5\n  time_limit_to_tle: 3\n";
+    let settings = "problem_format_version: 2025-09\nname: p\nlimits:\n  time_limit: 0.25\n  time_limit_to_tle: 3\n";
     lab.write("p/problem.yaml", settings)
         .write("p/submissions/time_limit_exceeded/slow.c", program(rules));
     write_cases(&lab, "p/data/secret/a", 1..=3, "ans");
@@ -157,7 +157,7 @@ fn a_timeout_within_the_margin_does_not_settle_it() {
     if !needs(&["gcc"]) {
         return;
     }
-    let narrow = "while (n == 1 && clock() < CLOCKS_PER_SEC * 0.7);";
+    let narrow = "while (n == 1 && clock() < CLOCKS_PER_SEC * 0.35);";
     let run = verify(&kattis(&format!("{narrow} while (n == 4);")), "", 0);
     assert_eq!(verdicts(&run), "TLE AC AC TLE SKIP SKIP");
 
