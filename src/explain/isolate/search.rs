@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::answer::{Answer, filled_lines};
 use super::split::Split;
 use super::{LARGEST_TEXT, first_failing_test};
-use crate::base::model::{Case, Content, IsolatedTest, Verdict};
+use crate::base::model::{Case, Cause, Content, IsolatedTest, Verdict};
 use crate::base::words::clip;
 use crate::compare::tokens;
 use crate::judge::Solution;
@@ -263,8 +263,8 @@ impl TestSearch<'_> {
         });
         let result = judged.result;
         // A busy machine does not use up the budget, but a program that hangs does.
-        let spent = match result.verdict {
-            Verdict::Tle => result.wall,
+        let spent = match result.cause {
+            Some(Cause::WallLimit) => solution.limits().wall(),
             _ => result.cpu,
         };
         self.budget.runs -= 1;
