@@ -9,7 +9,7 @@ use encoding_rs::Encoding;
 
 use super::model::Size;
 use super::paths::At;
-use super::words::{Result, say};
+use super::words::{ErrorKind, Result, say};
 
 pub fn has_mark(start: &[u8]) -> bool {
     Encoding::for_bom(start).is_some()
@@ -78,7 +78,7 @@ pub fn read_within(input: impl Read, limit: Size) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     input.take(limit.0 + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limit.0 {
-        Err(say::too_large(limit))
+        Err(say::too_large(limit).of_kind(ErrorKind::TooLarge))
     } else {
         Ok(bytes)
     }

@@ -6,7 +6,7 @@ use oxhttp::model::{Body, HeaderValue, Method, Request, StatusCode};
 use super::posted::PostedProblem;
 use crate::base::decode;
 use crate::base::model::Size;
-use crate::base::words::{Text, clip, say};
+use crate::base::words::{ErrorKind, Text, clip, say};
 
 const LARGEST_BODY: Size = Size::mib(16);
 /// A refused body up to this size is still read, because closing a socket with unread bytes can
@@ -54,12 +54,14 @@ fn check_origin(request: &Request<Body>) -> Result<(), Refusal> {
 }
 
 fn read_body(body: &mut Body) -> Result<Vec<u8>, Refusal> {
-    let too_large = say::too_large(LARGEST_BODY);
     if body.len().is_some_and(|length| length > LARGEST_BODY.0) {
-        return Err(Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, too_large));
+        return Err(Refusal::new(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            say::too_large(LARGEST_BODY),
+        ));
     }
     decode::read_within(body, LARGEST_BODY).map_err(|reason| {
-        let status = if reason == too_large {
+        let status = if reason.kind() == ErrorKind::TooLarge {
             StatusCode::PAYLOAD_TOO_LARGE
         } else {
             StatusCode::BAD_REQUEST

@@ -94,6 +94,8 @@ pub(crate) enum ErrorKind {
     Other,
     /// A write failed because the disk, a quota or the limit on a file's size left no room.
     NoSpace,
+    /// An input is longer than its reader takes.
+    TooLarge,
     /// A source's language is unknown, or is not installed.
     LanguageMissing,
     /// The machine may be to blame for how a program ended.
