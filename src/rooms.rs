@@ -49,7 +49,7 @@ fn modules() -> BTreeMap<Names, String> {
         let Some(path) = path.strip_suffix(".rs") else {
             continue;
         };
-        if path.contains("tests") || ["lib", "main", "rooms"].contains(&path) {
+        if path.split('/').any(|name| name == "tests") || ["lib", "main", "rooms"].contains(&path) {
             continue;
         }
         let text = std::fs::read_to_string(entry.path()).unwrap();

@@ -30,12 +30,7 @@ pub fn add(judge: &Judge, package: &Package, case: NewCase) -> Result<PathBuf> {
     let input = tidy(package, case.input);
     let options = package.plan.options_for(case.name.unwrap_or("custom/1"));
     check(&Validators::build(judge, package)?, &input, options).at(case.origin)?;
-    let by_reference = || {
-        let source = package
-            .reference()
-            .ok_or_else(|| say::no_reference(&package.name).then(say::give_answer()))?;
-        Reference::build(judge.toolbox(package), source)?.answer(&input)
-    };
+    let by_reference = || Reference::of(judge, package, Some(say::give_answer()))?.answer(&input);
     let answer = match case.answer.as_deref().map(decode::clean) {
         None if package.is_interactive() => None,
         None => Some(by_reference()?),
@@ -67,10 +62,7 @@ pub fn answer_missing(judge: &Judge, package: &Package) -> Result<Vec<Result<Pat
     if inputs.is_empty() {
         return Ok(Vec::new());
     }
-    let source = package
-        .reference()
-        .ok_or_else(|| say::no_reference(&package.name))?;
-    let reference = Reference::build(judge.toolbox(package), source)?;
+    let reference = Reference::of(judge, package, None)?;
     let validators = Validators::build(judge, package)?;
     let answer = |(case, path): (&Case, &Path)| {
         let saved = decode::clean(&decode::read_file(path, INPUT_LIMIT)?);

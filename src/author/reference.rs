@@ -1,10 +1,10 @@
 //! The solution whose output is taken as the answer.
 
 use crate::base::blob::{Blob, Spool};
-use crate::base::model::{Body, Problem, Source};
-use crate::base::words::Result;
+use crate::base::model::{Body, Package, Problem, Source};
+use crate::base::words::{Result, Text, say};
 use crate::build::{Program, Purpose};
-use crate::judge::Toolbox;
+use crate::judge::{Judge, Toolbox};
 
 pub enum Reference<'a> {
     Module(&'static dyn Problem),
@@ -18,6 +18,15 @@ impl<'a> Reference<'a> {
         }
         let program = toolbox.build(source, Purpose::Reference)?;
         Ok(Self::Program(program.into(), toolbox))
+    }
+
+    /// The package's own reference. `advice` says what to do if it has none.
+    pub fn of(judge: &'a Judge, package: &'a Package, advice: Option<Text>) -> Result<Self> {
+        let missing = || say::no_reference(&package.name).then(advice);
+        Self::build(
+            judge.toolbox(package),
+            package.reference().ok_or_else(missing)?,
+        )
     }
 
     pub fn answer(&self, input: &[u8]) -> Result<Vec<u8>> {

@@ -1,7 +1,7 @@
 //! Trying programs on the first cases of problems, to find out which problem each is for.
 
 use super::class::{Fit, Trial};
-use crate::base::model::{CaseResult, Cause, Verdict};
+use crate::base::model::{CaseResult, Cause, Extras, Verdict};
 use crate::base::words::Result;
 use crate::build::Flavour;
 use crate::judge::{Judge, PreparedProblem, Readied, Solution, StoredResults};
@@ -17,21 +17,19 @@ pub fn try_all(
 ) -> Vec<Result<Vec<Fit>>> {
     judge.scheduler().map(trials, |trial| {
         let mut fits = Vec::new();
-        let mut rejected_with = None;
+        // Problems that add the same to a solution share one build.
+        let mut builds: Vec<(&Extras, Readied)> = Vec::new();
         for problem in trial.problems.iter().map(|index| &problems[*index]) {
             judge.cancel().check()?;
-            // The cache keeps a program for the next problem, but not a compile error.
             let extras = &problem.package.extras;
-            if rejected_with != Some(extras) {
-                if let Readied::Ready(solution) =
-                    judge.ready(problem, &trial.source, Flavour::Plain)?
-                {
-                    fits.push(stored_fit(&solution));
-                    continue;
-                }
-                rejected_with = Some(extras);
+            let known = builds.iter().position(|(of, _)| *of == extras);
+            if known.is_none() {
+                builds.push((extras, judge.ready(problem, &trial.source, Flavour::Plain)?));
             }
-            fits.push(Fit::default());
+            fits.push(match &builds[known.unwrap_or(builds.len() - 1)].1 {
+                Readied::Ready(solution) => stored_fit(&solution.for_problem(problem)?),
+                Readied::CompileError(..) => Fit::default(),
+            });
         }
         Ok(fits)
     })

@@ -35,8 +35,8 @@ pub fn grade(judge: &Judge, scratch: &Scratch, mut grading: Grading) -> Result<R
     for package in std::mem::take(&mut grading.packages) {
         let mut problem = judge.prepare(package)?;
         // No student's program should be able to read another's work.
-        problem.secrets.extend(grading.class.canonicalize());
-        problem.secrets.extend(scratch.root().map(Path::to_owned));
+        problem.keep_secret(grading.class);
+        problem.keep_secret(scratch.root()?);
         problems.push(problem);
     }
     let HandIns {

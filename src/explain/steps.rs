@@ -58,7 +58,7 @@ pub fn explain_causes(judged: &mut Judged) {
     add_notes_on_source(judged);
     judged.run.hints = compile_hints(judged);
     let Judged {
-        submission,
+        stored: Some(stored),
         run,
         readied: Some(Readied::Ready(solution)),
         ..
@@ -73,8 +73,8 @@ pub fn explain_causes(judged: &mut Judged) {
     if !has_rejection(run) {
         return;
     }
-    let stored = StoredResults::of(solution, &submission.author);
-    let site = remembered(&stored, "crash", solution, run, crash_site::locate);
+
+    let site = remembered(stored, "crash", solution, run, crash_site::locate);
     if let Some(site) = site {
         let case = &mut run.cases[site.position];
         case.place = site.place;
@@ -84,7 +84,7 @@ pub fn explain_causes(judged: &mut Judged) {
         .extend(isolate::kind_of_input(solution.problem(), run));
     add_hints_from_warnings(solution, &program.info, run);
     if run.hints.is_empty() {
-        let hint = remembered(&stored, "hint", solution, run, run_hints::find);
+        let hint = remembered(stored, "hint", solution, run, run_hints::find);
         run.hints.extend(hint);
     }
 }

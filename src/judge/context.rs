@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::options::Options;
+use super::runtime::Runtimes;
 use crate::base::cancel::Cancel;
 use crate::base::files::Scratch;
 use crate::base::model::{Confinement, Event, Source, Verdict};
@@ -20,6 +21,7 @@ pub struct Context<'a> {
     pub options: Options,
     pub builder: Builder,
     pub sandbox: Arc<Sandbox>,
+    pub runtimes: Runtimes,
     observer: Observer<'a>,
 }
 
@@ -45,6 +47,7 @@ impl<'a> Context<'a> {
             builder: Builder::new(sandbox.clone(), options.policy.clone())?,
             options,
             sandbox,
+            runtimes: Runtimes::default(),
             observer,
         })
     }

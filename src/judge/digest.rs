@@ -4,12 +4,11 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
-
 use crate::base::blob::Blob;
 use crate::base::digest::Digest;
 use crate::base::fileset::{self, Links};
 use crate::base::model::{Case, Content};
+use crate::run::scheduler::Scheduler;
 
 /// Each is worked out when it is first needed, and is `None` if its case cannot be read.
 #[derive(Default)]
@@ -29,9 +28,10 @@ impl CaseDigests {
         Some(self.version(cases, index)?.digest)
     }
 
-    pub fn of_all(&self, cases: &[Case]) -> Vec<Option<Digest>> {
-        let indices = (0..cases.len()).into_par_iter();
-        indices.map(|index| self.of(cases, index)).collect()
+    pub fn of_all(&self, cases: &[Case], scheduler: &Scheduler) -> Vec<Option<Digest>> {
+        scheduler.map_in_process(&Vec::from_iter(0..cases.len()), |index| {
+            self.of(cases, *index)
+        })
     }
 
     /// A case that was edited while it was being judged has a result that belongs to no digest.

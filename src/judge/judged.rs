@@ -23,6 +23,8 @@ pub struct Judged<'a> {
     pub run: Run,
     /// This is `None` if it could not be judged at all.
     pub readied: Option<Readied<'a>>,
+    /// The results and findings that are kept for a solution that ran.
+    pub stored: Option<StoredResults<'a>>,
     context: &'a Context<'a>,
 }
 
@@ -32,6 +34,7 @@ impl<'a> Judged<'a> {
             submission,
             run: submission.empty_run(context),
             readied: None,
+            stored: None,
             context,
         };
         let done = judged.ready_and_run();
@@ -127,7 +130,7 @@ impl<'a> Judged<'a> {
     }
 
     /// Gives the run a result for each selected case.
-    fn run_cases(&mut self, solution: &Solution) -> Result<()> {
+    fn run_cases(&mut self, solution: &Solution<'a>) -> Result<()> {
         let Submission {
             problem,
             author,
@@ -155,6 +158,7 @@ impl<'a> Judged<'a> {
             solution.check_machine()?;
         }
         stored.save_cases(&self.run.cases);
+        self.stored = Some(stored);
         if self.run.cases.iter().any(|case| case.needed_leniency) {
             self.run.notes.push(say::others_would_say_pe());
         }

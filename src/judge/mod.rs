@@ -13,6 +13,7 @@ mod options;
 mod prepare;
 mod problem;
 mod results;
+mod runtime;
 mod saved_output;
 mod shards;
 mod solution;

@@ -1,7 +1,7 @@
 //! A problem that is ready to judge with: its tools built, its limits known, its cases chosen.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::case::Harness;
@@ -12,7 +12,7 @@ use super::toolbox::Toolbox;
 use crate::base::decode;
 use crate::base::model::{Case, CaseResult, ExitStatuses, Interactor, Limits, Package, Variant};
 use crate::base::paths::{At, shown};
-use crate::base::words::{Result, Text, quoted, say};
+use crate::base::words::{ErrorKind, Result, Text, quoted, say};
 use crate::build::Purpose;
 use crate::package::cases;
 use crate::source::language::Language;
@@ -23,7 +23,7 @@ pub struct PreparedProblem {
     /// How many cases all shards have together.
     pub total: usize,
     /// The real paths that no solution should be able to read.
-    pub secrets: Vec<PathBuf>,
+    pub(super) secrets: Vec<PathBuf>,
 
     pub(super) selected: Vec<usize>,
     pub(super) checkers: Vec<BuiltTool>,
@@ -64,6 +64,11 @@ impl PreparedProblem {
             variants: Vec::from_iter(package.terms.variants.iter().map(|_| OnceLock::new())),
             package,
         })
+    }
+
+    /// Adds to the places that no solution should be able to read.
+    pub fn keep_secret(&mut self, path: &Path) {
+        self.secrets.extend(path.canonicalize());
     }
 
     /// The positions in the package of the cases to judge.
@@ -123,7 +128,10 @@ impl PreparedProblem {
         let at = own.unwrap_or(0);
         let prepared =
             self.variants[at].get_or_init(|| self.prepare_variant(context, &variants[at]));
-        let prepared = prepared.as_ref().map_err(Clone::clone)?;
+        // A tool whose language is missing is not a solution whose language is.
+        let prepared = prepared
+            .as_ref()
+            .map_err(|why| why.clone().of_kind(ErrorKind::Other))?;
         harness.limits = context.options.limits(prepared.limits);
         if let Some(checker) = &prepared.checker {
             harness.checkers = std::slice::from_ref(checker);

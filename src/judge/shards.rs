@@ -47,13 +47,20 @@ pub fn work_digest(
 }
 
 fn problem_digest(context: &Context, problem: &PreparedProblem) -> Digest {
+    // Every field is named, so that a new one cannot be forgotten. Those left out give no verdict.
     let Package {
         name,
         terms,
         tools,
         extras,
         cases,
-        ..
+        description: _,
+        location: _,
+        examples: _,
+        validator_tests: _,
+        plan: _,
+        incomplete: _,
+        warnings: _,
     } = &problem.package;
     let variants = terms.variants.iter();
     let checkers = tools
@@ -70,7 +77,7 @@ fn problem_digest(context: &Context, problem: &PreparedProblem) -> Digest {
     let recipe = Toolbox::new(context, &problem.package).recipe(Purpose::Tool);
     let sources =
         Vec::from_iter(sources.map(|source| context.builder.source_digest(source, recipe)));
-    let tools = (&tools.checkers, &tools.interactor, tools.limits);
+
     Digest::of(
         "problem",
         (
@@ -79,7 +86,7 @@ fn problem_digest(context: &Context, problem: &PreparedProblem) -> Digest {
             tools,
             extras,
             sources,
-            problem.digests.of_all(cases),
+            problem.digests.of_all(cases, &context.sandbox.scheduler),
         ),
     )
 }

@@ -9,20 +9,22 @@ use educe::Educe;
 
 use super::case::{Attempt, Harness, Leaks, SingleRun, Streams};
 use super::context::Context;
+use super::failure::evidence;
 use super::failure::sanitizer::Finding;
-use super::failure::{crash, evidence};
 use super::problem::PreparedProblem;
+use super::runtime::{self, RuntimeHealth};
 use super::toolbox::Toolbox;
 use crate::base::blob::Blob;
 use crate::base::model::{
     Body, Case, CaseResult, Cause, Comparison, Confinement, Limits, Package, Problem, Source,
     Verdict,
 };
-use crate::base::words::{Result, Text, clip, say};
+use crate::base::words::{Result, Text, say};
 use crate::build::{Built, Flavour, Program, Purpose, Recipe, SourceInfo};
 use crate::run::execution::Recording;
-use crate::run::fault::{self, Retries, Role, Try};
+use crate::run::fault::{Retries, Try};
 use crate::run::scheduler::Scheduler;
+use crate::source::language::Language;
 
 pub enum Readied<'a> {
     Ready(Solution<'a>),
@@ -54,9 +56,8 @@ struct Origin<'a> {
     source: Source,
     confinement: Confinement,
     retries: Retries,
-    sanitized: OnceLock<Result<Program>>,
-    /// Whether its language runs here at all.
-    runtime: OnceLock<Result<()>>,
+    sanitized: OnceLock<Result<Built>>,
+    runtime: RuntimeHealth,
 }
 
 pub struct JudgedCase {
@@ -73,46 +74,20 @@ pub fn ready<'a>(
     flavour: Flavour,
     more_flags: &[&str],
 ) -> Result<Readied<'a>> {
-    let (code, harness, confinement) = match source.body {
-        Body::Module(module) if module.dialogue().is_none() => (
-            Code::Module(module),
-            problem.harness_for(context, None)?,
-            Confinement::None,
-        ),
+    let code = match source.body {
+        Body::Module(module) if module.dialogue().is_none() => Code::Module(module),
         _ => {
             let recipe = recipe(context, &problem.package, source, flavour);
             let mut flags = recipe.flags.to_vec();
             flags.extend(more_flags.iter().map(ToString::to_string));
-            let program = match context.build(
-                source,
-                Recipe {
-                    flags: &flags,
-                    ..recipe
-                },
-            )? {
-                Built::Ready(program) => program,
+            let flags = &flags;
+            match context.build(source, Recipe { flags, ..recipe })? {
+                Built::Ready(program) => Code::Program(program.into()),
                 Built::Rejected(info, reason) => return Ok(Readied::CompileError(info, reason)),
-            };
-            let confinement = context.confinement_of(&program, &problem.secrets);
-            let mut harness = problem.harness_for(context, program.info.language.as_deref())?;
-            harness.limits = flavour.limits(harness.limits);
-            (Code::Program(program.into()), harness, confinement)
+            }
         }
     };
-    let origin = Arc::new(Origin {
-        context,
-        problem,
-        source: source.clone(),
-        confinement,
-        retries: Retries::default(),
-        sanitized: OnceLock::new(),
-        runtime: OnceLock::new(),
-    });
-    Ok(Readied::Ready(Solution {
-        code,
-        harness,
-        origin,
-    }))
+    Solution::new(context, problem, source, code).map(Readied::Ready)
 }
 
 /// How a solution is built for a problem.
@@ -152,7 +127,57 @@ fn is_part_of(package: &Package, source: &Source) -> bool {
     !package.extras.constants.is_empty() && source.path().is_some_and(lies_within)
 }
 
+impl Code {
+    fn program(&self) -> Option<&Program> {
+        match self {
+            Self::Program(program) => Some(program),
+            Self::Module(_) => None,
+        }
+    }
+
+    fn language(&self) -> Option<&Arc<Language>> {
+        self.program()?.info.language.as_ref()
+    }
+}
+
 impl<'a> Solution<'a> {
+    fn new(
+        context: &'a Context<'a>,
+        problem: &'a PreparedProblem,
+        source: &Source,
+        code: Code,
+    ) -> Result<Self> {
+        let language = code.language().map(Arc::as_ref);
+        let mut harness = problem.harness_for(context, language)?;
+        let mut confinement = Confinement::None;
+        if let Some(program) = code.program() {
+            confinement = context.confinement_of(program, &problem.secrets);
+            harness.limits = program.flavour.limits(harness.limits);
+        }
+        let runtime =
+            language.map(|language| context.runtimes.health(language, harness.limits.memory));
+        let origin = Arc::new(Origin {
+            context,
+            problem,
+            source: source.clone(),
+            confinement,
+            retries: Retries::default(),
+            sanitized: OnceLock::new(),
+            runtime: runtime.unwrap_or_default(),
+        });
+        Ok(Self {
+            code,
+            harness,
+            origin,
+        })
+    }
+
+    /// Readies the same program for another problem, which must add the same to a solution.
+    pub fn for_problem(&self, problem: &'a PreparedProblem) -> Result<Self> {
+        assert!(problem.package.extras == self.problem().package.extras);
+        Self::new(self.context(), problem, self.source(), self.code.clone())
+    }
+
     pub fn problem(&self) -> &'a PreparedProblem {
         self.origin.problem
     }
@@ -163,10 +188,7 @@ impl<'a> Solution<'a> {
 
     /// A problem's module has none.
     pub fn program(&self) -> Option<&Program> {
-        match &self.code {
-            Code::Program(program) => Some(program),
-            Code::Module(_) => None,
-        }
+        self.code.program()
     }
 
     pub fn limits(&self) -> Limits {
@@ -254,11 +276,7 @@ impl<'a> Solution<'a> {
         } = &*self.origin;
         context.sandbox.cancel.check()?;
         problem.check_case(case)?;
-        let checks_memory = self.harness.course.check_memory && !self.harness.is_interactive();
-        let sanitized = checks_memory
-            .then(|| self.sanitized())
-            .transpose()?
-            .flatten();
+        let sanitized = self.memory_check()?;
         let attempt = |which_try| {
             context.sandbox.cancel.check()?;
             let mut attempt = Attempt::new(case, which_try)?;
@@ -307,8 +325,8 @@ impl<'a> Solution<'a> {
 
     /// Fails if the machine has turned out unable to judge this solution on any case.
     pub(super) fn check_machine(&self) -> Result<()> {
-        if let Some(Err(why)) = self.origin.sanitized.get() {
-            return Err(why.clone());
+        if self.origin.sanitized.get().is_some() {
+            self.memory_check()?;
         }
         self.origin.runtime.get().cloned().unwrap_or(Ok(()))
     }
@@ -317,60 +335,47 @@ impl<'a> Solution<'a> {
     /// does not end in one too.
     fn check_runtime(&self, verdict: Verdict) -> Result<()> {
         self.context().warn_of_stack_ceiling(verdict);
-        let check = || match verdict {
-            Verdict::Re => self.run_trivial_program(),
+        let Context {
+            builder, sandbox, ..
+        } = self.context();
+        let check = || match self.code.language() {
+            Some(language) if verdict == Verdict::Re => {
+                runtime::try_trivial_program(builder, sandbox, language, &self.limits())
+            }
             _ => Ok(()),
         };
         self.origin.runtime.get_or_init(check).clone()
     }
 
-    fn run_trivial_program(&self) -> Result<()> {
-        let context = self.context();
-        let Some(language) = self
-            .program()
-            .and_then(|program| program.info.language.as_ref())
-        else {
-            return Ok(());
-        };
-        // If the trivial program cannot be built, nothing is known against the runtime.
-        let Ok(Some(trivial)) = context.on_a_core(|| context.builder.build_trivial(language))
-        else {
-            return Ok(());
-        };
-        let execution = trivial.execution(&self.limits());
-        let (finished, stdout) = context.on_a_core(|| execution.capture(&context.sandbox))?;
-        let outcome = finished.outcome;
-        if fault::of(Role::Trivial, &outcome).is_none() {
-            return Ok(());
-        }
-        let printed = [outcome.stderr, stdout.slice(0, 1000)?].concat();
-        let printed = trivial.info.with_original_names(&printed);
-        let broken = say::runtime_broken(&language.title, crash::ending(outcome.end));
-        Err(broken.then(Text::verbatim(clip(printed.trim(), 1000))))
-    }
-
     /// The same source built with the sanitizers, if its language has them.
-    fn sanitized(&self) -> Result<Option<&Program>> {
-        let language = self
-            .program()
-            .and_then(|program| program.info.language.as_ref());
+    fn sanitized(&self) -> Result<Option<&Built>> {
+        let language = self.code.language();
         if language.is_none_or(|language| language.commands.sanitize.is_empty()) {
             return Ok(None);
         }
-        let build = || match self
-            .context()
-            .build(self.source(), self.recipe(Flavour::Sanitized))?
-        {
-            Built::Ready(program) => Ok(program),
-            Built::Rejected(_, why) => Err(say::memory_check_failed(why)),
+        let build = || {
+            self.context()
+                .build(self.source(), self.recipe(Flavour::Sanitized))
         };
         let built = self.origin.sanitized.get_or_init(build);
         built.as_ref().map(Some).map_err(Clone::clone)
     }
 
+    /// The build that checks its memory, where the problem asks for that.
+    fn memory_check(&self) -> Result<Option<&Program>> {
+        if !self.harness.course.check_memory || self.harness.is_interactive() {
+            return Ok(None);
+        }
+        match self.sanitized()? {
+            None => Ok(None),
+            Some(Built::Ready(program)) => Ok(Some(program)),
+            Some(Built::Rejected(_, why)) => Err(say::memory_check_failed(why)),
+        }
+    }
+
     /// The first bad access that the sanitizers find on a case.
     pub fn sanitizer_finding(&self, case: &Case) -> Result<Option<Finding>> {
-        let Some(sanitized) = self.sanitized()? else {
+        let Some(Built::Ready(sanitized)) = self.sanitized()? else {
             return Ok(None);
         };
         let attempt = Attempt::new(case, Try::Last)?;

@@ -20,7 +20,7 @@ use crate::run::{fault, os};
 
 /// The stored results of one solution.
 pub struct StoredResults<'a> {
-    solution: &'a Solution<'a>,
+    solution: Solution<'a>,
     /// With `None`, nothing is stored or found.
     key: Option<Digest>,
     /// The entry of results, which is read when it is first needed.
@@ -61,9 +61,9 @@ fn key(solution: &Solution, author: &str) -> Option<Digest> {
 
 impl<'a> StoredResults<'a> {
     /// Each `author` has their own, so that two students who send the same program are both run.
-    pub fn of(solution: &'a Solution<'a>, author: &str) -> Self {
+    pub fn of(solution: &Solution<'a>, author: &str) -> Self {
         Self {
-            solution,
+            solution: solution.clone(),
             key: key(solution, author),
             entry: OnceLock::new(),
         }

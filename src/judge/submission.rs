@@ -6,7 +6,7 @@ use super::case::Harness;
 use super::context::Context;
 use super::problem::PreparedProblem;
 use crate::base::files::plain_path;
-use crate::base::model::{Body, Confinement, Example, Group, Message, Run, Setup, Source, Verdict};
+use crate::base::model::{Body, Confinement, Example, Group, Run, Setup, Source};
 use crate::base::words::{Text, say};
 use crate::build::Flavour;
 use crate::run::os;
@@ -64,31 +64,20 @@ impl<'a> Submission<'a> {
         let mut harness = problem.harness(context);
         harness.limits = self.flavour.limits(harness.limits);
         Run {
-            marking: None,
-            problem: problem.package.name.clone(),
-            solution: source.label.clone(),
             language: matches!(source.body, Body::Module(_)).then(|| "rust".into()),
             confinement: if context.options.policy.unconfined {
                 Confinement::None
             } else {
                 os::confinement()
             },
-            verdict: Verdict::Skip,
-            passed: 0,
-            reused: 0,
             total: problem.total,
-            score: None,
-            max_score: None,
-            complete: false,
-            message: Message(None),
             expected: example.map(|example| example.expected.clone()),
-            as_expected: None,
             rules: example.map_or_else(Vec::new, |example| example.rules.clone()),
-            notes: Vec::new(),
-            hints: Vec::new(),
-            setup: self.setup(context, &harness),
-            groups: Vec::new(),
-            cases: Vec::new(),
+            ..Run::new(
+                &problem.package.name,
+                &source.label,
+                self.setup(context, &harness),
+            )
         }
     }
 

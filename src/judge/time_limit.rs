@@ -81,7 +81,12 @@ fn slowest_example(
     );
     let key = Digest::of(
         "time limit",
-        (&timed, problem.digests.of_all(&problem.package.cases)),
+        (
+            &timed,
+            problem
+                .digests
+                .of_all(&problem.package.cases, &sandbox.scheduler),
+        ),
     );
     if context.options.reuse != Reuse::Fresh
         && let Some(slowest) = builder.cache.load(key)

@@ -37,27 +37,8 @@ pub fn concluded(setup: Setup, cases: &str, was_cut_short: bool) -> Run {
         CaseResult::new(name, serde_json::from_value(code.into()).unwrap())
     };
     let mut run = Run {
-        marking: None,
-        problem: "p".into(),
-        solution: "s".into(),
-        language: None,
-        confinement: Confinement::None,
-        verdict: Verdict::Skip,
-        passed: 0,
-        total: 0,
-        score: None,
-        max_score: None,
-        reused: 0,
-        complete: false,
-        message: Message(None),
-        expected: None,
-        as_expected: None,
-        rules: Vec::new(),
-        notes: Vec::new(),
-        hints: Vec::new(),
-        setup,
-        groups: Vec::new(),
         cases: cases.split(' ').map(case).collect(),
+        ..Run::new("p", "s", setup)
     };
     conclude(&mut run, was_cut_short);
     run

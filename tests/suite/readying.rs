@@ -50,6 +50,8 @@ fn a_driver_takes_a_javascript_module_however_it_is_written() {
         "import {\n  question,\n} from 'readline-sync';\nconst a = question();\nconst maior = Math.max;",
         "import readline from 'node:readline';\nfor await (const line of readline.createInterface(process.stdin)) console.log(line);\nfunction maior(a, b) { return Math.max(a, b); }",
         "import { max } from './util.mjs';\nexport default function maior(a, b) { return max(a, b); }",
+        "export { maior };\nconsole.log(process.argv[9].length);\nconst maior = Math.max;",
+        "function maior(a, b) {\n  return Math.max(a, b); // from 'nada'\n}\nimport nada from 'nada';",
         "const text = `\nexport x`;\nconst maior = text.length === 9 ? Math.max : Math.min;",
     ] {
         assert_verdict(&lab.submit("a.js", source, "--time-limit 20"), "AC");

@@ -63,10 +63,9 @@ impl<'a> Maker<'a> {
             });
             built.into_iter().collect::<Result<_>>()
         };
-        let build_reference = || match package.reference() {
-            _ if package.is_interactive() => Ok(None),
-            Some(source) => Reference::build(toolbox, source).map(Some),
-            None => Err(say::no_reference(&package.name).then(say::name_the_reference())),
+        let build_reference = || {
+            let reference = || Reference::of(judge, package, Some(say::name_the_reference()));
+            (!package.is_interactive()).then(reference).transpose()
         };
         let (generators, (reference, validators)) = scheduler.join(build_generators, || {
             scheduler.join(build_reference, || Validators::build(judge, package))

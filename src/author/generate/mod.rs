@@ -13,8 +13,6 @@ use std::fs;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use rayon::prelude::*;
-
 use crate::base::model::{Content, Event, Package, case_order};
 use crate::base::paths::At;
 use crate::base::words::{Result, Text, clip, quoted, say, some_names};
@@ -79,7 +77,9 @@ pub fn generate(judge: &Judge, package: &Package, folder: &Path) -> Result<Gener
         .extend(old_answers(package, &survey, &record)?);
     generation.warnings.splice(..0, unanswered_by_hand(package));
     generation.warn_of_varying_generators(&survey, &record);
-    generation.warnings.extend(duplicates(package, &survey));
+    generation
+        .warnings
+        .extend(duplicates(judge, package, &survey));
     Ok(generation)
 }
 
@@ -142,7 +142,7 @@ fn generate_again(judge: &Judge, maker: &Maker, case: &ListedCase, made: &mut Ma
 }
 
 /// A warning for each set of cases with the same input, of which some were generated.
-fn duplicates(package: &Package, survey: &Survey) -> Vec<Text> {
+fn duplicates(judge: &Judge, package: &Package, survey: &Survey) -> Vec<Text> {
     let mut inputs = BTreeMap::new();
     for case in &survey.listed {
         let name = case.wanted.name.as_str();
@@ -160,18 +160,18 @@ fn duplicates(package: &Package, survey: &Survey) -> Vec<Text> {
             .or_insert_with(|| (case.input.clone(), false));
     }
     // A file that failed to be made, or has just been removed, is the same as no other.
-    let digests: Vec<_> = inputs
-        .par_iter()
-        .filter_map(|(name, (content, is_listed))| {
+    let inputs = Vec::from_iter(inputs);
+    let digests = judge
+        .scheduler()
+        .map_in_process(&inputs, |(name, (content, is_listed))| {
             Some((
                 digest_of(&open_clean(content).ok()?).ok()?,
                 *name,
                 *is_listed,
             ))
-        })
-        .collect();
+        });
     let mut sets = HashMap::<_, (Vec<_>, bool)>::new();
-    for (digest, name, is_listed) in digests {
+    for (digest, name, is_listed) in digests.into_iter().flatten() {
         let (names, has_listed) = sets.entry(digest).or_default();
         names.push(name);
         *has_listed |= is_listed;

@@ -3,8 +3,6 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
-use rayon::prelude::*;
-
 use super::case_files::{CaseFiles, Found};
 use super::record::{Ingredients, Record, RecordedCase};
 use crate::base::digest::LastingDigest;
@@ -52,26 +50,20 @@ impl<'a> Survey<'a> {
             listed: Vec::new(),
             existing: existing.collect(),
         };
-        let examine = |(wanted, ingredients): (&'a GeneratedCase, Ingredients)| {
+        let examine = |(wanted, ingredients): &(&'a GeneratedCase, Ingredients)| {
             let recorded = survey.record.cases.get(&wanted.name).cloned();
-            let state = state(
-                &survey.files(&wanted.name)?,
-                recorded.as_ref(),
-                &ingredients,
-            );
+            let state = state(&survey.files(&wanted.name)?, recorded.as_ref(), ingredients);
             Ok(ListedCase {
                 wanted,
-                ingredients,
+                ingredients: ingredients.clone(),
                 recorded,
                 state,
             })
         };
-        let cases = package
-            .plan
-            .generated
-            .par_iter()
-            .zip(ingredients(judge.toolbox(package), package));
-        survey.listed = cases.map(examine).collect::<Result<_>>()?;
+        let ingredients = ingredients(judge.toolbox(package), package);
+        let cases = Vec::from_iter(package.plan.generated.iter().zip(ingredients));
+        let listed = judge.scheduler().map_in_process(&cases, examine);
+        survey.listed = listed.into_iter().collect::<Result<_>>()?;
         Ok(survey)
     }
 

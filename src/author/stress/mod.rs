@@ -75,10 +75,10 @@ pub fn stress(
 ) -> Result<StressOutcome> {
     let package = &problem.package;
     let generator = generator(judge, package, search)?;
-    let reference = match search.reference.as_ref().or(package.reference()) {
+    let reference = match &search.reference {
         _ if package.is_interactive() => None,
         Some(source) => Some(Reference::build(judge.toolbox(package), source)?),
-        None => return Err(say::no_reference(&package.name).then(say::give_reference())),
+        None => Some(Reference::of(judge, package, Some(say::give_reference()))?),
     };
     let solution = match judge.ready(problem, &search.solution, search.flavour)? {
         Readied::Ready(solution) if reference.is_some() => solution.recording(),

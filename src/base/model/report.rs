@@ -134,6 +134,33 @@ pub struct Run {
 }
 
 impl Run {
+    /// A run in which nothing has been judged.
+    pub fn new(problem: &str, solution: &str, setup: Setup) -> Self {
+        Self {
+            marking: None,
+            problem: problem.to_owned(),
+            solution: solution.to_owned(),
+            language: None,
+            confinement: Confinement::None,
+            verdict: Verdict::Skip,
+            passed: 0,
+            total: 0,
+            reused: 0,
+            score: None,
+            max_score: None,
+            complete: false,
+            message: Message(None),
+            expected: None,
+            as_expected: None,
+            rules: Vec::new(),
+            notes: Vec::new(),
+            hints: Vec::new(),
+            setup,
+            groups: Vec::new(),
+            cases: Vec::new(),
+        }
+    }
+
     /// The run, or the reason if its solution could not be judged at all.
     pub fn judged(self) -> Result<Self, Text> {
         match self.message.0 {

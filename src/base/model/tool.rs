@@ -10,14 +10,18 @@ use super::protocol::Protocol;
 use super::source::Source;
 
 /// All of a package's tools.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Educe)]
+#[educe(Hash)]
 pub struct Tools {
     /// All of them must accept. With none, the comparison decides.
     pub checkers: Vec<Tool>,
     pub interactor: Option<Interactor>,
+    #[educe(Hash(ignore))]
     pub validators: Vec<Validator>,
+    #[educe(Hash(ignore))]
     pub generator: Option<Source>,
     /// The solution whose output is the answer, if that is not the first accepted example.
+    #[educe(Hash(ignore))]
     pub reference: Option<Source>,
     /// A module that understands the inputs, and so can explain, tidy and shrink them.
     pub input_expert: Option<&'static dyn Problem>,

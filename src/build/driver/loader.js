@@ -48,8 +48,9 @@ async function esModule(path) {
   else Module.register(hooks);
   Object.assign(globalThis, { __share: share });
   return {
+    // A part of a module may export a name that the rest defines.
     compiles: (lines) => import(`data:text/javascript,throw 0;${encodeURIComponent(lines.join('\n'))}`)
-      .then(() => true, (error) => !(error instanceof SyntaxError)),
+      .then(() => true, (error) => !(error instanceof SyntaxError) || error.message.startsWith('Export ')),
     async run(lines, original) {
       const blank = [...lines.keys()].filter((number) => lines[number] !== original[number]);
       // A module that awaits its input never ends, and Node then has nothing left to do.
@@ -78,14 +79,20 @@ async function withoutStatement({ compiles }, lines, at) {
 
 /**
  * Returns the top-level line that an error came from, counted from 0, or else -1.
- * @param {Error} error
- * @param {string} path
+ * @param {Format} format
  * @param {string[]} lines
+ * @param {string} path
+ * @param {Error} error
  */
-function lineOf({ message, stack }, path, lines) {
-  // Node does not say which line imports a package that is not installed.
+async function lineOf({ compiles }, lines, path, { message, stack }) {
+  // Node does not say which line imports a package that is not installed. It is the one on which
+  // no other expression can stand for the package's name.
   const missing = /^Cannot find package '(.+?)'/.exec(message)?.[1];
-  if (missing) return lines.findIndex((line) => line.includes(missing));
+  /** @param {string} line */
+  const unnamed = (line) => line.replace(/(['"])(.*?)\1/g, (text, _, name) => (name.startsWith(missing) ? '0' : text));
+  for (const [at, line] of missing ? lines.entries() : []) {
+    if (unnamed(line) !== line && !await compiles(Object.assign([...lines], { [at]: unnamed(line) }))) return at;
+  }
   const outermostFrame = String(stack).split(`${path}:`).slice(1).pop();
   return outermostFrame ? parseInt(outermostFrame, 10) - 1 : -1;
 }
@@ -105,7 +112,7 @@ async function load(path) {
       await format.run(lines, original);
       return;
     } catch (error) {
-      const line = lineOf(Object(error), path, lines);
+      const line = await lineOf(format, lines, path, Object(error));
       lines = line < 0 ? undefined : await withoutStatement(format, lines, line);
     }
   }

@@ -5,8 +5,7 @@ mod excerpt;
 mod leniency;
 mod lines;
 mod mismatch;
-#[cfg(test)]
-mod mismatch_tests;
+
 mod number_causes;
 mod numbers;
 mod output;
@@ -14,5 +13,7 @@ mod prompt;
 mod sentence;
 mod spacing;
 mod spelling;
+#[cfg(test)]
+mod tests;
 
 pub use mismatch::{reject, reject_by_rule, show_difference};

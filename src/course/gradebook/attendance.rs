@@ -6,7 +6,7 @@ use super::matching::{Matching, RosterStatus};
 use super::roster::{Entry, Roster};
 use super::students::{Class, is_from_roster};
 use super::{MAX_NAMES, name_list};
-use crate::base::model::{Marking, Message, Report, Run, Setup, Verdict, case_order};
+use crate::base::model::{Marking, Message, Report, Run, Verdict, case_order};
 use crate::base::words::{Text, say, some_names, unaccented};
 
 /// What the roster says of a student who is in the download.
@@ -147,30 +147,14 @@ fn absent_runs(class: &Class, roster: &Roster, matching: &Matching) -> Vec<Run> 
 fn blank_run(other: &Run) -> Run {
     let complete = !other.setup.filtered;
     Run {
-        marking: None,
-        problem: other.problem.clone(),
-        solution: String::new(),
-        language: None,
         confinement: other.confinement,
         verdict: Verdict::Ce,
-        passed: 0,
-        reused: 0,
         total: other.total,
         score: complete.then_some(0.0),
         max_score: other.max_score,
         complete,
         message: Message(Some(say::absent_student())),
-        expected: None,
-        as_expected: None,
-        rules: Vec::new(),
-        notes: Vec::new(),
-        hints: Vec::new(),
-        setup: Setup {
-            rerun: None,
-            ..other.setup.clone()
-        },
-        groups: Vec::new(),
-        cases: Vec::new(),
+        ..Run::new(&other.problem, "", other.setup.clone())
     }
 }
 

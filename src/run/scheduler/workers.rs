@@ -8,6 +8,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 
+use rayon::prelude::*;
+
 use super::{Claim, Scheduler};
 use crate::base::sync::lock;
 
@@ -77,6 +79,22 @@ impl Scheduler {
     ) -> Vec<T> {
         let items = Vec::from_iter(items.iter_mut().map(Mutex::new));
         self.map(&items, |item| work(&mut lock(item)))
+    }
+
+    /// The same for work that only computes within this process, such as hashing many small files.
+    /// That needs no core of its own, and rayon deals it out with less waiting.
+    pub fn map_in_process<'i, I: Sync, T: Send>(
+        &self,
+        items: &'i [I],
+        work: impl Fn(&'i I) -> T + Sync,
+    ) -> Vec<T> {
+        match rayon::ThreadPoolBuilder::new()
+            .num_threads(self.cores.min(items.len()).max(1))
+            .build()
+        {
+            Ok(pool) => pool.install(|| items.par_iter().map(&work).collect()),
+            Err(_) => items.iter().map(work).collect(),
+        }
     }
 
     /// Does two pieces of work side by side.
