@@ -15,12 +15,12 @@ use super::select::{Selection, Selector};
 use super::source_info::SourceInfo;
 use super::stage::Staged;
 use super::tools::LanguageTools;
-use super::{diagnostics, java, lint, scripts};
+use super::{diagnostics, driver, java, lint, scripts};
 use crate::base::cache::Cache;
 use crate::base::decode;
 use crate::base::digest::{Digest, LastingDigest};
-use crate::base::fileset::{self, Links};
-use crate::base::model::{Body, Extras, Project, Source};
+use crate::base::fileset;
+use crate::base::model::{Body, Extras, Source};
 use crate::base::sync::lock;
 use crate::base::words::{ErrorKind, Result, Text, say};
 use crate::run::sandbox::Sandbox;
@@ -94,6 +94,15 @@ impl Builder {
             return Err(why);
         }
         let mut staged = selection.candidates.swap_remove(0);
+        // Only the compiler says whether a file that was taken on a guess belongs.
+        if staged.optional.iter().any(|source| source.is_guessed)
+            && let Ok(tools) = self.tools_for(&staged, recipe)
+            && let compiler = self.compiler(&tools, recipe.flavour)
+            && let Compiled::Failed(failure) = compiler.compile(&staged)?
+            && let Some((smaller, _)) = compile_without_spare_files(&compiler, &staged, &failure)?
+        {
+            staged = smaller;
+        }
         // Only the compiler's output says which class the program starts from.
         if staged.language.sources.class_files
             && let Ok(Built::Ready(program)) = self.build_staged(staged.clone(), recipe)
@@ -150,11 +159,6 @@ impl Builder {
     /// compiled for it, and it is the same on any machine.
     pub fn source_digest(&self, source: &Source, recipe: Recipe) -> Digest {
         let files = match &source.body {
-            // A student's folder holds only what a build may use. Unless the package adds to it, no
-            // source needs to be searched.
-            Body::Project(project) if recipe.extras.includes.is_empty() => {
-                self.project_digest(project).ok()
-            }
             Body::Command(words) => Some(Digest::of("command", words)),
             Body::Module(module) => Some(Digest::of("module", module)),
             // A source that cannot be read is reported where it is built.
@@ -175,7 +179,8 @@ impl Builder {
             let support = &staged.language.commands.support_files;
             for (path, blob) in staged.files.iter().chain(&staged.data) {
                 let bytes = decode::clean(&blob.to_vec().unwrap_or_default());
-                if !support.keys().any(|name| path.ends_with(name)) {
+                let is_support = support.keys().any(|name| path.ends_with(name));
+                if !is_support && !driver::is_node_loader(&staged, path) {
                     digester = digester
                         .bytes(path.as_os_str().as_encoded_bytes())
                         .bytes(bytes);
@@ -183,20 +188,6 @@ impl Builder {
             }
         }
         digester
-    }
-
-    fn project_digest(&self, project: &Project) -> Result<Digest> {
-        let mains = project.mains.iter().map(|(_, main)| {
-            (
-                main.strip_prefix(&project.folder).ok(),
-                self.languages.by_extension(main),
-            )
-        });
-        let mut files = fileset::open_below(&project.folder, Links::Skipped)?;
-        for blob in files.values_mut() {
-            *blob = blob.clone().clean()?;
-        }
-        Ok(Digest::of("project", (Vec::from_iter(mains), files)))
     }
 
     fn select(&self, source: &Source, recipe: Recipe) -> Result<Selection> {

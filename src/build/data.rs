@@ -1,6 +1,5 @@
 //! The files of a program's folder that it finds in its working folder.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::recipe::{Purpose, Recipe};
@@ -11,6 +10,7 @@ use crate::base::fileset::Files;
 use crate::base::model::{Content, Size};
 use crate::base::words::Result;
 use crate::source::language::Language;
+use crate::source::program::case_files;
 
 /// These files are copied for every case, and people's folders hold all sorts of things. A solution
 /// from outside the package gets its smallest files, up to these bounds.
@@ -62,15 +62,7 @@ pub fn leave_out_secrets(folder: &Path, paths: &mut Vec<PathBuf>, recipe: Recipe
     let problem_folders: Vec<_> = problem_folders
         .flat_map(|path| path.canonicalize())
         .collect();
-    let contents = recipe
-        .cases
-        .iter()
-        .flat_map(|case| [Some(&case.input), case.answer.as_ref()]);
-    let case_files: HashSet<_> = contents
-        .flatten()
-        .filter_map(Content::path)
-        .flat_map(Path::canonicalize)
-        .collect();
+    let case_files = case_files(recipe.cases);
     // Settings may hold cases too, so a problem that lies in the solution's folder is left out whole.
     let is_in_inner_problem = |real: &Path| {
         let mut problems = problem_folders.iter();

@@ -1,16 +1,11 @@
 //! What a package asks of its programs, and adds to them.
 
-use std::sync::Arc;
-
 use super::driver;
 use super::recipe::{Purpose, Recipe};
-use super::source_info::FileName;
 use super::stage::{Staged, fill_in};
-use crate::base::files::name_of;
 use crate::base::model::Size;
 use crate::base::words::{Result, Text, say};
-use crate::source::file::SourceFile;
-use crate::source::language::{Language, Languages};
+use crate::source::language::Languages;
 
 impl Staged {
     /// Applies what the package says of its programs: its constants, and for a solution the
@@ -21,11 +16,10 @@ impl Staged {
             fill_in(&extras.constants, &mut self.files)?;
             fill_in(&extras.constants, &mut self.data)?;
         }
-        if recipe.purpose == Purpose::Tool || self.refusal.is_some() {
+        if recipe.purpose == Purpose::Tool {
             return Ok(());
         }
-        let size = Size(self.files.values().map(|file| file.len()).sum());
-        self.refusal = self.refusal_of(size, recipe, languages);
+        self.refusal = self.refusal_of(recipe, languages);
         if self.refusal.is_some() {
             return Ok(());
         }
@@ -60,7 +54,7 @@ impl Staged {
     }
 
     /// Why the package does not take a solution in this language, or of this size.
-    fn refusal_of(&self, size: Size, recipe: Recipe, languages: &Languages) -> Option<Text> {
+    fn refusal_of(&self, recipe: Recipe, languages: &Languages) -> Option<Text> {
         let extras = recipe.extras;
         let is_allowed = extras.languages.is_empty()
             || extras.languages.iter().any(|name| self.language.is_a(name));
@@ -78,29 +72,8 @@ impl Staged {
             ));
         }
         let limit = extras.code_limit?;
+        let size = Size(self.files.values().map(|file| file.len()).sum());
         let is_limited = self.info.language.is_some() && recipe.purpose != Purpose::Reference;
         (is_limited && size > limit).then(|| say::code_too_long(size, limit))
-    }
-
-    /// Stands for a solution that is refused for its main file alone, which need not be searched.
-    pub fn refused(
-        language: &Arc<Language>,
-        main: &SourceFile,
-        recipe: Recipe,
-        languages: &Languages,
-    ) -> Option<Self> {
-        let mut staged = Self {
-            language: language.clone(),
-            ..Self::default()
-        };
-        staged.info.language = Some(language.clone());
-        let size = Size(main.bytes_for(language).len() as u64);
-        staged.refusal = Some(staged.refusal_of(size, recipe, languages)?);
-        let name = name_of(&main.path);
-        staged.info.names.push(FileName {
-            compiled: name.clone(),
-            original: name,
-        });
-        Some(staged)
     }
 }

@@ -1,10 +1,12 @@
 //! The names under which files are compiled. A file's own name never decides whether it compiles.
 
+use regex_lite::Regex;
+
 use super::java;
 use crate::base::files::{name_of, stem_of};
 use crate::source::file::SourceFile;
 use crate::source::language::Language;
-use crate::source::lexer::{self, Token};
+use crate::source::lexer;
 use crate::source::program::{Certainty, Member};
 
 /// The name for a program's file number `position`. The main file is the first.
@@ -45,22 +47,12 @@ pub fn compiled_name(
     }
 }
 
-/// The name in the `module` line with which a source starts, or else `Main`.
+/// The name in a source's first `module` line, or else `Main`.
 pub fn module_name(language: &Language, text: &str) -> String {
-    let tokens = lexer::tokens(text, language.syntax());
-    let mut parts = Vec::new();
-    for pair in tokens.chunks(2) {
-        match (pair, parts.is_empty()) {
-            ([Token::Word("module"), Token::Word(part)], true)
-            | ([Token::Symbol('.'), Token::Word(part)], false) => parts.push(*part),
-            _ => break,
-        }
-    }
-    if parts.is_empty() {
-        "Main".to_owned()
-    } else {
-        parts.join(".")
-    }
+    let line = Regex::new(r"(?m)^\s*module\s+([^\s(]+)").expect("the pattern is valid");
+    let code = lexer::code_only(text, language.syntax());
+    line.captures(&code)
+        .map_or("Main".to_owned(), |found| found[1].to_owned())
 }
 
 /// Java demands that a file be named after its public class.
@@ -85,4 +77,17 @@ fn is_plain(stem: &str) -> bool {
 fn names_are_modules(language: &Language) -> bool {
     let mut templates = language.sources.import_paths.iter();
     templates.any(|template| template.contains("{.}"))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_module_line_is_found_past_comments_and_directives() {
+        let languages = crate::source::language::Languages::with("").unwrap();
+        let text = "{-# LANGUAGE CPP #-}\n#define N 1\n{-\nmodule No -}\nmodule A.Sol(main) where";
+        assert_eq!(
+            super::module_name(languages.named("hs").unwrap(), text),
+            "A.Sol"
+        );
+    }
 }

@@ -17,12 +17,11 @@ use crate::base::paths::At;
 use crate::base::words::{ErrorKind, Result, Text, say};
 use crate::source::file::{SOURCE_LIMIT, SourceFile, is_binary_executable};
 use crate::source::language::{Language, Languages, search_path};
-use crate::source::program::{Disk, Folder, ProgramFiles, ScannedFile};
+use crate::source::program::{
+    Disk, Folder, GENERATED_FOLDERS, ProgramFiles, ScannedFile, case_files,
+};
 
 const EXECUTABLE_LIMIT: Size = Size::mib(256);
-
-/// Tools fill these folders with files that are no part of the program.
-const GENERATED: [&str; 3] = ["target", "node_modules", "venv"];
 
 /// A folder with more programs than this is refused without trying to compile them.
 const MOST_CANDIDATES: usize = 4;
@@ -69,9 +68,9 @@ impl Selector<'_> {
             if staged.label.is_empty() {
                 staged.label.clone_from(&self.source.label);
             }
-            // A package's own programs are built as they are, or not at all.
+            // A package's own programs are built as they are, but for what juiz only guessed.
             if self.recipe.purpose.is_of_package() {
-                staged.optional.clear();
+                staged.optional.retain(|source| source.is_guessed);
             }
             staged.add_extras(self.recipe, self.languages)?;
             if self.recipe.flavour == Flavour::Debug && staged.info.language.is_some() {
@@ -179,10 +178,12 @@ impl Selector<'_> {
 
     fn paths_in(&self, folder: &Path) -> Vec<PathBuf> {
         let mut paths = fileset::paths_below(folder, self.links());
+        // Further down, a package's own program may have put such a folder there on purpose.
+        let is_of_package = self.recipe.purpose.is_of_package();
+        let depth = if is_of_package { 1 } else { usize::MAX };
         paths.retain(|path| {
-            !GENERATED
-                .iter()
-                .any(|name| path.starts_with(folder.join(name)))
+            let mut names = path.iter().skip(folder.iter().count()).take(depth);
+            !names.any(|name| GENERATED_FOLDERS.iter().any(|generated| name == *generated))
         });
         paths
     }
@@ -225,7 +226,7 @@ impl Selector<'_> {
         };
         let data_for =
             |main: &SourceFile| data::of_folder(folder, &paths, &main.path, language, self.recipe);
-        if let Some(mut staged) = self.stage_for_make(language, first, &disk, &paths)? {
+        if let Some(mut staged) = self.stage_for_make(language, first, &paths)? {
             staged.data = data_for(first)?;
             return Ok(staged.into());
         }
@@ -262,11 +263,6 @@ impl Selector<'_> {
             let language = self
                 .language_of(&main)
                 .ok_or_else(|| self.unknown_language())?;
-            if let Some(refused) = Staged::refused(language, &main, self.recipe, self.languages) {
-                let label = label.clone();
-                candidates.push(Staged { label, ..refused });
-                continue;
-            }
             let main = ScannedFile::new(main, language);
             let disk = self.disk(language, folder, &[folder]);
             let files = Folder::read(language, &paths, &disk)?;
@@ -275,7 +271,7 @@ impl Selector<'_> {
                 .sources()
                 .iter()
                 .find(|file| self.is_the_module(&file.path));
-            let staged = match self.stage_for_make(language, &main, &disk, &paths)? {
+            let staged = match self.stage_for_make(language, &main, &paths)? {
                 Some(staged) => staged,
                 None => self.stage_among(language, &files, module.unwrap_or(&main))?,
             };
@@ -296,15 +292,14 @@ impl Selector<'_> {
         &self,
         language: &Arc<Language>,
         main: &SourceFile,
-        disk: &Disk,
         paths: &[PathBuf],
     ) -> Result<Option<Staged>> {
         let is_its_own_program =
             self.recipe.purpose != Purpose::Tool && self.recipe.extras.includes.is_empty();
         match make::makefile_above(&main.path, paths) {
             Some(makefile) if language.has_headers() && is_its_own_program => {
-                let mut own = paths.to_vec();
-                own.retain(|path| !disk.is_case_file(path));
+                let (mut own, cases) = (paths.to_vec(), case_files(self.recipe.cases));
+                own.retain(|path| !cases.contains(path));
                 make::stage(language, makefile, &own, main).map(Some)
             }
             _ => Ok(None),

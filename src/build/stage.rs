@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -61,6 +62,8 @@ pub struct OptionalSource {
     own: Option<(PathBuf, String)>,
     /// Whether the main file leads to it.
     pub is_used: bool,
+    /// Whether the text leaves it in doubt that the file is to be compiled.
+    pub is_guessed: bool,
 }
 
 impl Staged {
@@ -122,6 +125,7 @@ impl Staged {
                 name,
                 own: (!is_included).then(|| (path.to_owned(), own_path.display().to_string())),
                 is_used: member.usage > Certainty::No,
+                is_guessed: is_included || member.file.entry() > Certainty::No,
             });
         }
     }
@@ -260,21 +264,27 @@ pub fn fill_in(constants: &[(String, String)], files: &mut Files) -> io::Result<
             continue;
         }
         for (name, value) in constants {
-            bytes = replaced(&bytes, name.as_bytes(), value.as_bytes());
+            let places = memchr::memmem::find_iter(&bytes, name);
+            bytes = edited(
+                &bytes,
+                places.map(|at| (at..at + name.len(), value)).collect(),
+            );
         }
         *blob = bytes.into();
     }
     Ok(())
 }
 
-fn replaced(bytes: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
-    let mut result = Vec::with_capacity(bytes.len());
+/// The source with new text for each range. Of two ranges that overlap, only the first counts.
+pub fn edited(source: &[u8], mut changes: Vec<(Range<usize>, impl AsRef<str>)>) -> Vec<u8> {
+    changes.sort_by_key(|(range, _)| (range.start, range.end));
+    let mut result = Vec::with_capacity(source.len());
     let mut copied = 0;
-    for start in memchr::memmem::find_iter(bytes, old) {
-        result.extend_from_slice(&bytes[copied..start]);
-        result.extend_from_slice(new);
-        copied = start + old.len();
+    for (range, new) in changes {
+        if let Some(kept) = source.get(copied..range.start) {
+            result.extend([kept, new.as_ref().as_bytes()].concat());
+            copied = range.end;
+        }
     }
-    result.extend_from_slice(&bytes[copied..]);
-    result
+    [&result, &source[copied..]].concat()
 }

@@ -34,11 +34,15 @@ enum Usage {
 /// The names by which files are linked to one another.
 #[derive(Default)]
 pub struct Symbols {
-    /// The functions and types that a file gives a body.
+    /// The functions and types that a file gives a body, and its global variables. Where those have
+    /// to be declared by the file that uses them, `n` is here as `extern n`.
     pub defined: HashSet<String>,
-    /// Those of them that lie outside any braces.
+    /// The functions and types that lie outside any brackets.
     pub outermost: HashSet<String>,
+    /// The words that it is seen to declare as variables, or to assign.
     pub variables: HashSet<String>,
+    /// The words that may well be variables: it never calls them, and they have no capital first.
+    pub uncalled: HashSet<String>,
     /// The words that it does not define, in the order in which it first uses them.
     pub undefined: Vec<String>,
 }
@@ -89,33 +93,66 @@ impl<'a> OwnNames<'a> {
     pub fn symbols(&self) -> Symbols {
         let mut symbols = Symbols::default();
         let closings = closing_parentheses(self.tokens);
-        let mut seen = HashSet::new();
-        let mut depth = 0;
+        let is_typed = self.syntax.has(Trait::TypedDefinitions);
+        let (mut used, mut called) = (Vec::new(), HashSet::new());
+        let (mut depth, mut is_extern) = (0, false);
         for (at, token) in self.tokens.iter().enumerate() {
-            let after_parameters = closings
-                .get(&(at + 1))
-                .and_then(|end| self.tokens.get(end + 1));
-            let is_prototype = after_parameters == Some(&Symbol(';'));
+            let after = |at: &usize| self.tokens.get(at + 1);
+            let is_prototype = closings.get(&(at + 1)).and_then(after) == Some(&Symbol(';'));
+            let ends_a_variable = matches!(after(&at), Some(Symbol('=' | '[' | ',' | ';')));
             match *token {
-                Symbol('{') => depth += 1,
-                Symbol('}') => depth -= 1,
+                Symbol('{' | '(') => (depth, is_extern) = (depth + 1, false),
+                Symbol('}' | ')') => depth -= 1,
+                Symbol(';') => is_extern = false,
+                Word("extern") => is_extern = true,
                 Word(word) if self.keywords.contains(word) || word.eq_ignore_ascii_case("main") => {
                 }
                 Word(word) if !is_prototype && self.is_definition(at, &closings) => {
                     symbols.defined.insert(word.to_owned());
-                    symbols
-                        .outermost
-                        .extend((depth == 0).then(|| word.to_owned()));
+                    symbols.outermost.extend((depth == 0).then(|| word.into()));
                 }
-                Word(word) if seen.insert(word) => symbols.undefined.push(word.to_owned()),
+                Word(word) if is_extern && ends_a_variable => used.push(format!("extern {word}")),
+                Word(word) if depth == 0 && is_typed && ends_a_variable => {
+                    symbols.defined.insert(format!("extern {word}"));
+                    used.push(word.to_owned());
+                }
+                Word(word) if depth == 0 && self.is_binding(at) => {
+                    symbols.defined.insert(word.to_owned());
+                }
+                Word(word) => {
+                    called.extend((after(&at) == Some(&Symbol('('))).then_some(word));
+                    used.push(word.to_owned());
+                }
                 _ => {}
             }
         }
+        let mut seen = symbols.defined.clone();
+        used.retain(|word| !seen.contains(word) && seen.insert(word.clone()));
+        let is_uncalled = |word: &&String| {
+            let is_word = !word.starts_with(char::is_uppercase) && !word.contains(' ');
+            is_word && !called.contains(&word[..])
+        };
+        symbols.uncalled = used.iter().filter(is_uncalled).cloned().collect();
         symbols.variables = self.bound.iter().map(ToString::to_string).collect();
+        symbols.undefined = used;
         symbols
-            .undefined
-            .retain(|word| !symbols.defined.contains(word));
-        symbols
+    }
+
+    /// The words and the parts of strings that could name a file, in a language of which nothing
+    /// else is known. What is called or assigned is no file, unless it stands in apostrophes.
+    pub fn possible_stems(&self) -> Vec<String> {
+        let texts = self
+            .tokens
+            .iter()
+            .enumerate()
+            .map(|(at, token)| match *token {
+                Token::Literal(text) => text,
+                Word(word) if matches!(self.tokens[..at], [.., Symbol('\'' | '/')]) => word,
+                Word(word) if self.usage(at) == Usage::Plain && !self.bound.contains(word) => word,
+                _ => "",
+            });
+        let parts = texts.flat_map(|text| text.split_terminator(['/', '.']));
+        parts.map(str::to_owned).collect()
     }
 
     /// Whether `word`, which is the token at `at`, is one of the author's names.

@@ -8,7 +8,7 @@ use educe::Educe;
 use regex_lite::Regex;
 use serde::Deserialize;
 
-use super::lexer::{self, Span, Syntax, Trait};
+use super::lexer::{self, Scanned, Span, Syntax};
 
 /// A regular expression that is compiled only if it is used. An absent one matches nothing.
 #[derive(Clone, Debug, Default, Deserialize, Educe)]
@@ -41,91 +41,89 @@ impl Pattern {
 /// with a comment's own opening, as a pattern for `#!` or `{$I` does.
 pub struct Code<'a> {
     text: &'a str,
-    syntax: &'a Syntax,
     spans: Vec<(Range<usize>, Span)>,
     without_comments: String,
     bare: String,
-    blocks: OnceCell<Vec<Range<usize>>>,
-    conditions: OnceCell<Vec<Range<usize>>>,
+    /// These two say from which offsets on the code is, or is not, within a block or a condition.
+    blocks: OnceCell<Vec<(usize, bool)>>,
+    conditions: Vec<(usize, bool)>,
 }
 
 /// Where a match starts, and the groups that took part in it.
 type Match<'a> = (usize, Vec<&'a str>);
 
 impl<'a> Code<'a> {
-    pub fn new(text: &'a str, syntax: &'a Syntax) -> Self {
-        let spans = lexer::spans(text, syntax);
+    pub fn new(text: &'a str, syntax: &Syntax) -> Self {
+        let Scanned {
+            spans, conditions, ..
+        } = lexer::scan(text, syntax);
         let comments = spans.iter().filter(|span| span.1 == Span::Comment);
         Self {
             text,
-            syntax,
             without_comments: lexer::blanked(text, comments),
             bare: lexer::blanked(text, spans.iter()),
             spans,
             blocks: OnceCell::new(),
-            conditions: OnceCell::new(),
+            conditions,
         }
     }
 
     /// The matches of a pattern that captures a name, which may be the inside of a string.
-    pub fn captures(&self, pattern: &Pattern) -> Vec<Match<'_>> {
+    pub fn captures<'s>(&'s self, pattern: &'s Pattern) -> impl Iterator<Item = Match<'s>> {
         self.search(pattern, &self.without_comments)
     }
 
     /// Where any other pattern matches. It sees into strings only if it has a quotation mark.
-    pub fn find(&self, pattern: &Pattern) -> Vec<usize> {
+    pub fn find<'s>(&'s self, pattern: &'s Pattern) -> impl Iterator<Item = usize> {
         let sees_strings = pattern.text.contains(['"', '\'']);
         let view = if sees_strings {
             &self.without_comments
         } else {
             &self.bare
         };
-        Vec::from_iter(self.search(pattern, view).iter().map(|found| found.0))
+        self.search(pattern, view).map(|found| found.0)
     }
 
-    fn search<'s>(&'s self, pattern: &Pattern, view: &'s str) -> Vec<Match<'s>> {
-        let Some(regex) = pattern.get() else {
-            return Vec::new();
-        };
+    /// Each match is looked for only when it is asked for, since one search may read all the text.
+    fn search<'s>(
+        &'s self,
+        pattern: &'s Pattern,
+        view: &'s str,
+    ) -> impl Iterator<Item = Match<'s>> {
         let read = |found: regex_lite::Captures<'s>| {
             let whole = found.get(0).expect("a match is its own first group");
             let groups = found.iter().skip(1).flatten().map(|group| group.as_str());
             let start = whole.end() - whole.as_str().trim_start().len();
             (whole.range(), (start, Vec::from_iter(groups)))
         };
-        let mut matches = Vec::new();
-        let mut from = 0;
-        while let Some((whole, found)) = regex.captures_at(view, from).map(read) {
-            let mut spans = [whole.start, found.0]
-                .into_iter()
-                .flat_map(|at| self.span_at(at));
-            match spans.find(|span| span.1 == Span::Literal) {
-                Some((literal, _)) => from = literal.end,
-                None if whole.is_empty() => {
-                    matches.push(found);
-                    break;
-                }
-                None => {
-                    matches.push(found);
-                    from = whole.end;
-                }
+        let mut from = Some(0);
+        let in_code = std::iter::from_fn(move || {
+            loop {
+                let (whole, found) = read(pattern.get()?.captures_at(view, from?)?);
+                let starts = [whole.start, found.0].into_iter();
+                let mut spans = starts.flat_map(|at| self.span_at(at));
+                let Some((literal, _)) = spans.find(|span| span.1 == Span::Literal) else {
+                    from = (!whole.is_empty()).then_some(whole.end);
+                    return Some(found);
+                };
+                from = Some(literal.end);
             }
-        }
-        let is_spelt_out = |(range, span): &(Range<usize>, Span)| {
+        });
+        let is_spelt_out = move |(range, span): &(Range<usize>, Span)| {
             let first = self.text.as_bytes()[range.start];
             *span == Span::Comment
                 && first.is_ascii_punctuation()
                 && pattern.text.contains(char::from(first))
         };
-        if self.spans.iter().any(is_spelt_out) {
-            let opens_comment = |(at, _): &Match| {
-                self.span_at(*at)
-                    .is_some_and(|span| span.0.start == *at && is_spelt_out(span))
-            };
-            let raw = regex.captures_iter(self.text).map(|found| read(found).1);
-            matches.extend(raw.filter(opens_comment));
-        }
-        matches
+        let opens_comment = move |(at, _): &Match| {
+            self.span_at(*at)
+                .is_some_and(|span| span.0.start == *at && is_spelt_out(span))
+        };
+        let regex = pattern
+            .get()
+            .filter(|_| self.spans.iter().any(is_spelt_out));
+        let raw = regex.into_iter().flat_map(|it| it.captures_iter(self.text));
+        in_code.chain(raw.map(move |found| read(found).1).filter(opens_comment))
     }
 
     /// The comment or the literal that holds an offset.
@@ -150,47 +148,22 @@ impl<'a> Code<'a> {
 
     /// Whether an offset lies between braces.
     pub fn is_in_block(&self, at: usize) -> bool {
-        let braces = self.bare.match_indices(['{', '}']);
-        let find = || outermost(braces.map(|(at, brace)| (at, (brace == "{").then_some(true))));
-        holds(self.blocks.get_or_init(find), at)
-    }
-
-    /// Whether the preprocessor decides if the code at an offset is compiled. A header's guard, and
-    /// the `#else` of an `#if 0`, leave no doubt.
-    pub fn is_conditional(&self, at: usize) -> bool {
-        let marks = self.bare.match_indices('#').filter_map(|(at, _)| {
-            let rest = &self.bare[at..self.bare.floor_char_boundary(at + 200)];
-            match Vec::from_iter(lexer::words(rest).take(4))[..] {
-                ["ifndef", guard, "define", defined] => Some((at, Some(guard != defined))),
-                ["if", "0" | "1", ..] => Some((at, Some(false))),
-                ["if" | "ifdef" | "ifndef", ..] => Some((at, Some(true))),
-                ["endif", ..] => Some((at, None)),
-                _ => None,
-            }
+        let mut depth = 0_usize;
+        let marks = self.bare.match_indices(['{', '}']).map(|(at, brace)| {
+            depth = depth.saturating_add_signed(if brace == "{" { 1 } else { -1 });
+            (at, depth > 0)
         });
-        self.syntax.has(Trait::Preprocessor)
-            && holds(self.conditions.get_or_init(|| outermost(marks)), at)
+        holds(self.blocks.get_or_init(|| marks.collect()), at)
+    }
+
+    /// Whether an offset lies under an `#if` of any kind, other than a header's guard.
+    pub fn is_conditional(&self, at: usize) -> bool {
+        holds(&self.conditions, at)
     }
 }
 
-/// The ranges from each opening that counts to its closing, but for those within another. A mark is
-/// an opening, with whether it counts, or else a closing.
-fn outermost(marks: impl Iterator<Item = (usize, Option<bool>)>) -> Vec<Range<usize>> {
-    let mut ranges: Vec<Range<usize>> = Vec::new();
-    let mut open = Vec::new();
-    for (at, mark) in marks {
-        if let Some(counts) = mark {
-            let starts_range = counts && ranges.last().is_none_or(|last| last.end <= at);
-            ranges.extend(starts_range.then_some(at..usize::MAX));
-            open.push(starts_range);
-        } else if let (Some(true), Some(last)) = (open.pop(), ranges.last_mut()) {
-            last.end = at;
-        }
-    }
-    ranges
-}
-
-fn holds(ranges: &[Range<usize>], at: usize) -> bool {
-    let next = ranges.partition_point(|range| range.end <= at);
-    ranges.get(next).is_some_and(|range| range.start < at)
+/// What the last mark before an offset says.
+fn holds(marks: &[(usize, bool)], at: usize) -> bool {
+    let before = &marks[..marks.partition_point(|mark| mark.0 < at)];
+    before.last().is_some_and(|mark| mark.1)
 }

@@ -302,6 +302,10 @@ fn planted_text_changes_neither_the_language_nor_the_files_nor_the_start() {
         students += 2;
 
         // A single file brings what it imports, and none of its other neighbours.
+        // To it, a neighbour that surely has a `main` is somebody's solution.
+        if ["rust", "java", "haskell"].contains(row) {
+            dead.clear();
+        }
         let mut file = planter.write_parts(&lab, &format!("files/{name}"), &dead);
         if ["go", "kotlin"].contains(row) {
             file = format!("files/{name}/whole.{extension}");
@@ -369,6 +373,98 @@ fn the_compiler_decides_what_the_text_leaves_in_doubt() {
     }
     let folders = ["comment", "guarded", "included", "lazy", "reader"];
     assert_all_accepted(&lab, &folders.map(|name| format!("class/{name}")), 5);
+}
+
+#[test]
+#[rustfmt::skip]
+fn submit_and_grade_find_the_same_files_and_the_same_start() {
+    let lab = lab();
+    let sete = "int sete(void) { return 7; }\n";
+    let dead = |opening: &str| format!("{sete}{opening}\nint main() {{}}\n#endif\n");
+    lab.write("../config/juiz/languages.toml", "[own]\nextensions = ['own']\nprograms = ['sh']\nscript = true\nmanifests = ['dub.json']\nrun = ['/bin/sh', '{dir}/{main}']");
+    let files = [
+        ("bracketed/prog.c", C_MAIN), ("bracketed/ajuda.c", &dead("#if (0)")),
+        ("cmake/prog.c", &format!("{sete}{C_MAIN}")), ("cmake/build/CMakeFiles/id.cpp", "int main() {}"),
+        ("conjunction/prog.c", C_MAIN), ("conjunction/ajuda.c", &dead("#if 0 && X")),
+        ("data/prog.py", "print(open('dados' + '.txt').read())"), ("data/dados.txt", "7"),
+        ("draft/ajuda.py", "import sys\nprint(sys.stdin.read() or 7)"), ("draft/rascunho.py", "def f():\n    import ajuda"),
+        ("else/prog.c", C_MAIN), ("else/ajuda.c", &dead("#if 1\nint n;\n#else")),
+        ("library/jogo.py", "import main\nprint(main.N)"), ("library/main.py", "N = 7"),
+        ("main/jogo.py", "import main"), ("main/main.py", "if __name__ == '__main__':\n    print(7)"),
+        ("manifest/prog.own", "cat ${0%/*}/dub.json"), ("manifest/dub.json", "7\n"),
+        ("row/main.own", ". \"${0%/*}/ajuda.own\"\nsete"), ("row/ajuda.own", "sete() { echo 7; }"),
+        ("shell/prog.sh", "cat dados.txt"), ("shell/dados.txt", "7\n"),
+        ("tested/teste.c", &format!("#include \"ajuda.h\"\n{C_MAIN}")), ("tested/ajuda.c", sete), ("tested/ajuda.h", "int sete(void);"),
+    ];
+    let mut folders = Vec::new();
+    for (name, text) in files {
+        lab.write(&format!("class/{name}"), text);
+        folders.push(format!("class/{}", name.split('/').next().unwrap()));
+    }
+    folders.dedup();
+    assert_all_accepted(&lab, &folders, folders.len());
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_single_file_does_not_bring_a_neighbours_solution() {
+    let lab = lab();
+    for (tool, name, text, neighbour, solution) in [
+        ("rustc", "a.rs", "include!(\"gabarito.rs\");", "gabarito.rs", "fn main() { println!(\"7\"); }"),
+        ("javac", "A.java", "class A { public static void main(String[] a) { Gabarito.main(a); } }",
+         "Gabarito.java", "class Gabarito { public static void main(String[] a) { System.out.println(7); } }"),
+    ] {
+        if needs(&[tool]) {
+            lab.write(name, text).write(neighbour, solution);
+            assert_verdict(&lab.juiz(&format!("submit ajuda {name} --format json")).run(), "CE");
+        }
+    }
+}
+
+#[test]
+fn a_guess_does_not_break_a_packages_own_program() {
+    let lab = lab();
+    let main = format!("#ifdef __GNUC__\n#include \"a.c\"\n#endif\n{C_MAIN}");
+    lab.write(
+        "problems/ajuda/problem.toml",
+        "checker = { source = 'checker', protocol = 'testlib' }",
+    )
+    .write("problems/ajuda/checker/main.c", main)
+    .write("problems/ajuda/checker/a.c", "int sete(void) { return 7; }")
+    .write("a.sh", "echo 7");
+    assert_verdict(&lab.juiz("submit ajuda a.sh --format json").run(), "AC");
+}
+
+/// A problem whose drivers print what the module's `sete` gives.
+#[rustfmt::skip]
+fn lab_with_drivers(settings: &str) -> Lab {
+    let lab = lab();
+    lab.write("problems/ajuda/problem.toml", format!("time_limit = 20\ndriver = {{ source = 'driver', module = 'funcoes' }}\n{settings}"))
+        .write("problems/ajuda/driver/main.c", format!("{C_MAIN}\nvoid f(void) {{ fputs(\"funcoes.c\", stderr); }}"))
+        .write("problems/ajuda/driver/Main.java", "class Main { public static void main(String[] a) { System.out.println(Funcoes.sete()); } }");
+    lab
+}
+
+#[test]
+fn memory_is_checked_with_a_driver_that_only_mentions_the_module() {
+    let lab = lab_with_drivers("check_memory = true");
+    for (ending, verdict) in [("free(v);", "AC"), ("", "RE")] {
+        let body = format!("int *v = malloc(4); *v = 7; int n = *v; {ending} return n;");
+        let source = format!("#include <stdlib.h>\nint sete(void) {{ {body} }}\nint main() {{}}");
+        let lab = lab.write("a.c", source);
+        assert_verdict(&lab.juiz("submit ajuda a.c --format json").run(), verdict);
+    }
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_drivers_java_module_may_be_several_files_of_a_package() {
+    if needs(&["javac"]) {
+        let lab = lab_with_drivers("");
+        lab.write("class/ana/aula/Main.java", "package aula;\npublic class Main { static int N = 7; static int sete() { return Conta.n(); }\npublic static void main(String[] a) {} }")
+            .write("class/ana/aula/Conta.java", "package aula;\nimport aula.Main;\nclass Conta { static int n() { return Main.N; } }");
+        assert_all_accepted(&lab, &["class/ana"], 1);
+    }
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod module;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use self::module::is_node_loader;
 use super::source_info::{DriverInfo, FileName};
 use super::stage::Staged;
 use crate::base::files::name_of;

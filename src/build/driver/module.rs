@@ -2,6 +2,7 @@
 
 use std::io;
 use std::ops::Range;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
@@ -11,11 +12,14 @@ use crate::base::files::{extension_of, name_of};
 use crate::base::fileset::Files;
 use crate::build::java;
 use crate::build::source_info::DriverInfo;
-use crate::build::stage::Staged;
-use crate::source::lexer::{self, Syntax};
+use crate::build::stage::{Staged, edited};
+use crate::source::lexer::{self, Syntax, Token};
 
 /// What a `main` of the solution's own is renamed to.
 const SET_ASIDE: &str = "main_set_aside";
+
+/// The files that Node's loader reads.
+const NODE_FILES: [&str; 2] = ["juiz-files.json", "juiz-hooks.mjs"];
 
 /// The words before a function's name, back to the end of a declaration or of a directive.
 static RESULT_TYPE: LazyLock<Regex> = LazyLock::new(|| {
@@ -43,7 +47,16 @@ pub fn make(staged: &mut Staged, module: &str, driver: &str) -> io::Result<()> {
         _ if language.sources.class_files => {
             let class = class_in(&lexer::code_only(driver, syntax), module);
             module_file = format!("{class}.{extension}");
-            as_class(&String::from_utf8_lossy(&saved), &class, syntax)
+            let source = String::from_utf8_lossy(&saved);
+            for (_, other) in staged
+                .files
+                .iter_mut()
+                .filter(|it| language.is_source(it.0))
+            {
+                let text = String::from_utf8_lossy(&other.to_vec()?).into_owned();
+                *other = beside_class(&text, &source, &class, syntax).into();
+            }
+            as_class(&source, &class, syntax)
         }
         _ if language.has_headers() => without_c_main(&saved, syntax),
         "go" => without_go_main(&saved, syntax),
@@ -83,13 +96,22 @@ pub fn start_from_loader(staged: &mut Staged) {
         let names = serde_json::json!([staged.main, driver]).to_string();
         driver.clone_from(&info.module_file);
         staged.add_beside_main(Files::from([
-            ("juiz-files.json".into(), names.into_bytes().into()),
+            (NODE_FILES[0].into(), names.into_bytes().into()),
             (
-                "juiz-hooks.mjs".into(),
+                NODE_FILES[1].into(),
                 Blob::Static(include_bytes!("hooks.mjs")),
             ),
         ]));
     }
+}
+
+/// Whether a staged file is part of juiz's own loader for Node.
+pub fn is_node_loader(staged: &Staged, path: &Path) -> bool {
+    let is_it = |name: &str| path == staged.folder.join(name);
+    staged.info.driver.as_ref().is_some_and(|driver| {
+        let loader = &driver.module_file;
+        loader.ends_with(".js") && (is_it(loader) || NODE_FILES.into_iter().any(is_it))
+    })
 }
 
 /// Gives the solution's main file the name by which a grader knows it, and changes nothing in it.
@@ -109,9 +131,10 @@ pub fn name_for_grader(staged: &mut Staged, stem: &str, grader: &str) {
 
 /// A file that the program includes is not given to the compiler as well.
 fn leave_to_include(staged: &mut Staged, name: &str, program: &str) {
-    if staged.language.has_headers()
-        && lexer::without_comments(program, staged.language.syntax())
-            .contains(&format!("\"{name}\""))
+    let includes_it = |token: &Token| matches!(token, Token::Include(path) if path.trim_start_matches("./") == name);
+    if lexer::tokens(program, staged.language.syntax())
+        .iter()
+        .any(includes_it)
     {
         staged.sources.retain(|source| source != name);
     }
@@ -146,18 +169,6 @@ fn code_of(source: &[u8], syntax: &Syntax) -> String {
         }
     };
     lexer::code_only(&String::from_iter(source.iter().map(ascii)), syntax)
-}
-
-/// The changes must not overlap.
-fn edited(source: &[u8], mut changes: Vec<(Range<usize>, impl AsRef<str>)>) -> Vec<u8> {
-    changes.sort_by_key(|(range, _)| (range.start, range.end));
-    let mut result = Vec::new();
-    let mut copied = 0;
-    for (range, new) in changes {
-        result.extend([&source[copied..range.start], new.as_ref().as_bytes()].concat());
-        copied = range.end;
-    }
-    [&result, &source[copied..]].concat()
 }
 
 /// Renames `main` wherever the code has it, keeping every line in its place.
@@ -203,19 +214,45 @@ fn class_in(driver: &str, module: &str) -> String {
     spellings.min().unwrap_or(module).to_owned()
 }
 
+/// The type that is to become `class`, among those that a source declares.
+fn chief_of<'a>(types: &'a [(String, bool)], class: &str) -> Option<&'a String> {
+    let named = types
+        .iter()
+        .find(|(name, _)| name.eq_ignore_ascii_case(class));
+    let chief = named.or_else(|| types.iter().find(|(_, public)| *public));
+    Some(&chief.or(types.first())?.0)
+}
+
+/// The changes that take `code` out of the package of `main`, and drop its imports from there.
+fn out_of_package(code: &str, main: &str) -> Vec<(Range<usize>, String)> {
+    static LINE: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r"\b(?:package\s+([\w.]+)|import\s+([\w.]+)\.(?:\w+|\*))\s*;";
+        Regex::new(pattern).expect("the pattern is valid")
+    });
+    let package = LINE.captures(main).and_then(|line| line.get(1));
+    let lines = LINE.captures_iter(code).filter_map(|line| {
+        let is_its = line.get(1).or(line.get(2))?.as_str() == package?.as_str();
+        is_its.then_some((line.get(0)?.range(), String::new()))
+    });
+    lines.collect()
+}
+
+/// Makes another file of the solution follow its `main` file, as that becomes `class`.
+fn beside_class(source: &str, main: &str, class: &str, syntax: &Syntax) -> Vec<u8> {
+    let code = lexer::code_only(source, syntax);
+    let mut changes = out_of_package(&code, &lexer::code_only(main, syntax));
+    if let Some(chief) = chief_of(&java::declared_types(main), class) {
+        changes.extend(places_of(chief, &code).map(|place| (place, class.to_owned())));
+    }
+    edited(source.as_bytes(), changes)
+}
+
 /// Gives the solution's chief class the name `class`, and takes it out of any package.
 fn as_class(source: &str, class: &str, syntax: &Syntax) -> Vec<u8> {
-    static PACKAGE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\bpackage\s+[\w.]+\s*;").expect("the pattern is valid"));
     let code = lexer::code_only(source, syntax);
-    let package = PACKAGE.find(&code).map_or(0..0, |found| found.range());
     let types = java::declared_types(source);
-    let is_named = |name: &String| name.eq_ignore_ascii_case(class);
-    let chief = (types.iter().find(|(name, _)| is_named(name)))
-        .or_else(|| types.iter().find(|(_, public)| *public))
-        .or(types.first());
-    let mut changes = vec![(package.clone(), String::new())];
-    let Some((chief, _)) = chief else {
+    let mut changes = out_of_package(&code, &code);
+    let Some(chief) = chief_of(&types, class) else {
         // Methods that are handed in bare get a class around them.
         changes.push((0..0, format!("class {class} {{ ")));
         changes.push((source.len()..source.len(), "\n}".to_owned()));
@@ -228,7 +265,7 @@ fn as_class(source: &str, class: &str, syntax: &Syntax) -> Vec<u8> {
             _ if *public || name == "Main" => format!("{name}SetAside"),
             _ => continue,
         };
-        for place in places_of(name, &code).filter(|place| place.start >= package.end) {
+        for place in places_of(name, &code) {
             let modifiers = code[..place.start]
                 .trim_end()
                 .strip_suffix("class")

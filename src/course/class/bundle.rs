@@ -2,32 +2,25 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
-use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use super::contents::Contents;
-use crate::base::decode;
-use crate::base::files::{Scratch, folder_of, name_of, stem_of};
+use crate::base::files::{Scratch, name_of};
 use crate::base::model::{Body, Project, Source};
 use crate::base::paths::At;
 use crate::base::words::{Result, Text};
-use crate::source::file::SourceFile;
 use crate::source::language::Language;
-use crate::source::lexer::{self, Syntax};
 use crate::source::program::{Certainty, Folder, ScannedFile, Store};
-
-/// A build reads these, though no source names them.
-const MANIFESTS: [&str; 4] = ["go.mod", "Makefile", "makefile", "GNUmakefile"];
 
 #[derive(Default)]
 pub struct Bundle {
     pub files: Vec<SentFile>,
     /// The labels of the files that are not source code.
     pub documents: Vec<String>,
-    /// The clean paths and the contents of those documents that a source may need.
-    pub attachments: Vec<(PathBuf, Vec<u8>)>,
+    /// The clean paths and the contents of the small files that are not named as source code.
+    pub attachments: Vec<(PathBuf, Contents)>,
     /// Each says why something that may be source code could not be read.
     pub read_errors: Vec<Text>,
     pub has_online_text: bool,
@@ -49,8 +42,6 @@ pub struct SentFile {
     pub is_header: bool,
     /// Whether the language was guessed from the text.
     pub is_guessed: bool,
-    /// Whether it is in a compiled language, and certainly has a `main`.
-    pub has_main: bool,
     /// The programs that use it as a module.
     pub users: Vec<PathBuf>,
 }
@@ -129,55 +120,29 @@ impl Bundle {
         Vec::from_iter(program.members.iter().map(|one| layout.0[&*one.file.path]))
     }
 
-    /// Keeps the attachments that a source may name. Such a file is a header or data, even if its
-    /// text looks like a program.
-    pub fn keep_named_attachments(&mut self) {
+    /// A module whose language was guessed is a header or data after all, if a source includes it.
+    pub fn drop_included_guesses(&mut self) {
         let excerpts = Vec::from_iter(self.files.iter().map(|file| file.excerpt.clone()));
-        let (named, unnamed): (Vec<_>, Vec<_>) = std::mem::take(&mut self.attachments)
-            .into_iter()
-            .partition(|(path, _)| is_manifest(path) || is_named_by(&excerpts, path));
-        let is_attached = |file: &SentFile| {
-            let mut attached = named.iter().map(|(_, bytes)| &bytes[..]);
-            attached.any(|bytes| bytes.len() == file.bytes.len() && *bytes == *file.bytes)
+        let is_named = |path| excerpts.iter().any(|file| file.names(&name_of(path)));
+        let is_included = |file: &SentFile| {
+            let mut attachments = self.attachments.iter();
+            attachments.any(|(path, bytes)| **bytes == *file.bytes && is_named(path))
         };
         self.files
-            .retain(|file| !(file.is_guessed && !file.is_program() && is_attached(file)));
-        self.attachments = named;
-        // What a large source names is known only once it is read.
-        if self.files.iter().any(|file| file.bytes.is_large()) {
-            self.attachments.extend(unnamed);
-        }
+            .retain(|file| !(file.is_guessed && !file.is_program() && is_included(file)));
     }
 
-    /// Writes the student's work into a new folder, and returns it as a project that starts from
-    /// the first of `mains` that compiles. The build chooses among the files as it does in any
-    /// folder, so all are written, except a large one that nothing could lead to.
+    /// Writes all the student's work into a new folder, and returns it as a project that starts from
+    /// the first of `mains` that compiles. The build chooses among the files as in any folder.
     pub fn write_out(&self, mains: &[&SentFile], scratch: &Scratch) -> Result<Source> {
         let root = scratch.lasting_folder()?;
         let chosen = mains[0];
-        let is_wanted = |file: &&SentFile| {
-            let is_module_of = |main: &&SentFile| {
-                !file.is_header && !file.is_program() && main.language.name == file.language.name
-            };
-            !file.bytes.is_large()
-                || mains.iter().any(|main| main.is(file) || is_module_of(main))
-                || self.is_in_manifest(&file.path)
-        };
-        let files = self.layout(mains).0.into_values();
-        let (mut files, mut large): (Vec<_>, Vec<_>) = files.partition(is_wanted);
+        let mut files = Vec::from_iter(self.layout(mains).0.into_values());
         files.sort_by_key(|file| !file.is(chosen));
-        let mut texts = Vec::new();
-        while texts.len() < files.len() && !(large.is_empty() && self.attachments.is_empty()) {
-            texts.extend(files[texts.len()..].iter().map(|file| file.whole()));
-            files.extend(large.extract_if(.., |file| is_named_by(&texts, &file.path)));
-        }
-        let sources = files.iter().map(|file| (&file.path, file.bytes.read()));
-        let is_needed = |path| is_manifest(path) || is_named_by(&texts, path);
-        let attachments = (self.attachments.iter())
-            .filter(|(path, _)| is_needed(path))
-            .map(|(path, bytes)| (path, Ok(&bytes[..])));
+        let sources = files.iter().map(|file| (&file.path, &file.bytes));
+        let attachments = self.attachments.iter().map(|(path, bytes)| (path, bytes));
         for (position, (path, bytes)) in sources.chain(attachments).enumerate() {
-            match bytes.and_then(|bytes| write_new(&root.join(path), bytes)) {
+            match bytes.write_to(&root.join(path)) {
                 Err(error) if !is_about_the_name(&error) => return Err(error).at(&root),
                 Err(error) if position == 0 => {
                     return Ok(Source::new(&chosen.label, Body::Missing(error.into())));
@@ -194,19 +159,6 @@ impl Bundle {
         };
         Ok(Source::new(&chosen.label, Body::Project(project)))
     }
-
-    /// Whether a Makefile has the file's name, or the name of its object file.
-    fn is_in_manifest(&self, path: &Path) -> bool {
-        let syntax = Syntax::of_row("shell").expect("the shell is built in");
-        let mut manifests = self.attachments.iter().filter(|one| is_manifest(&one.0));
-        let code = |bytes| lexer::without_comments(&decode::text(bytes), syntax);
-        manifests.any(|(_, bytes)| code(bytes).contains(&stem_of(path)))
-    }
-}
-
-fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    fs::create_dir_all(folder_of(path))?;
-    fs::File::create_new(path)?.write_all(bytes)
 }
 
 /// Any other error in writing a file, such as a full disk, is not the student's doing.
@@ -216,16 +168,6 @@ fn is_about_the_name(error: &io::Error) -> bool {
         error.kind(),
         AlreadyExists | InvalidFilename | InvalidInput | NotADirectory
     )
-}
-
-fn is_manifest(path: &Path) -> bool {
-    let name = name_of(path);
-    MANIFESTS.contains(&name.as_str()) || name.ends_with(".mk")
-}
-
-fn is_named_by(files: &[Arc<ScannedFile>], path: &Path) -> bool {
-    let name = name_of(path);
-    files.iter().any(|file| file.named_files().contains(&name))
 }
 
 impl SentFile {
@@ -243,17 +185,13 @@ impl SentFile {
         !self.is_header && self.users.is_empty() && self.excerpt.may_run()
     }
 
-    /// Whether only the compiler can say if it has a `main`.
-    pub fn has_doubtful_main(&self) -> bool {
-        self.excerpt.entry() == Certainty::Possible
-    }
-
-    /// The whole text, for which a large file is read.
-    fn whole(&self) -> Arc<ScannedFile> {
-        if self.bytes.is_large() {
-            ScannedFile::new(SourceFile::new(&self.path, &self.bytes), &self.language)
+    /// Whether it may be a program even if another seems to use it: it is compiled and has a `main`,
+    /// or is a script in a language whose imports can only be guessed.
+    pub fn may_be_program(&self) -> bool {
+        if self.language.sources.script {
+            self.language.sources.imports.get().is_none()
         } else {
-            self.excerpt.clone()
+            self.excerpt.entry() == Certainty::Certain
         }
     }
 }

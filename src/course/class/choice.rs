@@ -7,6 +7,7 @@ use super::problem_names::ProblemNames;
 use super::unmatched::listed;
 use crate::base::files::extension_of;
 use crate::base::words::{Text, say};
+use crate::source::program::{Certainty, is_called_main};
 
 pub struct Choice<'a> {
     /// The file to judge, and those that rank as high.
@@ -85,15 +86,14 @@ fn candidates<'a>(
 /// Ranks a candidate. The greatest is judged, and earlier fields count for more.
 fn preference(file: &SentFile, problem: usize, problems: &ProblemNames) -> impl Ord + use<> {
     let has_exact_name = problems.exact(&file.stem) == Some(problem);
-    let is_main = file.stem.eq_ignore_ascii_case("main");
     let depth = file.path.components().count();
     (
         file.is_program(),
-        !file.has_doubtful_main(),
         !file.is_guessed,
         has_exact_name,
         file.copy,
-        is_main,
+        is_called_main(&file.path),
+        file.excerpt.entry() != Certainty::Possible,
         Reverse(depth),
     )
 }
@@ -101,7 +101,10 @@ fn preference(file: &SentFile, problem: usize, problems: &ProblemNames) -> impl 
 fn notes_on_choice(chosen: &SentFile, others: &[&SentFile], problem: usize) -> Vec<Text> {
     let mut notes = Vec::new();
     let rivals = others.iter().filter(|file| {
-        file.is_program() || file.has_main || !chosen.is_program() || file.stem == chosen.stem
+        file.is_program()
+            || file.may_be_program()
+            || !chosen.is_program()
+            || file.stem == chosen.stem
     });
     if let Some(rivals) = listed(rivals.map(|file| &file.label)) {
         notes.push(say::sent_several(&chosen.label, rivals));

@@ -11,13 +11,12 @@ use super::students::Student;
 use super::submission::Submission;
 use super::upload::Content;
 use crate::base::archive::{self, Budget};
-use crate::base::decode;
 use crate::base::files::{Scratch, children, extension_of};
 use crate::base::model::Size;
 use crate::base::words::{ErrorKind, Result, Text, clip, say};
 use crate::source::file::SourceFile;
 use crate::source::language::Languages;
-use crate::source::program::{Certainty, ScannedFile};
+use crate::source::program::{GENERATED_FOLDERS, ScannedFile};
 
 const LARGEST_FILE: Size = Size::mib(8);
 const MOST_SOURCE: Size = Size::mib(32);
@@ -27,15 +26,6 @@ const MOST_FILES: usize = 2000;
 const MOST_UNPACKED: Size = Size::mib(256);
 const MOST_ZIP_ENTRIES: usize = 20_000;
 const DEEPEST_ZIP: usize = 3;
-/// Tools fill these folders with sources that the student did not write.
-const GENERATED_FOLDERS: [&str; 6] = [
-    "node_modules",
-    "venv",
-    "site-packages",
-    "CMakeFiles",
-    "target",
-    "nbproject",
-];
 const UNSUPPORTED_ARCHIVES: [&str; 7] = ["rar", "7z", "tar", "gz", "tgz", "bz2", "xz"];
 /// A file with one of these stems is never taken for source code because of its text.
 const DOCUMENT_STEMS: [&str; 5] = ["readme", "leiame", "makefile", "cmakelists", "license"];
@@ -64,7 +54,7 @@ pub fn bundle_of(
     if collector.is_full() {
         collector.add_error(say::sent_too_much(MOST_FILES, MOST_SOURCE));
     }
-    collector.bundle.keep_named_attachments();
+    collector.bundle.drop_included_guesses();
     collector.bundle.mark_modules();
     Ok(collector.bundle)
 }
@@ -211,14 +201,10 @@ impl Collector<'_> {
         Ok(())
     }
 
-    /// Keeps a small file until it is known whether a source names it.
+    /// Keeps a small file, which a program may include or open.
     fn read_attachment(&mut self, path: &Path, clean_path: PathBuf) {
-        let is_small = path
-            .metadata()
-            .is_ok_and(|metadata| metadata.len() <= LARGEST_ATTACHMENT.0);
-        if is_small
-            && self.bundle.attachments.len() < MOST_ATTACHMENTS
-            && let Ok(bytes) = decode::read_file(path, LARGEST_ATTACHMENT)
+        if self.bundle.attachments.len() < MOST_ATTACHMENTS
+            && let Ok(bytes) = Contents::open(path, LARGEST_ATTACHMENT)
         {
             self.bundle.attachments.push((clean_path, bytes));
         }
@@ -303,7 +289,6 @@ impl Collector<'_> {
             let text = bytes.excerpt();
             excerpt = scan(&text[text.floor_char_boundary(text.len() / 2)..]);
         }
-        let is_compiled = of_header.is_none() && !language.sources.script;
         let mut named = self
             .problems
             .named_in(&name.stem)
@@ -323,7 +308,6 @@ impl Collector<'_> {
             language: language.clone(),
             is_header: of_header.is_some(),
             is_guessed: false,
-            has_main: is_compiled && excerpt.entry() == Certainty::Certain,
             users: Vec::new(),
             excerpt,
         }

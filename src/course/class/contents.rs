@@ -1,13 +1,14 @@
-//! The bytes of a student's source file. A large file is read only if it is needed.
+//! The bytes of a student's file. A large file is read only if it is needed.
 
-use std::fs::File;
-use std::io;
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::ops::Deref;
 use std::os::unix::fs::FileExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use crate::base::decode;
+use crate::base::files::folder_of;
 use crate::base::model::Size;
 use crate::base::words::{Result, say};
 
@@ -24,6 +25,8 @@ pub struct Contents {
     /// A large file stays open, since the zip that held it may be cleared away before it is read.
     unread: Option<File>,
     bytes: OnceLock<Vec<u8>>,
+    /// Where it was first written.
+    written: OnceLock<PathBuf>,
 }
 
 impl Contents {
@@ -40,6 +43,7 @@ impl Contents {
                 excerpt: both_ends(&file, length)?,
                 unread: Some(file),
                 bytes: OnceLock::new(),
+                written: OnceLock::new(),
             });
         }
         let bytes = decode::read_within(file, limit)?;
@@ -48,6 +52,7 @@ impl Contents {
             excerpt: decode::text(&bytes),
             unread: None,
             bytes: bytes.into(),
+            written: OnceLock::new(),
         })
     }
 
@@ -64,7 +69,18 @@ impl Contents {
         &self.excerpt
     }
 
-    pub fn read(&self) -> io::Result<&[u8]> {
+    /// Writes a new file. Later ones are links to the first, so each trial takes no more room.
+    pub fn write_to(&self, path: &Path) -> io::Result<()> {
+        fs::create_dir_all(folder_of(path))?;
+        let first = self.written.get();
+        if first.is_none_or(|first| fs::hard_link(first, path).is_err()) {
+            File::create_new(path)?.write_all(self.read()?)?;
+            self.written.get_or_init(|| path.to_owned());
+        }
+        Ok(())
+    }
+
+    fn read(&self) -> io::Result<&[u8]> {
         if let (None, Some(file)) = (self.bytes.get(), &self.unread) {
             let mut bytes = vec![0; self.length];
             file.read_exact_at(&mut bytes, 0)?;

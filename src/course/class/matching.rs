@@ -70,7 +70,7 @@ impl<'a> Matching<'a> {
         let chosen = || self.choices.iter().flatten().flat_map(|one| &one.files);
         let mut files: Vec<_> = (self.bundle.sources())
             .filter(|file| file.problem.is_none() && !chosen().any(|other| other.is(file)))
-            .filter(|file| file.users.is_empty() || file.has_main)
+            .filter(|file| file.users.is_empty() || file.may_be_program())
             .collect();
         files.sort_by_key(|file| (!file.is_program(), file.is_guessed, Reverse(file.copy)));
         files

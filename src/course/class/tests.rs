@@ -233,7 +233,8 @@ fn a_choice_or_a_guess_is_flagged() {
 
 #[test]
 fn a_module_is_no_rival_of_the_program_that_uses_it() {
-    let files: [(_, &[u8]); 8] = [
+    let files: [(_, &[u8]); 9] = [
+        ("a/velha.h", b""),
         ("d/main.c", MAIN),
         ("d/unnamed.c", b"int x;"),
         ("a/velha.c", b"int won;"),
@@ -247,6 +248,40 @@ fn a_module_is_no_rival_of_the_program_that_uses_it() {
         marked("velha", &files).unwrap().rows(),
         ["a: main.c", "b: play.py", "c: velha.py !", "d: main.c"]
     );
+}
+
+#[test]
+#[rustfmt::skip]
+fn what_only_may_be_a_use_or_a_main_does_not_pass_over_the_solution() {
+    let files: [(_, &[u8]); 12] = [
+        ("a/soma.c", MAIN),
+        ("a/soma (2).c", b"#ifndef TESTE\nint main() {}\n#endif"),
+        ("b/Soma.kt", b"fun soma() = 1\nfun main() {}"),
+        ("b/Rascunho.kt", b"fun f(soma: Int) = soma\nfun main() { val soma = 1 }"),
+        ("c/soma.c", b"int soma() {}\n#ifndef TESTE\nint main() {}\n#endif"),
+        ("c/rascunho.c", b"#include <soma.h>\nint main() { int soma; }"),
+        ("d/soma.py2", b"def f(): pass"),
+        ("d/main.py2", b"import soma"),
+        ("e/soma.py2", b"print 1"),
+        ("e/rascunho.py2", b"def soma(): pass # import soma\nsoma()"),
+        ("f/soma.py", b"input()"),
+        ("f/rascunho.py", b"def f():\n    import soma"),
+    ];
+    let expected = ["a: soma (2).c !", "b: Soma.kt", "c: soma.c", "d: main.py2 !", "e: soma.py2", "f: soma.py"];
+    assert_eq!(marked("soma", &files).unwrap().rows(), expected);
+}
+
+#[test]
+fn a_file_that_is_used_only_through_a_variable_is_part_of_the_program() {
+    let files: [(_, &[u8]); 4] = [
+        ("a/main.c", b"extern int dados[];\nint main() { int n; }"),
+        ("a/dados.c", b"int dados[] = {7};"),
+        ("a/outro.c", b"int n;"),
+        ("b/main.c", MAIN),
+    ];
+    let marked = marked("soma", &files).unwrap();
+    let expected = ["main.c", "dados.c"].map(PathBuf::from);
+    assert_eq!(marked.roster.hand_ins[0].files, expected);
 }
 
 #[test]
@@ -267,7 +302,7 @@ fn a_student_s_folder_holds_their_own_sources_under_clean_names() {
         descendants(root)
             .map(|entry| entry.file_name().to_owned())
             .collect::<Vec<_>>(),
-        ["VELHA.c", "util.h"]
+        ["VELHA.c", "notes.pdf", "util.h"]
     );
     assert_eq!(
         fs::read(root.join("VELHA.c")).unwrap(),

@@ -202,7 +202,12 @@ impl Language {
     pub fn extension_for(&self, path: &Path, text: &str) -> &str {
         let rules = &self.sources;
         let mut by_text = rules.extension_by_text.iter();
-        let fits = |pattern| !Code::new(text, self.syntax()).find(pattern).is_empty();
+        let fits = |pattern| {
+            Code::new(text, self.syntax())
+                .find(pattern)
+                .next()
+                .is_some()
+        };
         let own = path.extension().unwrap_or_default();
         (by_text.find_map(|(extension, pattern)| fits(pattern).then_some(extension)))
             .or_else(|| rules.extensions.iter().find(|known| own == known.as_str()))

@@ -14,6 +14,9 @@ use crate::base::paths::At;
 use crate::base::words::{Result, Text, clip, say};
 use crate::source::pattern::Code;
 
+/// The search for one sign of a language may read the whole text, so only the first are looked for.
+const MOST_SIGNS: usize = 8;
+
 pub struct Languages(Vec<Arc<Language>>);
 
 impl Languages {
@@ -126,7 +129,7 @@ impl Languages {
         let mut readings = Vec::new();
         for language in &self.0 {
             let code = Code::new(text, language.syntax());
-            let signs = code.find(&language.sources.recognise);
+            let signs = Vec::from_iter(code.find(&language.sources.recognise).take(MOST_SIGNS));
             readings.extend((!signs.is_empty()).then_some((language, code, signs)));
         }
         // A language whose signs all lie in another's comments and strings is only quoted there.
@@ -267,6 +270,13 @@ mod tests {
                 "{text}"
             );
         }
+    }
+
+    #[test]
+    fn a_text_that_is_full_of_signs_is_not_searched_once_for_each() {
+        let text = "void main()\nimport java.a;\n".repeat(4000);
+        let languages = Languages::with("").unwrap();
+        assert_eq!(languages.of_text(&text).unwrap().name, "java");
     }
 
     #[test]

@@ -21,6 +21,8 @@ pub struct Scanned<'a> {
     /// its indentation rather than its depth.
     pub tokens: Vec<Token<'a>>,
     pub spans: Vec<(Range<usize>, Span)>,
+    /// From each offset on, whether the preprocessor decides if the code is compiled.
+    pub conditions: Vec<(usize, bool)>,
 }
 
 pub fn scan<'a>(text: &'a str, syntax: &Syntax) -> Scanned<'a> {
@@ -33,6 +35,7 @@ pub fn scan<'a>(text: &'a str, syntax: &Syntax) -> Scanned<'a> {
         here_words: Vec::new(),
         failed_searches: 0,
         turned_off: None,
+        open_conditions: Vec::new(),
     };
     scanner.start_line();
     if syntax.has(Trait::Tags) {
@@ -55,6 +58,8 @@ struct Scanner<'a, 's> {
     here_words: Vec<&'a str>,
     failed_searches: usize,
     turned_off: Option<TurnedOff>,
+    /// For each `#if` that is open, whether it or one around it is more than a header's guard.
+    open_conditions: Vec<bool>,
 }
 
 /// The lines after an `#if 0`, while their end has not been reached.
@@ -62,7 +67,7 @@ struct TurnedOff {
     start: usize,
     /// How many tokens and spans came before.
     counts: (usize, usize),
-    /// How many other conditions are open within.
+    /// How many conditions are open, its own included.
     depth: usize,
 }
 
@@ -187,7 +192,9 @@ impl<'a, 's> Scanner<'a, 's> {
             return false;
         };
         let (name, rest) = first_word(rest);
-        match (name, &mut self.turned_off) {
+        let depth = self.open_conditions.len();
+        self.note_condition(name, rest);
+        match (name, &self.turned_off) {
             ("include", _) => {
                 self.rest = rest;
                 self.take_while(|c| matches!(c, ' ' | '\t' | '<' | '"'));
@@ -197,9 +204,7 @@ impl<'a, 's> Scanner<'a, 's> {
                 return true;
             }
             ("if", None) => return self.turn_off(rest),
-            ("if" | "ifdef" | "ifndef", Some(off)) => off.depth += 1,
-            ("endif", Some(off)) if off.depth > 0 => off.depth -= 1,
-            ("endif" | "else" | "elif", Some(off)) if off.depth == 0 => {
+            ("endif" | "else" | "elif", Some(off)) if off.depth == depth => {
                 let start = off.start;
                 self.found.tokens.truncate(off.counts.0);
                 self.found.spans.truncate(off.counts.1);
@@ -209,6 +214,19 @@ impl<'a, 's> Scanner<'a, 's> {
             _ => {}
         }
         false
+    }
+
+    fn note_condition(&mut self, directive: &str, rest: &str) {
+        let open = &mut self.open_conditions;
+        if ["if", "ifdef", "ifndef"].contains(&directive) {
+            let words = Vec::from_iter(super::words(rest).take(3));
+            let is_guard = directive == "ifndef" && matches!(words[..], [a, "define", b] if a == b);
+            open.push(!is_guard || open.last() == Some(&true));
+        } else if directive == "endif" {
+            open.pop();
+        }
+        let is_conditional = open.last() == Some(&true);
+        self.found.conditions.push((self.offset(), is_conditional));
     }
 
     fn turn_off(&mut self, condition: &'a str) -> bool {
@@ -223,7 +241,7 @@ impl<'a, 's> Scanner<'a, 's> {
         self.turned_off = Some(TurnedOff {
             start: self.offset(),
             counts: (self.found.tokens.len(), self.found.spans.len()),
-            depth: 0,
+            depth: self.open_conditions.len(),
         });
         true
     }

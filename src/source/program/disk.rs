@@ -1,5 +1,6 @@
 //! The files on disk that a source may take in.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -54,7 +55,8 @@ impl Store for Disk<'_> {
         let may_be_header = language.has_headers()
             && path.extension().is_none()
             && !path.iter().next_back().is_some_and(is_hidden);
-        (within(&self.own) || (may_be_header && within(&self.code))) && !self.is_case_file(path)
+        (within(&self.own) || (may_be_header && within(&self.code)))
+            && !case_files(self.cases).contains(path)
     }
 
     fn read(
@@ -72,16 +74,9 @@ impl Store for Disk<'_> {
     }
 }
 
-impl Disk<'_> {
-    pub fn is_case_file(&self, real: &Path) -> bool {
-        let contents = self
-            .cases
-            .iter()
-            .flat_map(|case| [Some(&case.input), case.answer.as_ref()]);
-        let mut paths = contents.flatten().filter_map(Content::path);
-        paths.any(|path| {
-            (path.file_name() == real.file_name() || path.is_symlink())
-                && path.canonicalize().is_ok_and(|path| path == real)
-        })
-    }
+/// The real paths of the cases' inputs and answers.
+pub fn case_files(cases: &[Case]) -> HashSet<PathBuf> {
+    let sides = cases.iter().map(|it| [Some(&it.input), it.answer.as_ref()]);
+    let paths = sides.flatten().flatten().filter_map(Content::path);
+    paths.flat_map(Path::canonicalize).collect()
 }

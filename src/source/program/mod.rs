@@ -9,11 +9,11 @@ mod scanned;
 mod walk;
 
 use std::cell::OnceCell;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use disk::Disk;
+pub use disk::{Disk, case_files};
 pub use scanned::{Certainty, ScannedFile};
 use walk::Walk;
 
@@ -23,6 +23,16 @@ use crate::base::words::Result;
 
 /// In a folder with more programs, only this many of the outermost can make a module of a file.
 const MOST_USERS: usize = 64;
+
+/// Tools fill these folders with files that are no part of a program.
+pub const GENERATED_FOLDERS: [&str; 6] = [
+    "node_modules",
+    "venv",
+    "site-packages",
+    "CMakeFiles",
+    "target",
+    "nbproject",
+];
 
 /// Where files are kept: on disk, or among what a student sent.
 pub trait Store {
@@ -128,6 +138,11 @@ impl<'a> Folder<'a> {
         &self.sources
     }
 
+    fn find(&self, path: &Path) -> Option<&Arc<ScannedFile>> {
+        let namesakes = self.files.get(&name_of(path))?;
+        namesakes.iter().find(|file| file.path == path)
+    }
+
     /// `main` and the files that it leads to, in the order in which they are first used.
     pub fn used_by(&self, main: &Arc<ScannedFile>) -> Result<ProgramFiles> {
         Ok(Walk::from(main, self)?.program)
@@ -139,16 +154,18 @@ impl<'a> Folder<'a> {
     }
 
     /// The files that are modules, each with the programs that use it. Of two that use each other,
-    /// the one whose use is surer is the program. A test makes no module of what it tests.
+    /// the one whose use is surer is the program.
     pub fn modules(&self) -> HashMap<PathBuf, Vec<PathBuf>> {
         let mut users = Vec::from_iter(&self.sources);
-        users.retain(|file| self.sources.len() > 1 && file.may_run() && !is_test(&file.path));
-        users.sort_by_key(|file| file.path.iter().count());
+        users.retain(|file| self.sources.len() > 1 && file.may_run());
+        users.sort_by_cached_key(|file| (is_test(&file.path), file.path.iter().count()));
         let mut uses = HashMap::new();
         for user in users.into_iter().take(MOST_USERS) {
             // What cannot be read is reported where it is built.
             for member in self.used_by(user).unwrap_or_default().members {
-                uses.insert((user.path.clone(), member.file.path.clone()), member.usage);
+                if !self.stays_a_program(&member, user) {
+                    uses.insert((user.path.clone(), member.file.path.clone()), member.usage);
+                }
             }
         }
         let mut modules = HashMap::<_, Vec<_>>::new();
@@ -160,29 +177,33 @@ impl<'a> Folder<'a> {
         modules
     }
 
+    /// Whether a file is a program for all that `user` uses it. So is one that only a test uses, a
+    /// `main` that looks like a program, and a script that looks more like one than a doubtful user.
+    fn stays_a_program(&self, Member { file, usage, .. }: &Member, user: &ScannedFile) -> bool {
+        let is_doubtful = self.language.sources.script
+            && *usage < Certainty::Certain
+            && !is_called_main(&user.path);
+        file.may_run()
+            && (is_test(&user.path)
+                || (is_called_main(&file.path) && file.entry() > Certainty::No)
+                || (is_doubtful && file.entry() > user.entry()))
+    }
+
     /// The sources that are likeliest to be the one to start from.
     pub fn starts(&self) -> Vec<&Arc<ScannedFile>> {
         let mut starts = Vec::from_iter(&self.sources);
-        let is_main = |file: &&Arc<ScannedFile>| is_called_main(&file.path) && file.may_run();
-        if starts.iter().any(is_main) {
-            starts.retain(is_main);
-            return starts;
-        }
         let modules = self.modules();
-        let rank = |start: &ScannedFile| {
-            // A script may leave all its reading to a module.
-            let speaks_for_it = |file: &&Arc<ScannedFile>| {
-                let users = modules.get(&file.path);
-                self.language.sources.script && users.is_some_and(|all| all.contains(&start.path))
-            };
-            let entries = self
-                .sources
-                .iter()
-                .filter(speaks_for_it)
-                .map(|file| file.entry());
+        // A script may leave all its reading to a module.
+        let mut readers = starts.clone();
+        readers.retain(|file| self.language.sources.script && file.entry() > Certainty::No);
+        let users = readers.iter().flat_map(|file| modules.get(&file.path));
+        let users: HashSet<_> = users.flatten().collect();
+        let rank = |file: &ScannedFile| {
             (
-                !modules.contains_key(&start.path),
-                entries.fold(start.entry(), Ord::max),
+                !modules.contains_key(&file.path),
+                is_called_main(&file.path) && file.may_run(),
+                file.entry() == Certainty::Certain || users.contains(&file.path),
+                file.may_run(),
             )
         };
         let best = starts.iter().map(|file| rank(file)).max();

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
-use crate::base::files::stem_of;
+use crate::base::files::{name_of, stem_of};
 use crate::source::file::SourceFile;
 use crate::source::language::Language;
-use crate::source::lexer::{self, Token};
+use crate::source::lexer::{self, Trait};
 use crate::source::own_names::{OwnNames, Symbols};
 use crate::source::pattern::Code;
 
@@ -26,7 +26,6 @@ pub struct ScannedFile {
     entry: OnceLock<Certainty>,
     imports: OnceLock<Vec<Import>>,
     symbols: OnceLock<Symbols>,
-    named_files: OnceLock<HashSet<String>>,
 }
 
 /// One place in which a file names another.
@@ -55,7 +54,6 @@ impl ScannedFile {
             entry: OnceLock::new(),
             imports: OnceLock::new(),
             symbols: OnceLock::new(),
-            named_files: OnceLock::new(),
         })
     }
 
@@ -70,7 +68,7 @@ impl ScannedFile {
             };
             let is_doubtful =
                 |at| code.is_conditional(at) || (self.language.has_headers() && may_be_other(at));
-            let found = code.find(&self.language.sources.entry).into_iter();
+            let found = code.find(&self.language.sources.entry);
             let certainties = found.map(|at| certain_unless(is_doubtful(at)));
             certainties.max().unwrap_or_default()
         })
@@ -135,25 +133,27 @@ impl ScannedFile {
         paths
     }
 
+    /// Where files are not linked by what they define, each defines its own stem.
     pub(super) fn symbols(&self) -> &Symbols {
-        let syntax = self.language.syntax();
-        let find = || OwnNames::of(&lexer::tokens(&self.text, syntax), syntax).symbols();
-        self.symbols.get_or_init(find)
+        self.symbols.get_or_init(|| {
+            let syntax = self.language.syntax();
+            let tokens = lexer::tokens(&self.text, syntax);
+            let names = OwnNames::of(&tokens, syntax);
+            if syntax.has(Trait::LinkedFiles) {
+                return names.symbols();
+            }
+            Symbols {
+                defined: HashSet::from([stem_of(&self.path)]),
+                undefined: names.possible_stems(),
+                ..Symbols::default()
+            }
+        })
     }
 
-    /// The names, without their folders, of the files that it may import or open.
-    pub fn named_files(&self) -> &HashSet<String> {
-        self.named_files.get_or_init(|| {
-            let tokens = lexer::tokens(&self.text, self.language.syntax());
-            let strings = tokens.iter().filter_map(|token| match token {
-                Token::Literal(text) => Some(*text),
-                _ => None,
-            });
-            let imported = self.imports().iter().flat_map(|import| &import.paths);
-            let paths = strings.chain(imported.map(String::as_str));
-            let names = paths.flat_map(|path| path.rsplit('/').next());
-            names.map(str::to_owned).collect()
-        })
+    /// Whether it imports or embeds a file of this name, from whatever folder.
+    pub fn names(&self, name: &str) -> bool {
+        let mut paths = self.imports().iter().flat_map(|import| &import.paths);
+        paths.any(|path| name_of(path.as_ref()) == name)
     }
 }
 

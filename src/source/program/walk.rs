@@ -8,7 +8,6 @@ use super::scanned::{Certainty, Import, ScannedFile};
 use super::{Folder, Member, ProgramFiles};
 use crate::base::files::{folder_of, name_of};
 use crate::base::words::{Result, say};
-use crate::source::language::Language;
 use crate::source::lexer::Trait;
 
 const MOST_FILES: usize = 1000;
@@ -49,11 +48,15 @@ impl<'a> Walk<'a> {
         }
         self.follow_pending()?;
         let main = self.main().to_owned();
-        self.program.members[1..].sort_by_cached_key(|Member { file, usage, .. }| {
+        // A file's position may become its name, which goes into digests that users store.
+        self.program.members[1..].sort_by_cached_key(|member| {
+            let path = &member.file.path;
+            let is_named = member.usage.min(member.named) > Certainty::No;
             (
-                *usage != Certainty::Certain,
-                distance(&main, &file.path),
-                file.path.clone(),
+                member.usage != Certainty::Certain && !is_named,
+                distance(&main, path),
+                !self.folder.language.is_source(path),
+                path.clone(),
             )
         });
         Ok(self.program)
@@ -81,11 +84,14 @@ impl<'a> Walk<'a> {
         !self.is_rival(file) && !others.any(|other| file.path.starts_with(other))
     }
 
-    /// Whether a file has a `main` that cannot be linked with another. It is somebody's solution.
+    /// Whether a compiled file with a `main` is somebody's solution: it lies outside the program's
+    /// own folder, or its `main` cannot be linked with another.
     fn clashes(&self, file: &ScannedFile) -> bool {
         let language = self.folder.language;
-        language.has_one_main()
+        let is_outside = || file.path != self.main() && self.folder.find(&file.path).is_none();
+        !language.sources.script
             && !language.is_companion(&file.path)
+            && (language.has_one_main() || is_outside())
             && file.entry() == Certainty::Certain
     }
 
@@ -153,14 +159,8 @@ impl<'a> Walk<'a> {
         }
         // Any of the program's folders may be on the path on which modules are looked for.
         for name in import.paths.iter().filter(|_| !is_found) {
-            let usage = usage.min(Certainty::Possible);
             if let Some(file) = self.nearest(name.as_ref(), from) {
-                self.take_named(file, from, import, usage)?;
-            }
-            for body in bodies_of(name_of(name.as_ref()).as_ref(), language) {
-                if let Some(body) = self.nearest(&body, from) {
-                    self.take(body, usage).is_linked = true;
-                }
+                self.take_named(file, from, import, usage.min(Certainty::Possible))?;
             }
         }
         Ok(())
@@ -193,7 +193,10 @@ impl<'a> Walk<'a> {
         }
         let member = self.take(file, usage);
         member.named = member.named.max(import.certainty);
-        for path in bodies_of(&file.path, language) {
+        // `util.h` brings `util.c`, to be compiled beside the program.
+        let extensions = language.sources.extensions.iter();
+        for extension in extensions.filter(|_| language.is_companion(&file.path)) {
+            let path = file.path.with_extension(extension);
             if store.locate(&path).as_ref() == Some(&path)
                 && let Some(body) = self.read(&path, false)?
                 && !self.clashes(&body)
@@ -212,8 +215,7 @@ impl<'a> Walk<'a> {
             .positions
             .get(path)
             .map(|at| &self.program.members[*at].file);
-        let mut namesakes = self.folder.files.get(&name_of(path)).into_iter().flatten();
-        if let Some(known) = taken.or_else(|| namesakes.find(|file| file.path == path)) {
+        if let Some(known) = taken.or_else(|| self.folder.find(path)) {
             return Ok(Some(known.clone()));
         }
         let is_code = language.is_code(path);
@@ -225,10 +227,11 @@ impl<'a> Walk<'a> {
         Ok(file.ok().filter(|file| !file.text.contains('\0')))
     }
 
-    /// Takes the files that define the functions and types that `from` uses and lacks.
+    /// Takes the files that define what `from` uses and lacks, where its imports need not tell.
     fn link(&mut self, from: &ScannedFile) {
         let folder = self.folder;
-        if !folder.language.syntax().has(Trait::LinkedFiles) {
+        let is_linked = folder.language.syntax().has(Trait::LinkedFiles);
+        if !is_linked && folder.language.sources.imports.get().is_some() {
             return;
         }
         let definitions = folder.definitions.get_or_init(|| {
@@ -237,7 +240,7 @@ impl<'a> Walk<'a> {
                 // Of another program, only what stands outside its classes can be used unnamed.
                 let names = match file.entry() {
                     Certainty::Certain if folder.language.sources.class_files => continue,
-                    Certainty::Certain => &file.symbols().outermost,
+                    Certainty::Certain if is_linked => &file.symbols().outermost,
                     _ => &file.symbols().defined,
                 };
                 for name in names {
@@ -252,15 +255,15 @@ impl<'a> Walk<'a> {
         if definitions.is_empty() {
             return;
         }
-        for files in from
-            .symbols()
-            .undefined
-            .iter()
-            .flat_map(|name| definitions.get(name))
-        {
-            let mut chosen = Vec::from_iter(files.iter().filter(|file| self.is_own(file)));
-            if chosen.is_empty() && !folder.language.has_one_main() {
-                let rivals = files.iter().filter(|file| self.is_rival(file));
+        let symbols = from.symbols();
+        for name in &symbols.undefined {
+            // A variable `soma` does not make a module of a program that has a function `soma`.
+            let may_be_variable = symbols.uncalled.contains(name);
+            let files = definitions.get(name).into_iter().flatten();
+            let files = files.filter(|file| !may_be_variable || file.entry() == Certainty::No);
+            let mut chosen = Vec::from_iter(files.clone().filter(|file| self.is_own(file)));
+            if chosen.is_empty() && is_linked && !folder.language.has_one_main() {
+                let rivals = files.filter(|file| self.is_rival(file));
                 chosen.extend(rivals.min_by_key(|file| distance(&from.path, &file.path)));
             }
             for file in chosen {
@@ -268,13 +271,6 @@ impl<'a> Walk<'a> {
             }
         }
     }
-}
-
-/// `util.h` brings `util.c`, to be compiled beside the program.
-fn bodies_of(header: &Path, language: &Language) -> Vec<PathBuf> {
-    let extensions = language.sources.extensions.iter();
-    let extensions = extensions.filter(|_| language.is_companion(header));
-    extensions.map(|one| header.with_extension(one)).collect()
 }
 
 /// How many folders lie on the way from one file to another.
