@@ -435,6 +435,37 @@ fn a_guess_does_not_break_a_packages_own_program() {
     assert_verdict(&lab.juiz("submit ajuda a.sh --format json").run(), "AC");
 }
 
+/// What the release eeaed2a recorded for the problem below.
+const STORED_RECORD: &str = r#"{
+  "version": 1,
+  "cases": {
+    "a/gen-1": {
+      "input": "5b98bf142e7017d071d5824da7ae39ce66073fa0914360dd8e1016c6362cf994",
+      "answer": "7ad042d83851db386f6c10d01955e48f4ec7e22dab0ef16c852ada79e7312cb6",
+      "generator": "d02fa5403e13b5971196b48b830923b52fd0e537b0bdc1f9db8c908083345a5c",
+      "validators": "0c7d63b7b4949c5daf4c8c6bfa14c3b7f521ddda0beaa0419bd383bb65e5bc26",
+      "reference": "9fa7e5f1a24225012f3b2fa824514ee2c043850d8f6589a065963eaa6d386b2e"
+    }
+  }
+}
+"#;
+
+#[test]
+#[rustfmt::skip]
+fn a_stored_record_outlives_the_renaming_of_a_generators_files() {
+    let lab = Lab::new();
+    lab.write("problems/go/problem.toml", "[groups.a]\ngenerate = ['gen 1']\n")
+        .write("problems/go/gen/go.mod", "module m\ngo 1.16\n")
+        .write("problems/go/gen/main.go", "package main\nimport \"os\"\nfunc main() { os.Stdout.WriteString(f()) }")
+        .write("problems/go/gen/util_test.go", "package main\nfunc f() string { return \"1\\n\" }")
+        .write("problems/go/solutions/accepted/a.py", "print(7)\n")
+        .write("cases/go/a/gen-1.in", "1\n")
+        .write("cases/go/a/gen-1.out", "7\n")
+        .write("cases/go/.generated.json", STORED_RECORD);
+    lab.juiz("generate go").exits(0);
+    assert_eq!(lab.read("cases/go/.generated.json"), STORED_RECORD);
+}
+
 /// A problem whose drivers print what the module's `sete` gives.
 #[rustfmt::skip]
 fn lab_with_drivers(settings: &str) -> Lab {
