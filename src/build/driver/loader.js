@@ -20,7 +20,7 @@ const share = (shared) => { lookUp = shared; };
  * One of the two kinds of module that Node has.
  * @typedef {object} Format
  * @property {(lines: string[]) => Promise<boolean>} compiles
- * @property {(lines: string[], original: string[]) => Promise<void>} run
+ * @property {(lines: string[]) => Promise<void>} run
  */
 
 /**
@@ -46,16 +46,18 @@ async function esModule(path) {
   // Before version 22.15, hooks run only in a thread of their own.
   if (Module.registerHooks) Module.registerHooks(await import(hooks));
   else Module.register(hooks);
-  Object.assign(globalThis, { __share: share });
+  // Students mix the two kinds of module.
+  Object.assign(globalThis, { __share: share, require, __dirname, __filename: path, module: own, exports: own.exports });
   return {
-    // A part of a module may export a name that the rest defines.
-    compiles: (lines) => import(`data:text/javascript,throw 0;${encodeURIComponent(lines.join('\n'))}`)
+    // The first import fails once the text is parsed. A part may export a name that the rest defines.
+    compiles: (lines) => import(`data:text/javascript,import 'no:such';${encodeURIComponent(lines.join('\n'))}`)
       .then(() => true, (error) => !(error instanceof SyntaxError) || error.message.startsWith('Export ')),
-    async run(lines, original) {
-      const blank = [...lines.keys()].filter((number) => lines[number] !== original[number]);
+    async run(lines) {
+      const blank = [...lines.keys()].filter((number) => !lines[number]);
       // A module that awaits its input never ends, and Node then has nothing left to do.
       const stalled = new Promise((resolve) => { process.once('beforeExit', resolve); });
-      own.exports = { ...await Promise.race([import(`${pathToFileURL(path)}?blank=${blank}`), stalled]) };
+      const exported = await Promise.race([import(`${pathToFileURL(path)}?blank=${blank}`), stalled]);
+      Object.assign(own.exports, exported);
     },
   };
 }
@@ -78,23 +80,19 @@ async function withoutStatement({ compiles }, lines, at) {
 }
 
 /**
- * Returns the top-level line that an error came from, counted from 0, or else -1.
+ * Returns the lines without the first import that fails by itself. Node does not say which that is.
  * @param {Format} format
  * @param {string[]} lines
- * @param {string} path
- * @param {Error} error
  */
-async function lineOf({ compiles }, lines, path, { message, stack }) {
-  // Node does not say which line imports a package that is not installed. It is the one on which
-  // no other expression can stand for the package's name.
-  const missing = /^Cannot find package '(.+?)'/.exec(message)?.[1];
-  /** @param {string} line */
-  const unnamed = (line) => line.replace(/(['"])(.*?)\1/g, (text, _, name) => (name.startsWith(missing) ? '0' : text));
-  for (const [at, line] of missing ? lines.entries() : []) {
-    if (unnamed(line) !== line && !await compiles(Object.assign([...lines], { [at]: unnamed(line) }))) return at;
+async function withoutFailingImport(format, lines) {
+  for (const [at, line] of lines.entries()) {
+    // Only in an import can no other expression stand for a string.
+    const probe = Object.assign([...lines], { [at]: line.replace(/(['"]).*?\1/g, '(0)') });
+    const rest = probe[at] !== line && !await format.compiles(probe) && await withoutStatement(format, lines, at);
+    const alone = rest && lines.map((kept, index) => (kept === rest[index] ? '' : kept));
+    if (alone && await format.run(alone).then(() => false, () => true)) return rest;
   }
-  const outermostFrame = String(stack).split(`${path}:`).slice(1).pop();
-  return outermostFrame ? parseInt(outermostFrame, 10) - 1 : -1;
+  return undefined;
 }
 
 /**
@@ -109,11 +107,13 @@ async function load(path) {
   let lines = original;
   for (let dropped = 0; lines && dropped < MOST_STATEMENTS_DROPPED; dropped += 1) {
     try {
-      await format.run(lines, original);
+      await format.run(lines);
       return;
     } catch (error) {
-      const line = await lineOf(format, lines, path, Object(error));
-      lines = line < 0 ? undefined : await withoutStatement(format, lines, line);
+      const outermostFrame = String(Object(error).stack).split(`${path}:`).slice(1).pop();
+      lines = outermostFrame
+        ? await withoutStatement(format, lines, parseInt(outermostFrame, 10) - 1)
+        : await withoutFailingImport(format, lines);
     }
   }
 }
