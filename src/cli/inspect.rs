@@ -32,21 +32,6 @@ pub fn list(problem: Option<&Path>, session: &Session) -> Result<()> {
 
 pub fn show(problem: &Path, session: &Session) -> Result<()> {
     let package = session.open(problem)?;
-    let preference =
-        |locale: &Option<Locale>| (*locale != Some(session.locale), *locale != Some(Locale::En));
-    let chosen = package
-        .description
-        .statements
-        .iter()
-        .min_by_key(|(locale, _)| preference(locale));
-    let (_, statement) = chosen.ok_or_else(|| say::no_statement(&package.name))?;
-    let bytes = Blob::open(statement)?.slice(0, 16 << 20)?;
-    if bytes.starts_with(b"%PDF") {
-        return Err(say::statement_is_pdf(
-            statement.path().map(shown).unwrap_or_default(),
-        ));
-    }
-    session
-        .console
-        .print(|out| listing::statement(&crate::base::decode::text(&bytes), out))
+    let text = listing::statement_of(&package, session.locale)?;
+    session.console.print(|out| listing::statement(&text, out))
 }

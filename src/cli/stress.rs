@@ -64,34 +64,22 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
     let problem = judge.prepare_even_without_cases(arguments.package(session)?)?;
     let package = &problem.package;
     arguments.output.spare(package)?;
-    let store = arguments.save.then(|| package.store()).transpose()?;
     if arguments.debugging.debug {
         let heading = Text::join([say::label_debug(), say::debug_terms()], ": ");
         session.console.status(&heading);
     }
     let outcome = stress(&judge, &problem, &arguments.search(session)?);
     session.console.clear();
-    let (mut search, failing) = match outcome? {
-        StressOutcome::Searched(search, failing) => (search, failing),
+    let (search, saved) = match outcome? {
+        StressOutcome::Searched(search, saved) => (search, saved),
         StressOutcome::CompileError(why) => return Ok(session.fail(Verdict::Ce, why)),
     };
 
-    // The input is reported even if it cannot be stored.
-    let saved = store.zip(failing.as_ref()).map(|(store, case)| {
-        crate::package::cases::store(
-            store,
-            None,
-            &package.cases,
-            &case.input,
-            case.answer.as_deref(),
-        )
-    });
-    search.saved = saved.clone().and_then(Result::ok);
     emit(&arguments.output, session, |format, out| {
         report::stress::write(&search, format, session.locale, out)
     })?;
-    saved.transpose()?;
-    Ok(if failing.is_some() {
+    saved?;
+    Ok(if search.counterexample.is_some() {
         Status::Failed
     } else {
         Status::Passed
@@ -126,6 +114,7 @@ impl Arguments {
                 .seed
                 .unwrap_or_else(|| rand::random_range(1..1_000_000_000)),
             time: self.seconds,
+            saves: self.save,
         })
     }
 }

@@ -3,6 +3,8 @@
 use std::io::{self, Write};
 
 use super::sheet::{Sheet, Span, Tone};
+use crate::base::blob::Blob;
+use crate::base::decode;
 use crate::base::model::{Case, Content, Package, Size, seconds};
 use crate::base::paths::shown;
 use crate::base::words::{Locale, Result, Text, say};
@@ -99,4 +101,17 @@ pub fn statement(text: &str, out: &mut dyn Write) -> io::Result<()> {
         sheet.line(0, [Span::new(tone, &line.replace('\t', "    "))]);
     }
     sheet.write(out)
+}
+
+/// The statement in the reader's language, or else in English, or else in any.
+pub fn statement_of(package: &Package, locale: Locale) -> Result<String> {
+    let statements = package.description.statements.iter();
+    let chosen = statements.min_by_key(|(own, _)| (*own != Some(locale), *own != Some(Locale::En)));
+    let (_, statement) = chosen.ok_or_else(|| say::no_statement(&package.name))?;
+    let bytes = Blob::open(statement)?.slice(0, 16 << 20)?;
+    if bytes.starts_with(b"%PDF") {
+        let path = statement.path().map(shown);
+        return Err(say::statement_is_pdf(path.unwrap_or_default()));
+    }
+    Ok(decode::text(&bytes))
 }

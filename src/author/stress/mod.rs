@@ -2,6 +2,7 @@
 
 mod shrink;
 
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
@@ -18,6 +19,7 @@ use crate::build::{Flavour, Program, Purpose};
 use crate::explain::isolate::cut;
 use crate::explain::{self};
 use crate::judge::{Judge, PreparedProblem, Readied, Solution};
+use crate::package::cases;
 
 /// Without a validator to vouch for cuts, this many more inputs are drawn in hope of a smaller one.
 const FURTHER_DRAWS: u64 = 300;
@@ -32,18 +34,21 @@ pub struct StressSearch {
     pub reference: Option<Source>,
     pub seed: u64,
     pub time: Duration,
+    /// Whether to store the failing input as a case of the problem.
+    pub saves: bool,
 }
 
 pub enum StressOutcome {
     CompileError(Text),
-    Searched(Box<Search>, Option<FailingCase>),
+    /// The input is reported even if it could not be stored, which the result tells.
+    Searched(Box<Search>, Result<()>),
 }
 
 /// An input that the solution fails, and its answer, byte for byte.
-pub struct FailingCase {
-    pub input: Vec<u8>,
+struct FailingCase {
+    input: Vec<u8>,
     /// An interactive problem has none.
-    pub answer: Option<Vec<u8>>,
+    answer: Option<Vec<u8>>,
 }
 
 struct Failure {
@@ -74,6 +79,7 @@ pub fn stress(
     search: &StressSearch,
 ) -> Result<StressOutcome> {
     let package = &problem.package;
+    let store = search.saves.then(|| package.store()).transpose()?;
     let generator = generator(judge, package, search)?;
     let reference = match &search.reference {
         _ if package.is_interactive() => None,
@@ -98,7 +104,7 @@ pub fn stress(
         validators: Validators::build(judge, package)?,
         options: package.cases.first().map(options_like),
     };
-    searcher.search(search.time)
+    searcher.search(search.time, store)
 }
 
 fn generator(judge: &Judge, package: &Package, search: &StressSearch) -> Result<Generator> {
@@ -118,7 +124,7 @@ fn generator(judge: &Judge, package: &Package, search: &StressSearch) -> Result<
 }
 
 impl Searcher<'_> {
-    fn search(&self, time: Duration) -> Result<StressOutcome> {
+    fn search(&self, time: Duration, store: Option<&Path>) -> Result<StressOutcome> {
         let mut search = Search {
             problem: self.solution.problem().package.name.clone(),
             seed: self.seed,
@@ -130,7 +136,7 @@ impl Searcher<'_> {
             saved: None,
         };
         let Some((index, failure)) = self.first_failure(time, &mut search)? else {
-            return Ok(StressOutcome::Searched(search.into(), None));
+            return Ok(StressOutcome::Searched(search.into(), Ok(())));
         };
         let Failure {
             case,
@@ -149,7 +155,10 @@ impl Searcher<'_> {
             got: String::from_utf8_lossy(&shown_output).into_owned(),
             result,
         });
-        Ok(StressOutcome::Searched(search.into(), Some(case)))
+        let others = &self.solution.problem().package.cases;
+        let save = |store| cases::store(store, None, others, &case.input, case.answer.as_deref());
+        let saved = store.map(save).transpose().map(|path| search.saved = path);
+        Ok(StressOutcome::Searched(search.into(), saved))
     }
 
     /// Draws inputs until one fails, and notes in `search` how many that took.
