@@ -81,7 +81,7 @@ mod rooms;
 pub use base::model::{
     Dialogue, Explanation, Heard, InputError, Problem, SolveError, Terminal, Verdict,
 };
-pub use base::words::{Locale, Text};
+pub use base::{Locale, Text};
 pub use cli::{main, main_with};
 pub use library::{Report, judge};
 pub use problems::builtin;

@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use crate::base::cancel::Cancel;
 use crate::base::model::{self, Kind, Problem, Source, Verdict};
-use crate::base::paths::At;
-use crate::base::words::{Locale, Text};
+use crate::base::{At, Locale, Text};
 use crate::explain::explain;
 use crate::judge::{Judge, Options, Submission};
 use crate::report::{self, Format};

@@ -5,11 +5,9 @@ use std::sync::Arc;
 
 use super::reference::Reference;
 use super::validators::Validators;
-use crate::base::decode;
 use crate::base::files::Draft;
 use crate::base::model::{Case, CaseOptions, Content, Event, Package, Size};
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, quoted, say};
+use crate::base::{At, Result, decode, quoted, say, shown};
 use crate::judge::Judge;
 use crate::package::cases;
 

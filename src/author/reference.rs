@@ -2,7 +2,7 @@
 
 use crate::base::blob::{Blob, Spool};
 use crate::base::model::{Body, Package, Problem, Source};
-use crate::base::words::{Result, Text, say};
+use crate::base::{Result, Text, say};
 use crate::build::{Program, Purpose};
 use crate::judge::{Judge, Toolbox};
 

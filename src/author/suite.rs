@@ -1,7 +1,7 @@
 //! Running the case suites on the problems' reference solutions.
 
 use crate::base::model::{Event, Kind, Package, Report};
-use crate::base::words::{Result, quoted, say};
+use crate::base::{Result, quoted, say};
 use crate::explain::explain;
 use crate::judge::{Judge, PreparedProblem, Submission};
 

@@ -1,8 +1,7 @@
 //! Whether inputs are ones that the statement allows.
 
 use crate::base::model::{Case, Package, Problem, Validator};
-use crate::base::paths::shown;
-use crate::base::words::{ErrorKind, Result, Text, say};
+use crate::base::{ErrorKind, Result, Text, say, shown};
 use crate::build::Program;
 use crate::judge::{BuiltTool, Judge};
 use crate::run::execution::Input;

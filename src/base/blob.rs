@@ -6,10 +6,8 @@ use std::io::{self, BufRead, Read, Write};
 use std::os::unix::fs::FileExt;
 use std::sync::Arc;
 
-use super::decode;
 use super::model::Content;
-use super::paths::At;
-use super::words::Result;
+use super::{At, Result, decode};
 
 /// Up to this many bytes are simply kept in memory.
 const SMALL: u64 = 1 << 20;

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock, Once};
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
-use super::words::{Result, say};
+use super::{Result, say};
 
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 

@@ -8,8 +8,7 @@ use std::path::Path;
 use encoding_rs::Encoding;
 
 use super::model::Size;
-use super::paths::At;
-use super::words::{ErrorKind, Result, say};
+use super::{At, ErrorKind, Result, say};
 
 pub fn has_mark(start: &[u8]) -> bool {
     Encoding::for_bom(start).is_some()

@@ -2,8 +2,7 @@
 
 use super::files::Scratch;
 use super::model::Size;
-use super::paths::shown;
-use super::words::{Text, say};
+use super::{Text, say, shown};
 
 /// What programs say when a write fails for want of room.
 const COMPLAINTS: [&str; 7] = [

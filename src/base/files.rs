@@ -9,8 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use tempfile::NamedTempFile;
 
-use super::paths::{At, shown};
-use super::words::{Result, say};
+use super::{At, Result, say, shown};
 
 /// A file that is complete on disk but has not got its name yet.
 pub struct Draft {

@@ -8,8 +8,7 @@ use std::path::{Path, PathBuf};
 use super::blob::Blob;
 use super::files::{descendants, folder_of};
 use super::model::Content;
-use super::paths::At;
-use super::words::Result;
+use super::{At, Result};
 
 /// Files by their paths within a folder.
 pub type Files = BTreeMap<PathBuf, Blob>;

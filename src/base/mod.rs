@@ -12,7 +12,13 @@ pub mod fileset;
 pub mod model;
 pub mod overwriting;
 pub mod paths;
-pub mod sync;
+mod regex;
+mod sync;
 #[cfg(test)]
 pub mod testing;
-pub mod words;
+mod words;
+
+pub use paths::{At, shown};
+pub use regex::{LazyRegex, regex};
+pub use sync::*;
+pub use words::*;

@@ -4,8 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use super::paths::At;
-use super::words::{Result, say};
+use super::{At, Result, say};
 
 /// What tells a regular file from all others, whichever link or spelling leads to it.
 fn identity(path: &Path) -> Option<(u64, u64)> {

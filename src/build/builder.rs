@@ -17,12 +17,9 @@ use super::stage::Staged;
 use super::tools::LanguageTools;
 use super::{diagnostics, driver, java, lint, scripts};
 use crate::base::cache::Cache;
-use crate::base::decode;
 use crate::base::digest::{Digest, LastingDigest};
-use crate::base::fileset;
 use crate::base::model::{Body, Extras, Source};
-use crate::base::sync::lock;
-use crate::base::words::{ErrorKind, Result, Text, say};
+use crate::base::{ErrorKind, Result, Text, decode, fileset, lock, say};
 use crate::run::sandbox::Sandbox;
 use crate::source::language::{Language, Languages, Toolchain, find_toolchain, search_path};
 

@@ -20,7 +20,7 @@ use crate::base::digest::Digest;
 use crate::base::files::extension_of;
 use crate::base::fileset::Files;
 use crate::base::model::{Confinement, seconds};
-use crate::base::words::{Result, Text, clip, say};
+use crate::base::{Result, Text, clip, say};
 use crate::run::execution::{Execution, Finished};
 use crate::run::sandbox::{End, Outcome, Sandbox, Stop};
 

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::recipe::{Purpose, Recipe};
 use super::scripts;
+use crate::base::Result;
 use crate::base::blob::Blob;
 use crate::base::files::{extension_of, folder_of};
 use crate::base::fileset::Files;
 use crate::base::model::{Content, Size};
-use crate::base::words::Result;
 use crate::source::language::Language;
 use crate::source::program::case_files;
 

@@ -4,7 +4,7 @@ use super::driver;
 use super::recipe::{Purpose, Recipe};
 use super::stage::{Staged, fill_in};
 use crate::base::model::Size;
-use crate::base::words::{Result, Text, say};
+use crate::base::{Result, Text, say};
 use crate::source::language::Languages;
 
 impl Staged {

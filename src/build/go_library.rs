@@ -19,7 +19,7 @@ use crate::base::cache::Cache;
 use crate::base::digest::Digest;
 use crate::base::files::{children, folder_of};
 use crate::base::fileset::Files;
-use crate::base::sync::lock;
+use crate::base::lock;
 use crate::run::execution::{Executable, Stderr, WorkingFolder};
 use crate::run::sandbox::{End, Sandbox};
 use crate::source::lexer::{self, Syntax, Token};

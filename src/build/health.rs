@@ -6,9 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use super::compile::{Compiler, Failure};
 use super::stage::Staged;
 use super::tools::COMPILE_DISK;
-use crate::base::disk_space;
-use crate::base::sync::lock;
-use crate::base::words::{Result, Text, say};
+use crate::base::{Result, Text, disk_space, lock, say};
 use crate::run::fault::{self, Fault, Role};
 
 /// A toolchain is tried once for each language and set of flags.

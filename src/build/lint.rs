@@ -2,7 +2,7 @@
 
 use super::compile::Compiler;
 use super::stage::Staged;
-use crate::base::words::Result;
+use crate::base::Result;
 use crate::source::language::Language;
 
 /// The flags that ask for warnings, in the languages whose warnings can be explained. Every release

@@ -1,9 +1,8 @@
 //! The names under which files are compiled. A file's own name never decides whether it compiles.
 
-use regex_lite::Regex;
-
 use super::java;
 use crate::base::files::{name_of, stem_of};
+use crate::base::regex;
 use crate::source::file::SourceFile;
 use crate::source::language::Language;
 use crate::source::lexer;
@@ -49,7 +48,7 @@ pub fn compiled_name(
 
 /// The name in a source's first `module` line, or else `Main`.
 pub fn module_name(language: &Language, text: &str) -> String {
-    let line = Regex::new(r"(?m)^\s*module\s+([^\s(]+)").expect("the pattern is valid");
+    let line = regex(r"(?m)^\s*module\s+([^\s(]+)");
     let code = lexer::code_only(text, language.syntax());
     line.captures(&code)
         .map_or("Main".to_owned(), |found| found[1].to_owned())

@@ -12,7 +12,7 @@ use crate::base::digest::Digest;
 use crate::base::files::Folder;
 use crate::base::fileset::{self, Files, Links};
 use crate::base::model::{Confinement, Limits, Size};
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 use crate::run::execution::{Executable, Execution, WorkingFolder};
 use crate::run::fault::{self, Fault, Role, SOLUTION_DISK, Try};
 use crate::run::os;

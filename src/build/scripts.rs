@@ -5,10 +5,9 @@ use std::path::Path;
 
 use super::stage::{Staged, fill_in};
 use crate::base::blob::Blob;
-use crate::base::decode;
 use crate::base::fileset::Files;
 use crate::base::model::Scripted;
-use crate::base::words::{Result, say};
+use crate::base::{Result, decode, say};
 use crate::source::file::is_binary_executable;
 
 /// Stages the files of a scripted program. Its scripts run however they were saved.

@@ -9,12 +9,10 @@ use super::flags::CompilerFlags;
 use super::recipe::{Flavour, Purpose, Recipe};
 use super::stage::Staged;
 use super::{data, make, scripts};
-use crate::base::decode;
 use crate::base::files::{extension_of, folder_of, name_of, stem_of};
 use crate::base::fileset::{self, Links};
 use crate::base::model::{Body, Project, Scripted, Size, Source};
-use crate::base::paths::At;
-use crate::base::words::{ErrorKind, Result, Text, say};
+use crate::base::{At, ErrorKind, Result, Text, decode, say};
 use crate::source::file::{SOURCE_LIMIT, SourceFile, is_binary_executable};
 use crate::source::language::{Language, Languages, search_path};
 use crate::source::program::{

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use regex_lite::Regex;
 
 use super::tools::SOURCE_FOLDER;
-use crate::base::words::Text;
+use crate::base::{LazyRegex, Text, regex};
 use crate::source::language::Language;
 use crate::source::lexer::{self, Syntax};
 
@@ -106,10 +106,8 @@ pub(super) fn without_folder(folder: &Path, printed: &[u8]) -> String {
 /// A program may name the folder in which it was compiled, as Go's panics do. That may have been
 /// in an earlier run of the judge, so the folder is known only by its form.
 fn without_compile_folder(text: &str) -> String {
-    static FOLDER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(&format!(r"/(?:\S*/)?juiz-\w+/\d+/{SOURCE_FOLDER}/"))
-            .expect("the pattern is valid")
-    });
+    static FOLDER: LazyLock<Regex> =
+        LazyLock::new(|| regex(&format!(r"/(?:\S*/)?juiz-\w+/\d+/{SOURCE_FOLDER}/")));
     if !text.contains("/juiz-") {
         return text.to_owned();
     }
@@ -118,10 +116,8 @@ fn without_compile_folder(text: &str) -> String {
 
 /// The linker names the compiler's temporary object files, which mean nothing to the user.
 fn without_objects(text: String) -> String {
-    static OBJECT: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m)(^| )(?:\.?/\S*)?\b(?:cc\w{6}|[\w.]+-[0-9a-f]{6})\.o: ?")
-            .expect("the pattern is valid")
-    });
+    static OBJECT: LazyRegex =
+        LazyRegex::new(r"(?m)(^| )(?:\.?/\S*)?\b(?:cc\w{6}|[\w.]+-[0-9a-f]{6})\.o: ?");
     if !text.contains(".o:") {
         return text;
     }

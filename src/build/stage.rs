@@ -13,7 +13,7 @@ use super::naming::compiled_name;
 use super::source_info::{FileName, SourceInfo};
 use crate::base::files::name_of;
 use crate::base::fileset::Files;
-use crate::base::words::{Text, say};
+use crate::base::{Text, say};
 use crate::source::file::SourceFile;
 use crate::source::language::Language;
 use crate::source::program::{Certainty, Member, ProgramFiles, ScannedFile};

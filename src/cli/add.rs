@@ -7,10 +7,8 @@ use super::flags;
 use super::session::{Session, Status};
 use super::solve::read_input;
 use crate::author::add::{INPUT_LIMIT, NewCase, add, answer_missing};
-use crate::base::decode;
 use crate::base::model::Package;
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, say};
+use crate::base::{At, Result, decode, say, shown};
 
 #[derive(clap::Args)]
 #[group(skip)]

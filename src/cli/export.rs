@@ -4,9 +4,7 @@ use std::path::PathBuf;
 
 use super::session::{Session, Status};
 use crate::author::export::{self, Target};
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, say};
-use crate::base::{archive, overwriting};
+use crate::base::{At, Result, archive, overwriting, say, shown};
 use crate::judge::Options;
 use crate::package::files_of;
 

@@ -8,9 +8,7 @@ use clap::Args;
 use crate::base::model::{
     CaseFilter, Comparison, ComparisonChanges, Limits, Mode, Package, Shard, Size, Source, Tool,
 };
-use crate::base::overwriting;
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, quoted, say};
+use crate::base::{At, Result, overwriting, quoted, say, shown};
 use crate::build::{Flavour, Policy};
 use crate::judge::{Options, Reuse, UserFlags};
 use crate::package::{TESTLIB, files_of};

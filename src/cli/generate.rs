@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use super::flags;
 use super::session::{Session, Status};
 use crate::author::generate::{Generation, generate};
-use crate::base::paths::shown;
-use crate::base::words::{Result, Text, say};
+use crate::base::{Result, Text, say, shown};
 use crate::judge::Options;
 
 /// One fault in a generator fails every case of a range, so only the first failures are shown.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::judging::report_on;
 use super::session::{Session, Status};
 use super::{flags, marks};
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 use crate::course::grade::{Grading, grade};
 use crate::course::marks::Marks;
 use crate::judge::Options;

@@ -3,9 +3,7 @@
 use std::path::Path;
 
 use super::session::Session;
-use crate::base::blob::Blob;
-use crate::base::paths::shown;
-use crate::base::words::{Locale, Result, say};
+use crate::base::Result;
 use crate::report::listing;
 
 pub fn list(problem: Option<&Path>, session: &Session) -> Result<()> {

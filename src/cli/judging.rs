@@ -7,10 +7,8 @@ use super::output::deliver;
 use super::session::{Session, Status};
 use super::watch;
 use super::watcher::OwnOutput;
-use crate::base::cancel;
 use crate::base::model::Report;
-use crate::base::paths::At;
-use crate::base::words::Result;
+use crate::base::{At, Result, cancel};
 use crate::judge::{Judge, Options};
 
 /// Judges and reports, once or whenever a file changes. `work` is handed a judge that is dropped

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use super::session::{Session, Status};
 use super::{flags, marks, output};
 use crate::base::model::{Event, Kind};
-use crate::base::overwriting;
-use crate::base::words::{Result, say};
+use crate::base::{Result, overwriting, say};
 use crate::course::marks::Marks;
 use crate::report::merge::merge;
 

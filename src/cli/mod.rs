@@ -29,10 +29,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::base::cancel;
 use crate::base::model::Problem;
-use crate::base::paths::shown;
-use crate::base::words::{Locale, Result, Text, say};
+use crate::base::{Locale, Result, Text, cancel, say, shown};
 use crate::package::{Modules, ProblemKind, scaffold};
 use crate::report::Console;
 use session::{Session, Status};

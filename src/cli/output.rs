@@ -6,8 +6,7 @@ use super::flags::Output;
 use super::session::{Session, Status};
 use crate::base::files::{is_device, save};
 use crate::base::model::{Kind, Report, Run, Verdict};
-use crate::base::paths::shown;
-use crate::base::words::{Result, say};
+use crate::base::{Result, say, shown};
 use crate::report::{self, Format};
 
 pub fn deliver(report: &Report, output: &Output, session: &Session) -> Result<Status> {

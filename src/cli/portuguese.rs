@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::error::{ContextKind, Error, ErrorKind};
 use clap::{Arg, Command, ValueEnum};
 
-use crate::base::words::{Locale, Text, help_in_portuguese, placeholders_in_portuguese};
+use crate::base::{Locale, Text, help_in_portuguese, placeholders_in_portuguese};
 use crate::report::printable;
 
 const TEMPLATE: &str = "{about-with-newline}\nUso: {usage}\n\n{all-args}{after-help}";

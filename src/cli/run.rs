@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use super::flags;
 use super::session::{Session, Status};
 use crate::base::model::{Package, Verdict};
-use crate::base::words::{Result, Text};
+use crate::base::{Result, Text};
 use crate::explain;
 use crate::judge::{Options, Readied, Streams};
 use crate::report::printable;

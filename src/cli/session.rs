@@ -6,11 +6,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::watcher::Watcher;
 use crate::base::cancel::{self, Cancel};
-use crate::base::decode;
 use crate::base::files::Scratch;
 use crate::base::model::{Body, Event, Package, Source, Verdict};
-use crate::base::paths::At;
-use crate::base::words::{Locale, Result, Text};
+use crate::base::{At, Locale, Result, Text, decode};
 use crate::judge::{Judge, Options};
 use crate::package::{Modules, Workspace};
 use crate::report::{Console, printable};

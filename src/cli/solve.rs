@@ -8,10 +8,8 @@ use std::path::Path;
 use super::session::Session;
 use crate::author::add::INPUT_LIMIT;
 use crate::author::reference::Reference;
-use crate::base::decode;
 use crate::base::model::{Problem, SolveError};
-use crate::base::paths::At;
-use crate::base::words::{Locale, Result, say};
+use crate::base::{At, Locale, Result, decode, say};
 
 pub fn solve(name: &Path, session: &Session) -> Result<()> {
     let package = session.open(name)?;

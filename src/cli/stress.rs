@@ -8,8 +8,7 @@ use super::output::emit;
 use super::session::{Session, Status};
 use crate::author::stress::{StressOutcome, StressSearch, stress};
 use crate::base::model::{Package, Source, Verdict};
-use crate::base::paths::shown;
-use crate::base::words::{Result, Text, quoted, say};
+use crate::base::{Result, Text, quoted, say, shown};
 use crate::report::{self, Format};
 
 #[derive(clap::Args)]

@@ -6,7 +6,7 @@ use super::flags;
 use super::judging::report_on;
 use super::session::{Session, Status};
 use crate::author::suite::{test_all, test_named};
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 
 #[derive(clap::Args)]
 #[group(skip)]

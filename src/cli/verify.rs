@@ -6,7 +6,7 @@ use super::flags;
 use super::judging::report_on;
 use super::session::{Session, Status};
 use crate::author::verify::verify;
-use crate::base::words::Result;
+use crate::base::Result;
 use crate::judge::{Coverage, Options};
 
 #[derive(clap::Args)]

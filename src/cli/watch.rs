@@ -6,9 +6,8 @@ use std::time::Duration;
 
 use super::session::{Session, Status};
 use super::watcher::{OwnOutput, Watcher};
-use crate::base::cancel;
 use crate::base::model::Report;
-use crate::base::words::{Result, say};
+use crate::base::{Result, cancel, say};
 
 /// An editor's save is several events, which are over once it has been quiet for this long.
 const DEBOUNCE: Duration = Duration::from_millis(80);

@@ -13,8 +13,7 @@ use walkdir::WalkDir;
 
 use crate::base::cancel::Cancel;
 use crate::base::files::{folder_of, is_hidden};
-use crate::base::sync::lock;
-use crate::base::words::{Result, Text};
+use crate::base::{Result, Text, lock};
 use crate::source::language::Languages;
 
 /// A library with more files and folders than this, such as a home folder, is not watched whole.

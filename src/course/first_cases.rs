@@ -1,8 +1,8 @@
 //! Trying programs on the first cases of problems, to find out which problem each is for.
 
 use super::class::{Fit, Trial};
+use crate::base::Result;
 use crate::base::model::{CaseResult, Cause, Extras, Verdict};
-use crate::base::words::Result;
 use crate::build::Flavour;
 use crate::judge::{Judge, PreparedProblem, Readied, Solution, StoredResults};
 use crate::run::fault::is_repeatable;

@@ -6,9 +6,7 @@ use super::feedback::{Disclosure, Feedback, FileNames, participant_numbers};
 use super::gradebook::{self, Roster, Weighting};
 use crate::base::files::{Draft, extension_of, save};
 use crate::base::model::{Event, Report, Run};
-use crate::base::overwriting;
-use crate::base::paths::{At, shown};
-use crate::base::words::{Locale, Result, say, some_names};
+use crate::base::{At, Locale, Result, overwriting, say, shown, some_names};
 
 /// What the teacher asks for besides the report.
 #[derive(Default)]

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::model::{CaseResult, Cause, Run, SourcePlace};
-use crate::base::words::{Result, Text, say};
+use crate::base::{Result, Text, say};
 use crate::judge::Solution;
 use crate::judge::failure::crash;
 

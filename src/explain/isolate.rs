@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use crate::base::blob::Blob;
 use crate::base::model::{Case, IsolatedTest, Run, Verdict};
-use crate::base::words::{Result, Text};
+use crate::base::{Result, Text};
 use crate::judge::{PreparedProblem, Solution};
 use answer::Answer;
 use search::{Budget, TestSearch};

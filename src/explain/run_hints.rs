@@ -2,9 +2,9 @@
 
 use super::hints::runs::{Evidence, FailedRun};
 use super::trials::{Trials, Verified};
+use crate::base::Result;
 use crate::base::blob::Blob;
 use crate::base::model::{Case, CaseResult, Hint, Run, Verdict};
-use crate::base::words::Result;
 use crate::build::Program;
 use crate::judge::Solution;
 use crate::run::execution::Input;

@@ -1,10 +1,8 @@
 //! A C function whose heading is not the one that the driver declares.
 
-use std::sync::LazyLock;
+use regex_lite::Captures;
 
-use regex_lite::{Captures, Regex};
-
-use crate::base::words::{Text, clip, say};
+use crate::base::{LazyRegex, Text, clip, say};
 use crate::build::SourceInfo;
 use crate::source::lexer::words;
 
@@ -37,10 +35,8 @@ struct Signature<'a> {
 
 /// The functions whose heading starts a line of `source`, and is followed by `ending`.
 fn signatures<'a>(source: &'a str, ending: &str) -> Vec<Signature<'a>> {
-    static HEADING: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m)^((\w[\w \t*]*[ \t*])(\w+)[ \t]*\(([^()]*)\))\s*([;{])")
-            .expect("the pattern is valid")
-    });
+    static HEADING: LazyRegex =
+        LazyRegex::new(r"(?m)^((\w[\w \t*]*[ \t*])(\w+)[ \t]*\(([^()]*)\))\s*([;{])");
     let basic_type = |declaration: &'a str| {
         let is_basic = |word: &&str| ["char", "short", "long", "float", "double"].contains(word);
         (

@@ -2,7 +2,7 @@
 
 use super::hints::compiler;
 use crate::base::model::Hint;
-use crate::base::words::{Locale, Text, say};
+use crate::base::{Locale, Text, say};
 use crate::build::SourceInfo;
 use crate::source::language::standard::{self, Remedy};
 

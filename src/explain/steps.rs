@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use super::hints::compiler;
 use super::{crash_site, isolate, run_hints, signature, source, unanswered};
 use crate::base::model::{CaseResult, Hint, Run, Verdict};
-use crate::base::words::{Locale, Result};
+use crate::base::{Locale, Result};
 use crate::build::SourceInfo;
 use crate::judge::failure::driver;
 use crate::judge::{Judged, Readied, Solution, StoredResults};

@@ -1,8 +1,8 @@
 //! Putting a suspected mistake to the test, with another build or another input.
 
 use super::hints::runs::{self, Edited, Evidence, FailedRun, Layout, Trial};
+use crate::base::Result;
 use crate::base::model::{Body, Case, Content, Source, Verdict};
-use crate::base::words::Result;
 use crate::build::SourceInfo;
 use crate::judge::{Readied, Solution};
 

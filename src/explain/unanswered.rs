@@ -2,7 +2,7 @@
 
 use crate::base::blob::Blob;
 use crate::base::model::{Run, Verdict};
-use crate::base::words::{Result, Text, clip, say};
+use crate::base::{Result, Text, clip, say};
 use crate::judge::Solution;
 
 const SHOWN_BYTES: u64 = 4096;

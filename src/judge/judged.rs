@@ -11,9 +11,7 @@ use super::solution::{self, JudgedCase, Readied, Solution};
 use super::stored::StoredResults;
 use super::submission::Submission;
 use crate::base::model::{CaseResult, Event, Message, Run, Verdict};
-use crate::base::paths::shown;
-use crate::base::sync::lock;
-use crate::base::words::{Result, say};
+use crate::base::{Result, lock, say, shown};
 use crate::score::{EarlyStop, conclude};
 
 /// A submission with its run, and with its solution still at hand for more work.

@@ -8,7 +8,7 @@ use std::time::Duration;
 use crate::base::model::{
     CaseFilter, ComparisonChanges, Interactor, Limits, Package, Shard, Size, TimeLimit, Tool,
 };
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 use crate::build::{Policy, include_flags};
 use crate::run::sandbox::KeeperKind;
 

@@ -7,8 +7,7 @@ use super::problem::PreparedProblem;
 use super::time_limit;
 use crate::base::blob::Blob;
 use crate::base::model::{Case, Extras, Mode, Package, TimeLimit};
-use crate::base::paths::At;
-use crate::base::words::{Result, Text, number, quoted, say, some_names};
+use crate::base::{At, Result, Text, number, quoted, say, some_names};
 use crate::compare::has_number;
 
 pub fn require_cases(context: &Context, package: &Package) -> Result<()> {

@@ -5,8 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::failure::crash;
 use crate::base::model::{Limits, Size};
-use crate::base::sync::lock;
-use crate::base::words::{Result, Text, clip, say};
+use crate::base::{Result, Text, clip, lock, say};
 use crate::build::Builder;
 use crate::run::fault::{self, Role};
 use crate::run::sandbox::Sandbox;

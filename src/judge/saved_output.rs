@@ -4,8 +4,7 @@ use std::fs::{self, File};
 use std::path::Path;
 
 use crate::base::files::{folder_of, plain_path};
-use crate::base::paths::At;
-use crate::base::words::Result;
+use crate::base::{At, Result};
 use crate::run::execution::Recording;
 
 /// Writes `<case>.stdout` and `<case>.stderr` below `folder`, in place of any that are there.

@@ -19,7 +19,7 @@ use crate::base::model::{
     Body, Case, CaseResult, Cause, Comparison, Confinement, Limits, Package, Problem, Source,
     Verdict,
 };
-use crate::base::words::{Result, Text, say};
+use crate::base::{Result, Text, say};
 use crate::build::{Built, Flavour, Program, Purpose, Recipe, SourceInfo};
 use crate::run::execution::Recording;
 use crate::run::fault::{Retries, Try};

@@ -7,7 +7,7 @@ use super::context::Context;
 use super::problem::PreparedProblem;
 use crate::base::files::plain_path;
 use crate::base::model::{Body, Confinement, Example, Group, Run, Setup, Source};
-use crate::base::words::{Text, say};
+use crate::base::{Text, say};
 use crate::build::Flavour;
 use crate::run::os;
 use crate::score::may_time_out;

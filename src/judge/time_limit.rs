@@ -8,7 +8,7 @@ use super::problem::PreparedProblem;
 use super::solution::{self, Readied, Solution};
 use crate::base::digest::Digest;
 use crate::base::model::{Case, CaseResult, Event, Example, Scope, Verdict, seconds};
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 use crate::build::Flavour;
 
 /// The examples are timed under this limit.

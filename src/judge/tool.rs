@@ -7,9 +7,8 @@ use std::time::Duration;
 
 use super::failure::crash;
 use crate::base::blob::Blob;
-use crate::base::decode;
 use crate::base::model::{BadReply, Limits, Protocol, Reply, Ruling, Size, ToolLimits, Verdict};
-use crate::base::words::{Text, clip, say};
+use crate::base::{Text, clip, decode, say};
 use crate::build::Program;
 use crate::run::execution::{Execution, FilesOut, Finished, Input, Stdin};
 use crate::run::fault::{self, Role};

@@ -14,8 +14,7 @@ use oxhttp::model::header::CONTENT_TYPE;
 use oxhttp::model::{Body, HeaderValue, Request, Response, StatusCode};
 use oxhttp::{ListeningServer, Server};
 
-use crate::base::sync::lock;
-use crate::base::words::{Result, Text, say};
+use crate::base::{Result, Text, lock, say};
 use request::Refusal;
 
 const TIMEOUT: Duration = Duration::from_secs(10);

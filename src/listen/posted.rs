@@ -2,9 +2,8 @@
 
 use serde::Deserialize;
 
-use crate::base::decode;
 use crate::base::model::{Limits, Size};
-use crate::base::words::{Result, Text, clip, say, unaccented};
+use crate::base::{Result, Text, clip, decode, say, unaccented};
 use crate::package::{SOURCE_COMMENT, file_name};
 
 const MOST_SAMPLES: usize = 1000;

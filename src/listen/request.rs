@@ -4,9 +4,8 @@ use oxhttp::model::header::{CONNECTION, ORIGIN};
 use oxhttp::model::{Body, HeaderValue, Method, Request, StatusCode};
 
 use super::posted::PostedProblem;
-use crate::base::decode;
 use crate::base::model::Size;
-use crate::base::words::{ErrorKind, Text, clip, say};
+use crate::base::{ErrorKind, Text, clip, decode, say};
 
 const LARGEST_BODY: Size = Size::mib(16);
 /// A refused body up to this size is still read, because closing a socket with unread bytes can

@@ -3,11 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::posted::PostedProblem;
-use crate::base::decode;
 use crate::base::files::Draft;
 use crate::base::model::Size;
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, Text, say};
+use crate::base::{At, Result, Text, decode, say, shown};
 use crate::package::SOURCE_COMMENT;
 use crate::problems::builtin;
 

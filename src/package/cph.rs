@@ -9,9 +9,7 @@ use serde::Deserialize;
 
 use super::{file_name, interactive};
 use crate::base::model::{Case, Content, Limits, Package, Size};
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, Text, clip, say};
-use crate::base::{decode, files};
+use crate::base::{At, Result, Text, clip, decode, files, say, shown};
 
 const LARGEST_FILE: Size = Size::mib(256);
 

@@ -5,8 +5,8 @@ use std::path::Path;
 use super::modules::Modules;
 use super::staging::Staging;
 use super::{boca, cms, course, dmoj, kattis, library_checker, links, own, polygon, unsupported};
+use crate::base::Result;
 use crate::base::model::Package;
-use crate::base::words::Result;
 
 /// A function that reads a folder, given the problem's name, by what else it needs.
 #[derive(Clone, Copy)]

@@ -3,12 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use regex_lite::Regex;
-
 use super::existing;
 use super::keys::UnreadKeys;
-use crate::base::decode;
-use crate::base::words::{Result, Text};
+use crate::base::{Result, Text, decode, regex};
 
 /// A key and its value. A quoted value may span lines, and `;` starts a comment.
 const ENTRY: &str = r#"(?m)^[ \t]*([\w.-]+)[ \t]*=[ \t]*(?:"((?:\\.|[^"])*)"|'([^']*)'|([^;\n]*))"#;
@@ -22,7 +19,7 @@ impl Ini {
     /// A missing file has no values. A key that is not `known` gets a warning.
     pub fn read(path: &Path, known: &[&str], warnings: &mut Vec<Text>) -> Result<Self> {
         let text = existing(path).map(decode::read_text).transpose()?;
-        let pattern = Regex::new(ENTRY).expect("the pattern is valid");
+        let pattern = regex(ENTRY);
         let mut values = BTreeMap::new();
         for entry in pattern.captures_iter(&text.unwrap_or_default()) {
             let (_, [key, value]) = entry.extract();

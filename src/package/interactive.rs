@@ -2,9 +2,8 @@
 //! and no interactor comes with them.
 
 use crate::base::blob::Blob;
-use crate::base::decode;
 use crate::base::model::{Case, Package};
-use crate::base::words::Text;
+use crate::base::{Text, decode};
 
 /// Only an answer up to this long is looked at.
 const LONGEST_TRANSCRIPT: u64 = 1 << 16;

@@ -4,8 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Deserializer};
 
-use crate::base::paths::shown;
-use crate::base::words::{Text, clip, say};
+use crate::base::{Text, clip, say, shown};
 
 /// A file gets a warning for at most this many keys.
 const MOST_WARNINGS: usize = 10;

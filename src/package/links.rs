@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::cases::MOST_FILES;
 use crate::base::files::{descendants, is_hidden};
 use crate::base::paths::{At, leaves, resolve};
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 
 /// Joins a path from a package's settings to `root`, and refuses it if it leaves the package.
 pub fn stated(root: &Path, path: &str) -> Result<PathBuf> {

@@ -8,11 +8,9 @@ use super::formats::Format;
 use super::modules::Modules;
 use super::staging::Staging;
 use super::{links, misnamed, own};
-use crate::base::archive;
 use crate::base::files::{self, Scratch};
 use crate::base::model::{Case, Package};
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, Text, quoted, say, some_names};
+use crate::base::{At, Result, Text, archive, quoted, say, shown, some_names};
 
 const MOST_NESTED: usize = 3;
 

@@ -6,8 +6,7 @@ use std::path::Path;
 
 use crate::base::files::{children, name_of};
 use crate::base::model::Package;
-use crate::base::paths::shown;
-use crate::base::words::{Text, say};
+use crate::base::{Text, say, shown};
 
 const MOST_WARNINGS: usize = 5;
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::base::model::{Body, Content, Example, Package, Rule, Source};
-use crate::base::words::{Locale, Result, clip, say};
+use crate::base::{Locale, Result, clip, say};
 
 /// The locale that a code such as `pt-BR` or a word such as `english` stands for.
 pub fn locale_of(language: &str) -> Option<Locale> {

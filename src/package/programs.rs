@@ -3,10 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::links;
-use crate::base::files;
 use crate::base::model::{Body, Protocol, Source, Tool};
-use crate::base::paths::shown;
-use crate::base::words::{Result, say};
+use crate::base::{Result, files, say, shown};
 
 /// Whether a file in a folder of programs is there to be read or included, rather than run.
 pub fn is_companion(path: &Path) -> bool {

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::workspace::Workspace;
 use crate::base::files::{self, Draft};
-use crate::base::paths::shown;
-use crate::base::words::{Result, clip, say};
+use crate::base::{Result, clip, say, shown};
 
 /// The kinds of problem that `juiz new` starts.
 #[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]

@@ -8,7 +8,7 @@ use crate::base::blob::Blob;
 use crate::base::files::{self, Scratch};
 use crate::base::model::{Content, Size};
 use crate::base::paths::{At, UNPACKED_FOLDER, ZIP_LINK, shown};
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 
 /// Settings can name one file many times over, so what is written for them has limits of its own.
 const MOST_BYTES: Size = Size::mib(4096);

@@ -9,11 +9,11 @@ use proptest::sample::{Index, select};
 
 use super::locate::{Contests, Locator};
 use super::modules::Modules;
+use crate::base::Result;
 use crate::base::archive::{self, Budget};
 use crate::base::files::{self, Scratch};
 use crate::base::model::{Package, Size};
 use crate::base::testing::seeded;
-use crate::base::words::Result;
 
 /// Small sound packages. A line `=== format` starts one, and a line `--- path` starts a file.
 const SEEDS: &str = include_str!("../../tests/fixtures/seed-packages.txt");

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 
 use super::keys::UnreadKeys;
-use crate::base::words::{Result, Text, clip, say};
+use crate::base::{Result, Text, clip, say};
 
 pub struct TomlText<'a>(pub &'a str);
 

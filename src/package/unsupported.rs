@@ -3,10 +3,8 @@
 
 use std::path::Path;
 
-use crate::base::decode;
 use crate::base::model::Size;
-use crate::base::paths::At;
-use crate::base::words::{Result, Text, say};
+use crate::base::{At, Result, Text, decode, say};
 
 /// A larger file is somebody's data.
 const LARGEST_SETTINGS: Size = Size::mib(1);

@@ -7,11 +7,9 @@ use super::formats::Format;
 use super::locate::{Contests, Locator};
 use super::modules::Modules;
 use super::{cases, cph, own};
-use crate::base::archive;
 use crate::base::files::{self, Scratch};
 use crate::base::model::{Package, case_order};
-use crate::base::paths::At;
-use crate::base::words::{Result, Text, clip, say, unaccented};
+use crate::base::{At, Result, Text, archive, clip, say, unaccented};
 use crate::problems::builtin;
 
 pub struct Workspace {

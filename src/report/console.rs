@@ -8,8 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::sheet::{Sheet, Tone, printable};
 use crate::base::model::Event;
-use crate::base::sync::lock;
-use crate::base::words::{Locale, Result, Text, say};
+use crate::base::{Locale, Result, Text, lock, say};
 
 pub struct Console {
     locale: Locale,

@@ -9,7 +9,7 @@ use super::sheet::localised;
 use super::spreadsheet::Spreadsheet;
 use super::verify;
 use crate::base::model::{Kind, Marking, Report, Run, Verdict};
-use crate::base::words::{Locale, Text, names_out_of, number};
+use crate::base::{Locale, Text, names_out_of, number};
 
 const MAX_NAMES: usize = 20;
 const MARKING_TITLES: [&str; 6] = [

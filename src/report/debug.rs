@@ -3,7 +3,7 @@
 use super::evidence::{quote_lines, with_colon};
 use super::sheet::{Sheet, Span, Tone};
 use crate::base::model::{Run, Verdict};
-use crate::base::words::{Text, say};
+use crate::base::{Text, say};
 
 const MOST_CASES: usize = 10;
 const MOST_LINES: usize = 40;

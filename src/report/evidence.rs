@@ -4,7 +4,7 @@ use super::diff::{self, DiffBudget};
 use super::sheet::{Sheet, Span, Tone};
 use super::visible::revealed;
 use crate::base::model::{CaseResult, Detail, IsolatedTest};
-use crate::base::words::{Text, clip, quoted, say};
+use crate::base::{Text, clip, quoted, say};
 
 /// This many characters of a quoted line are shown.
 const QUOTE_WIDTH: usize = 200;

@@ -7,7 +7,7 @@ use super::phrases::case_reason;
 use super::sheet::{Sheet, Span, Tone};
 use super::{hints, rerun};
 use crate::base::model::{CaseResult, Run, Verdict};
-use crate::base::words::{Text, clip, say, some_names};
+use crate::base::{Text, clip, say, some_names};
 
 /// How much to show of a run's failures.
 #[derive(Clone, Copy)]

@@ -8,7 +8,7 @@ use super::phrases::{
 use super::run::header;
 use super::sheet::{Sheet, Span, Tone, aligned};
 use crate::base::model::{Gradebook, Marking, Report, Run, Verdict};
-use crate::base::words::{Text, clip, number, say};
+use crate::base::{Text, clip, number, say};
 
 /// With more scored groups than this, the table has no column for any.
 const MAX_GROUPS: usize = 8;

@@ -3,7 +3,7 @@
 use super::evidence::first_lines;
 use super::sheet::{Sheet, Tone};
 use crate::base::model::{Hint, Run};
-use crate::base::words::{Text, say};
+use crate::base::{Text, say};
 
 pub fn show(sheet: &mut Sheet, run: &Run) {
     for hint in &run.hints {

@@ -5,7 +5,7 @@ use super::remarks::{self, Remark};
 use super::sheet::{Sheet, Tone};
 use super::{grade, run, verify};
 use crate::base::model::{Kind, Report, Run, Verdict};
-use crate::base::words::{Locale, Text, say};
+use crate::base::{Locale, Text, say};
 
 const MAX_FAILURES: usize = 20;
 

@@ -16,7 +16,7 @@ use super::run::notes;
 use super::sheet::{Sheet, localised, one_line};
 use super::{evidence, rerun, verify};
 use crate::base::model::{CaseResult, Kind, Report, Run, Verdict};
-use crate::base::words::{Locale, Text, say};
+use crate::base::{Locale, Text, say};
 
 pub fn write(report: &Report, locale: Locale, out: &mut dyn Write) -> io::Result<()> {
     let mut document = quick_junit::Report::new("juiz");

@@ -4,10 +4,8 @@ use std::io::{self, Write};
 
 use super::sheet::{Sheet, Span, Tone};
 use crate::base::blob::Blob;
-use crate::base::decode;
 use crate::base::model::{Case, Content, Package, Size, seconds};
-use crate::base::paths::shown;
-use crate::base::words::{Locale, Result, Text, say};
+use crate::base::{Locale, Result, Text, decode, say, shown};
 
 /// A row per problem. Those that could not be read follow, each with its error.
 pub fn problems(

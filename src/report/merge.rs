@@ -6,10 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::base::decode;
 use crate::base::model::{Kind, Report, Run, Shard, Verdict, Verification};
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, Text, clip, say, some_names};
+use crate::base::{At, Result, Text, clip, decode, say, shown, some_names};
 use crate::score::conclude;
 
 /// A lone report that is no shard comes back as it is.

@@ -34,8 +34,8 @@ pub use console::Console;
 pub use format::Format;
 pub use sheet::printable;
 
+use crate::base::Locale;
 use crate::base::model::Report;
-use crate::base::words::Locale;
 
 /// The human format holds colour escapes, which the caller strips where they are not wanted.
 pub fn write(

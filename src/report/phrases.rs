@@ -7,7 +7,7 @@ use super::sheet::localised;
 use crate::base::model::{
     CaseResult, Confinement, Marking, Run, Size, StudentMarks, Verdict, seconds,
 };
-use crate::base::words::{Locale, Text, clip, names_out_of, number, say};
+use crate::base::{Locale, Text, clip, names_out_of, number, say};
 
 const REASON_WIDTH: usize = 300;
 

@@ -1,7 +1,7 @@
 //! What a report has to say besides its runs, which every format shows in its own way.
 
 use crate::base::model::{Report, ValidatorTestResult};
-use crate::base::words::{Text, say};
+use crate::base::{Text, say};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Remark {

@@ -2,7 +2,7 @@
 
 use super::sheet::{Sheet, Tone, one_line};
 use crate::base::model::{CaseFilter, CaseResult, Run, is_within};
-use crate::base::words::{quoted, say};
+use crate::base::{quoted, say};
 
 pub fn show(sheet: &mut Sheet, run: &Run, case: &CaseResult) {
     if let Some((before, after)) = &run.setup.rerun {

@@ -5,7 +5,7 @@ use super::failures::{self, ReportBudget};
 use super::phrases::{figures, fraction, group_name, has_no_program, outcome, score, terms};
 use super::sheet::{Sheet, Span, Tone};
 use crate::base::model::{GroupResult, Run, Verdict, group_of, is_within};
-use crate::base::words::{Text, say};
+use crate::base::{Text, say};
 
 const MAX_GROUPS: usize = 16;
 

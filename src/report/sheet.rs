@@ -10,7 +10,7 @@ use serde::Serialize;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::base::model::Verdict;
-use crate::base::words::{Locale, Text};
+use crate::base::{Locale, Text};
 
 /// Makes visible every character that could steer a terminal, except newlines.
 pub fn printable(text: &str) -> String {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use csv::{Terminator, WriterBuilder};
 
 use super::sheet::{localised, one_line};
-use crate::base::words::{Locale, Text};
+use crate::base::{Locale, Text};
 
 /// Excel knows UTF-8 by this.
 pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();

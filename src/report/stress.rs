@@ -10,8 +10,7 @@ use super::format::Format;
 use super::json;
 use super::sheet::{Sheet, Span, Tone};
 use crate::base::model::{Counterexample, CutTests, Message, Report, Search, Verdict};
-use crate::base::paths::shown;
-use crate::base::words::{Locale, say};
+use crate::base::{Locale, say, shown};
 
 pub fn write(
     search: &Search,

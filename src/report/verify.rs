@@ -6,7 +6,7 @@ use super::phrases::{group_name, has_judged_cases, score, undecided, unmet_expec
 use super::run::{group_verdict, header, notes};
 use super::sheet::{Sheet, Span, Tone};
 use crate::base::model::{Report, Rule, Run, Verdict, seconds};
-use crate::base::words::{Text, say};
+use crate::base::{Text, say};
 use crate::score::{SolutionTime, TimeSuggestion, suggest_time_limit};
 
 /// More columns than this would not fit a terminal.

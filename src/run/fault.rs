@@ -13,9 +13,8 @@ use signal_hook::consts::{SIGKILL, SIGXFSZ};
 use super::os;
 use super::sandbox::{End, Outcome, Stop};
 use super::scheduler::{Claim, Scheduler};
-use crate::base::disk_space;
 use crate::base::model::{CaseResult, Cause, Limits, Size, Verdict};
-use crate::base::words::{ErrorKind, Result, Text, say};
+use crate::base::{ErrorKind, Result, Text, disk_space, say};
 
 /// How much a solution is entitled to write in its working folder.
 pub const SOLUTION_DISK: Size = Size::mib(64);

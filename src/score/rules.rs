@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::groups::Grade;
 use crate::base::model::{CaseResult, Requirement, Rule, Run, Scope, Verdict, seconds};
-use crate::base::words::{Locale, Text, number, say};
+use crate::base::{Locale, Text, number, say};
 
 /// Scores that differ by no more than this are equal.
 const SCORE_TOLERANCE: f64 = 1e-6;

@@ -1,8 +1,6 @@
 use super::conclude;
-use crate::base::model::{
-    Accept, CaseResult, Confinement, Fold, Group, Message, Run, Setup, Size, Verdict,
-};
-use crate::base::words::Text;
+use crate::base::Text;
+use crate::base::model::{Accept, CaseResult, Fold, Group, Run, Setup, Size, Verdict};
 
 pub fn setup(scoring: Option<Group>) -> Setup {
     Setup {

@@ -1,22 +1,16 @@
 //! One file of source code, with the bytes that were saved.
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use regex_lite::Regex;
-
-use crate::base::decode;
 use crate::base::model::Size;
-use crate::base::words::Result;
+use crate::base::{LazyRegex, Result, decode};
 use crate::source::language::Language;
 
 pub const SOURCE_LIMIT: Size = Size::mib(16);
 
 /// A Python or Ruby comment that declares the file's encoding. The second group is the encoding.
-static ENCODING_DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"\A((?:[^\n]*\n)?[ \t]*#[^\n]*coding[:=][ \t]*)([-\w.]+)";
-    Regex::new(pattern).expect("the pattern is valid")
-});
+static ENCODING_DECLARATION: LazyRegex =
+    LazyRegex::new(r"\A((?:[^\n]*\n)?[ \t]*#[^\n]*coding[:=][ \t]*)([-\w.]+)");
 
 #[derive(Clone)]
 pub struct SourceFile {

@@ -9,8 +9,7 @@ use zip::write::SimpleFileOptions;
 use crate::base::blob::Blob;
 use crate::base::files::Draft;
 use crate::base::model::{Case, Content};
-use crate::base::paths::At;
-use crate::base::words::{Result, Text};
+use crate::base::{At, Result, Text};
 
 #[derive(Default)]
 pub struct Bundle {

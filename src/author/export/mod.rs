@@ -14,7 +14,7 @@ mod students;
 pub use bundle::Bundle;
 
 use crate::base::model::Package;
-use crate::base::words::{Locale, Result};
+use crate::base::{Locale, Result};
 use crate::judge::Judge;
 use parts::{files_below, output_limit, stage, title_of};
 

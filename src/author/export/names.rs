@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::base::words::unaccented;
+use crate::base::unaccented;
 
 /// Longer names are cut, which leaves room for a number and an extension.
 const LONGEST: usize = 100;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::blob::Blob;
 use crate::base::model::{Package, Size, Source};
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 use crate::build::{Purpose, Staged};
 use crate::judge::Judge;
 

@@ -1,7 +1,7 @@
 //! A protocol as POSIX shell, for the scripts of every export.
 
 use crate::base::model::{Clause, Condition, Meaning, Protocol, ScorePlace, Verdict};
-use crate::base::words::quoted;
+use crate::base::quoted;
 
 #[cfg(test)]
 mod tests;

@@ -3,7 +3,7 @@
 use crate::author::generate::stale_cases;
 use crate::author::validators::Validators;
 use crate::base::model::{Package, Verdict};
-use crate::base::words::{Result, Text, quoted, say};
+use crate::base::{Result, Text, quoted, say};
 use crate::judge::{Judge, Submission};
 
 /// Fails if a case cannot be judged, or is stale.

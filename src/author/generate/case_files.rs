@@ -8,8 +8,7 @@ use crate::base::blob::Blob;
 use crate::base::digest::LastingDigest;
 use crate::base::files::{Draft, folder_of};
 use crate::base::model::{Case, Content};
-use crate::base::paths::At;
-use crate::base::words::Result;
+use crate::base::{At, Result};
 
 /// The digest of a case's input or answer, which must be clean. A file that Git or an editor has
 /// saved with other line ends then counts as unchanged.

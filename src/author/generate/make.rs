@@ -10,7 +10,7 @@ use crate::author::reference::Reference;
 use crate::author::validators::Validators;
 use crate::base::blob::Blob;
 use crate::base::model::{Case, Content, GeneratedCase, Package};
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 use crate::build::{Program, Purpose};
 use crate::judge::{Judge, Toolbox};
 use crate::run::execution::Input;

@@ -14,8 +14,7 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use crate::base::model::{Content, Event, Package, case_order};
-use crate::base::paths::At;
-use crate::base::words::{Result, Text, clip, quoted, say, some_names};
+use crate::base::{At, Result, Text, clip, quoted, say, some_names};
 use crate::judge::Judge;
 use case_files::{Found, digest_of, open_clean};
 use make::{Change, Made, Maker};

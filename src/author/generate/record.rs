@@ -5,10 +5,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::decode;
 use crate::base::files::Draft;
-use crate::base::paths::At;
-use crate::base::words::{Result, Text, clip, say};
+use crate::base::{At, Result, Text, clip, decode, say};
 use crate::package::cases;
 
 const FILE: &str = ".generated.json";

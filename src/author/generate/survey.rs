@@ -7,7 +7,7 @@ use super::case_files::{CaseFiles, Found};
 use super::record::{Ingredients, Record, RecordedCase};
 use crate::base::digest::LastingDigest;
 use crate::base::model::{Case, GeneratedCase, Package, Validator};
-use crate::base::words::{Result, Text, quoted, say, some_names};
+use crate::base::{Result, Text, quoted, say, some_names};
 use crate::build::Purpose;
 use crate::judge::{Judge, Toolbox};
 

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::time::Duration;
 
 use crate::base::model::{Event, Requirement, Run, Verdict};
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 use crate::judge::{Judge, Judged, Solution};
 use crate::score::{bounding_cases, suggest_time_limit};
 

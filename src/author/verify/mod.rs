@@ -7,7 +7,7 @@ mod validator_tests;
 use super::generate::stale_cases;
 use super::validators::Validators;
 use crate::base::model::{Event, Kind, Package, Report, Run, ValidatorTestResult, Verification};
-use crate::base::words::{ErrorKind, Result, Text, say};
+use crate::base::{ErrorKind, Result, Text, say};
 use crate::explain;
 use crate::judge::{Coverage, Judge, PreparedProblem, Submission};
 use validator_tests::{TestOutcome, test_validators};

@@ -3,7 +3,7 @@
 use crate::author::validators::Validators;
 use crate::base::blob::Blob;
 use crate::base::model::{Case, TestClaim, ValidatorTest, Verdict};
-use crate::base::words::{Result, Text, say};
+use crate::base::{Result, Text, say};
 use crate::judge::{Judge, PreparedProblem};
 use crate::run::execution::Input;
 

@@ -13,9 +13,7 @@ use unicode_normalization::UnicodeNormalization;
 use zip::ZipArchive;
 
 use super::model::Size;
-use super::paths::At;
-use super::words::{Result, Text, clip, say};
-use super::{cancel, decode, files, paths};
+use super::{At, Result, Text, cancel, clip, decode, files, paths, say};
 pub use salvage::{Loss, salvage};
 
 const DEEPEST_PATH: usize = 64;

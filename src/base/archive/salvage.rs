@@ -10,11 +10,9 @@ use super::{
     open, parts_of,
 };
 use crate::base::cancel::Cancel;
-use crate::base::decode;
 use crate::base::files::{folder_of, is_hidden};
 use crate::base::model::Size;
-use crate::base::paths::At;
-use crate::base::words::{ErrorKind, Result, Text, clip, say};
+use crate::base::{At, ErrorKind, Result, Text, clip, decode, say};
 
 /// An entry is taken for a bomb if it is larger than this, and packed more tightly than
 /// [`HIGHEST_RATIO`].

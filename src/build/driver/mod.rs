@@ -11,7 +11,7 @@ use super::stage::Staged;
 use crate::base::files::name_of;
 use crate::base::fileset::{self, Files, Links};
 use crate::base::model::{Extras, Grader, Include};
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 use crate::source::file::SourceFile;
 use crate::source::language::{Language, Languages};
 use crate::source::program::{ScannedFile, is_called_main};

@@ -3,10 +3,8 @@
 use std::io;
 use std::ops::Range;
 use std::path::Path;
-use std::sync::LazyLock;
 
-use regex_lite::Regex;
-
+use crate::base::LazyRegex;
 use crate::base::blob::Blob;
 use crate::base::files::{extension_of, name_of};
 use crate::base::fileset::Files;
@@ -22,9 +20,7 @@ const SET_ASIDE: &str = "main_set_aside";
 const NODE_FILES: [&str; 2] = ["juiz-files.json", "juiz-hooks.mjs"];
 
 /// The words before a function's name, back to the end of a declaration or of a directive.
-static RESULT_TYPE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?:\A|[;}]|#.*\n)\s*(\w[\w:\s]*)\z").expect("the pattern is valid")
-});
+static RESULT_TYPE: LazyRegex = LazyRegex::new(r"(?:\A|[;}]|#.*\n)\s*(\w[\w:\s]*)\z");
 
 /// `driver` is the text of the program that uses the module.
 pub fn make(staged: &mut Staged, module: &str, driver: &str) -> io::Result<()> {
@@ -225,10 +221,8 @@ fn chief_of<'a>(types: &'a [(String, bool)], class: &str) -> Option<&'a String> 
 
 /// The changes that take `code` out of the package of `main`, and drop its imports from there.
 fn out_of_package(code: &str, main: &str) -> Vec<(Range<usize>, String)> {
-    static LINE: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"\b(?:package\s+([\w.]+)|import\s+([\w.]+)\.(?:\w+|\*))\s*;";
-        Regex::new(pattern).expect("the pattern is valid")
-    });
+    static LINE: LazyRegex =
+        LazyRegex::new(r"\b(?:package\s+([\w.]+)|import\s+([\w.]+)\.(?:\w+|\*))\s*;");
     let package = LINE.captures(main).and_then(|line| line.get(1));
     let lines = LINE.captures_iter(code).filter_map(|line| {
         let is_its = line.get(1).or(line.get(2))?.as_str() == package?.as_str();

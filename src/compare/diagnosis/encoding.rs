@@ -6,7 +6,7 @@ use encoding_rs::WINDOWS_1252;
 
 use super::sentence::{Diagnosis, quote};
 use crate::base::model::{Cause, Comparison};
-use crate::base::words::say;
+use crate::base::say;
 use crate::compare::{same_words, without_tolerance};
 
 /// `wrong_words` lists each wrong token of the output with the token that was expected.

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::io;
 
 use crate::base::blob::Blob;
+use crate::base::clip;
 use crate::base::model::{Comparison, Excerpt};
-use crate::base::words::clip;
 use crate::compare::diff::escape_invalid;
 use crate::compare::{Place, folded, is_continuation, is_space, tokens};
 

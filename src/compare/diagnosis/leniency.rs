@@ -3,7 +3,7 @@
 use std::io;
 
 use crate::base::model::{Cause, ComparisonChanges, Verdict};
-use crate::base::words::{Text, say};
+use crate::base::{Text, say};
 use crate::compare::{Mismatch, difference_after_prefix, numbers};
 
 /// A longer output is not compared again.

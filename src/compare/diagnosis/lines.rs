@@ -5,7 +5,7 @@ use std::io;
 use super::excerpt::token_at;
 use super::sentence::{Diagnosis, quote};
 use crate::base::model::{Cause, Cut, DiffLine, DiffRow, LineDiff};
-use crate::base::words::{Text, say};
+use crate::base::{Text, say};
 use crate::compare::{Mismatch, tokens};
 
 /// Names the lines that the output lacks or adds, if the first wrong token comes from that.

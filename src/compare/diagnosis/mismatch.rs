@@ -8,7 +8,7 @@ use crate::base::blob::Blob;
 use crate::base::model::{
     CaseResult, Cause, Comparison, Difference, Explanation, LineDiff, Mode, Problem, Verdict,
 };
-use crate::base::words::{Text, say};
+use crate::base::{Text, say};
 use crate::compare::diff::{line_diff, unified};
 use crate::compare::{Match, Matcher, Mismatch};
 

@@ -9,7 +9,7 @@ use super::sentence::{Diagnosis, quote_span};
 use super::{prompt, spelling};
 use crate::base::blob::Blob;
 use crate::base::model::Cause;
-use crate::base::words::{clip, say};
+use crate::base::{clip, say};
 use crate::compare::{Mismatch, NumberReader, Pair, numbers, same_numbers, same_words};
 
 /// The end of an output, in which a mistake can be undone.

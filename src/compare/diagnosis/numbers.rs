@@ -6,7 +6,7 @@ use super::number_causes;
 use super::sentence::{Diagnosis, quote, quote_span};
 use crate::base::blob::Blob;
 use crate::base::model::{Cause, LineDiff};
-use crate::base::words::{Text, say};
+use crate::base::{Text, say};
 use crate::compare::{Mismatch, Number, NumberReader, Pair};
 
 /// This many bytes of the words that stand in a missing number's place are searched for `nan`.

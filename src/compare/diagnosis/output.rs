@@ -8,7 +8,7 @@ use super::sentence::{Diagnosis, quote};
 use super::{encoding, prompt, spacing, spelling};
 use crate::base::blob::Blob;
 use crate::base::model::{Cause, LineDiff, Verdict};
-use crate::base::words::say;
+use crate::base::say;
 use crate::compare::{Mismatch, same_words, tokens};
 
 pub fn diagnose(mismatch: &Mismatch, diff: &LineDiff) -> io::Result<Option<Diagnosis>> {

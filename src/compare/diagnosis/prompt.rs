@@ -2,7 +2,7 @@
 
 use super::sentence::Diagnosis;
 use crate::base::model::{Cause, Comparison};
-use crate::base::words::{clip, say, unaccented};
+use crate::base::{clip, say, unaccented};
 use crate::compare::folded;
 
 const PROMPT_WORDS: [&str; 12] = [

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::base::blob::Blob;
 use crate::base::model::{Cause, LineDiff};
-use crate::base::words::{Text, clip, say};
+use crate::base::{Text, clip, say};
 use crate::compare::diff::escape_invalid;
 
 /// A sentence quotes at most this many characters of a word or a line.

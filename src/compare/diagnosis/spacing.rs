@@ -2,7 +2,7 @@
 
 use super::sentence::Diagnosis;
 use crate::base::model::Cause;
-use crate::base::words::say;
+use crate::base::say;
 
 /// The texts start at the line of the first difference.
 pub fn diagnose(got: &str, expected: &str) -> Option<Diagnosis> {

@@ -2,7 +2,7 @@
 
 use super::sentence::{Diagnosis, quote};
 use crate::base::model::{Cause, Comparison, Folding};
-use crate::base::words::{Text, say};
+use crate::base::{Text, say};
 use crate::compare::same_words;
 
 struct Mistake {

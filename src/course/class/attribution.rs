@@ -10,7 +10,7 @@ use super::problem_names::ProblemNames;
 use super::sites::canvas::OriginalNames;
 use super::submission::{Sender, Submission};
 use super::upload::Upload;
-use crate::base::words::say;
+use crate::base::say;
 use crate::source::language::Languages;
 
 /// Attributes the items of one folder.

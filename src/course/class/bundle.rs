@@ -9,8 +9,7 @@ use std::sync::Arc;
 use super::contents::Contents;
 use crate::base::files::{Scratch, name_of};
 use crate::base::model::{Body, Project, Source};
-use crate::base::paths::At;
-use crate::base::words::{Result, Text};
+use crate::base::{At, Result, Text};
 use crate::source::language::Language;
 use crate::source::program::{Certainty, Folder, ScannedFile, Store};
 

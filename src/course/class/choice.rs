@@ -6,7 +6,7 @@ use super::bundle::{Bundle, SentFile};
 use super::problem_names::ProblemNames;
 use super::unmatched::listed;
 use crate::base::files::extension_of;
-use crate::base::words::{Text, say};
+use crate::base::{Text, say};
 use crate::source::program::{Certainty, is_called_main};
 
 pub struct Choice<'a> {

@@ -13,7 +13,7 @@ use super::upload::Content;
 use crate::base::archive::{self, Budget};
 use crate::base::files::{Scratch, children, extension_of};
 use crate::base::model::Size;
-use crate::base::words::{ErrorKind, Result, Text, clip, say};
+use crate::base::{ErrorKind, Result, Text, clip, say};
 use crate::source::file::SourceFile;
 use crate::source::language::Languages;
 use crate::source::program::{GENERATED_FOLDERS, ScannedFile};

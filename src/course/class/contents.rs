@@ -7,10 +7,9 @@ use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use crate::base::decode;
 use crate::base::files::folder_of;
 use crate::base::model::Size;
-use crate::base::words::{Result, say};
+use crate::base::{Result, decode, say};
 
 /// Nobody types a longer source. It is generated, or is data.
 pub const LARGE: Size = Size(256 << 10);

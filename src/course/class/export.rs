@@ -10,11 +10,9 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::HandIn;
-use crate::base::decode;
 use crate::base::files::extension_of;
 use crate::base::model::{Body, Content, Marking};
-use crate::base::paths::At;
-use crate::base::words::{Result, Text, unaccented};
+use crate::base::{At, Result, Text, decode, unaccented};
 
 /// A name is cut to this many bytes, which leaves room for a number within any system's limit.
 const MAX_NAME_BYTES: usize = 200;

@@ -14,8 +14,7 @@ use crate::base::archive::{self, Budget, Loss};
 use crate::base::cancel::Cancel;
 use crate::base::files::{Folder, Scratch};
 use crate::base::model::Site;
-use crate::base::paths::At;
-use crate::base::words::{Result, Text, say};
+use crate::base::{At, Result, Text, say};
 use crate::source::language::Languages;
 
 /// How many folders or zips may lie between the class's folder and the submissions.

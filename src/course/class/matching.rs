@@ -10,7 +10,7 @@ use super::problem_names::ProblemNames;
 use super::trial::{Claim, Fit, Trial, award};
 use super::unmatched::{self, Matched, listed};
 use crate::base::files::Scratch;
-use crate::base::words::{Result, Text, say};
+use crate::base::{Result, Text, say};
 
 /// How many of a student's files may be tried beyond one for each problem.
 const MOST_SPARE_TRIALS: usize = 8;

@@ -38,7 +38,7 @@ use std::path::{Path, PathBuf};
 use crate::base::cancel::Cancel;
 use crate::base::files::Scratch;
 use crate::base::model::{Body, Marking, Source, SourceText};
-use crate::base::words::{Result, Text};
+use crate::base::{Result, Text};
 use crate::source::language::Languages;
 use bundle::{Bundle, SentFile};
 use copies::Copies;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::base::words::unaccented;
+use crate::base::unaccented;
 
 /// People use these words to name their work rather than themselves.
 const GENERIC_WORDS: &str = "main src program programa solution solucao sol code codigo trabalho \

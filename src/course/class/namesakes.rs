@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::sites::moodle;
 use super::submission::Submission;
 use crate::base::model::Site;
-use crate::base::words::say;
+use crate::base::say;
 
 /// The submissions among which one number means one student.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::exercise::{Exercise, Word, number_in};
 use super::names::{is_generic, normalised, word_ranges};
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 use crate::problems::BUILTINS;
 
 /// A shorter name could turn up inside an unrelated word by chance.

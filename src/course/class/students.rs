@@ -6,7 +6,7 @@ use super::namesakes;
 use super::submission::Submission;
 use super::upload::Upload;
 use crate::base::model::{Account, Marking, Site, case_order};
-use crate::base::words::{Text, unaccented};
+use crate::base::{Text, unaccented};
 
 pub struct Student {
     pub name: String,

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::upload::{Content, Upload};
+use crate::base::Text;
 use crate::base::archive::Loss;
 use crate::base::model::Account;
-use crate::base::words::Text;
 
 pub struct Submission {
     pub sender: Sender,

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::bundle::SentFile;
 use crate::base::model::Source;
-use crate::base::words::{Result, Text, say};
+use crate::base::{Result, Text, say};
 
 /// A program to try on the first cases of some problems.
 pub struct Trial {

@@ -3,7 +3,7 @@
 use super::bundle::{Bundle, SentFile};
 use super::exercise::number_in;
 use super::problem_names::ProblemNames;
-use crate::base::words::{Result, Text, say, some_names};
+use crate::base::{Result, Text, say, some_names};
 
 /// How many files or errors a row names.
 const MOST_LISTED: usize = 5;

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::base::Text;
 use crate::base::model::Account;
-use crate::base::words::Text;
 
 #[derive(Clone)]
 pub struct Upload {

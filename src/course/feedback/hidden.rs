@@ -2,7 +2,7 @@
 //! neither the case nor what the program printed about it can get through.
 
 use crate::base::model::{CaseResult, Cause, Setup, Verdict, seconds};
-use crate::base::words::{Text, say};
+use crate::base::{Text, say};
 use signal_hook::consts::{SIGABRT, SIGFPE, SIGSEGV};
 
 type Sentence = fn() -> Text;

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::io::{self, Cursor, Write};
 
 use crate::base::model::{CaseResult, Cause, Message, Report, Run, is_within};
-use crate::base::words::{Locale, say};
+use crate::base::{Locale, say};
 use crate::report::failures::ReportBudget;
 use crate::report::grouping::group_by;
 use crate::report::phrases::{author, score};

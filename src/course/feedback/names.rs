@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use crate::base::model::{Run, Site};
-use crate::base::words::unaccented;
+use crate::base::unaccented;
 use crate::report::phrases::author;
 
 /// Gives names that are safe on any system, and new even where letter case and accents do not count.

@@ -7,7 +7,7 @@ use super::roster::{Entry, Roster};
 use super::students::{Class, is_from_roster};
 use super::{MAX_NAMES, name_list};
 use crate::base::model::{Marking, Message, Report, Run, Verdict, case_order};
-use crate::base::words::{Text, say, some_names, unaccented};
+use crate::base::{Text, say, some_names, unaccented};
 
 /// What the roster says of a student who is in the download.
 #[derive(Default)]

@@ -9,7 +9,7 @@ use super::roster::{Entry, Roster, refuse_repeats};
 use super::table::Row;
 use super::worksheet::{self, MarkColumns, Target, Worksheet, parse_number};
 use crate::base::model::{Account, Site};
-use crate::base::words::{Locale, Result, Text, clip, say, some_names};
+use crate::base::{Locale, Result, Text, clip, say, some_names};
 use crate::report::spreadsheet::formula_escaped;
 
 const NAME: &[&str] = &["student", "lastname"];

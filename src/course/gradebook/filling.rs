@@ -7,7 +7,7 @@ use super::students::{Class, Student};
 use super::totals::{rounded, weighted_mean, weights_of};
 use super::worksheet::{Target, Worksheet, parse_number};
 use crate::base::model::Gradebook;
-use crate::base::words::{Text, number, say};
+use crate::base::{Text, number, say};
 
 pub struct Filled {
     pub rows: Vec<Vec<String>>,

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::name::{normalized, words};
 use super::roster::{Entry, Roster};
 use super::table::{HEAD, Row, Table};
-use crate::base::words::{Result, clip, say};
+use crate::base::{Result, clip, say};
 
 const STUDENT_WORDS: &str = "aluno aluna alunos alunas estudante estudantes discente discentes \
     participante participantes student students participant participants learner pupil";

@@ -5,8 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::claims::{Index, MatchBasis, RosterClaim};
 use super::roster::Roster;
 use super::students::{Class, Student};
-use crate::base::paths::At;
-use crate::base::words::{Result, say};
+use crate::base::{At, Result, say};
 
 /// How a student of the download stands with the roster.
 pub enum RosterStatus {

@@ -24,7 +24,7 @@ pub use roster::Roster;
 pub use totals::Weighting;
 
 use crate::base::model::Report;
-use crate::base::words::{Locale, Result, Text, say, some_names};
+use crate::base::{Locale, Result, Text, say, some_names};
 use matching::Matching;
 use students::Class;
 

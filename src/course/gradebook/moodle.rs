@@ -9,7 +9,7 @@ use super::students::Student;
 use super::table::Row;
 use super::worksheet::{self, MarkColumns, Target, Worksheet, parse_number};
 use crate::base::model::{Account, Run, Site};
-use crate::base::words::{Locale, Result, Text, clip, say};
+use crate::base::{Locale, Result, Text, clip, say};
 use crate::report::phrases::outcome;
 use crate::report::spreadsheet::formula_escaped;
 

@@ -1,6 +1,6 @@
 //! A person's name, without what differs between two spellings of it.
 
-use crate::base::words::unaccented;
+use crate::base::unaccented;
 
 /// People write their names with these and without.
 const PARTICLES: [&str; 6] = ["da", "das", "de", "do", "dos", "e"];

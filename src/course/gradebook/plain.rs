@@ -7,7 +7,7 @@ use super::matching::Matching;
 use super::roster::{Entry, Roster};
 use super::students::{Class, Student};
 use crate::base::model::{Gradebook, StudentMarks};
-use crate::base::words::{Locale, Text, number};
+use crate::base::{Locale, Text, number};
 use crate::report::phrases::{flags, status};
 use crate::report::spreadsheet::Spreadsheet;
 

@@ -5,10 +5,8 @@ use std::path::Path;
 use super::roster::Roster;
 use super::table::Table;
 use super::{canvas, list, moodle};
-use crate::base::decode;
 use crate::base::model::Size;
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, Text, say};
+use crate::base::{At, Result, Text, decode, say, shown};
 
 impl Roster {
     pub fn read(path: &Path) -> Result<Self> {

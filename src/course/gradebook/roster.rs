@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::worksheet::Worksheet;
 use crate::base::model::Account;
-use crate::base::words::{Result, Text, say};
+use crate::base::{Result, Text, say};
 
 /// The teacher's list of students.
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! A report's runs, by student and problem.
 
 use crate::base::model::{Account, Marking, Report, Run, Verdict};
-use crate::base::words::say;
+use crate::base::say;
 use crate::report::grouping::group_by;
 use crate::report::phrases::author;
 

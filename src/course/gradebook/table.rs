@@ -5,8 +5,7 @@ use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 
 use super::name::normalized;
-use crate::base::decode;
-use crate::base::words::{Result, Text, say};
+use crate::base::{Result, Text, decode, say};
 
 const MAX_ROWS: usize = 20_000;
 /// A header is looked for in this many rows.

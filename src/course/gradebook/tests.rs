@@ -1,6 +1,6 @@
 use super::{Roster, Weighting, fill_in, write};
+use crate::base::Locale;
 use crate::base::model::{Account, Kind, Marking, Report, Run, Site};
-use crate::base::words::Locale;
 use crate::score::tests::{concluded, setup};
 
 const ALL: &str = "1:AC 2:AC 3:AC 4:AC";

@@ -3,8 +3,7 @@
 use super::students::{Class, Student};
 use super::{Roster, name_list};
 use crate::base::model::{Gradebook, StudentMarks, WeightedProblem};
-use crate::base::paths::At;
-use crate::base::words::{Result, Text, say};
+use crate::base::{At, Result, Text, say};
 
 const DEFAULT_SCALE: f64 = 100.0;
 /// No weight or scale is larger, so that sums stay exact to the hundredth.

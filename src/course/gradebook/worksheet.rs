@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::students::Student;
 use super::table::Row;
-use crate::base::words::{Locale, Result, Text, say};
+use crate::base::{Locale, Result, Text, say};
 use crate::report::spreadsheet;
 
 const MAX_COLUMNS: usize = 1000;

@@ -13,9 +13,9 @@ use std::sync::LazyLock;
 
 use self::code::Code;
 use self::diagnostic::{Diagnostic, Severity};
-use super::table::{Facts, Table, regex};
+use super::table::{Facts, Table};
 use crate::base::model::{Hint, SourcePlace};
-use crate::base::words::{Text, clip};
+use crate::base::{Text, clip};
 use crate::build::SourceInfo;
 use crate::judge::failure::driver;
 use crate::source::language::{Language, standard};

@@ -16,9 +16,9 @@ use serde::Deserialize;
 use self::code::Code;
 pub use self::code::Edited;
 pub use self::layout::Layout;
-use super::table::{Facts, MatchedRow, Table, regex};
+use super::table::{Facts, MatchedRow, Table};
 use crate::base::model::{Hint, SourcePlace, Verdict};
-use crate::base::words::clip;
+use crate::base::{clip, regex};
 use crate::build::SourceInfo;
 
 static TABLE: LazyLock<Table<Trial>> = LazyLock::new(|| Table::parse(include_str!("runs.toml")));

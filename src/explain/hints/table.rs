@@ -7,7 +7,7 @@ use regex_lite::Regex;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::base::words::{Text, clip};
+use crate::base::{Text, clip, regex};
 use crate::source::language::Language;
 
 /// A sentence quotes at most this many characters of a fact.
@@ -60,10 +60,6 @@ impl Pattern {
     pub fn regex(&self) -> &Regex {
         self.compiled.get_or_init(|| regex(&self.text))
     }
-}
-
-pub fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a test compiles every pattern")
 }
 
 /// A row that the facts bear out.

@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::answer::{Answer, filled_lines};
 use super::split::Split;
 use super::{LARGEST_TEXT, first_failing_test};
+use crate::base::clip;
 use crate::base::model::{Case, Cause, Content, IsolatedTest, Verdict};
-use crate::base::words::clip;
 use crate::compare::tokens;
 use crate::judge::Solution;
 

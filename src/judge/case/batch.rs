@@ -5,7 +5,7 @@ use super::named_files;
 use super::output::apply_expectation;
 use crate::base::blob::Blob;
 use crate::base::model::{Cause, Expectation, Verdict};
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 use crate::build::Program;
 use crate::compare::{Match, Matcher};
 use crate::judge::failure::crash::Output;

@@ -3,7 +3,7 @@
 use super::harness::{Attempt, Harness};
 use crate::base::blob::Blob;
 use crate::base::model::Verdict;
-use crate::base::words::{Result, clip, say};
+use crate::base::{Result, clip, say};
 use crate::build::{Flavour, Program};
 use crate::judge::failure::checks::{self, FailedCheck};
 use crate::judge::failure::{crash, sanitizer};

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::harness::{Attempt, Harness};
 use crate::base::model::{Cause, Explanation, Heard, Problem, Size, Terminal, Verdict, seconds};
-use crate::base::words::{Result, Text, say};
+use crate::base::{Result, Text, say};
 use crate::build::Program;
 use crate::judge::failure::crash::Output;
 use crate::run::execution::Recording;

@@ -7,12 +7,12 @@ use std::sync::atomic::AtomicBool;
 use educe::Educe;
 
 use super::named_files;
+use crate::base::Result;
 use crate::base::blob::Blob;
 use crate::base::fileset::{self, Links};
 use crate::base::model::{
     Case, CaseResult, Comparison, CourseTerms, ExitStatuses, Group, Limits, Problem, Verdict,
 };
-use crate::base::words::Result;
 use crate::build::Program;
 use crate::judge::failure::crash::{self, Output};
 use crate::judge::failure::{driver, evidence, refusal};

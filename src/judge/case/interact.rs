@@ -7,7 +7,7 @@ use super::partial;
 use super::relay::{self, Conversation, Rules};
 use crate::base::blob::Blob;
 use crate::base::model::{Cause, Protocol, Verdict};
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 use crate::build::Program;
 use crate::judge::failure::crash::Output;
 use crate::judge::tool::BuiltTool;

@@ -3,7 +3,7 @@
 use super::harness::{Attempt, Harness, execution_on};
 use super::{debug, named_files};
 use crate::base::model::{Cause, Verdict};
-use crate::base::words::{Result, Text, say};
+use crate::base::{Result, Text, say};
 use crate::build::{Flavour, Program};
 use crate::judge::failure::crash;
 use crate::judge::failure::sanitizer::{self, Finding};

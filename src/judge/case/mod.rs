@@ -20,7 +20,7 @@ pub use harness::{Attempt, Harness, execution_on};
 pub use memory_check::Leaks;
 pub use streams::{SingleRun, Streams};
 
-use crate::base::words::Result;
+use crate::base::Result;
 use crate::build::Program;
 
 impl Harness<'_> {

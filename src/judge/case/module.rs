@@ -8,7 +8,7 @@ use std::time::Instant;
 use super::harness::{Attempt, Harness};
 use crate::base::blob::{Blob, Spool};
 use crate::base::model::{Cause, Problem, SolveError, Verdict};
-use crate::base::words::{Result, Text, say};
+use crate::base::{Result, Text, say};
 use crate::compare::Matcher;
 use crate::run::execution::Recording;
 use crate::run::os;

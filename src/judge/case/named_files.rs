@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::base::blob::Blob;
 use crate::base::model::NamedFiles;
-use crate::base::words::{Text, say};
+use crate::base::{Text, say};
 use crate::build::Program;
 use crate::run::execution::{Execution, FilesOut, Finished, Input, Stdin, WorkingFolder};
 

@@ -8,7 +8,7 @@ use crate::base::blob::Blob;
 use crate::base::model::{
     CaseResult, Cause, Comparison, Expectation, Message, Mode, Protocol, Rejection, Ruling, Verdict,
 };
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 use crate::compare::{Match, Matcher, diagnosis};
 use crate::judge::tool::Decision;
 use crate::run::fault::Fault;

@@ -1,7 +1,7 @@
 //! Outputs that a checker finds only partly right.
 
 use crate::base::model::{CaseResult, Cause, Group, Ruling, Verdict};
-use crate::base::words::{Text, number, say};
+use crate::base::{Text, number, say};
 
 /// Whether a ruling fails a case outright.
 pub fn earns_nothing(ruling: Ruling) -> bool {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::harness::{Attempt, Harness};
 use super::screen::{CURSOR_QUESTION, Screen};
 use crate::base::model::{CaseResult, Cause, Size, Verdict};
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 use crate::build::Program;
 use crate::run::execution::{Finished, Running, Stderr, Stdin, Stdout};
 use crate::run::os;

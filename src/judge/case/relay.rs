@@ -13,8 +13,8 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::time::Duration;
 
 use super::transcript::{Speaker, Transcript};
+use crate::base::Result;
 use crate::base::model::{Size, Verdict};
-use crate::base::words::Result;
 use crate::judge::tool::Decision;
 use crate::run::execution::{Finished, Running};
 use crate::run::os::{is_readable, is_writable, wait_for};

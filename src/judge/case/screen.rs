@@ -1,8 +1,6 @@
 //! What a program printed on a terminal, cut at each moment when it waited for input.
 
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
+use crate::base::LazyRegex;
 
 /// How a program asks a terminal where its cursor is.
 pub const CURSOR_QUESTION: &[u8] = b"\x1b[6n";
@@ -120,8 +118,7 @@ impl Screen {
 
 /// Leaves out carriage returns, and the sequences that move the cursor or set colours.
 fn without_drawing(bytes: &[u8]) -> Vec<u8> {
-    static DRAWING: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\r|\x1b\[[0-?]*[@-~]").expect("the pattern is valid"));
+    static DRAWING: LazyRegex = LazyRegex::new(r"\r|\x1b\[[0-?]*[@-~]");
     let mut text = Vec::new();
     for chunk in bytes.utf8_chunks() {
         text.extend(DRAWING.replace_all(chunk.valid(), "").bytes());

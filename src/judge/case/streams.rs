@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::debug;
 use super::harness::Harness;
 use crate::base::model::Verdict;
-use crate::base::words::{Result, Text};
+use crate::base::{Result, Text};
 use crate::build::Program;
 use crate::judge::failure::crash::{self, Output};
 use crate::judge::failure::refusal;

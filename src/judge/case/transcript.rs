@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::base::words::clip;
+use crate::base::clip;
 
 const MOST_LINES: usize = 10;
 /// Only this many bytes from the end of each read are looked at, and a line grows no further.

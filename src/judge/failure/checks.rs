@@ -7,48 +7,35 @@ use regex_lite::Regex;
 use super::crash::{self, own_places};
 use super::sanitizer::{self, PLACE};
 use crate::base::model::Cause;
-use crate::base::words::{Text, clip, say};
+use crate::base::{LazyRegex, Text, clip, regex, say};
 use crate::build::SourceInfo;
 
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
-}
-
 /// The line in which a sanitizer says what it found. A program's own words may come before it.
-static HEADLINE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?::\d+|\)|>): runtime error: ([^\n]+)|==\d+==ERROR: (AddressSanitizer: [^\n]+)")
-});
+static HEADLINE: LazyRegex = LazyRegex::new(
+    r"(?::\d+|\)|>): runtime error: ([^\n]+)|==\d+==ERROR: (AddressSanitizer: [^\n]+)",
+);
 /// What AddressSanitizer prints before its headline.
-static BANNER: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(AddressSanitizer:DEADLYSIGNAL\s+)?={20,}\s*\z"));
+static BANNER: LazyRegex = LazyRegex::new(r"(AddressSanitizer:DEADLYSIGNAL\s+)?={20,}\s*\z");
 /// libstdc++'s debug mode. The words are wrapped over lines, and end at a blank one.
-static CONTAINER_CHECK: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?:/[^\n:]*:\d+:\s+In function:\n(?:[^\n]+\n)+\s*|/[^\n:]*:\d+:\s+)Error: ((?:[^\n]+\n)+)",
-    )
-});
+static CONTAINER_CHECK: LazyRegex = LazyRegex::new(
+    r"(?:/[^\n:]*:\d+:\s+In function:\n(?:[^\n]+\n)+\s*|/[^\n:]*:\d+:\s+)Error: ((?:[^\n]+\n)+)",
+);
 /// An assertion within libstdc++ or libc++.
-static LIBRARY_ASSERTION: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"/[^\n:]*:\d+: [^\n]*?(?:Assertion '([^\n]+)' failed|assertion [^\n]+? failed: ([^\n]+))",
-    )
-});
-static OWN_ASSERTION: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"Assertion `([^\n]+)' failed\.\s*\z"));
-static OVERFLOW: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^signed integer overflow: (.+) cannot be represented in type '([^']+)'")
-});
-static BAD_INDEX: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^index (-?\d+) out of bounds for type '([^']+)'"));
-static BAD_SUBSCRIPT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"out-of-bounds index (-?\d+), but container only holds (\d+) elements")
-});
+static LIBRARY_ASSERTION: LazyRegex = LazyRegex::new(
+    r"/[^\n:]*:\d+: [^\n]*?(?:Assertion '([^\n]+)' failed|assertion [^\n]+? failed: ([^\n]+))",
+);
+static OWN_ASSERTION: LazyRegex = LazyRegex::new(r"Assertion `([^\n]+)' failed\.\s*\z");
+static OVERFLOW: LazyRegex =
+    LazyRegex::new(r"^signed integer overflow: (.+) cannot be represented in type '([^']+)'");
+static BAD_INDEX: LazyRegex = LazyRegex::new(r"^index (-?\d+) out of bounds for type '([^']+)'");
+static BAD_SUBSCRIPT: LazyRegex =
+    LazyRegex::new(r"out-of-bounds index (-?\d+), but container only holds (\d+) elements");
 
 /// A `freopen` of stdin or stdout, in a block that only `--debug` compiles.
 static LOCAL_FREOPEN: LazyLock<Regex> = LazyLock::new(|| {
     let block = r"^[ \t]*#[ \t]*(?:ifndef\s+ONLINE_JUDGE|ifdef\s+LOCAL|if\s+!\s*defined\W+ONLINE_JUDGE|if\s+defined\W+LOCAL)\b";
     let call = r#"^[^#\n]*\bfreopen\s*\(\s*"([^"\n]+)"[^;\n]*\bstd(?:in|out)\b"#;
-    pattern(&format!("(?m){block}[^#]*?{call}"))
+    regex(&format!("(?m){block}[^#]*?{call}"))
 });
 
 pub struct FailedCheck {

@@ -4,7 +4,7 @@ use regex_lite::Regex;
 use signal_hook::consts::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP, SIGXFSZ};
 
 use crate::base::model::{Cause, Limits, SourcePlace, Verdict, seconds};
-use crate::base::words::{Text, clip, say};
+use crate::base::{Text, clip, say};
 use crate::build::{Program, SourceInfo};
 use crate::run::fault::SOLUTION_DISK;
 use crate::run::sandbox::{Bounds, End, Outcome, Stop};

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use crate::base::words::{Text, say};
+use crate::base::{Text, regex, say};
 use crate::build::SourceInfo;
 use crate::source::lexer::words;
 
@@ -24,8 +24,7 @@ const LEAST_LIKENESS: f64 = 0.8;
 
 /// A note on the first function of the driver's that `printed` says is missing.
 pub fn missing_function(info: &SourceInfo, printed: &str) -> Option<Text> {
-    static PATTERN: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(&MISSING.join("|")).expect("the pattern is valid"));
+    static PATTERN: LazyLock<Regex> = LazyLock::new(|| regex(&MISSING.join("|")));
     let driver = info.driver.as_ref()?;
     let mut missing = PATTERN
         .captures_iter(printed)

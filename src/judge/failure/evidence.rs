@@ -3,8 +3,8 @@
 use std::io;
 
 use crate::base::blob::Blob;
+use crate::base::clip;
 use crate::base::model::CaseResult;
-use crate::base::words::clip;
 use crate::build::Program;
 
 /// Shows the input if it is short, and nothing better is shown.

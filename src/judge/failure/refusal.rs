@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use crate::base::words::{Text, clip, say};
+use crate::base::{Text, clip, regex, say};
 use crate::build::{Program, SourceInfo};
 
 const REFUSED: [&str; 6] = [
@@ -21,7 +21,7 @@ const NOT_FOUND: [&str; 2] = ["No such file", "ENOENT"];
 static OPENS: LazyLock<Regex> = LazyLock::new(|| {
     let opener = r"\bf(?:re)?open|\bopen|ifstream(?:\s+\w+)?|\bFile|FileReader|readFileSync";
     let pattern = format!(r#"(?:{opener})\s*\(\s*["']([^"'\n]+)["']|\bsocket\s*\("#);
-    Regex::new(&pattern).expect("the pattern is valid")
+    regex(&pattern)
 });
 
 /// A note for a failed program that seems to have been refused something. `is_provided` tells

@@ -1,19 +1,13 @@
 //! What the sanitizers found, and on which line.
 
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
-
 use super::crash::own_places;
-use crate::base::words::{Text, clip, say};
+use crate::base::{LazyRegex, Text, clip, say};
 use crate::build::SourceInfo;
 
-static REPORT: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"runtime error: ([^\n]+)|ERROR: AddressSanitizer: (?:attempting )?([\w-]+)|ERROR: LeakSanitizer: (detected)";
-    Regex::new(pattern).expect("the pattern is valid")
-});
-pub(super) static PLACE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"([^\n]+?):(\d+)").expect("the pattern is valid"));
+static REPORT: LazyRegex = LazyRegex::new(
+    r"runtime error: ([^\n]+)|ERROR: AddressSanitizer: (?:attempting )?([\w-]+)|ERROR: LeakSanitizer: (detected)",
+);
+pub(super) static PLACE: LazyRegex = LazyRegex::new(r"([^\n]+?):(\d+)");
 
 pub struct Finding {
     pub what: Text,

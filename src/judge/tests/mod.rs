@@ -5,8 +5,8 @@ mod modules;
 mod results;
 
 use super::{Judge, Options, Submission};
+use crate::base::Text;
 use crate::base::model::{CaseResult, Cause, Package, Run, Source, Verdict};
-use crate::base::words::Text;
 use crate::score::tests::{setup, verdicts};
 
 fn judge_one(package: Package, source: Source) -> Run {

@@ -12,8 +12,7 @@ use super::workspace::Workspace;
 use super::{cph, own};
 use crate::base::files::{self, Scratch};
 use crate::base::model::Package;
-use crate::base::paths::shown;
-use crate::base::words::{Result, Text, quoted, say, some_names};
+use crate::base::{Result, Text, quoted, say, shown, some_names};
 use ownership::OwnCases;
 
 const TEST_FOLDERS: [&str; 2] = ["test", "tests"];

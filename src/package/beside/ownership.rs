@@ -4,40 +4,28 @@
 
 use std::collections::HashSet;
 use std::path::Path;
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
 
 use super::TEST_FOLDERS;
-use crate::base::files;
 use crate::base::model::Case;
-use crate::base::words::{say, some_names};
+use crate::base::{LazyRegex, files, say, some_names};
 use crate::package::cases::Suite;
 
 const SEPARATORS: [char; 4] = ['-', '_', '.', ' '];
 
 /// A problem's place in a contest: `a`, `b2` or `1234c`.
-static INDEX: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(\d{3,})?[a-z]\d{0,2}$"));
+static INDEX: LazyRegex = LazyRegex::new(r"^(\d{3,})?[a-z]\d{0,2}$");
 /// A case that is named after such a place. Later letters, as in `t1` and `x`, mean something else.
-static INDEXED_CASE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(\d{3,})?[a-p]\d*([-_. ].*)?$"));
+static INDEXED_CASE: LazyRegex = LazyRegex::new(r"^(\d{3,})?[a-p]\d*([-_. ].*)?$");
 /// The name of a case that says nothing of its problem.
-static PLAIN_CASE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(concat!(
-        r"^(\d+|i\.\d+|(in|input|entrada|test|teste|case|caso|sample|example|exemplo|custom|secret)",
-        r"s?([-_. \d].*)?)$"
-    ))
-});
+static PLAIN_CASE: LazyRegex = LazyRegex::new(concat!(
+    r"^(\d+|i\.\d+|(in|input|entrada|test|teste|case|caso|sample|example|exemplo|custom|secret)",
+    r"s?([-_. \d].*)?)$"
+));
 /// The name of a source that says nothing of its problem.
-static PLAIN_SOURCE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(concat!(
-        r"^(\d{1,2}|(main|sol|solution|solucao|solve|code|prog|program|brute|naive|slow|fast|ok|ac|",
-        r"wa|tle|wrong|gen|test|teste)([-_ \d].*)?)$"
-    ))
-});
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
-}
+static PLAIN_SOURCE: LazyRegex = LazyRegex::new(concat!(
+    r"^(\d{1,2}|(main|sol|solution|solucao|solve|code|prog|program|brute|naive|slow|fast|ok|ac|",
+    r"wa|tle|wrong|gen|test|teste)([-_ \d].*)?)$"
+));
 
 pub fn is_index(name: &str) -> bool {
     INDEX.is_match(name)

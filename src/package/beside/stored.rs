@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use super::ownership::is_index;
-use crate::base::decode;
-use crate::base::words::unaccented;
+use crate::base::{decode, unaccented};
 use crate::package::own::SETTINGS;
 use crate::package::workspace::Workspace;
 use crate::problems::builtin;

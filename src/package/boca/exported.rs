@@ -6,11 +6,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::base::decode;
 use crate::base::files::{children, name_of};
 use crate::base::model::{Package, Size};
-use crate::base::paths::At;
-use crate::base::words::Result;
+use crate::base::{At, Result, decode};
 use crate::package::file_name;
 
 /// How such a script starts.

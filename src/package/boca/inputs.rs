@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::files::{children, extension_of, name_of};
 use crate::base::model::{Case, Content, Package};
-use crate::base::paths::At;
-use crate::base::words::{Result, say};
+use crate::base::{At, Result, say};
 use crate::package::cases::{self, Scheme};
 
 /// BOCA pairs an input with the output of the same name, whatever that is. The usual ways to name

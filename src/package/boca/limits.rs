@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::base::files::{folder_of, name_of};
 use crate::base::model::{Body, Limits, LimitsScript, Scripted, Size, Source};
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 
 /// BOCA runs a limits script in its own folder, beside the others.
 pub fn script(root: &Path, path: &Path) -> LimitsScript {

@@ -15,8 +15,7 @@ use super::programs::programs;
 use super::{add_statement, links};
 use crate::base::files::name_of;
 use crate::base::model::{Comparison, ExitStatuses, Mode, Package, Variant, Verdict};
-use crate::base::paths::At;
-use crate::base::words::{Result, say};
+use crate::base::{At, Result, say};
 
 /// BOCA's usual file names. The first that a package has stands in for the languages that it lacks.
 const USUAL_NAMES: [&str; 9] = ["c", "cpp", "cc", "java", "py3", "py", "py2", "kt", "pas"];

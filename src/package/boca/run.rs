@@ -5,8 +5,7 @@ use std::path::Path;
 use super::shell::{self, looks_like_a_path, words};
 use crate::base::files::{children, descendants, name_of};
 use crate::base::model::ExitStatuses;
-use crate::base::paths::At;
-use crate::base::words::{Result, say};
+use crate::base::{At, Result, say};
 
 /// Words that come before a command's name.
 const PREFIXES: [&str; 8] = ["if", "then", "else", "elif", "do", "while", "exec", "time"];

@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use super::suite::Suite;
 use crate::base::model::Case;
-use crate::base::paths::shown;
-use crate::base::words::say;
+use crate::base::{say, shown};
 
 pub fn is_data_folder(path: &Path) -> bool {
     path.extension().is_some_and(|end| end == "files")

@@ -4,10 +4,8 @@ use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use crate::base::decode;
 use crate::base::model::Size;
-use crate::base::paths::At;
-use crate::base::words::{Text, say};
+use crate::base::{At, Text, decode, say};
 
 /// An executable starts with one of these: ELF, Mach-O or universal Mach-O.
 const EXECUTABLE_MAGIC: [&[u8; 4]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];

@@ -13,9 +13,7 @@ use super::naming::{self, Role, Scheme};
 use super::pair::pair;
 use super::suite::Suite;
 use crate::base::model::{Case, Content};
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, say};
-use crate::base::{cancel, files};
+use crate::base::{At, Result, cancel, files, say, shown};
 
 /// How many files and folders one problem may hold.
 pub const MOST_FILES: usize = 1_000_000;

@@ -7,10 +7,8 @@ use super::file::FoundFile;
 use super::naming::{self, ParsedName, Role, Scheme, Style};
 use super::sides;
 use super::suite::Suite;
-use crate::base::files;
 use crate::base::model::{Case, Content};
-use crate::base::paths::shown;
-use crate::base::words::say;
+use crate::base::{files, say, shown};
 
 /// Makes cases of the files that were `found` below `root`, and adds them to `suite`.
 pub fn pair(

@@ -9,8 +9,7 @@ use super::naming::{self, Scheme};
 use super::sides;
 use crate::base::files::{self, Draft};
 use crate::base::model::Case;
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, say};
+use crate::base::{At, Result, say, shown};
 
 /// Writes a case below `folder`, whole or not at all, and returns the path of its input.
 pub fn store(

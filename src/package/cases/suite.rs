@@ -4,7 +4,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use crate::base::model::{Case, case_order};
-use crate::base::words::{Text, say};
+use crate::base::{Text, say};
 
 const MOST_WARNINGS: usize = 10;
 

@@ -9,8 +9,7 @@ use super::settings::Task;
 use super::{Dialect, examples, listing};
 use crate::base::files::{children, name_of};
 use crate::base::model::{Case, Content};
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, Text, say};
+use crate::base::{At, Result, Text, say, shown};
 
 const TASK_MAKER: &str = "task-maker-rust";
 

@@ -7,8 +7,7 @@ use super::settings::Task;
 use super::sources::{files_called, is_source};
 use crate::base::files::name_of;
 use crate::base::model::{Protocol, Source, Tool};
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, Text, clip, say};
+use crate::base::{At, Result, Text, clip, say, shown};
 use crate::package::protocols::CMS;
 
 /// Where a checker may be, as a folder and a name.

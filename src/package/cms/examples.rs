@@ -7,13 +7,11 @@ use globset::Glob;
 
 use super::plan::Plan;
 use super::sources::{GRADER_NAMES, SOLUTIONS, is_source};
-use crate::base::decode;
 use crate::base::files::{children, stem_of};
 use crate::base::model::Requirement::{self, NotPartlyRight, PartlyRight, Permitted, Required};
 use crate::base::model::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
 use crate::base::model::{Example, Rule, Source};
-use crate::base::paths::shown;
-use crate::base::words::{Text, clip, say};
+use crate::base::{Text, clip, decode, say, shown};
 use crate::package::example;
 
 const OFFICIAL_NAMES: [&str; 2] = ["solution", "soluzione"];

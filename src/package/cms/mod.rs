@@ -16,9 +16,9 @@ use std::path::Path;
 use self::plan::Plan;
 use self::settings::Task;
 use super::locale_of;
+use crate::base::Result;
 use crate::base::files::{children, extension_of, stem_of};
 use crate::base::model::{Comparison, Content, Mode, Package};
-use crate::base::words::Result;
 
 pub use self::settings::is_in;
 

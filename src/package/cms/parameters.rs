@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::listing::{Subtask, check_case_count, check_points, check_subtask_count};
 use super::numbering::codename;
-use crate::base::words::{Result, clip, say};
+use crate::base::{Result, clip, say};
 
 /// The number of each case by its name. CMS takes cases in this order, so 1000 comes before 101.
 type Codenames = BTreeMap<String, usize>;

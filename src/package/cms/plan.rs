@@ -9,8 +9,7 @@ use super::listing::{self, Listing, Subtask, check_case_count, check_points};
 use super::settings::Task;
 use super::{Dialect, numbering, parameters};
 use crate::base::model::{Accept, Fold, Group};
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, Text, clip, say};
+use crate::base::{At, Result, Text, clip, say, shown};
 
 const USUAL_TOTAL: f64 = 100.0;
 

@@ -8,11 +8,9 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use super::{Dialect, listing};
-use crate::base::decode;
 use crate::base::files::{extension_of, name_of};
 use crate::base::model::{Limits, NamedFiles, Size};
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, Text, clip, say};
+use crate::base::{At, Result, Text, clip, decode, say, shown};
 use crate::package::file_name;
 use crate::package::toml_text::TomlText;
 use crate::package::yaml::{self, Words};

@@ -3,11 +3,9 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::base::decode;
 use crate::base::files::{children, extension_of, name_of, stem_of};
 use crate::base::model::{Grader, Include, Source};
-use crate::base::paths::At;
-use crate::base::words::{Result, say};
+use crate::base::{At, Result, decode, say};
 use crate::package::leftovers::is_leftover;
 use crate::package::programs::is_companion;
 

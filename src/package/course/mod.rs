@@ -12,9 +12,7 @@ use std::sync::Arc;
 
 use super::{add_statement, cases, links};
 use crate::base::model::{Case, CaseOptions, Content, Package};
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, Text, clip, quoted, say};
-use crate::base::{decode, files, paths};
+use crate::base::{At, Result, Text, clip, decode, files, paths, quoted, say, shown};
 
 const MOST_CASES: usize = 10_000;
 

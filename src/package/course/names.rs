@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::base::words::clip;
+use crate::base::clip;
 
 /// This keeps `<case>.files` within the length of a file's name.
 const LONGEST: usize = 56;

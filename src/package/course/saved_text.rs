@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use crate::base::decode;
 use crate::base::model::Size;
-use crate::base::words::Result;
+use crate::base::{Result, decode};
 
 pub enum SavedText {
     Utf8(String),

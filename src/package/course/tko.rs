@@ -9,9 +9,7 @@ use super::names::CaseNames;
 use super::saved_text::SavedText;
 use super::{CasesFile, check_count};
 use crate::base::model::{Case, Comparison, Content, Mode, Package};
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, clip, say};
-use crate::base::{files, paths};
+use crate::base::{At, Result, clip, files, paths, say, shown};
 use crate::package::toml_text::TomlText;
 
 const MOST_LOADS: usize = 16;

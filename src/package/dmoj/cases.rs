@@ -15,7 +15,7 @@ use crate::base::blob::Blob;
 use crate::base::model::{
     Case, CaseOptions, Content, Interactor, Package, Size, Unbuffered, Validator,
 };
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 use crate::package::file_name;
 use crate::package::yaml::Node;
 

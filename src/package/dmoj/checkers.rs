@@ -2,7 +2,7 @@
 
 use super::floats::{ErrorMode, Floats};
 use crate::base::digest::hash_floats;
-use crate::base::words::{Result, clip, say};
+use crate::base::{Result, clip, say};
 use crate::package::yaml::Node;
 use educe::Educe;
 

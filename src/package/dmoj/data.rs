@@ -6,9 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::blob::{Blob, Spool};
 use crate::base::model::Content;
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, clip, say};
-use crate::base::{decode, files};
+use crate::base::{At, Result, clip, decode, files, say, shown};
 use crate::package::links;
 use crate::package::staging::Staging;
 use crate::package::yaml::Node;

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::tools::language;
+use crate::base::Result;
 use crate::base::model::Verdict::{self, Ac, Ce, Je, Mle, Ole, Re, Tle, Wa};
 use crate::base::model::{Case, Example, Requirement, Rule, Source};
-use crate::base::words::Result;
 use crate::package::yaml::Node;
 use crate::package::{example, links, missing};
 

@@ -3,7 +3,7 @@
 use educe::Educe;
 
 use crate::base::digest::hash_float;
-use crate::base::words::{Result, Text, clip, say};
+use crate::base::{Result, Text, clip, say};
 use crate::package::text::{float, lines, words};
 
 #[derive(Clone, Copy, Debug, Hash)]

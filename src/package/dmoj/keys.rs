@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::base::words::{Result, Text, say};
+use crate::base::{Result, Text, say};
 use crate::package::keys::UnreadKeys;
 use crate::package::yaml::Node;
 

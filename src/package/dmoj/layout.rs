@@ -2,7 +2,7 @@
 
 use super::keys::CaseKeys;
 use crate::base::model::{Accept, Fold, Group};
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 use crate::package::yaml::Node;
 
 const MOST_CASES: usize = 10_000;

@@ -6,7 +6,7 @@ use regex_lite::{Regex, RegexBuilder};
 use serde_json::{Map, Value, json};
 
 use super::keys::CaseKeys;
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 use crate::package::yaml::Node;
 
 /// The size of an expression bounds the time that each name can take.

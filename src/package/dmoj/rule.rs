@@ -4,9 +4,8 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::checkers::Checker;
-use crate::base::decode;
 use crate::base::model::{Cause, Comparison, Expectation, Mode, Rejection};
-use crate::base::words::{Text, say};
+use crate::base::{Text, decode, say};
 use crate::package::text::{all_lines, is_space, lines, trim, trim_end, words};
 
 /// How one case is judged.

@@ -1,8 +1,8 @@
 //! Signature graders: a program in C or C++ that calls the solution's functions.
 
 use super::data::DataFiles;
+use crate::base::Result;
 use crate::base::model::{Extras, Grader, Include};
-use crate::base::words::Result;
 use crate::package::yaml::Node;
 
 /// The solution is built through a file of the second name, which includes it under the first.

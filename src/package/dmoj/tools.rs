@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use super::data::DataFiles;
 use crate::base::model::{Body, Limits, Protocol, Size, Source, Tool, ToolLimits};
-use crate::base::words::{Result, say};
-use crate::base::{decode, files};
+use crate::base::{Result, decode, files, say};
 use crate::package::protocols::{DMOJ, DMOJ_COCI, DMOJ_PEG, DMOJ_TESTLIB};
 use crate::package::yaml::Node;
 

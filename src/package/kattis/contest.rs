@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::has_settings;
-use crate::base::files;
 use crate::base::paths::{At, UNPACKED_FOLDER};
-use crate::base::words::Result;
+use crate::base::{Result, files};
 use crate::package::links;
 
 /// The files by which DOMjudge, BAPCtools and the ICPC's tools know the folder of a contest.

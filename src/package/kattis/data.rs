@@ -10,8 +10,7 @@ use super::metadata::{Grading, Metadata};
 use super::settings::{CaseKeys, GroupKeys};
 use super::{METADATA, flags, has_output_validator};
 use crate::base::model::{Case, CaseOptions, Package, group_of};
-use crate::base::paths::At;
-use crate::base::words::{Result, Text, say};
+use crate::base::{At, Result, Text, say};
 use crate::package::cases::{self, Scheme, Suite};
 use crate::package::{existing, yaml};
 

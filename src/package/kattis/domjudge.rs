@@ -5,10 +5,8 @@ use std::time::Duration;
 
 use super::has_output_validator;
 
-use crate::base::decode;
 use crate::base::model::{Limits, Package};
-use crate::base::paths::At;
-use crate::base::words::{Result, Text, clip, say};
+use crate::base::{At, Result, Text, clip, decode, say};
 use crate::package::existing;
 use crate::package::ini::Ini;
 

@@ -1,7 +1,7 @@
 //! The flags of the default output validator.
 
 use crate::base::model::{Comparison, Folding, Mode};
-use crate::base::words::{Result, clip, say};
+use crate::base::{Result, clip, say};
 
 /// Returns the comparison that the default output validator makes when it is given `flags`.
 pub fn comparison(flags: &[String]) -> Result<Comparison> {

@@ -3,10 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
-use crate::base::files;
 use crate::base::model::{Package, group_of};
-use crate::base::paths::At;
-use crate::base::words::{Result, clip, say};
+use crate::base::{At, Result, clip, files, say};
 use crate::package::cases::MOST_FILES;
 use crate::package::yaml::{self, Node, plain};
 

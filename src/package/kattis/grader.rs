@@ -3,7 +3,7 @@
 use super::data::{Folder, Tree, settings_error, subfolders};
 use super::settings::{GroupKeys, OnReject};
 use crate::base::model::{Accept, Fold, Group, Verdict};
-use crate::base::words::{Result, clip, say};
+use crate::base::{Result, clip, say};
 use crate::package::yaml::Words;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -8,8 +8,7 @@ use serde::Deserialize;
 use super::{METADATA, Version, domjudge};
 
 use crate::base::model::{Example, Limits, Package, Size, TimeLimit, ToolLimits, seconds};
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, Text, say};
+use crate::base::{At, Result, Text, say, shown};
 use crate::package::ini::Ini;
 
 /// The room that the judge gives a validator for its output and its files, in MiB.

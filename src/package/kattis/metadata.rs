@@ -8,8 +8,7 @@ use serde_json::Value;
 
 use super::limits::StatedLimits;
 use super::{METADATA, Version};
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, Text, clip, say};
+use crate::base::{At, Result, Text, clip, say, shown};
 use crate::package::yaml::{self, Words, plain};
 use crate::source::language::Languages;
 

@@ -21,10 +21,8 @@ use std::path::Path;
 use super::programs::tool;
 use super::protocols::KATTIS;
 use super::{leftovers, locale_of, misnamed};
-use crate::base::files;
 use crate::base::model::{Content, Include, Package, Validator};
-use crate::base::paths::shown;
-use crate::base::words::{Result, say};
+use crate::base::{Result, files, say, shown};
 use metadata::Metadata;
 
 const METADATA: &str = "problem.yaml";

@@ -4,10 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::metadata::Metadata;
 use super::{METADATA, Version, domjudge};
-use crate::base::files;
 use crate::base::model::{Interactor, Package, Protocol, ScoreFiles};
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, say};
+use crate::base::{At, Result, files, say, shown};
 use crate::package::cases::is_executable;
 use crate::package::leftovers;
 use crate::package::programs::tool;

@@ -7,8 +7,7 @@ use super::grader::{
 use super::settings::{Aggregation, GroupKeys, OnReject};
 use super::{Version, has_output_validator};
 use crate::base::model::{Accept, Fold, Group, Package, is_within};
-use crate::base::paths::shown;
-use crate::base::words::{Result, Text, clip, say};
+use crate::base::{Result, Text, clip, say, shown};
 use crate::package::yaml::Words;
 
 /// The scores of inner groups may exceed their group's maximum by this much rounding error.

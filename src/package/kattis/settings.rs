@@ -6,7 +6,7 @@ use serde::de::IgnoredAny;
 use super::flags;
 use super::metadata::{Grading, OldOnReject};
 use crate::base::model::CaseOptions;
-use crate::base::words::{Result, clip, say};
+use crate::base::{Result, clip, say};
 use crate::package::yaml::Words;
 
 /// `testdata.yaml` or `test_group.yaml`.

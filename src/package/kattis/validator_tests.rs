@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use super::data::Inheritance;
 use super::metadata::Metadata;
-use crate::base::files;
 use crate::base::model::{Case, Content, Package, TestClaim, ValidatorTest};
-use crate::base::words::say;
+use crate::base::{files, say};
 use crate::package::cases::{data_folder_name, is_data_folder};
 use crate::package::existing;
 

@@ -16,9 +16,7 @@ use crate::base::model::Verdict::{self, Ac, Mle, Ole, Pe, Re, Tle, Wa};
 use crate::base::model::{
     Case, Content, Example, Limits, Package, Requirement, Source, Tool, Validator,
 };
-use crate::base::paths::At;
-use crate::base::words::{Result, clip, quoted, say};
-use crate::base::{decode, files};
+use crate::base::{At, Result, clip, decode, files, quoted, say};
 use sources::SourceCopy;
 
 const SETTINGS: &str = "info.toml";

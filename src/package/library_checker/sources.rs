@@ -5,9 +5,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::base::model::{Body, Source};
-use crate::base::paths::At;
-use crate::base::words::{Result, clip, say};
-use crate::base::{decode, files};
+use crate::base::{At, Result, clip, decode, files, say};
 use crate::package::staging::Staging;
 use crate::package::{links, missing};
 

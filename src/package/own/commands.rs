@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::base::files::stem_of;
-use crate::base::words::{Result, clip, say};
+use crate::base::{Result, clip, say};
 
 /// The most cases that one problem may generate.
 pub const MOST_GENERATED: usize = 10_000;
@@ -112,7 +112,7 @@ pub fn case_name(generator: &str, arguments: &[String]) -> String {
 /// The same with a mark of the whole command, for where the name alone could be another's too.
 pub fn marked_case_name(generator: &str, arguments: &[String]) -> String {
     let spelling = format!("{} {}", stem_of(Path::new(generator)), arguments.join(" "));
-    let spelling = crate::base::words::unaccented(&spelling).to_lowercase();
+    let spelling = crate::base::unaccented(&spelling).to_lowercase();
     let pieces = spelling.split(|c| !is_name_character(c));
     let mut name = Vec::from_iter(pieces.filter(|piece| !piece.is_empty())).join("-");
     name.truncate(LONGEST_NAME);

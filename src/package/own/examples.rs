@@ -6,10 +6,8 @@ use std::path::Path;
 use toml::Spanned;
 
 use super::SOLUTIONS;
-use crate::base::files;
 use crate::base::model::{Body, Example, Package, Requirement, Source, Verdict};
-use crate::base::paths::shown;
-use crate::base::words::{Result, clip, number, say};
+use crate::base::{Result, clip, files, number, say, shown};
 use crate::package::programs::{is_companion, place_of, required};
 use crate::package::toml_text::TomlText;
 use crate::package::{example, leftovers};

@@ -11,8 +11,7 @@ use super::commands::{self, MOST_GENERATED};
 use crate::base::model::{
     CaseOptions, GeneratedCase, Group, Package, Source, case_order, group_of, is_within,
 };
-use crate::base::paths::shown;
-use crate::base::words::{Result, Text, clip, quoted, say};
+use crate::base::{Result, Text, clip, quoted, say, shown};
 use crate::package::cases;
 use crate::package::programs::required;
 use crate::package::toml_text::TomlText;

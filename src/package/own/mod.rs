@@ -12,10 +12,8 @@ use super::cases::{self, Scheme, Suite};
 use super::course::{self, CasesFile};
 use super::modules::{self, Modules};
 use super::{add_statement, links, locale_of};
-use crate::base::decode;
 use crate::base::model::{Content, Package, Problem, case_order};
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, say};
+use crate::base::{At, Result, decode, say, shown};
 use crate::problems::{builtin, embedded};
 
 pub use settings::SOURCE_COMMENT;

@@ -8,13 +8,11 @@ use toml::Spanned;
 
 use super::groups::{GroupKeys, Groups};
 use super::{SETTINGS, examples};
-use crate::base::files;
 use crate::base::model::{
     Comparison, ComparisonChanges, Include, Interactor, Limits, Mode, Package, Size, Tool,
     Validator,
 };
-use crate::base::paths::shown;
-use crate::base::words::{Result, clip, say};
+use crate::base::{Result, clip, files, say, shown};
 use crate::package::modules::{self, Modules};
 use crate::package::programs::required;
 use crate::package::protocols::ProtocolName;

@@ -5,9 +5,8 @@ use std::path::Path;
 use roxmltree::Node;
 
 use super::xml::{all, fault, first};
-use crate::base::decode;
 use crate::base::model::{Body, Interactor, Source, Tool, Tools, Validator};
-use crate::base::words::{Result, clip, say};
+use crate::base::{Result, clip, decode, say};
 use crate::package::protocols::{TESTLIB, TESTLIB_IN_PERCENT};
 use crate::package::{links, missing};
 

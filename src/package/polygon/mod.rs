@@ -12,10 +12,8 @@ use roxmltree::Node;
 
 use super::keys::UnreadKeys;
 use super::{add_statement, file_name, links, locale_of};
-use crate::base::decode;
 use crate::base::model::{Comparison, Limits, Mode, NamedFiles, Package, Size};
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, clip, say};
+use crate::base::{At, Result, clip, decode, say, shown};
 use xml::{all, fault, figure, first};
 
 const SETTINGS: &str = "problem.xml";

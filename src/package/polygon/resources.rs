@@ -7,8 +7,7 @@ use roxmltree::Node;
 use super::xml::{all, fault, stated};
 use crate::base::files::{extension_of, folder_of, name_of, stem_of};
 use crate::base::model::{Grader, Include};
-use crate::base::paths::shown;
-use crate::base::words::{Result, clip, say};
+use crate::base::{Result, clip, say, shown};
 use crate::package::links;
 
 /// The name by which a Python grader imports the solution.

@@ -8,9 +8,9 @@ use roxmltree::Node;
 use super::assets::source;
 use super::testset;
 use super::xml::{all, stated};
+use crate::base::Result;
 use crate::base::model::Verdict::{self, Ac, Mle, Ole, Pe, Re, Tle, Wa};
 use crate::base::model::{Case, Example, Requirement, Rule, group_of};
-use crate::base::words::Result;
 use crate::package::example;
 
 pub fn examples(root: &Path, problem: Node, testset: Node, cases: &[Case]) -> Result<Vec<Example>> {

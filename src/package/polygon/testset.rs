@@ -9,7 +9,7 @@ use roxmltree::Node;
 use super::assets::takes_group;
 use super::xml::{all, fault, figure, first, number, stated};
 use crate::base::model::{Accept, Case, CaseOptions, Content, Group, Package, group_of};
-use crate::base::words::{Result, clip, say};
+use crate::base::{Result, clip, say};
 use crate::package::links;
 
 pub fn name<'a>(testset: Node<'a, 'a>) -> &'a str {

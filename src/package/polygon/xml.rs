@@ -2,7 +2,7 @@
 
 use roxmltree::{Document, Node};
 
-use crate::base::words::{Result, Text, clip, say};
+use crate::base::{Result, Text, clip, say};
 
 pub fn parse(text: &str) -> Result<Document<'_>> {
     Document::parse(text).map_err(|error| {

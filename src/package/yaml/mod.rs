@@ -12,10 +12,8 @@ pub use node::Node;
 pub use value::{Words, plain};
 
 use super::keys::UnreadKeys;
-use crate::base::decode;
 use crate::base::model::Size;
-use crate::base::paths::At;
-use crate::base::words::{Result, Text, clip, say};
+use crate::base::{At, Result, Text, clip, decode, say};
 
 /// A file may not grow past this size when its constants are filled in.
 const LARGEST_TEXT: Size = Size::mib(16);

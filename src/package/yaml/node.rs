@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::base::words::{Result, Text, clip, say};
+use crate::base::{Result, Text, clip, say};
 use crate::package::file_name;
 
 /// Sums of numbers up to this stay finite.

@@ -5,7 +5,7 @@ use std::io::{self, BufRead};
 use super::grid::{Grid, Unit, is_digit};
 use super::read::{self, Scanner};
 use crate::base::model::{Explanation, Verdict, is_within};
-use crate::base::words::{Text, say};
+use crate::base::{Text, say};
 
 /// Why a grid has the answer that it has, and which cells show it.
 struct Reason {

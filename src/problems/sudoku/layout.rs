@@ -1,9 +1,8 @@
 //! The one way in which the statement lets an input be written.
 
 use super::grid::Grid;
-use crate::base::decode;
 use crate::base::model::InputError;
-use crate::base::words::{Result, clip, say};
+use crate::base::{Result, clip, decode, say};
 
 pub fn write(grids: &[Grid]) -> Vec<u8> {
     let mut text = format!("{}\n", grids.len()).into_bytes();

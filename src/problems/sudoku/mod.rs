@@ -17,7 +17,7 @@ mod vector;
 use std::io::{BufRead, Write};
 
 use crate::base::model::{Explanation, InputError, Problem, SolveError, Verdict};
-use crate::base::words::{Text, say};
+use crate::base::{Text, say};
 use answers::Answers;
 use read::Scanner;
 

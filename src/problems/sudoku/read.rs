@@ -3,9 +3,8 @@
 use std::io::{BufRead, ErrorKind};
 
 use super::grid::Grid;
-use crate::base::decode;
 use crate::base::model::{InputError, SolveError};
-use crate::base::words::{Text, clip, say};
+use crate::base::{Text, clip, decode, say};
 
 /// This limits how many answers wait to be written when the whole input is in memory.
 const LONGEST_CHUNK: usize = 256 << 10;

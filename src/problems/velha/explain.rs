@@ -3,7 +3,7 @@
 use super::board::{Board, LINES, Mark};
 use super::layout::symbol;
 use crate::base::model::Explanation;
-use crate::base::words::{Text, say};
+use crate::base::{Text, say};
 
 pub fn wrong_letter(board: &Board, input: &str, printed: &str) -> Option<Explanation> {
     let answer = board.answer();

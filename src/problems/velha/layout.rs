@@ -1,9 +1,8 @@
 //! The two ways in which the statement lets a board be written.
 
 use super::board::{Board, Mark};
-use crate::base::decode;
 use crate::base::model::InputError;
-use crate::base::words::say;
+use crate::base::{decode, say};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Layout {

@@ -4,9 +4,8 @@ use std::io::{BufRead, BufReader, Read};
 
 use super::board::{Board, Mark};
 use super::layout::{Layout, has_gaps, mark};
-use crate::base::decode;
 use crate::base::model::{InputError, SolveError};
-use crate::base::words::{Result, clip, say};
+use crate::base::{Result, clip, decode, say};
 
 const LONGEST_LINE: usize = 4096;
 const SEPARATORS: [char; 3] = ['|', ',', ';'];

@@ -5,8 +5,8 @@ use proptest::prelude::*;
 
 use super::Velha;
 use super::layout::Layout;
+use crate::base::Locale;
 use crate::base::model::Problem;
-use crate::base::words::Locale;
 use crate::problems::stored::solved;
 
 /// Row by row, each `X`, `O` or a space.

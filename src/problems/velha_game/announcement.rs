@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::position::Ending::{self, ComputerWins, Tie, UserWins};
-use crate::base::words::unaccented;
+use crate::base::unaccented;
 
 const TIE_WORDS: &str = "tie tied draw drawn stalemate \
     empate empatou empatado empatada empatamos empataram empataron empataste tablas";

@@ -21,7 +21,7 @@ use script::Script;
 use steering::Steering;
 
 use crate::base::model::{Dialogue, Explanation, InputError, Problem, SolveError, Terminal};
-use crate::base::words::{Locale, say};
+use crate::base::{Locale, say};
 
 pub struct VelhaGame;
 

@@ -5,7 +5,7 @@ use std::sync::{LazyLock, Mutex};
 
 use super::position::Position;
 use super::script::Target;
-use crate::base::sync::lock;
+use crate::base::lock;
 use crate::problems::velha::board::Mark;
 
 /// The cache is shared, because a class asks the same few thousand questions once per student.

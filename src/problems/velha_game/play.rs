@@ -8,9 +8,8 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 
 use super::position::{Position, Square};
-use crate::base::decode;
 use crate::base::model::{InputError, SolveError};
-use crate::base::words::{Locale, Text, say};
+use crate::base::{Locale, Text, decode, say};
 use crate::problems::velha::board::Mark;
 
 /// How many bytes of a line are kept. A longer line is never a move.

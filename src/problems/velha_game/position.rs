@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::base::words::{Text, say};
+use crate::base::{Text, say};
 use crate::problems::velha::board::{Board, LINES, Mark};
 
 /// Squares are numbered from 1 to 9, row by row.

@@ -9,7 +9,7 @@ use super::player::{Event, Player};
 use super::position::{CENTRE, Ending, HEIGHT, Position, Square, line_name};
 use super::script::BadMove;
 use crate::base::model::{Explanation, Terminal};
-use crate::base::words::{Text, clip, say};
+use crate::base::{Text, clip, say};
 use crate::problems::velha::board::Mark;
 
 /// How long to listen to a program that has answered, and should now want a move.

@@ -1,9 +1,8 @@
 //! A case file: which ending to steer for, and which bad moves to try on the way.
 
 use super::position::{CENTRE, Ending, Position, Square, line_name, squares_of};
-use crate::base::decode;
 use crate::base::model::InputError;
-use crate::base::words::{Result, clip, say};
+use crate::base::{Result, clip, decode, say};
 use crate::problems::velha::board::{LINES, Mark};
 
 const MOST_BAD_MOVES: usize = 20;

@@ -2,7 +2,7 @@
 
 use super::line;
 use crate::base::model::{DiffRow, Hunk};
-use crate::base::words::{Text, say};
+use crate::base::{Text, say};
 use crate::report::sheet::{Sheet, Span, Tone, width};
 
 /// This many characters of a line are shown.

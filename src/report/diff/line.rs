@@ -1,7 +1,7 @@
 //! One line of a diff as toned text.
 
+use crate::base::clip;
 use crate::base::model::DiffLine;
-use crate::base::words::clip;
 use crate::report::sheet::{Span, Tone};
 use crate::report::visible::{exact_sign_for, revealed, sign_for};
 

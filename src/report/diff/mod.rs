@@ -7,7 +7,7 @@ mod side_by_side;
 
 use super::sheet::{Medium, Sheet, Tone};
 use crate::base::model::{Detail, DiffRow, Difference, Hunk, LineDiff};
-use crate::base::words::{Text, say};
+use crate::base::{Text, say};
 
 /// How much of a diff to show.
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 
 use super::line;
 use crate::base::model::{DiffLine, DiffRow, Hunk};
-use crate::base::words::say;
+use crate::base::say;
 use crate::report::sheet::{Sheet, SideBySide, SideCell, Tone};
 
 /// A page wraps long lines, so this bounds only the work on a report that was edited.

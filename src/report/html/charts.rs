@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use crate::base::model::Run;
-use crate::base::words::{Locale, number};
+use crate::base::{Locale, number};
 use crate::report::sheet::{localised, one_line};
 
 const MAX_HARDEST_CASES: usize = 10;

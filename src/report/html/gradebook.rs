@@ -4,7 +4,7 @@ use minijinja::value::Serde;
 use minijinja::{Value, context};
 
 use crate::base::model::{Gradebook, StudentMarks, WeightedProblem};
-use crate::base::words::{Locale, Text, number, say};
+use crate::base::{Locale, Text, number, say};
 use crate::report::sheet::{localised, one_line};
 
 pub fn table(gradebook: &Gradebook, locale: Locale) -> Value {

@@ -16,7 +16,7 @@ use super::phrases::{author, flags, fraction, terms, undecided, unmet_expectatio
 use super::sheet::one_line;
 use super::{grade, human, verify};
 use crate::base::model::{Kind, Report, Run, Verdict};
-use crate::base::words::{Locale, Text, number, say};
+use crate::base::{Locale, Text, number, say};
 use panels::{Occurrence, Panels};
 use sources::{Link, Sources};
 

@@ -6,7 +6,7 @@ use minijinja::value::Serde;
 use minijinja::{Error, Template, Value, context};
 
 use crate::base::model::{CaseResult, Run};
-use crate::base::words::{Locale, Text, say};
+use crate::base::{Locale, Text, say};
 use crate::report::diff::DiffBudget;
 use crate::report::failures::{self, ReportBudget};
 use crate::report::phrases::case_reason;

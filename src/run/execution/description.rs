@@ -7,11 +7,11 @@ use std::sync::Arc;
 
 use educe::Educe;
 
+use crate::base::Result;
 use crate::base::blob::Blob;
 use crate::base::digest::Digest;
 use crate::base::fileset::Files;
 use crate::base::model::Content;
-use crate::base::words::Result;
 use crate::run::os::{Access, Allowance};
 use crate::run::sandbox::Bounds;
 

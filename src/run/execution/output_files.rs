@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::files::children;
 use crate::base::model::Size;
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 use crate::run::sandbox::Bounds;
 
 /// The regular files below `top`, without the hidden ones. A link stands for its target if that

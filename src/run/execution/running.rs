@@ -12,8 +12,7 @@ use super::{forking, output_files};
 use crate::base::blob::{Blob, Spool};
 use crate::base::fileset::{self, Files};
 use crate::base::model::Size;
-use crate::base::paths::At;
-use crate::base::words::{Result, say};
+use crate::base::{At, Result, say};
 use crate::run::os::{self, Pty};
 use crate::run::sandbox::{
     End, Job, KeeperKind, Lease, Outcome, Sampled, Sandbox, Stop, Tick, WaitingFor, WallClock,

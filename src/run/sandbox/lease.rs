@@ -12,7 +12,7 @@ use super::job::{End, Job, Outcome, Request, Stop};
 use super::pool::{KeeperHandle, KeeperKind, Sandbox};
 use super::wire;
 use crate::base::blob::Blob;
-use crate::base::words::{Result, Text, say};
+use crate::base::{Result, Text, say};
 use crate::run::os::{self, Activity, Process};
 use crate::run::scheduler::Scheduler;
 

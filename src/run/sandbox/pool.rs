@@ -13,8 +13,7 @@ use super::keeper::{CONFINED_VARIABLE, FOLDER_VARIABLE};
 use super::wire;
 use crate::base::cancel::Cancel;
 use crate::base::files::{self, Folder, Scratch};
-use crate::base::sync::lock;
-use crate::base::words::{Result, Text, say};
+use crate::base::{Result, Text, lock, say};
 use crate::run::os::{self, Allowance, Root};
 use crate::run::scheduler::Scheduler;
 

@@ -12,7 +12,7 @@ use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, MutexGuard};
 use std::thread::{self, Thread};
 
-use crate::base::sync::lock;
+use crate::base::lock;
 
 /// What a thread holds, or asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -11,7 +11,7 @@ use std::thread;
 use rayon::prelude::*;
 
 use super::{Claim, Scheduler};
-use crate::base::sync::lock;
+use crate::base::lock;
 
 thread_local! {
     static IS_WORKER: Cell<bool> = const { Cell::new(false) };

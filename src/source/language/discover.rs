@@ -9,8 +9,7 @@ use super::toolchain::Toolchain;
 use super::{ask, reads, shim, standard};
 use crate::base::cache::Cache;
 use crate::base::files::folder_of;
-use crate::base::paths::shown;
-use crate::base::words::{Result, Text, say};
+use crate::base::{Result, Text, say, shown};
 
 pub fn find_toolchain(
     language: &Language,

@@ -11,7 +11,7 @@ use serde::de::IgnoredAny;
 
 use super::toolchain::Toolchain;
 use crate::base::files::extension_of;
-use crate::base::words::{Result, Text, say};
+use crate::base::{Result, Text, say};
 use crate::source::lexer::Syntax;
 use crate::source::pattern::{Code, Pattern};
 

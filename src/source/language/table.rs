@@ -8,10 +8,8 @@ use std::sync::Arc;
 use toml::Spanned;
 
 use super::row::Language;
-use crate::base::decode;
 use crate::base::files::user_folder;
-use crate::base::paths::At;
-use crate::base::words::{Result, Text, clip, say};
+use crate::base::{At, Result, Text, clip, decode, say};
 use crate::source::pattern::Code;
 
 /// The search for one sign of a language may read the whole text, so only the first are looked for.

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{ScannedFile, Store};
+use crate::base::Result;
 use crate::base::files::{folder_of, is_hidden};
 use crate::base::model::{Case, Content};
-use crate::base::words::Result;
 use crate::source::file::SourceFile;
 use crate::source::language::Language;
 

@@ -18,8 +18,8 @@ pub use scanned::{Certainty, ScannedFile};
 use walk::Walk;
 
 use super::language::Language;
+use crate::base::Result;
 use crate::base::files::{name_of, stem_of};
-use crate::base::words::Result;
 
 /// In a folder with more programs, only this many of the outermost can make a module of a file.
 const MOST_USERS: usize = 64;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::scanned::{Certainty, Import, ScannedFile};
 use super::{Folder, Member, ProgramFiles};
 use crate::base::files::{folder_of, name_of};
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 use crate::source::lexer::Trait;
 
 const MOST_FILES: usize = 1000;

@@ -9,7 +9,7 @@ use super::shell;
 use crate::author::export::{comparison, protocol, stage};
 use crate::base::fileset::Files;
 use crate::base::model::{Comparison, Package, Protocol, Tool};
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 use crate::build::Staged;
 use crate::judge::Judge;
 

@@ -5,8 +5,7 @@ use std::path::Path;
 use crate::author::export::Bundle;
 use crate::base::files::{descendants, name_of};
 use crate::base::model::{Case, Content, Package};
-use crate::base::paths::At;
-use crate::base::words::{Result, say};
+use crate::base::{At, Result, say};
 
 /// The autojudge cannot do without these.
 const REQUIRED: [&str; 5] = [

@@ -3,7 +3,7 @@
 use crate::author::export::{Bundle, names, title_of};
 use crate::base::files::extension_of;
 use crate::base::model::{Content, Package};
-use crate::base::words::{Locale, say};
+use crate::base::{Locale, say};
 
 /// BOCA's database holds this many characters of a name.
 const LONGEST_NAME: usize = 100;

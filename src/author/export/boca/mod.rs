@@ -12,9 +12,8 @@ mod support;
 
 use super::{Bundle, names};
 use crate::base::blob::Blob;
-use crate::base::decode;
 use crate::base::model::{Case, Content, Package};
-use crate::base::words::{Locale, Result};
+use crate::base::{Locale, Result, decode};
 use crate::judge::Judge;
 use checkers::Checkers;
 

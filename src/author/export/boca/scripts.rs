@@ -8,8 +8,8 @@ use super::shell;
 use crate::author::export::protocol::{parameters, status_of};
 use crate::author::export::{Bundle, output_limit};
 
+use crate::base::Result;
 use crate::base::model::{Package, Verdict};
-use crate::base::words::Result;
 use crate::package::BOCA_EXPORT_HEADER;
 use crate::package::protocols::BOCA;
 

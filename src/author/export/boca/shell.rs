@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 
 /// The words as a shell must be given them, on one line.
 pub fn words(words: impl IntoIterator<Item = impl AsRef<str>>) -> Result<String> {

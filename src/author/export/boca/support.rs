@@ -2,7 +2,7 @@
 
 use super::scripts::LANGUAGES;
 use crate::base::model::{Body, Case, Package, Size, Source, Verdict};
-use crate::base::words::{Result, Text, say, some_names};
+use crate::base::{Result, Text, say, some_names};
 use crate::source::language::Languages;
 
 /// BOCA's `safeexec` cannot count further.
@@ -23,7 +23,7 @@ pub fn refuse_what_boca_lacks(package: &Package) -> Result<()> {
         return Err(say::boca_lacks_key(&package.name, key));
     }
     if let Some(include) = extras.includes.first() {
-        let folder = crate::base::paths::shown(&include.folder);
+        let folder = crate::base::shown(&include.folder);
         return Err(say::boca_lacks_includes(folder));
     }
     package.cases.iter().try_for_each(refuse_own_terms)

@@ -8,7 +8,7 @@ use super::subtasks::{Points, Subtask};
 use super::{Version, input_validator, names, yaml_string};
 use crate::author::export::Bundle;
 use crate::base::model::{Case, Package, group_of, is_within};
-use crate::base::words::{Result, clip, say};
+use crate::base::{Result, clip, say};
 
 pub struct DataFolder<'a> {
     sample: Option<Folder<'a>>,

@@ -5,7 +5,7 @@ use super::tool_folder::{PROGRAMS_BESIDE, ToolFolder, numbered};
 use crate::author::export::Bundle;
 use crate::author::export::protocol::status_of;
 use crate::base::model::{Body, Case, Package, Problem, Source, Tool, Validator, Verdict};
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 use crate::judge::Judge;
 use crate::package::protocols::{KATTIS, TESTLIB};
 use crate::problems;

@@ -16,8 +16,7 @@ mod tool_folder;
 
 use super::{Bundle, names};
 use crate::base::model::{Limits, Package, TimeLimit};
-use crate::base::paths::At;
-use crate::base::words::{Result, say};
+use crate::base::{At, Result, say};
 use crate::judge::Judge;
 use data::DataFolder;
 use output_validator::OutputValidator;

@@ -7,7 +7,7 @@ use crate::author::export::{Bundle, comparison, protocol};
 use crate::base::model::{
     Body, Case, Comparison, Folding, Mode, Package, Protocol, Source, Tool, Unit, Verdict,
 };
-use crate::base::words::{Result, Text, say};
+use crate::base::{Result, Text, say};
 use crate::judge::Judge;
 use crate::package::protocols::KATTIS;
 

@@ -1,7 +1,7 @@
 //! The settings that decide verdicts and that the format has no way to state.
 
 use crate::base::model::{Case, Interactor, Package};
-use crate::base::words::{Result, Text, say};
+use crate::base::{Result, Text, say};
 
 pub fn check(package: &Package, warnings: &mut Vec<Text>) -> Result<()> {
     if let Some(Interactor::Dialogue(_)) = package.tools.interactor {

@@ -1,9 +1,9 @@
 //! The files of one example solution, as the format's tools expect to find them.
 
 use super::names;
+use crate::base::Result;
 use crate::base::files::extension_of;
 use crate::base::model::Content;
-use crate::base::words::Result;
 use crate::build::Staged;
 
 /// A solution's files, if they can lie side by side under names that the format allows.

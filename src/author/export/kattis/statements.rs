@@ -10,9 +10,7 @@ use crate::author::export::markdown::{parse, picture_at};
 use crate::author::export::{Bundle, title_of};
 use crate::base::blob::Blob;
 use crate::base::model::{Content, Package};
-use crate::base::paths::shown;
-use crate::base::words::{Locale, Result, clip, say};
-use crate::base::{decode, files};
+use crate::base::{Locale, Result, clip, decode, files, say, shown};
 
 /// The problem's name in each language that it has a statement in, by the language's code.
 pub type Titles = BTreeMap<&'static str, String>;

@@ -14,7 +14,7 @@ use crate::base::files::{extension_of, name_of};
 use crate::base::model::{
     Case, Example, Fold, Group, Package, Requirement, Run, Size, Source, Verdict,
 };
-use crate::base::words::{Result, Text, number, say};
+use crate::base::{Result, Text, number, say};
 use crate::build::Purpose;
 use crate::judge::{Judge, Submission};
 

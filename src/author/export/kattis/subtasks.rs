@@ -1,7 +1,7 @@
 //! A problem's scoring as a list of subtasks, which is the shape that judges show.
 
 use crate::base::model::{Accept, Case, Fold, Group, Package, group_of, is_within};
-use crate::base::words::{Text, say};
+use crate::base::{Text, say};
 
 pub struct Subtask<'a> {
     pub name: &'a str,

@@ -9,7 +9,7 @@ use super::names;
 use crate::author::export::{Bundle, files_below};
 use crate::base::files::name_of;
 use crate::base::model::{Content, Package, Source};
-use crate::base::words::{Result, quoted, say};
+use crate::base::{Result, quoted, say};
 use crate::build::{Purpose, Staged};
 use crate::judge::Judge;
 

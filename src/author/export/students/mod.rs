@@ -11,9 +11,7 @@ use super::{Bundle, files_below, markdown, stage};
 use crate::base::blob::Blob;
 use crate::base::fileset::{Links, paths_below};
 use crate::base::model::{Case, Content, Interactor, Package, Tool, is_within};
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, clip, quoted, say, some_names};
-use crate::base::{decode, files};
+use crate::base::{At, Result, clip, decode, files, quoted, say, shown, some_names};
 
 use crate::judge::Judge;
 use crate::package::cases::data_folder_name;

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::base::model::{Case, Content, Package};
-use crate::base::paths::shown;
-use crate::base::words::{Result, say};
+use crate::base::{Result, say, shown};
 use crate::package::place_of;
 
 /// The real paths of the hidden cases' files, and of the solutions and generators.

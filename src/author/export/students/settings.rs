@@ -5,7 +5,7 @@ use toml::{Table, Value};
 
 use crate::author::export::comparison;
 use crate::base::model::{Case, Comparison, Folding, Package, Size};
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 
 pub fn of(package: &Package, samples: &[&Case]) -> Result<Table> {
     refuse_what_no_key_states(package, samples)?;

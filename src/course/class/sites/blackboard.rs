@@ -4,15 +4,12 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
-use std::sync::LazyLock;
 
-use regex_lite::Regex;
 use unicode_normalization::UnicodeNormalization;
 
 use super::timestamp;
-use crate::base::decode;
 use crate::base::model::{Account, Site, Size};
-use crate::base::words::{Text, say, some_names};
+use crate::base::{LazyRegex, Text, decode, say, some_names};
 use crate::course::class::item::Item;
 use crate::course::class::names::is_listed;
 use crate::course::class::upload::{Content, Upload};
@@ -39,10 +36,8 @@ struct AttemptName<'a> {
 
 impl<'a> AttemptName<'a> {
     fn parse(name: &'a str) -> Option<Self> {
-        static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(?s)^((.+?_.+?)_([^_]+)_(\d{4}(?:-\d\d){5}))(?:\.txt|_(.+))$")
-                .expect("the pattern is valid")
-        });
+        static PATTERN: LazyRegex =
+            LazyRegex::new(r"(?s)^((.+?_.+?)_([^_]+)_(\d{4}(?:-\d\d){5}))(?:\.txt|_(.+))$");
         if name.matches('-').count() < 5 {
             return None;
         }

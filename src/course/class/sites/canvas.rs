@@ -8,6 +8,7 @@ use regex_lite::Regex;
 
 use super::is_number;
 use crate::base::model::{Account, Site};
+use crate::base::regex;
 use crate::course::class::item::Item;
 use crate::course::class::names::{is_generic, is_listed, normalised};
 use crate::course::class::problem_names::ProblemNames;
@@ -32,10 +33,9 @@ impl<'a> CanvasName<'a> {
     fn parse(name: &'a str) -> Option<Self> {
         static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
             let sender = r"(?:([^A-Z .]*?)_)??(LATE_|late_)?(anon_[[:alnum:]]{5}|\d+)";
-            Regex::new(&format!(
+            regex(&format!(
                 r"(?s)^{sender}_(?:(\d+)_(.+)|((?:text|link)\.html))$"
             ))
-            .expect("the pattern is valid")
         });
         if name.matches('_').count() < 2 {
             return None;
@@ -129,8 +129,7 @@ impl<'a> Renamed<'a> {
     fn parse(file: &'a str) -> Option<Self> {
         static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
             let uuid = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
-            Regex::new(&format!(r"^(.+?)-([1-9]\d?|{uuid})((?:\.[[:alnum:]]+)*)$"))
-                .expect("the pattern is valid")
+            regex(&format!(r"^(.+?)-([1-9]\d?|{uuid})((?:\.[[:alnum:]]+)*)$"))
         });
         let (_, [stem, suffix, extension]) = PATTERN.captures(file)?.extract();
         Some(Self {

@@ -1,15 +1,12 @@
 //! A source with its comments and the insides of its strings blanked, so that patterns see only code.
 
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
-
-use super::{Facts, regex};
+use super::Facts;
+use crate::base::LazyRegex;
 use crate::source::language::Language;
 use crate::source::lexer;
 
-static IF: LazyLock<Regex> = LazyLock::new(|| regex(r"\bif\b"));
-static EMPTY_IF: LazyLock<Regex> = LazyLock::new(|| regex(r"\bif\s*\(([^()]|\([^()]*\))*\)\s*;"));
+static IF: LazyRegex = LazyRegex::new(r"\bif\b");
+static EMPTY_IF: LazyRegex = LazyRegex::new(r"\bif\s*\(([^()]|\([^()]*\))*\)\s*;");
 
 pub struct Code {
     /// Every character of the source is on the same line and in the same column here.

@@ -1,29 +1,24 @@
 //! Reading the errors and warnings of gcc, clang, their linkers, javac, Python and Node.
 
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
-
+use super::Facts;
 use super::code::Code;
-use super::{Facts, regex};
+use crate::base::LazyRegex;
 use crate::base::model::SourcePlace;
 use crate::source::language::Language;
 
 /// gcc, clang and javac start a diagnostic with its place and its message.
-static HEADING: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"^(\S.*?):(\d+):(?:\d+:)? (?:fatal )?(error|warning): (.*)"));
+static HEADING: LazyRegex =
+    LazyRegex::new(r"^(\S.*?):(\d+):(?:\d+:)? (?:fatal )?(error|warning): (.*)");
 /// Python and Node give the place, then the line with a caret under it, and then the message.
-static SCRIPT_PLACE: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r#"(?m)^ *File "(.+)", line (\d+)|^Sorry: .* \((.+), line (\d+)\)|^(\S.*):(\d+)$"#)
-});
-static SCRIPT_MESSAGE: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"(?m)^(?:Sorry: )?((?:Syntax|Indentation|Tab)Error: .*)"));
-static UNDEFINED: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
-        r#"undefined reference to [`']([\w:]+)|undefined symbol: ([\w:]+)|"_?([\w:]+).*", referenced from"#,
-    )
-});
-static CARET: LazyLock<Regex> = LazyLock::new(|| regex(r"^[\s|~]*\^[\s~^]*$"));
+static SCRIPT_PLACE: LazyRegex = LazyRegex::new(
+    r#"(?m)^ *File "(.+)", line (\d+)|^Sorry: .* \((.+), line (\d+)\)|^(\S.*):(\d+)$"#,
+);
+static SCRIPT_MESSAGE: LazyRegex =
+    LazyRegex::new(r"(?m)^(?:Sorry: )?((?:Syntax|Indentation|Tab)Error: .*)");
+static UNDEFINED: LazyRegex = LazyRegex::new(
+    r#"undefined reference to [`']([\w:]+)|undefined symbol: ([\w:]+)|"_?([\w:]+).*", referenced from"#,
+);
+static CARET: LazyRegex = LazyRegex::new(r"^[\s|~]*\^[\s~^]*$");
 
 /// Warnings with these words are common in right programs, and are not even looked at.
 const HARMLESS: [&str; 4] = [

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::{Facts, regex};
+use super::Facts;
+use crate::base::regex;
 
 /// A type may be followed by what it stands for, as in `'ll' {aka 'long long int'}`.
 static TYPES: LazyLock<Regex> = LazyLock::new(|| {

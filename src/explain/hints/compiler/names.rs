@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use super::Facts;
 use super::code::Code;
-use super::{Facts, regex};
+use crate::base::LazyRegex;
 use crate::source::language::Language;
 use crate::source::lexer::words;
 
@@ -15,12 +16,10 @@ type Library = BTreeMap<String, BTreeMap<String, String>>;
 
 static LIBRARY: LazyLock<Library> =
     LazyLock::new(|| toml::from_str(include_str!("library.toml")).expect("the table is valid"));
-static NAME: LazyLock<Regex> = LazyLock::new(|| {
-    regex(concat!(
-        r"^([\w/+.]+): No such file|^'([\w/+.]+)' file not found|^package (\w+) does not",
-        r"|symbol: +\w+ (\S+?)(?:\(|\n|$)|^[^'\n]*'(?:std::)?([^\s'(]+)[^']*'",
-    ))
-});
+static NAME: LazyRegex = LazyRegex::new(concat!(
+    r"^([\w/+.]+): No such file|^'([\w/+.]+)' file not found|^package (\w+) does not",
+    r"|symbol: +\w+ (\S+?)(?:\(|\n|$)|^[^'\n]*'(?:std::)?([^\s'(]+)[^']*'",
+));
 
 /// The key, among a language's headers, of the names that need none.
 const BUILT_IN: &str = "built-in";
@@ -128,7 +127,7 @@ fn add_uses(code: &Code, name: &str, line: Option<usize>, facts: &mut Facts) {
 
 /// The name of the function that holds `line`, if some call uses what it returns.
 fn use_of_result(code: &Code, line: usize) -> Option<String> {
-    static HEADING: LazyLock<Regex> = LazyLock::new(|| regex(r"^\w[\w<>,:*& ]*[ *&](\w+) *\("));
+    static HEADING: LazyRegex = LazyRegex::new(r"^\w[\w<>,:*& ]*[ *&](\w+) *\(");
     let above = code.text.lines().take(line);
     let heading = above.filter_map(|text| HEADING.captures(text)).last()?;
     let name = &heading[1];

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use regex_lite::{Captures, Regex};
 
-use super::regex;
+use crate::base::regex;
 use crate::source::language::Language;
 use crate::source::lexer::{self, Span};
 

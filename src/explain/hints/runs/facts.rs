@@ -1,8 +1,9 @@
 //! The facts that the rows of `runs.toml` can ask about. That file's head lists them.
 
 use super::code::Code;
-use super::{FailedRun, numbers, regex};
+use super::{FailedRun, numbers};
 use crate::base::model::Verdict;
+use crate::base::regex;
 use crate::build::SourceInfo;
 use crate::explain::hints::table::Facts;
 use crate::judge::failure::crash;

@@ -1,14 +1,12 @@
 //! The arithmetic that relates the wrong numbers of an output to those of its answer.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
-use regex_lite::Regex;
-
-use super::{FailedRun, regex};
+use super::FailedRun;
+use crate::base::LazyRegex;
 use crate::explain::hints::table::Facts;
 
-static NUMBER: LazyLock<Regex> = LazyLock::new(|| regex(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?"));
+static NUMBER: LazyRegex = LazyRegex::new(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?");
 
 /// Digits are taken as joined only among this many of the input's first values.
 const MOST_JOINED: usize = 40;

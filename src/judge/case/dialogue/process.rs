@@ -4,8 +4,8 @@ use std::io::Write;
 use std::time::{Duration, Instant};
 
 use super::stderr::ErrorStream;
+use crate::base::Result;
 use crate::base::model::Heard;
-use crate::base::words::Result;
 use crate::run::execution::{Execution, Recording, Running, Stderr, Stdin, Stdout};
 use crate::run::os::wait_for;
 use crate::run::sandbox::{Outcome, Sandbox, Stop};

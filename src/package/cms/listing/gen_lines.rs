@@ -3,9 +3,7 @@
 use std::path::Path;
 
 use super::{CaseSet, CaseSets, Dialect, check_points};
-use crate::base::decode;
-use crate::base::paths::At;
-use crate::base::words::{Result, clip, say};
+use crate::base::{At, Result, clip, decode, say};
 
 pub(super) fn read(
     file: &Path,

@@ -8,9 +8,7 @@ use serde::de::IgnoredAny;
 use toml::Spanned;
 
 use super::{CaseSets, check_points};
-use crate::base::decode;
-use crate::base::paths::At;
-use crate::base::words::{Result, clip, say};
+use crate::base::{At, Result, clip, decode, say};
 use crate::package::toml_text::TomlText;
 
 type Tables = BTreeMap<Spanned<String>, Table>;

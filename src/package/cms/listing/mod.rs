@@ -7,8 +7,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::Dialect;
-use crate::base::paths::At;
-use crate::base::words::{Result, clip, say};
+use crate::base::{At, Result, clip, say};
 
 const GEN_TOML: &str = "gen/gen.toml";
 const CASES_GEN: &str = "gen/cases.gen";

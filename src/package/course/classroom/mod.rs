@@ -16,8 +16,7 @@ use super::names::CaseNames;
 use super::saved_text::SavedText;
 use super::{CasesFile, check_count, excerpt, new_case, quantity};
 use crate::base::model::{Accept, Case, CaseOptions, Content, Group, Limits, Package, seconds};
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, clip, say, some_names};
+use crate::base::{At, Result, clip, say, shown, some_names};
 use crate::package::links;
 
 const DEFAULT_MINUTES: f64 = 1.0;

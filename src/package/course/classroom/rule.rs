@@ -1,7 +1,7 @@
 //! Whether a program passes a test in GitHub Classroom.
 
 use crate::base::model::{Cause, Expectation, Rejection, Size};
-use crate::base::words::{Result, Text, clip, say};
+use crate::base::{Result, Text, clip, say};
 use crate::package::course::excerpt;
 use crate::package::course::pattern::Pattern;
 

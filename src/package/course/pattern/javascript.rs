@@ -1,7 +1,7 @@
 //! Translating JavaScript's expressions, as `new RegExp(source)` reads them.
 
 use super::writer::{RegexWriter, counted, malformed};
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 
 const DIGITS: &str = "0-9";
 const WORD: &str = "0-9A-Za-z_";

@@ -10,7 +10,7 @@ use regex_automata::util::syntax;
 pub use posix::Flags;
 
 use super::excerpt;
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 
 const LONGEST_SOURCE: usize = 64 << 10;
 

@@ -1,7 +1,7 @@
 //! Translating POSIX extended expressions, with the escapes that glibc adds.
 
 use super::writer::{RegexWriter, counted, malformed};
-use crate::base::words::{Result, say};
+use crate::base::{Result, say};
 
 const CLASS_NAMES: [&str; 12] = [
     "alnum", "alpha", "blank", "cntrl", "digit", "graph", "lower", "print", "punct", "space",

@@ -1,6 +1,6 @@
 //! Writing an expression in the syntax of `regex_automata`, one piece at a time.
 
-use crate::base::words::{Result, Text, say};
+use crate::base::{Result, Text, say};
 
 pub struct RegexWriter {
     text: String,

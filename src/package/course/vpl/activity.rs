@@ -2,9 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::base::decode;
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, Text, say};
+use crate::base::{At, Result, Text, decode, say, shown};
 use crate::package::course::{CasesFile, quantity};
 
 const ENVIRONMENT: &str = "vpl_environment.sh";

@@ -16,8 +16,7 @@ use self::syntax::{Reduction, WrittenCase};
 use super::names::CaseNames;
 use super::{CasesFile, check_count, new_case, saved_text};
 use crate::base::model::{Accept, Case, CaseOptions, Content, Fold, Group, Package};
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, Text, number, say};
+use crate::base::{At, Result, Text, number, say, shown};
 use crate::package::text::{is_space, trim};
 
 pub fn read(file: &CasesFile, package: &mut Package) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use super::numbers::{Number, is_only_numbers, numbers_in};
 use super::trim;
-use crate::base::words::{Result, Text, clip, say};
+use crate::base::{Result, Text, clip, say};
 use crate::package::course::excerpt;
 use crate::package::course::pattern::{Flags, Pattern};
 

@@ -3,7 +3,7 @@
 use super::output::Output;
 use super::without_returns;
 use crate::base::model::{Cause, Expectation, Rejection, Size};
-use crate::base::words::{Text, clip, say};
+use crate::base::{Text, clip, say};
 
 const LONGEST_OUTPUT: Size = Size::kib(256);
 const MOST_OUTPUTS_DESCRIBED: usize = 3;

@@ -1,7 +1,7 @@
 //! The lines of `vpl_evaluate.cases`, read as VPL's evaluator reads them.
 
 use super::{arguments, trim, without_returns};
-use crate::base::words::{Result, Text, clip, say};
+use crate::base::{Result, Text, clip, say};
 use crate::package::course::{check_count, excerpt, quantity};
 
 const MOST_WARNINGS: usize = 10;

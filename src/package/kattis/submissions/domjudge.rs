@@ -2,23 +2,16 @@
 //! after one of DOMjudge's verdicts.
 
 use std::path::Path;
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
 
 use crate::base::model::Verdict::{self, Ac, Ce, Mle, Ole, Pe, Re, Tle, Wa};
 use crate::base::model::{Requirement, Rule, Size};
-use crate::base::paths::shown;
-use crate::base::words::{Text, clip, say};
-use crate::base::{decode, files};
+use crate::base::{LazyRegex, Text, clip, decode, files, say, shown};
 
 /// A larger file is data, and is not searched.
 const LARGEST_SOURCE: Size = Size::mib(4);
 
 /// The words of a tag end with its line or with its comment.
-static TAG: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)@EXPECTED_(?:RESULTS|SCORE)@:([-\w.,+ \t]*)").expect("the pattern is valid")
-});
+static TAG: LazyRegex = LazyRegex::new(r"(?i)@EXPECTED_(?:RESULTS|SCORE)@:([-\w.,+ \t]*)");
 
 /// The verdicts that one of DOMjudge's names stands for. juiz calls an empty output `WA`.
 pub fn verdicts_named(name: &str) -> Option<&'static [Verdict]> {

@@ -8,10 +8,8 @@ mod stated;
 use std::path::Path;
 
 use super::Version;
-use crate::base::files;
 use crate::base::model::{Example, Package, Requirement, Rule, Source};
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, Text, say};
+use crate::base::{At, Result, Text, files, say, shown};
 use crate::package::leftovers;
 use domjudge::Tags;
 use entry::{Demand, Entry, Timing};

@@ -8,8 +8,7 @@ use serde_json::Value;
 
 use super::entry::{Code, Demand, Entry, Timing};
 use crate::base::model::{Case, Example, Package, Scope};
-use crate::base::paths::{At, shown};
-use crate::base::words::{Result, Text, clip, say};
+use crate::base::{At, Result, Text, clip, say, shown};
 use crate::package::keys::unknown_key;
 use crate::package::yaml;
 

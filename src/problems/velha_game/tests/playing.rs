@@ -2,7 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, BufReader, Read};
 
 use super::{Cells, LINES, fills, free};
-use crate::base::words::Locale;
+use crate::base::Locale;
 use crate::problems::velha_game::play;
 
 const EVERY_SQUARE: &str = "1\n2\n3\n4\n6\n7\n8\n9\n";
