@@ -8,7 +8,7 @@ use educe::Educe;
 use super::flags::CompilerFlags;
 use super::recipe::{Flavour, Purpose, Recipe};
 use super::stage::Staged;
-use super::{data, make, scripts};
+use super::{data, driver, make, scripts};
 use crate::base::files::{extension_of, folder_of, name_of, stem_of};
 use crate::base::fileset::{self, Links};
 use crate::base::model::{Body, Project, Scripted, Size, Source};
@@ -215,7 +215,10 @@ impl Selector<'_> {
         let disk = self.disk(language, folder, &[folder]);
         let files = Folder::read(language, &paths, &disk)?;
         let mut mains = Vec::from_iter(files.sources());
-        mains.retain(|file| self.is_stated_entry(&file.path) || self.is_the_module(&file.path));
+        mains.retain(|file| self.is_stated_entry(&file.path));
+        if mains.is_empty() {
+            mains.extend(self.module_among(language, &files)?);
+        }
         if mains.is_empty() {
             mains = files.starts();
         }
@@ -264,11 +267,7 @@ impl Selector<'_> {
             let main = ScannedFile::new(main, language);
             let disk = self.disk(language, folder, &[folder]);
             let files = Folder::read(language, &paths, &disk)?;
-            // With a driver, a file that is named after the module is the solution.
-            let module = files
-                .sources()
-                .iter()
-                .find(|file| self.is_the_module(&file.path));
+            let module = self.module_among(language, &files)?;
             let staged = match self.stage_for_make(language, &main, &paths)? {
                 Some(staged) => staged,
                 None => self.stage_among(language, &files, module.unwrap_or(&main))?,
@@ -304,10 +303,36 @@ impl Selector<'_> {
         }
     }
 
-    fn is_the_module(&self, path: &Path) -> bool {
-        let module = self.recipe.extras.module.as_ref();
-        self.recipe.purpose != Purpose::Tool
-            && module.is_some_and(|module| stem_of(path).eq_ignore_ascii_case(module))
+    /// With a driver, the solution is the file that is named after the module. Scripts are not
+    /// linked, so among those it is else the only one that defines what the driver calls.
+    fn module_among<'f>(
+        &self,
+        language: &Language,
+        files: &'f Folder,
+    ) -> Result<Option<&'f Arc<ScannedFile>>> {
+        let extras = self.recipe.extras;
+        let include = driver::include_for(extras, language, self.languages);
+        let (Some(module), Some(include)) = (
+            &extras.module,
+            include.filter(|_| self.recipe.purpose != Purpose::Tool),
+        ) else {
+            return Ok(None);
+        };
+        let named = files
+            .sources()
+            .iter()
+            .find(|file| stem_of(&file.path).eq_ignore_ascii_case(module));
+        if named.is_some() || !language.sources.script {
+            return Ok(named);
+        }
+        let mut calls = String::new();
+        for (path, blob) in driver::files_of(include, extras, language, self.languages)? {
+            if language.is_source(&path) {
+                calls += &(decode::text(&blob.to_vec()?) + "\n");
+            }
+        }
+        let mut serving = files.sources().iter().filter(|file| file.serves(&calls));
+        Ok(serving.next().filter(|_| serving.next().is_none()))
     }
 
     fn stage_among(

@@ -73,3 +73,37 @@ fn a_driver_takes_a_javascript_module_however_it_is_written() {
         "CE",
     );
 }
+
+#[test]
+fn a_driver_finds_the_function_beside_a_script_that_only_tries_it() {
+    if !needs(&["python3", "node"]) {
+        return;
+    }
+    let lab = Lab::new();
+    lab.juiz("new p --kind function").exits(0);
+    lab.write(
+        "class/ana/contas.py",
+        "def maior(a, b):\n    return max(a, b)\n",
+    )
+    .write(
+        "class/ana/main.py",
+        "import contas\na = int(input())\nprint(contas.maior(a, 2))\n",
+    )
+    .write(
+        "class/bia/contas.js",
+        "function maior(a, b) { return Math.max(a, b); }\nmodule.exports = { maior };",
+    )
+    .write(
+        "class/bia/main.js",
+        "const contas = require('./contas');\nconsole.log(contas.maior(1, 2));",
+    );
+    let flags = "--time-limit 20 --format json";
+    let report = lab.juiz(&format!("grade p class {flags}")).json();
+    for (number, student) in ["ana", "bia"].iter().enumerate() {
+        assert_verdict(&report["runs"][number], "AC");
+        assert_verdict(
+            &lab.juiz(&format!("submit p class/{student} {flags}")).run(),
+            "AC",
+        );
+    }
+}

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use crate::base::files::{name_of, stem_of};
 use crate::source::file::SourceFile;
 use crate::source::language::Language;
-use crate::source::lexer::{self, Trait};
+use crate::source::lexer::{self, Token, Trait};
 use crate::source::own_names::{OwnNames, Symbols};
 use crate::source::pattern::Code;
 
@@ -148,6 +148,16 @@ impl ScannedFile {
                 ..Symbols::default()
             }
         })
+    }
+
+    /// Whether it defines a function that another file of its language calls.
+    pub fn serves(&self, caller: &str) -> bool {
+        let syntax = self.language.syntax();
+        let defined = OwnNames::of(&lexer::tokens(&self.text, syntax), syntax)
+            .symbols()
+            .defined;
+        let is_call = |pair: &[Token]| matches!(pair, [Token::Word(name), Token::Symbol('(')] if defined.contains(*name));
+        lexer::tokens(caller, syntax).windows(2).any(is_call)
     }
 
     /// Whether it imports or embeds a file of this name, from whatever folder.
