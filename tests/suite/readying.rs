@@ -43,9 +43,7 @@ fn a_driver_takes_a_javascript_module_however_it_is_written() {
     }
     let lab = Lab::new();
     lab.juiz("new p --kind function").exits(0);
-    lab.write("util.mjs", "export const { max } = Math;")
-        .write("antigo.js", "exports.um = Math.max;")
-        .write("dados.json", r#"{"certo": true}"#);
+    lab.write("util.mjs", "export const { max } = Math;");
     for source in [
         "function maior(a, b) { return a > b ? a : b; }\nexport {\n  maior,\n};",
         "import { readFileSync as read } from 'fs';\nconsole.log(read(0, 'utf8').split(' ')[5].length);\nconst f = Math.max;\nexport { f as maior };",
@@ -54,13 +52,14 @@ fn a_driver_takes_a_javascript_module_however_it_is_written() {
         "import { max } from './util.mjs';\nexport default function maior(a, b) { return max(a, b); }",
         "export { maior };\nconsole.log(process.argv[9].length);\nconst maior = Math.max;",
         "function maior(a, b) {\n  return Math.max(a, b); // from 'nada'\n}\nimport nada from 'nada';",
-        "import { um } from './antigo';\nimport dados from './dados.json';\nexport const maior = dados.certo && um;",
         "import { nada } from 'fs';\nimport falta from './falta.js';\nexport const maior = Math.max;",
         "import fs from 'fs';\nconst assert = require('assert');\nassert(__dirname);\nmodule.exports = { maior: Math.max };",
         "const text = `\nexport x`;\nconst maior = text.length === 9 ? Math.max : Math.min;",
     ] {
         assert_verdict(&lab.submit("a.js", source, "--time-limit 20"), "AC");
     }
+    lab.write("s/antigo.js", "exports.um = Math.max;").write("s/dados.json", r#"{"certo": true}"#).write("s/funcoes.js", "import { um } from './antigo';\nimport dados from './dados.json';\nexport const maior = dados.certo && um;");
+    lab.juiz("submit p s --time-limit 20").exits(0);
     let run = lab.submit(
         "a.js",
         "export function maior(a, b) {\n  return a.x.y;\n}",
