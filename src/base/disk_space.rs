@@ -23,6 +23,11 @@ pub fn is_complaint(printed: &str) -> bool {
     COMPLAINTS.iter().any(|words| printed.contains(words))
 }
 
+/// Whether the temporary folder has less room than this.
+pub fn is_below(size: Size) -> bool {
+    fs4::available_space(Scratch::base()).is_ok_and(|free| free < size.0)
+}
+
 /// Why the temporary folder cannot take `needed` more bytes, if it cannot.
 pub fn shortage(needed: Size) -> Option<Text> {
     let folder = Scratch::base();

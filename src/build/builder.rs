@@ -15,7 +15,7 @@ use super::select::{Selection, Selector};
 use super::source_info::SourceInfo;
 use super::stage::Staged;
 use super::tools::LanguageTools;
-use super::{diagnostics, driver, java, lint, scripts};
+use super::{diagnostics, driver, java, scripts, warnings};
 use crate::base::cache::Cache;
 use crate::base::digest::{Digest, LastingDigest};
 use crate::base::model::{Body, Extras, Source};
@@ -80,8 +80,8 @@ impl Builder {
         }
     }
 
-    /// The files that a program is built from, laid out as its compiler gets them. It is `None` if
-    /// the language is unknown.
+    /// The files that a program is built from, laid out as its compiler gets them but without
+    /// those that only juiz needs. It is `None` if the language is unknown.
     pub fn stage(&self, source: &Source, recipe: Recipe) -> Result<Option<Staged>> {
         let mut selection = match self.select(source, recipe) {
             Err(why) if why.kind() == ErrorKind::LanguageMissing => return Ok(None),
@@ -106,6 +106,7 @@ impl Builder {
         {
             staged.info.class.clone_from(&program.info.class);
         }
+        staged.drop_support();
         Ok(Some(staged))
     }
 
@@ -128,30 +129,6 @@ impl Builder {
         }
     }
 
-    /// What the compiler warns of in `program`, which was built from `source`. It is empty for a
-    /// language with no warnings to ask for, and for a program with a build of its own.
-    pub fn warnings(&self, source: &Source, recipe: Recipe, program: &Program) -> Result<String> {
-        let Some(flags) = program.info.language.as_deref().and_then(lint::flags) else {
-            return Ok(String::new());
-        };
-        let key = Digest::of("warnings", (program.executable.digest, flags));
-        if let Some(kept) = self.cache.get(key) {
-            return Ok(String::from_utf8_lossy(&kept).into_owned());
-        }
-        let selection = self.select(source, recipe);
-        let mut candidates = selection.into_iter().flat_map(|found| found.candidates);
-        let is_its_source = |staged: &Staged| {
-            staged.info.text == program.info.text && !staged.uses_make && !staged.is_scripted
-        };
-        let Some(staged) = candidates.find(is_its_source) else {
-            return Ok(String::new());
-        };
-        let tools = self.tools_for(&staged, recipe)?;
-        let printed = lint::printed(&self.compiler(&tools, Flavour::Plain), &staged, flags)?;
-        self.cache.put(key, printed.as_bytes());
-        Ok(printed)
-    }
-
     /// The digest of all the files that a source is built from, and of how it is built. Nothing is
     /// compiled for it, and it is the same on any machine.
     pub fn source_digest(&self, source: &Source, recipe: Recipe) -> Digest {
@@ -172,12 +149,11 @@ impl Builder {
         }
         // A source that cannot be read is reported where it is built.
         let selection = self.select(source, recipe).into_iter();
-        for staged in selection.flat_map(|selection| selection.candidates) {
-            let support = &staged.language.commands.support_files;
+        for mut staged in selection.flat_map(|selection| selection.candidates) {
+            staged.drop_support();
             for (path, blob) in staged.files.iter().chain(&staged.data) {
                 let bytes = decode::clean(&blob.to_vec().unwrap_or_default());
-                let is_support = support.keys().any(|name| path.ends_with(name));
-                if !is_support && !driver::is_node_loader(&staged, path) {
+                if !driver::is_node_loader(&staged, path) {
                     digester = digester
                         .bytes(path.as_os_str().as_encoded_bytes())
                         .bytes(bytes);
@@ -265,6 +241,15 @@ impl Builder {
             }
         };
         staged.note_dependencies(&made.dependencies);
+        warnings::note(&mut staged, &tools, &made.printed);
+        if made.is_plain {
+            let preferences = tools.preferences().into_iter();
+            let flags = Vec::from_iter(preferences.filter(|flag| !flag.starts_with("-W")));
+            staged
+                .info
+                .remarks
+                .push(say::compiled_plainly(flags.join(" ")));
+        }
         if staged.is_scripted {
             match scripts::working_files(&staged, std::mem::take(&mut made.files)) {
                 Ok(files) => staged.data = files,
@@ -347,8 +332,12 @@ impl Builder {
             Some(name) => Some(self.toolchain(self.languages.named(name)?, None)?),
             None => None,
         };
+        let toolchain = self.toolchain(language, runtime.as_ref())?;
+        flags
+            .words
+            .retain(|flag| !toolchain.unknown_flags.contains(flag));
         Ok(LanguageTools {
-            toolchain: self.toolchain(language, runtime.as_ref())?,
+            toolchain,
             language: language.clone(),
             policy: self.policy.clone(),
             flags,

@@ -3,17 +3,17 @@
 use std::ffi::OsStr;
 use std::io;
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::SystemTime;
 
+use super::attempts::Attempt;
 use super::dependencies::Dependencies;
-use super::go_library::{self, GoLibraries};
+use super::go_library::GoLibraries;
 use super::header::PrecompiledHeaders;
 use super::recipe::Flavour;
-use super::source_info::without_folder;
 use super::stage::Staged;
-use super::tools::{COMPILE_DISK, COMPILE_MEMORY, LanguageTools, SOURCE_FOLDER};
-use super::{diagnostics, leaks, make, naming, scripts};
+use super::tools::{COMPILE_DISK, COMPILE_MEMORY, LanguageTools};
+use super::{driver, make, scripts};
 use crate::base::blob::Blob;
 use crate::base::cache::Cache;
 use crate::base::digest::Digest;
@@ -21,8 +21,10 @@ use crate::base::files::extension_of;
 use crate::base::fileset::Files;
 use crate::base::model::{Confinement, seconds};
 use crate::base::{Result, Text, clip, say};
-use crate::run::execution::{Execution, Finished};
 use crate::run::sandbox::{End, Outcome, Sandbox, Stop};
+
+/// This many characters are kept of what a compiler that succeeded has printed.
+const LONGEST_WARNINGS: usize = 1 << 16;
 
 pub enum Compiled {
     Made(Made),
@@ -37,6 +39,10 @@ pub struct Made {
     /// The files that the compiler made or changed.
     pub files: Files,
     pub dependencies: Dependencies,
+    /// The compiler's warnings, with the names under which the files were compiled.
+    pub printed: String,
+    /// Whether it compiled only without the row's preferences.
+    pub is_plain: bool,
 }
 
 pub struct Failure {
@@ -56,14 +62,6 @@ pub struct Compiler<'a> {
     pub go_libraries: &'a GoLibraries,
 }
 
-/// One run of the compiler.
-struct Attempt {
-    finished: Finished,
-    /// The folder that it ran in.
-    folder: PathBuf,
-    printed: String,
-}
-
 impl Compiler<'_> {
     /// Compiles, unless the cache has the result and no file that went into it has changed.
     pub fn compile(&self, staged: &Staged) -> Result<Compiled> {
@@ -73,7 +71,7 @@ impl Compiler<'_> {
         if staged.uses_make {
             return self.make(staged);
         }
-        let key = Digest::of("compile", self.execution(staged, &self.optional_flags()));
+        let key = Digest::of("compile", self.execution(staged, &self.usual_flags()));
         let kept = self.cache.get(key).and_then(|entry| unpack(&entry));
         if let Some(made) = kept
             && self.may_cache(staged)
@@ -81,9 +79,12 @@ impl Compiler<'_> {
         {
             return Ok(Compiled::Made(made));
         }
+        if let Some(difference) = driver::other_heading(self, staged)? {
+            return Ok(Compiled::Refused(difference));
+        }
         let started = SystemTime::now();
         let attempt = self.best_attempt(staged)?;
-        if attempt.finished.outcome.end != End::Exited(0) {
+        if !attempt.has_succeeded() {
             return Ok(Compiled::Failed(self.failure(staged, attempt)));
         }
         let (made, rule_files) = made_by(staged, attempt)?;
@@ -102,7 +103,7 @@ impl Compiler<'_> {
         let mut as_script = execution();
         as_script.program.allow_scripting();
         let mut attempt = self.run(staged, as_script)?;
-        if attempt.finished.outcome.end != End::Exited(0) {
+        if !attempt.has_succeeded() {
             // Many first rules end by running the program, which may fail for want of input. As a
             // mere compiler, `make` stops at that very point.
             let mut until_the_run = None;
@@ -121,6 +122,7 @@ impl Compiler<'_> {
         Ok(match make::program_among(&attempt.finished.files, staged) {
             Ok(files) => Compiled::Made(Made {
                 files,
+                printed: attempt.printed,
                 ..Made::default()
             }),
             Err(reason) => Compiled::Refused(reason),
@@ -129,8 +131,8 @@ impl Compiler<'_> {
 
     /// Compiles without the cache or any optional flag, and returns the failure if there is one.
     pub fn try_afresh(&self, staged: &Staged) -> Result<Option<Failure>> {
-        let attempt = self.attempt(staged, &[], None)?;
-        let has_failed = attempt.finished.outcome.end != End::Exited(0);
+        let attempt = self.attempt(staged, &self.preferences_and(&[]), None)?;
+        let has_failed = !attempt.has_succeeded();
         Ok(has_failed.then(|| self.failure(staged, attempt)))
     }
 
@@ -155,111 +157,6 @@ impl Compiler<'_> {
             return self.tools.flags.reads.is_empty();
         }
         rule_files >= staged.sources.len() || !self.has_wider_view()
-    }
-
-    /// The flags that a program builds without too.
-    fn optional_flags(&self) -> Vec<String> {
-        let language = &self.tools.language;
-        [
-            self.flavour.flags(language),
-            &language.commands.dependencies,
-        ]
-        .concat()
-    }
-
-    fn execution(&self, staged: &Staged, optional_flags: &[String]) -> Execution<'static> {
-        let commands = &self.tools.language.commands;
-        let fill = |word: &String| self.tools.toolchain.fill(word);
-        let mut template: Vec<_> = commands.compile.iter().map(fill).collect();
-        self.tools.flags.insert_into(&mut template);
-        template.extend(optional_flags.iter().map(fill));
-        let mut words = Vec::new();
-        for word in template {
-            match word.as_str() {
-                "{sources}" => words.extend_from_slice(&staged.sources),
-                "{module}" => words.push(naming::module_name(&staged.language, staged.main_text())),
-                _ => words.push(word.replace("{main}", &staged.main)),
-            }
-        }
-        if let Some(flag) = &commands.include_flag {
-            words.extend(
-                staged
-                    .header_folders
-                    .iter()
-                    .map(|folder| format!("{flag}{folder}")),
-            );
-        }
-        let wraps_main = leaks::wraps_main(&staged.language, self.flavour);
-        if wraps_main {
-            let top = "../".repeat(1 + staged.folder.iter().count());
-            words.extend(leaks::flags(&top));
-        }
-        let mut execution = self.tools.compilation(words, &staged.files, &staged.folder);
-        execution.files_in.extend(wraps_main.then(leaks::header));
-        if staged.is_scripted {
-            execution.program.allow_scripting();
-        }
-        execution
-    }
-
-    /// What is optional is tried first, and dropped if it may be why the compile failed.
-    fn best_attempt(&self, staged: &Staged) -> Result<Attempt> {
-        let flags = self.optional_flags();
-        let header = self.precompiled_header(staged);
-
-        let first = self.attempt(staged, &flags, header.as_deref())?;
-        let may_do_better = matches!(first.finished.outcome.end, End::Exited(1..))
-            && self.flavour != Flavour::Sanitized
-            && (header.is_some() || !flags.is_empty())
-            && (first.printed.contains("PCH")
-                || !diagnostics::blames_a_line(&first.printed, &staged.sources));
-        if !may_do_better {
-            return Ok(first);
-        }
-        let second = self.attempt(staged, &[], None)?;
-        if let (End::Exited(0), Some(damaged)) = (second.finished.outcome.end, &header) {
-            let _ = std::fs::remove_dir_all(damaged);
-        }
-        Ok(second)
-    }
-
-    /// What the compiler prints with `flags` added.
-    pub(super) fn printed_with(&self, staged: &Staged, flags: &[String]) -> Result<String> {
-        let header = self.precompiled_header(staged);
-        Ok(self.attempt(staged, flags, header.as_deref())?.printed)
-    }
-
-    fn precompiled_header(&self, staged: &Staged) -> Option<PathBuf> {
-        if self.flavour == Flavour::Sanitized || !self.tools.flags.keep_the_meaning_of_headers() {
-            return None;
-        }
-        self.headers.folder_for(&staged.info.text, self.tools)
-    }
-
-    fn attempt(&self, staged: &Staged, flags: &[String], header: Option<&Path>) -> Result<Attempt> {
-        let mut execution = self.execution(staged, flags);
-        if let Some(folder) = header {
-            execution.arguments = vec!["-I".into(), folder.into()];
-            execution.program.allow_reading(folder);
-        }
-        let libraries = self.go_libraries;
-        if let Some(folder) = libraries.folder_for(staged, self.tools, self.sandbox, self.cache) {
-            go_library::read_from(&folder, &mut execution.program);
-        }
-        self.run(staged, execution)
-    }
-
-    fn run(&self, staged: &Staged, execution: Execution) -> Result<Attempt> {
-        let mut printed = Vec::new();
-        let finished = execution.run(self.sandbox, &mut printed)?;
-        let folder = finished.folder.join(SOURCE_FOLDER).join(&staged.folder);
-        let folder: PathBuf = folder.components().collect();
-        let printed = without_folder(&folder, &printed);
-        Ok(Attempt {
-            finished,
-            folder,
-            printed,
-        })
     }
 
     fn failure(
@@ -290,7 +187,10 @@ impl Compiler<'_> {
 fn made_by(
     staged: &Staged,
     Attempt {
-        finished, folder, ..
+        finished,
+        folder,
+        printed,
+        is_plain,
     }: Attempt,
 ) -> io::Result<(Made, usize)> {
     let lists_dependencies = !staged.language.commands.dependencies.is_empty();
@@ -313,6 +213,8 @@ fn made_by(
         Made {
             files,
             dependencies,
+            printed: clip(&printed, LONGEST_WARNINGS),
+            is_plain,
         },
         rules.len(),
     ))
@@ -326,11 +228,13 @@ fn pack(made: &Made) -> Result<Vec<u8>> {
     let contents = contents.collect::<io::Result<Vec<_>>>()?;
     let paths = made.files.keys().map(|path| path.as_os_str().as_bytes());
     let files: PackedFiles = paths.zip(contents.iter().map(Vec::as_slice)).collect();
-    postcard::to_stdvec(&(&made.dependencies, files)).map_err(Text::verbatim)
+    postcard::to_stdvec(&(&made.dependencies, files, &made.printed, made.is_plain))
+        .map_err(Text::verbatim)
 }
 
 fn unpack(entry: &[u8]) -> Option<Made> {
-    let (dependencies, files): (Dependencies, PackedFiles) = postcard::from_bytes(entry).ok()?;
+    let (dependencies, files, printed, is_plain): (_, PackedFiles, _, _) =
+        postcard::from_bytes(entry).ok()?;
     let file = |(path, bytes): (&[u8], &[u8])| {
         (
             PathBuf::from(OsStr::from_bytes(path)),
@@ -340,5 +244,7 @@ fn unpack(entry: &[u8]) -> Option<Made> {
     Some(Made {
         files: files.into_iter().map(file).collect(),
         dependencies,
+        printed,
+        is_plain,
     })
 }

@@ -72,7 +72,11 @@ impl Staged {
             ));
         }
         let limit = extras.code_limit?;
-        let size = Size(self.files.values().map(|file| file.len()).sum());
+        let own = self
+            .files
+            .iter()
+            .filter(|(path, blob)| !self.is_support(path, blob));
+        let size = Size(own.map(|(_, blob)| blob.len()).sum());
         let is_limited = self.info.language.is_some() && recipe.purpose != Purpose::Reference;
         (is_limited && size > limit).then(|| say::code_too_long(size, limit))
     }

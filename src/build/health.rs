@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::compile::{Compiler, Failure};
 use super::stage::Staged;
-use super::tools::COMPILE_DISK;
+use super::tools::{COMPILE_DISK, COMPILE_MEMORY};
 use crate::base::{Result, Text, disk_space, lock, say};
 use crate::run::fault::{self, Fault, Role};
 
@@ -18,6 +18,7 @@ pub struct ToolchainHealth(Mutex<Trials>);
 impl ToolchainHealth {
     /// Fails, with the cause, if a failed compile was the machine's fault.
     pub fn check(&self, compiler: &Compiler, failure: &Failure) -> Result<()> {
+        fault::check_compile_error(COMPILE_MEMORY, failure.outcome.cpu)?;
         let trial = self.trial(compiler);
         let role = Role::Compiler {
             printed: &failure.printed,

@@ -3,6 +3,7 @@
 //! `select` chooses a source's files and `stage` lays them out. `compile` turns them into the files
 //! to run, through the cache, and a [`Program`] holds those in a folder of its own.
 
+mod attempts;
 mod builder;
 mod compile;
 mod data;
@@ -16,7 +17,6 @@ mod header;
 mod health;
 mod java;
 mod leaks;
-mod lint;
 mod make;
 mod naming;
 mod program;
@@ -26,6 +26,7 @@ mod select;
 mod source_info;
 mod stage;
 mod tools;
+mod warnings;
 
 pub use builder::{Builder, Built};
 pub use flags::include_flags;

@@ -37,9 +37,6 @@ pub struct Program {
 }
 
 impl Program {
-    /// The most processes and threads that it may have at once.
-    pub const TASKS: usize = 256;
-
     /// The user's own command, in their folder and environment.
     pub(super) fn command(label: &str, words: &[OsString], flavour: Flavour) -> Result<Self> {
         let (name, arguments) = words
@@ -73,7 +70,7 @@ impl Program {
             memory: limits.memory,
             stack: Size::mib(mib.min(4096) + 1),
             output: limits.output_for(0),
-            tasks: Self::TASKS,
+            tasks: Bounds::TASKS,
             disk: SOLUTION_DISK,
         };
         let mut execution = Execution::new(self.executable.clone(), bounds);
@@ -83,6 +80,9 @@ impl Program {
             self.fit_runtime_to(mib, &mut execution.program);
             self.allow_for_checks(mib, &mut execution);
             execution.files_in = self.data.clone();
+            // A script of no known language may start Python.
+            let language = self.info.language.as_ref();
+            execution.hash_seed = language.is_none_or(|it| it.is_a("python")).then_some(1);
         } else {
             execution.working_folder = WorkingFolder::Users;
         }

@@ -24,6 +24,8 @@ pub struct SourceInfo {
     pub replaced_bytes: Option<(String, usize)>,
     /// The driver that it was built with, if it is a module.
     pub driver: Option<DriverInfo>,
+    /// What the compiler printed of a source that it compiled.
+    pub warnings: String,
     /// What the user should know of how it was built.
     pub remarks: Vec<Text>,
     /// The real paths that the user let its compiler read.

@@ -11,6 +11,7 @@ use educe::Educe;
 use super::dependencies::Dependencies;
 use super::naming::compiled_name;
 use super::source_info::{FileName, SourceInfo};
+use crate::base::blob::Blob;
 use crate::base::files::name_of;
 use crate::base::fileset::Files;
 use crate::base::{Text, say};
@@ -106,10 +107,12 @@ impl Staged {
             }
             staged.add(file, path);
         }
-        let support = language.commands.support_files.iter();
+        // The program's own file of such a name stays.
+        let mut support = language.commands.support_files.clone();
+        support.retain(|name, _| !staged.files.contains_key(&staged.folder.join(name)));
         staged.add_beside_main(
-            support
-                .map(|(name, text)| (name.into(), text.clone().into_bytes().into()))
+            (support.into_iter())
+                .map(|(name, text)| (name.into(), text.into_bytes().into()))
                 .collect(),
         );
         staged
@@ -162,6 +165,18 @@ impl Staged {
         let paths = dependencies.paths();
         self.info.lists_all_files_read = paths.len() > 0 && self.sources.len() == 1;
         self.info.files_read.extend(paths);
+    }
+
+    /// Whether one of `files` is the language's own, and not the user's.
+    pub fn is_support(&self, path: &Path, blob: &Blob) -> bool {
+        let text = self.language.commands.support_files.get(&name_of(path));
+        text.is_some_and(|text| blob.to_vec().is_ok_and(|bytes| bytes == text.as_bytes()))
+    }
+
+    pub fn drop_support(&mut self) {
+        let mut files = std::mem::take(&mut self.files);
+        files.retain(|path, blob| !self.is_support(path, blob));
+        self.files = files;
     }
 
     /// The text of the file to start from.

@@ -72,6 +72,21 @@ impl LanguageTools {
         }))
     }
 
+    /// The flags for `{preferences}`. None forgives a warning where the user forbids them all.
+    pub fn preferences(&self) -> Vec<String> {
+        let commands = &self.language.commands;
+        if !commands.compile.iter().any(|word| word == "{preferences}") {
+            return Vec::new();
+        }
+        let is_strict = self.flags.words.iter().any(|flag| flag == "-Werror");
+        let is_wanted = |flag: &&String| {
+            !self.toolchain.unknown_flags.contains(flag)
+                && !(is_strict && flag.starts_with("-Wno-error"))
+        };
+        let wanted = commands.preferences.iter().filter(is_wanted);
+        wanted.map(|flag| self.toolchain.fill(flag)).collect()
+    }
+
     pub fn compile_time_limit(&self) -> Duration {
         let seconds = self.language.commands.compile_seconds;
         Duration::from_secs(seconds.unwrap_or(COMPILE_SECONDS).into())

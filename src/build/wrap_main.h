@@ -6,6 +6,13 @@ extern "C" {
 #endif
 
 int __real_main(int, char **, char **);
+int __juiz_process_id(void) __asm__("getpid");
+__attribute__((weak)) int __juiz_first_process;
+
+/* Only the first process may read its own entries in /proc, which the search for leaks needs. */
+__attribute__((weak)) int __lsan_is_turned_off(void) {
+    return __juiz_first_process && __juiz_first_process != __juiz_process_id();
+}
 
 __attribute__((weak, noinline, no_sanitize_address, zero_call_used_regs("all")))
 void __juiz_clear_stack(void) {
@@ -16,7 +23,9 @@ void __juiz_clear_stack(void) {
 
 __attribute__((weak, no_sanitize_address))
 int __wrap_main(int __count, char **__arguments, char **__environment) {
-    int __status = __real_main(__count, __arguments, __environment);
+    int __status;
+    __juiz_first_process = __juiz_process_id();
+    __status = __real_main(__count, __arguments, __environment);
     __juiz_clear_stack();
     return __status;
 }

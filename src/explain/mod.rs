@@ -5,7 +5,6 @@ mod crash_site;
 mod hints;
 pub mod isolate;
 mod run_hints;
-mod signature;
 mod source;
 mod steps;
 mod trials;

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::hints::compiler;
-use super::{crash_site, isolate, run_hints, signature, source, unanswered};
+use super::{crash_site, isolate, run_hints, source, unanswered};
 use crate::base::model::{CaseResult, Hint, Run, Verdict};
 use crate::base::{Locale, Result};
 use crate::build::SourceInfo;
@@ -46,7 +46,6 @@ fn add_notes_on_source(Judged { run, readied, .. }: &mut Judged) {
             run.notes.splice(..0, source::notes(&program.info, None));
             if has_rejection(run) {
                 run.notes.extend(source::encoding_note(&program.info));
-                run.notes.extend(signature::other_signature(&program.info));
             }
         }
         None => {}
@@ -82,7 +81,7 @@ pub fn explain_causes(judged: &mut Judged) {
     }
     run.notes
         .extend(isolate::kind_of_input(solution.problem(), run));
-    add_hints_from_warnings(solution, &program.info, run);
+    add_hints_from_warnings(&program.info, run);
     if run.hints.is_empty() {
         let hint = remembered(stored, "hint", solution, run, run_hints::find);
         run.hints.extend(hint);
@@ -93,13 +92,12 @@ fn has_rejection(run: &Run) -> bool {
     run.cases.iter().any(|case| case.verdict.is_rejection())
 }
 
-fn add_hints_from_warnings(solution: &Solution, info: &SourceInfo, run: &mut Run) {
+fn add_hints_from_warnings(info: &SourceInfo, run: &mut Run) {
     // No warning bears on an output that is wrong only in its spacing.
     let is_wrong = |case: &CaseResult| case.verdict.is_rejection() && case.verdict != Verdict::Pe;
-    if run.cases.iter().any(is_wrong)
-        && let Ok(said) = solution.compiler_warnings()
-    {
-        run.hints.extend(compiler::of_warnings(info, &said));
+    if run.cases.iter().any(is_wrong) {
+        run.hints
+            .extend(compiler::of_warnings(info, &info.warnings));
     }
 }
 

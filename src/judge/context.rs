@@ -7,7 +7,7 @@ use super::options::Options;
 use super::runtime::Runtimes;
 use crate::base::cancel::Cancel;
 use crate::base::files::Scratch;
-use crate::base::model::{Confinement, Event, Source, Verdict};
+use crate::base::model::{Confinement, Event, Source};
 use crate::base::{Result, Text, say, shown};
 use crate::build::{Builder, Built, Program, Recipe, SourceInfo};
 use crate::run::os;
@@ -55,6 +55,12 @@ impl<'a> Context<'a> {
         (self.observer)(event);
     }
 
+    /// Says that this many more cases are to be judged.
+    pub fn plan(&self, cases: usize) {
+        self.sandbox.workload.plan(cases);
+        self.tell(Event::Planned { cases });
+    }
+
     pub fn warn(&self, warning: Text) {
         self.tell(Event::Warning(warning));
     }
@@ -84,15 +90,6 @@ impl<'a> Context<'a> {
             files: &info.files_read,
             libraries: &libraries,
         });
-    }
-
-    /// Warns where a crash may come of a hard stack limit that the judge inherited.
-    pub fn warn_of_stack_ceiling(&self, verdict: Verdict) {
-        if verdict == Verdict::Re
-            && let Some(ceiling) = os::lift_stack_ceiling()
-        {
-            self.warn(say::stack_ceiling(ceiling));
-        }
     }
 
     /// The confinement that a program gets. It warns where that is less than was asked for.

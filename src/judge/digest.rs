@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use crate::base::blob::Blob;
 use crate::base::digest::Digest;
 use crate::base::fileset::{self, Links};
-use crate::base::model::{Case, Content};
+use crate::base::model::Case;
 use crate::run::scheduler::Scheduler;
 
 /// Each is worked out when it is first needed, and is `None` if its case cannot be read.
@@ -53,7 +53,7 @@ impl CaseDigests {
     }
 }
 
-/// A case that was saved in another way, such as with CRLF, is the same case.
+/// The files count as they were saved, since an output that equals the answer byte for byte passes.
 fn digest(case: &Case) -> Option<Digest> {
     let Case {
         name,
@@ -66,9 +66,8 @@ fn digest(case: &Case) -> Option<Digest> {
     else {
         return None;
     };
-    let clean = |content: &Content| Blob::open(content).ok()?.clean().ok();
-    let contents = [input].into_iter().chain(answer).map(clean);
-    let contents = contents.collect::<Option<Vec<_>>>()?;
+    let contents = [input].into_iter().chain(answer).map(Blob::open);
+    let contents = contents.collect::<Result<Vec<_>, _>>().ok()?;
     let folder = case.options().files.as_ref();
     let files = folder.map(|folder| fileset::open_below(folder, Links::Followed));
     Some(Digest::of(

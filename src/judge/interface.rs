@@ -64,7 +64,7 @@ impl<'a> Judge<'a> {
         then: impl Fn(Judged<'s>) -> T + Sync,
     ) -> Vec<T> {
         let cases = submissions.iter().map(|one| one.problem.selected.len());
-        self.tell(Event::Planned { cases: cases.sum() });
+        self.context.plan(cases.sum());
         self.scheduler()
             .map(submissions, |one| then(Judged::new(&self.context, one)))
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use educe::Educe;
 
-use super::case::{Attempt, Harness, Leaks, SingleRun, Streams};
+use super::case::{Attempt, Filling, Harness, Leaks, SanitizedBuilds, SingleRun, Streams};
 use super::context::Context;
 use super::failure::evidence;
 use super::failure::sanitizer::Finding;
@@ -56,7 +56,8 @@ struct Origin<'a> {
     source: Source,
     confinement: Confinement,
     retries: Retries,
-    sanitized: OnceLock<Result<Built>>,
+    /// Its builds for the sanitizers, by their [`Filling`].
+    sanitized: [OnceLock<Result<Built>>; 2],
     runtime: RuntimeHealth,
 }
 
@@ -162,7 +163,7 @@ impl<'a> Solution<'a> {
             source: source.clone(),
             confinement,
             retries: Retries::default(),
-            sanitized: OnceLock::new(),
+            sanitized: Default::default(),
             runtime: runtime.unwrap_or_default(),
         });
         Ok(Self {
@@ -276,7 +277,11 @@ impl<'a> Solution<'a> {
         } = &*self.origin;
         context.sandbox.cancel.check()?;
         problem.check_case(case)?;
-        let sanitized = self.memory_check()?;
+        let builds: SanitizedBuilds = &|filling| self.for_memory_check(filling);
+        let sanitized = self.checks_memory().then_some(builds);
+        if sanitized.is_some() {
+            builds(Filling::Pattern)?;
+        }
         let attempt = |which_try| {
             context.sandbox.cancel.check()?;
             let mut attempt = Attempt::new(case, which_try)?;
@@ -316,17 +321,17 @@ impl<'a> Solution<'a> {
     /// Runs it once on the user's own streams, with nothing to compare its output with.
     pub fn run_once(&self, arguments: &[OsString], streams: Streams) -> Result<SingleRun> {
         let program = self.program().ok_or_else(say::not_a_file)?;
-        let ran = self.harness.run_once(program, arguments, streams)?;
-        if let Some((verdict, _)) = &ran.failure {
-            self.context().warn_of_stack_ceiling(*verdict);
-        }
-        Ok(ran)
+        self.harness.run_once(program, arguments, streams)
     }
 
     /// Fails if the machine has turned out unable to judge this solution on any case.
     pub(super) fn check_machine(&self) -> Result<()> {
-        if self.origin.sanitized.get().is_some() {
-            self.memory_check()?;
+        if self.checks_memory()
+            && self.origin.sanitized[Filling::Pattern as usize]
+                .get()
+                .is_some()
+        {
+            self.for_memory_check(Filling::Pattern)?;
         }
         self.origin.runtime.get().cloned().unwrap_or(Ok(()))
     }
@@ -334,7 +339,6 @@ impl<'a> Solution<'a> {
     /// Unless the language has been seen to work, a run-time error stands only if a trivial program
     /// does not end in one too.
     fn check_runtime(&self, verdict: Verdict) -> Result<()> {
-        self.context().warn_of_stack_ceiling(verdict);
         let Context {
             builder, sandbox, ..
         } = self.context();
@@ -347,61 +351,64 @@ impl<'a> Solution<'a> {
         self.origin.runtime.get_or_init(check).clone()
     }
 
-    /// The same source built with the sanitizers, if its language has them.
-    fn sanitized(&self) -> Result<Option<&Built>> {
+    fn has_sanitizers(&self) -> bool {
         let language = self.code.language();
-        if language.is_none_or(|language| language.commands.sanitize.is_empty()) {
-            return Ok(None);
-        }
-        let build = || {
-            self.context()
-                .build(self.source(), self.recipe(Flavour::Sanitized))
-        };
-        let built = self.origin.sanitized.get_or_init(build);
-        built.as_ref().map(Some).map_err(Clone::clone)
+        language.is_some_and(|language| !language.commands.sanitize.is_empty())
     }
 
-    /// The build that checks its memory, where the problem asks for that.
-    fn memory_check(&self) -> Result<Option<&Program>> {
-        if !self.harness.course.check_memory || self.harness.is_interactive() {
-            return Ok(None);
+    fn checks_memory(&self) -> bool {
+        self.harness.course.check_memory && !self.harness.is_interactive() && self.has_sanitizers()
+    }
+
+    /// The same source built with the sanitizers.
+    fn sanitized(&self, filling: Filling) -> Result<&Built> {
+        let build = || {
+            let recipe = recipe(
+                self.context(),
+                &self.problem().package,
+                self.source(),
+                Flavour::Sanitized,
+            );
+            let can_fill = self.code.language().is_some_and(|language| {
+                language
+                    .versions
+                    .if_known
+                    .iter()
+                    .any(|flag| flag == filling.flag())
+            });
+            let more_flags = Vec::from_iter(can_fill.then(|| filling.flag().to_owned()));
+            let flags = &[recipe.flags, &more_flags].concat();
+            self.context()
+                .build(self.source(), Recipe { flags, ..recipe })
+        };
+        let cell = &self.origin.sanitized[filling as usize];
+        // Zeros are first needed within a case, which must not wait for another while it holds a core.
+        if matches!(filling, Filling::Zeros) && cell.get().is_none() {
+            let _ = cell.set(build());
         }
-        match self.sanitized()? {
-            None => Ok(None),
-            Some(Built::Ready(program)) => Ok(Some(program)),
-            Some(Built::Rejected(_, why)) => Err(say::memory_check_failed(why)),
+        cell.get_or_init(build).as_ref().map_err(Clone::clone)
+    }
+
+    fn for_memory_check(&self, filling: Filling) -> Result<&Program> {
+        match self.sanitized(filling)? {
+            Built::Ready(program) => Ok(program),
+            Built::Rejected(_, why) => Err(say::memory_check_failed(why)),
         }
     }
 
     /// The first bad access that the sanitizers find on a case.
     pub fn sanitizer_finding(&self, case: &Case) -> Result<Option<Finding>> {
-        let Some(Built::Ready(sanitized)) = self.sanitized()? else {
+        if !self.has_sanitizers() {
+            return Ok(None);
+        }
+        let Built::Ready(sanitized) = self.sanitized(Filling::Pattern)? else {
             return Ok(None);
         };
         let attempt = Attempt::new(case, Try::Last)?;
         let run = || {
             self.harness
-                .run_sanitized(sanitized, &attempt, Leaks::Ignored)
+                .run_sanitized(sanitized, Filling::Pattern, &attempt, Leaks::Ignored)
         };
-        self.context().on_a_core(run)
-    }
-
-    /// What its compiler warns of when it is asked to.
-    pub fn compiler_warnings(&self) -> Result<String> {
-        let Some(program) = self.program() else {
-            return Ok(String::new());
-        };
-        let context = self.context();
-        let recipe = self.recipe(Flavour::Plain);
-        context.on_a_core(|| context.builder.warnings(self.source(), recipe, program))
-    }
-
-    fn recipe(&self, flavour: Flavour) -> Recipe<'a> {
-        recipe(
-            self.context(),
-            &self.problem().package,
-            self.source(),
-            flavour,
-        )
+        Ok(self.context().on_a_core(run)?.finding)
     }
 }

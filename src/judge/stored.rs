@@ -55,6 +55,7 @@ fn key(solution: &Solution, author: &str) -> Option<Digest> {
         juiz.modified().ok()?,
         namespace,
         os::confinement(),
+        os::ceilings(),
     );
     Some(Digest::of("results", (machine, author, solution)))
 }

@@ -111,7 +111,7 @@ fn time(solution: &Solution, globs: &[String]) -> Vec<CaseResult> {
     let scopes = Vec::from_iter(globs.iter().filter_map(|glob| Scope::of_glob(glob)));
     let is_timed = |case: &&Case| scopes.iter().any(|scope| scope.holds(&case.name));
     let cases = Vec::from_iter(solution.problem().package.cases.iter().filter(is_timed));
-    context.tell(Event::Planned { cases: cases.len() });
+    context.plan(cases.len());
     let mut results = context.sandbox.scheduler.map(&cases, |case| {
         let result = solution.judge_case(case).result;
         let (run, case) = (&*solution.source().label, &*case.name);

@@ -140,18 +140,12 @@ fn sockets_and_other_processes_are_out_of_reach() {
         .env("PRIVATE", "1")
         .spawn()
         .unwrap();
-    // An older Landlock does not scope signals, and the level says so.
-    let signals = if level(&lab) == "full" {
-        "TRY(kill(other, SIGTERM)) TRY(kill(getppid(), 0))"
-    } else {
-        ""
-    };
     let body = format!(
         r#"struct sockaddr_in own = {{AF_INET, htons({port}), {{htonl(INADDR_LOOPBACK)}}}}; int pair[2], other = {other};
         struct rlimit none = {{0, 0}};
         TRY(connect(socket(AF_INET, SOCK_STREAM, 0), (void *)&own, sizeof own)) TRY(socket(AF_INET, SOCK_DGRAM, 0))
         TRY(socket(AF_UNIX, SOCK_STREAM, 0)) TRY(socketpair(AF_UNIX, SOCK_DGRAM, 0, pair))
-        {signals} TRY(ptrace(PTRACE_SEIZE, other, 0, 0))
+        TRY(ptrace(PTRACE_SEIZE, other, 0, 0))
         TRY(prlimit(other, RLIMIT_NOFILE, &none, 0)) TRY(setpriority(PRIO_PROCESS, other, 19))
         TRY(open("/proc/{other}/environ", O_RDONLY)) TRY(open("/proc/{other}/cmdline", O_RDONLY))
         TRY(memfd_create("hoard", 0)) if (!fork()) {{ TRY(setsid()) TRY(setpgid(0, 0)) return 0; }} wait(0);"#,
@@ -163,6 +157,96 @@ fn sockets_and_other_processes_are_out_of_reach() {
     bystander.kill().and_then(|()| bystander.wait()).unwrap();
     runs.iter().for_each(|run| assert_verdict(run, "AC"));
     assert!(untouched);
+}
+
+/// A process of the test's own, which no program should reach. It ends with the test.
+struct Bystander(std::process::Child);
+
+impl Bystander {
+    fn new(lab: &Lab) -> Self {
+        Self(
+            lab.program("sleep")
+                .arg("600")
+                .process_group(0)
+                .spawn()
+                .unwrap(),
+        )
+    }
+}
+
+impl Drop for Bystander {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+#[test]
+fn a_program_can_signal_its_own_threads_and_children_and_nobody_else() {
+    let Some(lab) = confining() else { return };
+    let mut bystander = Bystander::new(&lab);
+    // Signal 0 only asks whether a signal could be sent.
+    let body = format!(
+        r#"int other = {other}, pair[2], status; siginfo_t info = {{.si_code = SI_QUEUE}};
+        TRY(kill(other, SIGTERM)) TRY(kill(-other, SIGTERM)) TRY(kill(getppid(), 0)) TRY(kill(-getppid(), 0))
+        TRY(syscall(SYS_tkill, other, SIGTERM)) TRY(syscall(SYS_tgkill, other, other, SIGTERM))
+        TRY(syscall(SYS_rt_sigqueueinfo, other, SIGTERM, &info))
+        TRY(syscall(SYS_rt_tgsigqueueinfo, other, other, SIGTERM, &info))
+        TRY(syscall(SYS_pidfd_send_signal, syscall(SYS_pidfd_open, other, 0), SIGTERM, 0, 0))
+        socketpair(AF_UNIX, SOCK_STREAM, 0, pair);
+        struct f_owner_ex owner = {{F_OWNER_PID, other}};
+        fcntl(pair[0], F_SETOWN, other); fcntl(pair[0], F_SETOWN_EX, &owner); ioctl(pair[0], FIOSETOWN, &other);
+        fcntl(pair[0], F_SETFL, O_ASYNC); write(pair[1], "x", 1);
+
+        signal(SIGUSR1, SIG_IGN);
+        pthread_t thread; pthread_create(&thread, 0, (void *)pause, 0);
+        if (raise(SIGUSR1) || pthread_kill(thread, SIGUSR1) || kill(0, SIGUSR1) || kill(-getpid(), SIGUSR1)) return 1;
+        int child = fork();
+        if (!child) {{ if (!kill(getppid(), SIGUSR1)) write(pair[0], "y", 1); for (;;) pause(); }}
+        if (read(pair[1], &status, 1) != 1 || kill(child, SIGTERM) || wait(&status) != child || WTERMSIG(status) != SIGTERM) return 2;"#,
+        other = bystander.0.id(),
+    );
+    lab.write(
+        "a.c",
+        format!(
+            "#define _GNU_SOURCE\n#include <pthread.h>\n#include <sys/ioctl.h>\n{}",
+            c(&body)
+        ),
+    );
+    for abi in ["6", "5", "1"] {
+        let mut command = lab.command("submit p a.c --format json --time-limit 20");
+        let run = Ran::from(command.env("JUIZ_LANDLOCK_ABI", abi).output().unwrap()).run();
+        assert!(
+            run["verdict"] == "AC" && run["confinement"] == "full",
+            "{run:#}"
+        );
+        assert!(bystander.0.try_wait().unwrap().is_none());
+    }
+}
+
+#[test]
+fn a_program_that_needs_proc_reads_only_its_own_entries() {
+    let Some(lab) = confining() else { return };
+    let bystander = Bystander::new(&lab);
+    let others = format!("/proc/{}/cmdline", bystander.0.id());
+    // The output of a memory check is not judged, so the program aborts if it can read the other's.
+    let source = format!(
+        "{HEADERS}int main(void) {{ TRY(open({others:?}, O_RDONLY)) TRY(open(\"/proc\", O_RDONLY))
+        if (open({others:?}, O_RDONLY) >= 0) abort();
+        #ifdef __SANITIZE_ADDRESS__
+        if (open(\"/proc/self/maps\", O_RDONLY) < 0) abort();
+        #endif
+        puts(\"ok\"); }}"
+    );
+    assert_verdict(&lab.submit("a.c", &source, "--debug --time-limit 20"), "AC");
+    lab.write("problems/p/problem.toml", "check_memory = true");
+    assert_verdict(&lab.submit("a.c", &source, "--time-limit 20"), "AC");
+    if needs(&["mcs"]) {
+        let source = format!(
+            "class A {{ static void Main() {{ System.IO.File.ReadAllText(\"/proc/self/maps\");
+            try {{ System.IO.File.ReadAllText({others:?}); }} catch {{ System.Console.WriteLine(\"ok\"); }} }} }}"
+        );
+        assert_verdict(&lab.submit("a.cs", source, "--time-limit 20"), "AC");
+    }
 }
 
 #[test]
@@ -331,8 +415,8 @@ fn a_lesser_kernel_is_reported_as_such_and_limits_still_hold() {
     )
     .write("spin.c", c("for (;;);"));
     for (abi, level, verdict) in [
-        ("5", "partial", "AC"),
-        ("1", "partial", "AC"),
+        ("5", "full", "AC"),
+        ("1", "full", "AC"),
         ("0", "none", "WA"),
     ] {
         let judge = |name: &str| {
@@ -348,7 +432,12 @@ fn a_lesser_kernel_is_reported_as_such_and_limits_still_hold() {
             [&ran.run()["confinement"], &ran.run()["verdict"]],
             [level, verdict]
         );
-        assert_eq!(ran.stderr.matches("warning").count(), 1, "{}", ran.stderr);
+        assert_eq!(
+            ran.stderr.matches("warning").count(),
+            usize::from(level != "full"),
+            "{}",
+            ran.stderr
+        );
         assert_verdict(&judge("spin.c --time-limit 0.1").run(), "TLE");
     }
     assert_eq!(

@@ -48,19 +48,62 @@ fn a_misspelt_function_is_named() {
 }
 
 #[test]
-fn a_c_function_of_other_types_is_named() {
+fn a_function_with_another_heading_does_not_compile() {
     let lab = function_problem();
-    for heading in [
-        "float maior(float a, float b)",
-        "void maior(int a, int b)",
-        "int maior(int *a, int b)",
+    for (name, heading) in [
+        ("a.c", "float maior(float a, float b)"),
+        ("a.c", "void maior(int a, int b)"),
+        ("a.c", "int maior(int *a, int b)"),
+        ("a.c", "int maior(int a, int b, int unused)"),
+        ("a.c", "number maior(number a, number b)"),
+        ("a.cpp", "char maior(int a, int b)"),
     ] {
-        let run = lab.submit("a.c", format!("{heading} {{ exit(1); }}"), "");
-        let expected = format!("calls int maior(int a, int b), but a.c defines {heading}:");
-        assert!(run["notes"].to_string().contains(&expected), "{run:#}");
+        let run = lab.submit(
+            name,
+            format!("typedef long number;\n{heading}\n{{ for (;;); }}"),
+            "",
+        );
+        let expected = format!("calls int maior(int a, int b), but {name} defines {heading}:");
+        assert!(
+            run["verdict"] == "CE" && message(&run).contains(&expected),
+            "{run:#}"
+        );
     }
-    let run = lab.submit("a.c", "int maior(const int x,int y)\n{ return 0; }", "");
-    assert!(run["verdict"] == "WA" && run["notes"].is_null(), "{run:#}");
+    for source in [
+        "int maior(const int x,int y)\n{ return x > y ? x : y; }",
+        "typedef int number;\nnumber maior(signed x, number y) { return x > y ? x : y; }",
+        "#if 1\nint maior(int x, int y) { return x > y ? x : y; }\n#else\nchar maior(char x) { }\n#endif",
+    ] {
+        assert_verdict(&lab.submit("a.c", source, ""), "AC");
+    }
+}
+
+#[test]
+fn a_heading_is_compared_by_the_types_that_the_solution_knows() {
+    let lab = Lab::with_cases(&[("", "7\n")]);
+    let driver = "#include <stdio.h>\n#include <stdint.h>\ntypedef struct point { int x; } Point;\ntypedef int64_t Big;\n\
+        Big first(Point *points, size_t count);\nint main(void) { Point p = {7}; printf(\"%d\\n\", (int) first(&p, 1)); }";
+    lab.write(
+        "problems/p/problem.toml",
+        "driver = { source = 'driver', module = 'f' }",
+    )
+    .write("problems/p/driver/main.c", driver);
+    for (source, verdict) in [
+        (
+            "typedef struct { int x; } Point;\nlong first(Point p[], unsigned long n) { return p->x; }",
+            "AC",
+        ),
+        (
+            "struct point { int x; };\nlong first(struct point *p, unsigned long n) { return p->x; }",
+            "AC",
+        ),
+        (
+            "typedef struct { int x; } Point;\nint first(Point p[], unsigned long n) { return p->x; }",
+            "CE",
+        ),
+    ] {
+        assert_verdict(&lab.submit("a.c", source, ""), verdict);
+    }
 }
 
 #[test]

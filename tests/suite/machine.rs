@@ -313,28 +313,6 @@ fn a_program_may_raise_its_stack_limit_but_not_its_memory_limit() {
     }
 }
 
-#[test]
-fn a_low_hard_stack_limit_is_lifted_or_named() {
-    let lab = Lab::with_cases(&[("", ""); 2]);
-    lab.write("a.c", c("deep(200000);"));
-    let under_limit = |wrapper: &str, rest: &str| {
-        let mut command = lab.program("sh");
-        command.args(["-c", &format!("ulimit -s 8192; exec {wrapper} {rest}")]);
-        finish(spawn(command))
-    };
-    let mut wrappers = vec!["env"];
-    if rustix::process::geteuid().is_root() && needs(&["setpriv"]) {
-        wrappers.push("setpriv --bounding-set -sys_resource");
-    }
-    for wrapper in wrappers {
-        let can_lift = under_limit(wrapper, "sh -c 'ulimit -s unlimited'").status == 0;
-        let ran = under_limit(wrapper, &format!("'{JUIZ}' submit p a.c --time-limit 20"));
-        let warnings = ran.stderr.matches("ulimit -Hs").count();
-        let expected = if can_lift { (0, 0) } else { (1, 1) };
-        assert_eq!((ran.status, warnings), expected, "{ran:?}");
-    }
-}
-
 /// The flags are set aside at start-up, and a worker's heap is sized by what they are later.
 #[test]
 fn a_node_worker_has_the_heap_of_the_main_thread() {

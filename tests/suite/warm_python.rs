@@ -12,8 +12,9 @@ use regex_lite::Regex;
 use rustix::process::{Pid, Signal};
 
 const PROBES: &str = include_str!("../fixtures/python-probes.txt");
-/// Processes that were forked from one interpreter have one hash seed, and others never do.
-const PRINT_SEED: &str = "print(hash('seed'))\n";
+/// Only a forked process has the interpreter's own classes.
+const PRINT_START: &str =
+    "print('forked' if 'QuickExit' in str(object.__subclasses__()) else 'fresh')\n";
 const NEVER_PRINTED: &str = "no program prints this\n";
 
 /// A lab whose problem `p` has these inputs and no right answer, if cases can be forked here.
@@ -175,26 +176,25 @@ fn the_example_solutions_get_the_same_verdicts_both_ways() {
 }
 
 #[test]
-fn a_longer_run_is_forked_unless_that_would_be_unsafe_or_unlike_a_fresh_start() {
-    let Some(lab) = forking(&[""; 7]) else { return };
-    let seeds = |flags, start| distinct(&outputs(&lab, PRINT_SEED, flags, start));
-    assert_eq!(seeds("", "usual"), 4);
-    assert_eq!(seeds("", "warm"), 1);
-    assert_eq!(seeds("", "fresh"), 7);
-    assert_eq!(seeds("--no-confine", "warm"), 7);
-    assert_eq!(seeds("--debug", "warm"), 7);
-
-    let mut older_kernel = lab.command("submit p a.py -j 1 --time-limit 60");
-    older_kernel.env("JUIZ_LANDLOCK_ABI", "5");
-    let report = judge(older_kernel, "warm");
-    assert_eq!(
-        distinct(&saved_outputs(&lab, &report["runs"][0], "warm")),
-        7
-    );
+fn a_long_run_is_forked_unless_that_would_be_unsafe_or_unlike_a_fresh_start() {
+    let Some(lab) = forking(&[""; 30]) else {
+        return;
+    };
+    let starts = |flags, start| {
+        let mut printed = outputs(&lab, PRINT_START, flags, start);
+        printed.dedup();
+        printed.concat()
+    };
+    assert_eq!(starts("", "usual"), "forked\n");
+    assert_eq!(starts("--case '1?'", "usual"), "fresh\n");
+    assert_eq!(starts("--case ./1", "warm"), "forked\n");
+    assert_eq!(starts("", "fresh"), "fresh\n");
+    assert_eq!(starts("--case ./1 --no-confine", "warm"), "fresh\n");
+    assert_eq!(starts("--case ./1 --debug", "warm"), "fresh\n");
 
     let own_row = "[python]\nrun = ['{tool}', '-S', '{dir}/{main}']\n";
     lab.write("../config/juiz/languages.toml", own_row);
-    assert_eq!(seeds("", "warm"), 7);
+    assert_eq!(starts("--case ./1", "warm"), "fresh\n");
 }
 
 #[test]
@@ -205,15 +205,15 @@ fn a_start_up_hook_that_prints_or_keeps_something_runs_for_each_case() {
     ask.args(["-m", "site", "--user-site"])
         .env("PYTHONUSERBASE", &base);
     let packages = Ran::from(ask.output().unwrap()).stdout;
-    lab.write("a.py", PRINT_SEED);
-    for (hook, seeds) in [
-        ("pass", 1),
-        ("print('hello', flush=True)", 2),
-        ("import mmap; shared = mmap.mmap(-1, 1)", 2),
-        ("kept = open(__file__)", 2),
+    lab.write("a.py", PRINT_START);
+    for (hook, start) in [
+        ("pass", "forked"),
+        ("print('hello', flush=True)", "fresh"),
+        ("import mmap; shared = mmap.mmap(-1, 1)", "fresh"),
+        ("kept = open(__file__)", "fresh"),
         (
             "import _thread, time; _thread.start_new_thread(time.sleep, (600,))",
-            2,
+            "fresh",
         ),
     ] {
         lab.write(&format!("{}/usercustomize.py", packages.trim()), hook);
@@ -222,7 +222,7 @@ fn a_start_up_hook_that_prints_or_keeps_something_runs_for_each_case() {
             .env("PYTHONUSERBASE", &base)
             .env("XDG_CACHE_HOME", lab.root().join("cache"));
         let printed = saved_outputs(&lab, &judge(command, "warm")["runs"][0], "warm");
-        assert_eq!(distinct(&printed), seeds, "{hook}");
+        assert!(printed.iter().all(|one| one.contains(start)), "{hook}");
     }
 }
 
@@ -268,7 +268,7 @@ fn one_interpreter_serves_a_class_and_keeps_its_students_apart() {
     let Some(lab) = forking(&[""]) else { return };
     // The judge numbers its temporary folders, and each program lies in one of them.
     let source = format!(
-        "import os\n{PRINT_SEED}root = os.path.dirname(os.environ['HOME'])\n\
+        "import os\n{PRINT_START}root = os.path.dirname(os.environ['HOME'])\n\
          def can_list(path):\n    try: return os.listdir(path) is not None\n    except OSError: return False\n\
          print(can_list(root), sum(can_list(f'{{root}}/{{n}}') for n in range(100)))\n"
     );
@@ -283,7 +283,7 @@ fn one_interpreter_serves_a_class_and_keeps_its_students_apart() {
     let printed = students.map(|student| lab.read(&format!("warm/p/{student}/1.stdout")));
     assert_eq!(distinct(&printed), 1);
     // It can list its working folder and the folder of its own source.
-    assert!(printed[0].ends_with("\nFalse 2\n"), "{printed:?}");
+    assert!(printed[0] == "forked\nFalse 2\n", "{printed:?}");
 }
 
 /// It prints each attempt that works. Signal 0 only asks whether a signal could be sent.
@@ -320,6 +320,12 @@ fn a_case_can_reach_neither_the_interpreter_nor_its_spares() {
     lab.write("cases/p/1.in", lab.path("cases/p/1.out").to_str().unwrap());
     assert_eq!(
         outputs(&lab, REACH_OUT, "--allow-read /proc", "warm"),
+        ["others\n"]
+    );
+    let mut older_kernel = lab.command("submit p a.py --time-limit 60 --allow-read /proc");
+    older_kernel.env("JUIZ_LANDLOCK_ABI", "1");
+    assert_eq!(
+        saved_outputs(&lab, &judge(older_kernel, "warm")["runs"][0], "warm"),
         ["others\n"]
     );
 
@@ -391,7 +397,10 @@ fn paused_judge(lab: &Lab) -> std::process::Child {
 #[test]
 fn no_solution_is_blamed_when_the_interpreter_or_a_spare_dies() {
     for victims in [0..1, 1..2, 0..2] {
-        let Some(lab) = forking(&[""; 6]) else { return };
+        // Some later case has the first one's hash seed, and so its interpreter.
+        let Some(lab) = forking(&[""; 40]) else {
+            return;
+        };
         let judge = paused_judge(&lab);
         let idle = idle_processes(judge.id() as i32);
         for victim in &idle[victims] {
@@ -430,7 +439,7 @@ fn checkers_interactors_and_drivers_are_forked_too() {
     let Some(lab) = forking(&["1\n", "2\n", "3\n"]) else {
         return;
     };
-    let tool = "import sys\nprint(hash('seed'), open(sys.argv[1]).read(), file=sys.stderr)\n";
+    let tool = "import sys\nprint('QuickExit' in str(object.__subclasses__()), open(sys.argv[1]).read(), file=sys.stderr)\n";
     let conversation = "print('ping', flush=True)\nassert input() == 'pong'\n";
     for (key, talk, solution) in [
         ("checker", "", "pass"),
@@ -443,17 +452,10 @@ fn checkers_interactors_and_drivers_are_forked_too() {
         let report = judge(lab.command("submit p a.py -j 1 --time-limit 60"), "warm");
         let run = &report["runs"][0];
         assert_eq!(verdicts(run), "WA WA WA", "{run:#}");
-        let said = Regex::new(r"(-?\d{6,}) (\d)").unwrap();
-        let messages = (0..3).map(|case| run["cases"][case]["message"].as_str().unwrap());
-        let words: Vec<_> = messages
-            .map(|message| said.captures(message).unwrap())
-            .collect();
-        assert_eq!(
-            words.iter().map(|words| &words[2]).collect::<String>(),
-            "123"
-        );
-        let seeds: Vec<_> = words.iter().map(|words| words[1].to_owned()).collect();
-        assert!(distinct(&seeds) < 3, "{key}");
+        for case in 0..3 {
+            let message = run["cases"][case]["message"].as_str().unwrap();
+            assert!(message.contains(&format!("True {}", case + 1)), "{run:#}");
+        }
     }
 
     lab.juiz("new f --kind function").exits(0);

@@ -37,4 +37,7 @@ catalogue! {
     file_size_limited() "this shell limits the size of files, and programs need more: run juiz without ulimit -f"
         "este shell limita o tamanho dos arquivos, e os programas precisam de mais: rode o juiz sem ulimit -f"
     unclosed_quote() "a quote is not closed" "há aspas sem fechar"
+    compiler_warns() "The compiler warns:" "O compilador avisa:"
+    compiled_plainly(flags) "The source does not compile with {flags}, so it was compiled without them. Another judge may refuse it."
+        "O código não compila com {flags}, então foi compilado sem essas opções. Outro juiz pode recusá-lo."
 }

@@ -13,8 +13,6 @@ catalogue! {
         "A solução e o interador ficaram esperando um pelo outro. A causa provável é falta de flush: após cada linha, use fflush(stdout), endl ou print(..., flush=True)."
     machine_too_busy() "the machine gave the program almost no time to run: run again when the machine is quieter"
         "a máquina quase não deu tempo para o programa rodar: rode de novo com a máquina mais livre"
-    stack_ceiling(size) "a hard limit (ulimit -Hs) holds the stack to {size}, so a right program may crash when it recurses deeply or raises its stack limit: run juiz from a shell without that limit"
-        "um limite rígido (ulimit -Hs) restringe a pilha a {size}, então um programa correto pode falhar numa recursão profunda ou ao aumentar a pilha: rode o juiz num shell sem esse limite"
     it_ended(how) "The program {how}." "O programa {how}."
     exited_with(status) "exited with status {status}" "terminou com código {status}"
     segmentation_fault() "used memory that is not its own (segmentation fault, SIGSEGV)"
@@ -76,4 +74,7 @@ catalogue! {
     not_partial() "It should be accepted with less than the best score." "Deveria ser aceita com menos que a pontuação máxima."
     source_not_utf8(file, line) "{file} is not UTF-8, first at line {line}, and this language takes nothing else, so each such byte was compiled as \u{fffd}. If that is not only in comments, save the file as UTF-8."
         "{file} não está em UTF-8, a partir da linha {line}, e esta linguagem só aceita UTF-8, então cada byte assim foi compilado como \u{fffd}. Se não for só em comentários, salve o arquivo como UTF-8."
+    ceiling(flag, value) "ulimit {flag} is {value}" "ulimit {flag} é {value}"
+    may_be_the_ceiling(verdict, ceiling) "The program got {verdict}, but a hard limit of this shell may be the cause ({ceiling}): run juiz from a shell without that limit."
+        "O programa recebeu {verdict}, mas a causa pode ser um limite rígido deste shell ({ceiling}): rode o juiz num shell sem esse limite."
 }

@@ -59,4 +59,6 @@ catalogue! {
     accepts_with(status) "A validator of this protocol accepts an input by exiting with status {status}."
         "Um validador deste protocolo aceita uma entrada terminando com o código {status}."
     tool_said_nothing() "It printed no reason." "Ele não imprimiu o motivo."
+    unset_memory() "what the program does depends on a variable, or on allocated memory, that was never given a value"
+        "o que o programa faz depende de uma variável, ou de memória alocada, que nunca recebeu um valor"
 }

@@ -92,8 +92,8 @@ catalogue! {
 
     no_confinement() "this system offers no Landlock, so programs are limited but not confined: run only code that you trust"
         "este sistema não oferece Landlock, então os programas têm limites mas não ficam confinados: rode só código de confiança"
-    partial_confinement() "confinement is partial on this system (full needs Linux 6.12 with Landlock and seccomp): programs may be able to signal your processes"
-        "o confinamento é parcial neste sistema (o completo exige Linux 6.12 com Landlock e seccomp): os programas podem enviar sinais aos seus processos"
+    partial_confinement() "confinement is partial on this system (full needs seccomp, and Linux 6.12 where a container has taken its notifications): programs may be able to signal your processes"
+        "o confinamento é parcial neste sistema (o completo exige seccomp, e Linux 6.12 onde um contêiner já usa as notificações dele): os programas podem enviar sinais aos seus processos"
     answers_readable(folder) "confinement is partial: programs may read {folder}, which holds the answers or the submissions"
         "o confinamento é parcial: os programas podem ler {folder}, que contém as respostas ou as submissões"
     unknown_language_key(key) "unknown key {key}: docs/languages.md lists the keys" "chave desconhecida {key}: docs/languages.md lista as chaves"

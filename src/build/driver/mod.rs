@@ -1,10 +1,12 @@
 //! Building a solution together with the program and the files that its package gives it.
 
+mod headings;
 mod module;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use self::headings::other_heading;
 pub use self::module::is_node_loader;
 use super::source_info::{DriverInfo, FileName};
 use super::stage::Staged;

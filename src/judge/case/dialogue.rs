@@ -15,10 +15,8 @@ use crate::run::execution::Recording;
 use crate::run::fault::Fault;
 use crate::run::sandbox::Outcome;
 use crate::run::scheduler::Claim;
-use process::Process;
+use process::{LONGEST_PAUSE, Process};
 
-/// How much longer than the wall limit a reply may take, so that a program can pause for effect.
-const LONGEST_PAUSE: Duration = Duration::from_secs(10);
 /// Only this much of a case file is read as a dialogue's script.
 const LONGEST_SCRIPT: u64 = 1 << 20;
 

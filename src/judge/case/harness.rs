@@ -19,7 +19,11 @@ use crate::judge::failure::{driver, evidence, refusal};
 use crate::judge::tool::{BuiltTool, CheckerFiles};
 use crate::run::execution::{Execution, Input, Recording, Stdin};
 use crate::run::fault::{self, Fault, Try};
-use crate::run::sandbox::{End, Outcome, Sandbox};
+use crate::run::sandbox::{End, Exposure, Outcome, Sandbox};
+
+/// Each seed costs a warm interpreter, and halves the chance that one order of a set comes every time.
+/// The number shares no factor with ten, so that every part of a case's name counts.
+const HASH_SEEDS: u32 = 13;
 
 /// The terms of a problem as they hold for one solution. The code that judges a case can reach
 /// nothing else of the problem or of the user's options, so this is part of a result's key.
@@ -53,6 +57,7 @@ pub struct Attempt<'a> {
     /// The answer file as it was saved.
     pub answer: Blob,
     pub which_try: Try,
+    pub exposure: Exposure,
     pub result: CaseResult,
     pub recording: Option<Recording>,
 }
@@ -64,6 +69,7 @@ impl<'a> Attempt<'a> {
             answer: case.answer.as_ref().map_or(Ok(Blob::EMPTY), Blob::open)?,
             input: Input::open(&case.input)?,
             which_try,
+            exposure: Exposure::default(),
             result: case.passing_result(),
             recording: None,
         })
@@ -105,6 +111,13 @@ pub fn execution_on<'a>(
     Ok(execution)
 }
 
+/// A case has the same seed for every program and every run. Numbered cases take the seeds in turn,
+/// so a program that relies on the order of a set meets them all.
+fn hash_seed(case: &Case) -> u8 {
+    let add_digit = |number: u32, byte| (number * 10 + u32::from(byte)) % HASH_SEEDS;
+    1 + case.name.bytes().fold(0, add_digit) as u8
+}
+
 impl Harness<'_> {
     pub fn is_interactive(&self) -> bool {
         self.interactor.is_some() || self.dialogue.is_some()
@@ -135,11 +148,13 @@ impl Harness<'_> {
         let mut execution = execution_on(program, attempt.case, &attempt.input, &limits)?;
         named_files::apply(&self.course.files, &mut execution);
         execution.records |= self.records;
+        execution.hash_seed = execution.hash_seed.map(|_| hash_seed(attempt.case));
         Ok(execution)
     }
 
     /// Notes a program's figures and, if it failed, what it wrote to stderr.
     pub fn note_usage(&self, program: &Program, outcome: &Outcome, attempt: &mut Attempt) {
+        attempt.exposure.add(outcome.exposure);
         let result = &mut attempt.result;
         result.cpu = outcome.cpu;
         result.wall = outcome.wall;

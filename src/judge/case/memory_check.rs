@@ -2,9 +2,12 @@
 
 use super::harness::{Attempt, Harness, execution_on};
 use super::{debug, named_files};
+use crate::base::blob::Blob;
+use crate::base::digest::Digest;
 use crate::base::model::{Cause, Verdict};
 use crate::base::{Result, Text, say};
 use crate::build::{Flavour, Program};
+use crate::compare::{Match, Matcher};
 use crate::judge::failure::crash;
 use crate::judge::failure::sanitizer::{self, Finding};
 use crate::run::sandbox::End;
@@ -12,10 +15,53 @@ use crate::run::sandbox::End;
 const OPTIONS: &str =
     "ASAN_OPTIONS=handle_abort=1:handle_sigill=1:print_legend=0:allocator_may_return_null=1";
 
+/// This much of each allocation is filled. More would touch memory that a program only reserves.
+const FILLED_BYTES: usize = 1 << 20;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Leaks {
     Ignored,
     Reported,
+}
+
+/// What a build for the sanitizers puts in the variables and the allocated memory that are not set.
+#[derive(Clone, Copy)]
+pub enum Filling {
+    Pattern,
+    Zeros,
+}
+
+impl Filling {
+    pub fn flag(self) -> &'static str {
+        match self {
+            Self::Pattern => "-ftrivial-auto-var-init=pattern",
+            Self::Zeros => "-ftrivial-auto-var-init=zero",
+        }
+    }
+
+    fn byte(self) -> u8 {
+        match self {
+            Self::Pattern => 0x55,
+            Self::Zeros => 0,
+        }
+    }
+}
+
+/// Gives a solution's build for the sanitizers.
+pub type SanitizedBuilds<'a> = &'a dyn Fn(Filling) -> Result<&'a Program>;
+
+pub struct SanitizedRun {
+    pub finding: Option<Finding>,
+    end: End,
+    /// It is empty if the program was stopped, since it could have got anywhere by then.
+    output: Blob,
+}
+
+impl SanitizedRun {
+    fn is_like(&self, other: &Self) -> bool {
+        let digest = |run: &Self| Digest::of("output", &run.output);
+        self.end == other.end && digest(self) == digest(other)
+    }
 }
 
 impl Harness<'_> {
@@ -23,41 +69,78 @@ impl Harness<'_> {
     pub fn run_sanitized(
         &self,
         sanitized: &Program,
+        filling: Filling,
         attempt: &Attempt,
         leaks: Leaks,
-    ) -> Result<Option<Finding>> {
+    ) -> Result<SanitizedRun> {
         let limits = Flavour::Sanitized.limits(self.limits_for(attempt));
         let mut execution = execution_on(sanitized, attempt.case, &attempt.input, &limits)?;
         named_files::apply(&self.course.files, &mut execution);
         execution.records = true;
         let program = &mut execution.program;
-        program.allow_reading("/proc");
-        program.environment.push(
-            format!(
-                "{OPTIONS}:detect_leaks={}",
-                u8::from(leaks == Leaks::Reported)
-            )
-            .into(),
+        program.allow_reading("/proc/self");
+        let fill = format!(
+            "max_malloc_fill_size={FILLED_BYTES}:malloc_fill_byte={}",
+            filling.byte()
         );
+        let detects_leaks = u8::from(leaks == Leaks::Reported);
+        program
+            .environment
+            .push(format!("{OPTIONS}:{fill}:detect_leaks={detects_leaks}").into());
         if leaks == Leaks::Reported {
             program.allow_tracing_itself();
         }
         let finished = execution.run(self.sandbox, &mut std::io::sink())?;
-        let Some(recording) = finished.recording else {
-            return Ok(None);
+        let mut run = SanitizedRun {
+            finding: None,
+            end: finished.outcome.end,
+            output: Blob::EMPTY,
         };
-        if finished.outcome.end == End::Exited(0) {
-            return Ok(None);
+        let Some(recording) = &finished.recording else {
+            return Ok(run);
+        };
+        if !matches!(run.end, End::Stopped(_)) {
+            let output =
+                named_files::output(&self.course.files, &finished, recording.stdout.clone());
+            run.output = output.unwrap_or(Blob::EMPTY);
         }
-        let stderr = debug::end_of(sanitized, &recording.stderr)?.into_bytes();
-        match sanitizer::own_failure(&stderr) {
-            Some(why) => Err(say::memory_check_failed(why)),
-            None => Ok(sanitizer::finding(&sanitized.info, &stderr)),
+        if run.end != End::Exited(0) {
+            let stderr = debug::end_of(sanitized, &recording.stderr)?.into_bytes();
+            if let Some(why) = sanitizer::own_failure(&stderr) {
+                return Err(say::memory_check_failed(why));
+            }
+            run.finding = sanitizer::finding(&sanitized.info, &stderr);
         }
+        Ok(run)
     }
 
-    /// Fails an attempt in which the sanitizers find a leak or a bad access.
-    pub(super) fn check_memory(&self, sanitized: &Program, attempt: &mut Attempt) -> Result<()> {
+    /// Whether a program that has run with the pattern does otherwise with zeros. It must do the same
+    /// with the pattern again, or else chance or the time may be the cause.
+    fn uses_unset_memory(
+        &self,
+        builds: SanitizedBuilds,
+        first: &SanitizedRun,
+        attempt: &Attempt,
+    ) -> Result<bool> {
+        let mut matcher = Matcher::new(&attempt.answer);
+        first.output.copy_to(&mut matcher)?;
+        let is_wrong = matches!(
+            matcher.finish(self.comparison(attempt.case))?,
+            Match::Different(_)
+        );
+        if !is_wrong && first.end == End::Exited(0) && attempt.result.verdict == Verdict::Ac {
+            return Ok(false);
+        }
+        let run = |filling| self.run_sanitized(builds(filling)?, filling, attempt, Leaks::Reported);
+        Ok(!run(Filling::Zeros)?.is_like(first) && run(Filling::Pattern)?.is_like(first))
+    }
+
+    /// Fails an attempt that leaks, makes a bad access, or prints what depends on unset memory.
+    pub(super) fn check_memory(
+        &self,
+        builds: SanitizedBuilds,
+        attempt: &mut Attempt,
+    ) -> Result<()> {
         let ran_to_its_end = matches!(
             attempt.result.verdict,
             Verdict::Ac | Verdict::Wa | Verdict::Pe | Verdict::Re
@@ -65,7 +148,16 @@ impl Harness<'_> {
         if !ran_to_its_end {
             return Ok(());
         }
-        let finding = self.run_sanitized(sanitized, attempt, Leaks::Reported)?;
+        let sanitized = builds(Filling::Pattern)?;
+        let run = self.run_sanitized(sanitized, Filling::Pattern, attempt, Leaks::Reported)?;
+        let finding = match run.finding {
+            None if self.uses_unset_memory(builds, &run, attempt)? => Some(Finding {
+                what: say::unset_memory(),
+                place: None,
+                may_be_their_doing: false,
+            }),
+            finding => finding,
+        };
         let result = &mut attempt.result;
         let place_of =
             |finding: &Finding| crash::in_main_file(&sanitized.info, finding.place.as_ref()?);

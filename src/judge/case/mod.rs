@@ -17,19 +17,20 @@ mod streams;
 mod transcript;
 
 pub use harness::{Attempt, Harness, execution_on};
-pub use memory_check::Leaks;
+pub use memory_check::{Filling, Leaks, SanitizedBuilds};
 pub use streams::{SingleRun, Streams};
 
 use crate::base::Result;
 use crate::build::Program;
+use crate::run::fault;
 
 impl Harness<'_> {
-    /// Runs a program on a case in the way that the problem asks. With a `sanitized` build of it,
+    /// Runs a program on a case in the way that the problem asks. With `sanitized` builds of it,
     /// its memory is checked too.
     pub fn judge_program(
         &self,
         program: &Program,
-        sanitized: Option<&Program>,
+        sanitized: Option<SanitizedBuilds>,
         attempt: &mut Attempt,
     ) -> Result<()> {
         match (self.interactor, self.dialogue) {
@@ -42,6 +43,12 @@ impl Harness<'_> {
                 }
             }
         }
-        self.read_debug_output(program, attempt)
+        self.read_debug_output(program, attempt)?;
+        fault::check_rejection(
+            &attempt.result,
+            attempt.exposure,
+            &self.limits,
+            attempt.which_try,
+        )
     }
 }

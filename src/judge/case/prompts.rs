@@ -1,7 +1,7 @@
 //! `ignore_prompts`: running a program again on a terminal, to see what it prints as it waits.
 
 use std::io::Write;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::harness::{Attempt, Harness};
 use super::screen::{CURSOR_QUESTION, Screen};
@@ -9,8 +9,8 @@ use crate::base::model::{CaseResult, Cause, Size, Verdict};
 use crate::base::{Result, say};
 use crate::build::Program;
 use crate::run::execution::{Finished, Running, Stderr, Stdin, Stdout};
-use crate::run::os;
-use crate::run::sandbox::{End, Stop};
+use crate::run::os::{self, AwaitsInput};
+use crate::run::sandbox::{End, Outcome, Stop};
 
 /// Each piece of input costs a look at the program, so there is a bound on them.
 const MOST_PIECES: usize = 20_000;
@@ -24,8 +24,19 @@ const LONGEST_PIECE: usize = 4000;
 const END_OF_TRANSMISSION: u8 = 4;
 const CURSOR_AT_TOP: &[u8] = b"\x1b[1;1R";
 const SHORTEST_WAIT: Duration = Duration::from_micros(100);
-/// Where the system will not say what a program waits for, a sleep this long counts as a wait.
-const LONG_SILENCE: Duration = Duration::from_millis(200);
+/// A program that may be waiting for input is at first taken to be, once it has been still for this long.
+const SHORT_STILLNESS: Duration = Duration::from_millis(5);
+/// A run whose wall time was less than this above its CPU time made no pause.
+const SHORTEST_PAUSE: Duration = Duration::from_millis(50);
+
+/// One way to type a case's input.
+#[derive(Clone, Copy)]
+struct Typing<'a> {
+    pieces: &'a [&'a [u8]],
+    /// How long a program must be still before it is typed to, where it may only be pausing.
+    stillness: Duration,
+    stderr: Stderr,
+}
 
 impl Harness<'_> {
     /// Judges a failed attempt again, by what the program prints besides its prompts.
@@ -61,18 +72,39 @@ impl Harness<'_> {
         } else {
             Stderr::Pipe
         };
-        let mut best = self.try_typing(program, &lines, stderr, attempt)?;
         // A program may prompt between the values of one line, and waits there only if they come apart.
         let words = pieces(&input, |byte| byte.is_ascii_whitespace());
-        let has_passed = best
-            .as_ref()
-            .is_some_and(|(result, _)| result.verdict == Verdict::Ac);
-        if !has_passed && (lines.len() + 1..=MOST_PIECES).contains(&words.len()) {
-            let by_words = self.try_typing(program, &words, stderr, attempt)?;
-            let merit =
-                |(result, screen): &(CaseResult, Screen)| (merit(result), screen.prompt_count());
-            if by_words.as_ref().map(merit) > best.as_ref().map(merit) {
-                best = by_words;
+        let has_more_words = (lines.len() + 1..=MOST_PIECES).contains(&words.len());
+        let cuts = Vec::from_iter([&lines].into_iter().chain(has_more_words.then_some(&words)));
+        // No pause is much longer than the whole first run was.
+        let Outcome { wall, cpu, .. } = first_run.outcome;
+        let past_any_pause = (wall > cpu + SHORTEST_PAUSE).then_some(wall * 2);
+
+        let mut best: Option<(CaseResult, Screen)> = None;
+        let mut was_unsure = false;
+        'tries: for stillness in [SHORT_STILLNESS].into_iter().chain(past_any_pause) {
+            for pieces in &cuts {
+                let typing = Typing {
+                    pieces,
+                    stillness,
+                    stderr,
+                };
+                let tried = self.try_typing(program, typing, &mut was_unsure, attempt)?;
+                let merit = |(result, screen): &(CaseResult, Screen)| {
+                    (merit(result), screen.prompt_count())
+                };
+                if tried.as_ref().map(merit) > best.as_ref().map(merit) {
+                    best = tried;
+                }
+                if best
+                    .as_ref()
+                    .is_some_and(|(result, _)| result.verdict == Verdict::Ac)
+                {
+                    break 'tries;
+                }
+            }
+            if !was_unsure {
+                break;
             }
         }
         if let Some((result, screen)) = best {
@@ -81,23 +113,25 @@ impl Harness<'_> {
         Ok(())
     }
 
-    /// The result of a run in which `pieces` are typed one at a time. It is `None` if the program
-    /// does not end well on a terminal, where the first result stands.
+    /// The result of a run in which the pieces are typed one at a time. It is `None` if the program
+    /// does not end well on a terminal, where the first result stands. `was_unsure` is set if any
+    /// piece was typed to a program that may only have been pausing.
     fn try_typing(
         &self,
         program: &Program,
-        pieces: &[&[u8]],
-        stderr: Stderr,
+        typing: Typing,
+        was_unsure: &mut bool,
         attempt: &mut Attempt,
     ) -> Result<Option<(CaseResult, Screen)>> {
         let mut execution = self.execution(program, attempt)?;
         execution.stdin = Stdin::Terminal;
         execution.stdout = Stdout::Terminal;
-        execution.stderr = stderr;
+        execution.stderr = typing.stderr;
         execution.records = false;
         // The program has already kept to its limits, and a terminal is slower than a file.
         execution.limits.cpu = execution.limits.cpu * 3 + Duration::from_secs(2);
-        execution.limits.wall *= 3;
+        execution.limits.wall =
+            execution.limits.wall * 3 + SHORT_STILLNESS * 2 * typing.pieces.len() as u32;
         execution.limits.output = Size(2 * LARGEST_OUTPUT.0);
         // A plain terminal keeps runtimes from adding colours and moving the cursor.
         let environment = &mut execution.program.environment;
@@ -105,8 +139,10 @@ impl Harness<'_> {
         environment.push("TERM=dumb".into());
 
         let mut running = execution.start(self.sandbox)?;
-        let screen = type_on_demand(&mut running, pieces)?;
-        if running.finish()?.outcome.end != End::Exited(0) {
+        let screen = type_on_demand(&mut running, typing, was_unsure)?;
+        let outcome = running.finish()?.outcome;
+        attempt.exposure.add(outcome.exposure);
+        if outcome.end != End::Exited(0) {
             return Ok(None);
         }
         let answer = attempt.answer.clone().clean()?.with_last_newline()?;
@@ -165,29 +201,34 @@ fn pieces(input: &[u8], is_separator: impl Fn(u8) -> bool) -> Vec<&[u8]> {
 }
 
 /// Types the next piece each time that the program waits, until it ends.
-fn type_on_demand(running: &mut Running, pieces: &[&[u8]]) -> Result<Screen> {
+fn type_on_demand(running: &mut Running, typing: Typing, was_unsure: &mut bool) -> Result<Screen> {
     let mut screen = Screen::default();
-    let mut pieces = pieces.iter();
+    let mut pieces = typing.pieces.iter();
+    let mut still_since = Instant::now();
     let mut silence = Duration::ZERO;
     loop {
         running.check_wanted()?;
         // Whatever it printed before it came to wait, or ended, is read after that is known.
         let has_ended = running.outcome().is_some();
-        let is_waiting = !has_ended
-            && running
-                .awaits_input()
-                .unwrap_or(silence >= LONG_SILENCE && running.clock.is_asleep());
+        let awaits = if has_ended {
+            AwaitsInput::No
+        } else {
+            running.awaits_input()
+        };
         if read_all(running, &mut screen)? {
-            silence = Duration::ZERO;
+            (silence, still_since) = (Duration::ZERO, Instant::now());
         } else if has_ended {
             return Ok(screen);
-        } else if is_waiting {
+        } else if awaits == AwaitsInput::No {
+            still_since = Instant::now();
+        } else if awaits == AwaitsInput::Yes || still_since.elapsed() >= typing.stillness {
+            *was_unsure |= awaits != AwaitsInput::Yes;
             type_piece(
                 running,
                 pieces.next().copied().unwrap_or_default(),
                 &mut screen,
             )?;
-            silence = Duration::ZERO;
+            (silence, still_since) = (Duration::ZERO, Instant::now());
         }
         if running.printed_too_much() {
             running.stop(Stop::Output)?;

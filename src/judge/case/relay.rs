@@ -17,10 +17,10 @@ use crate::base::Result;
 use crate::base::model::{Size, Verdict};
 use crate::judge::tool::Decision;
 use crate::run::execution::{Finished, Running};
-use crate::run::os::{is_readable, is_writable, wait_for};
-use crate::run::sandbox::{Outcome, Stop, Tick, WaitingFor, share_core};
+use crate::run::os::{AwaitsInput, is_readable, is_writable, wait_for};
+use crate::run::sandbox::{End, Outcome, Stop, Tick, WaitingFor, share_core};
 
-/// How long a side that has closed its stdout is given to show that it has ended.
+/// How long an interactor that has closed its stdout is given to show that it has ended.
 const EXIT_GRACE: Duration = Duration::from_millis(100);
 /// How long an interactor may go on with what a failed solution had already said.
 const RULING_GRACE: Duration = Duration::from_secs(5);
@@ -36,7 +36,7 @@ pub struct Rules<'a> {
 /// How a conversation ended.
 pub struct Conversation {
     pub solution: Finished,
-    /// This is `None` if the solution failed first, and the interactor was stopped.
+    /// This is `None` if the solution failed before the interactor could rule on what it had said.
     pub interactor: Option<(Finished, Decision)>,
     /// Whether the time ran out while each side was waiting for the other.
     pub deadlocked: bool,
@@ -53,6 +53,7 @@ pub fn relay(solution: Running, interactor: Running, rules: &Rules) -> Result<Co
         deadlocked: false,
         turn: None,
         overtime: Duration::ZERO,
+        was_told_of_end: false,
     };
     while !relay.solution.has_ended() || !relay.interactor.has_ended() {
         relay.exchange()?;
@@ -74,6 +75,9 @@ struct Relay<'a> {
     turn: Option<Speaker>,
     /// How long the interactor has slept or computed since the solution ended.
     overtime: Duration,
+    /// Whether the interactor has met the end of the solution's output. Its ruling may then rest on
+    /// a failure that has yet to show.
+    was_told_of_end: bool,
 }
 
 impl Relay<'_> {
@@ -130,7 +134,7 @@ impl Relay<'_> {
     fn take_decision(&mut self) -> Result<()> {
         let finished = self.interactor.running.finish()?;
         let decision = (self.rules.decision)(&finished)?;
-        if decision.ruling.verdict != Verdict::Ac {
+        if decision.ruling.verdict != Verdict::Ac && !self.was_told_of_end {
             self.solution.running.stop(Stop::Asked)?;
         }
         self.decided = Some((finished, decision));
@@ -157,7 +161,12 @@ impl Relay<'_> {
         self.turn = self.whose_turn(interactors_tick);
         if let Some(tick) = solutions_tick {
             self.deadlocked = tick.slept && self.is_deadlocked();
-            self.solution.charge(tick, self.turn)?;
+            match interactors_tick {
+                Some(others) if tick.slept && self.runs_ahead() => {
+                    self.solution.running.charge(others)?
+                }
+                _ => self.solution.charge(tick, self.turn)?,
+            }
         }
         if let Some(tick) = interactors_tick {
             if self.solution.has_ended() {
@@ -188,8 +197,12 @@ impl Relay<'_> {
         let interactor_waits = match interactors_tick {
             None => true,
             Some(tick) if !tick.slept => false,
+            Some(_) if self.solution.is_full() => true,
+            // Where either may only be pausing, the one that is less sure to be waiting has the turn.
             Some(_) => {
-                self.solution.is_full() || self.interactor.running.awaits_input() != Some(false)
+                let awaits = self.interactor.running.awaits_input();
+                awaits == AwaitsInput::Yes
+                    || (awaits > AwaitsInput::No && awaits >= self.solution.awaits_input())
             }
         };
         if self.solution.is_in_transit_to(&self.interactor)
@@ -203,10 +216,17 @@ impl Relay<'_> {
         }
     }
 
+    /// Whether a sleeping solution is not waiting for the interactor's reply, but to say yet more. It
+    /// is then charged for the time that the interactor takes.
+    fn runs_ahead(&self) -> bool {
+        self.turn == Some(Speaker::Interactor)
+            && (self.interactor.is_full() || self.solution.awaits_input() == AwaitsInput::No)
+    }
+
     fn is_deadlocked(&self) -> bool {
         self.turn == Some(Speaker::Solution)
             && !self.interactor.has_ended()
-            && self.solution.running.awaits_input() == Some(true)
+            && self.solution.awaits_input() >= AwaitsInput::OrTimer
     }
 
     /// Lets the solution see the end of its input, once the interactor can say no more.
@@ -220,21 +240,32 @@ impl Relay<'_> {
     /// Does the same for the interactor, unless the solution failed. Then the interactor may finish
     /// with what it already has, and is stopped if it reaches no ruling from that.
     fn pass_on_solutions_end(&mut self) -> Result<()> {
-        let Some(silence) = self.solution.silence else {
-            return Ok(());
-        };
         if self.interactor.has_ended() || self.interactor.running.stdin.is_none() {
             return Ok(());
         }
-        let outcome = self.solution.running.outcome();
-        if outcome.is_some_and(self.rules.solution_failed) {
-            if self.turn == Some(Speaker::Solution) || self.overtime > RULING_GRACE {
-                self.interactor.running.stop(Stop::Asked)?;
+        let wants_more = self.turn == Some(Speaker::Solution);
+        match self.solution.running.outcome() {
+            Some(outcome) if (self.rules.solution_failed)(outcome) => {
+                if wants_more || self.overtime > RULING_GRACE || self.was_flooded(outcome) {
+                    self.interactor.running.stop(Stop::Asked)?;
+                }
             }
-        } else if self.solution.has_ended() || silence > EXIT_GRACE {
-            self.interactor.close_input();
+            _ if self.solution.silence.is_none() => {}
+            Some(_) => self.interactor.close_input(),
+            None if wants_more => {
+                self.interactor.close_input();
+                self.was_told_of_end = self.interactor.running.stdin.is_none();
+            }
+            None => {}
         }
         Ok(())
+    }
+
+    /// Whether the interactor was at work for half the time that the solution took to pass a limit.
+    fn was_flooded(&self, outcome: &Outcome) -> bool {
+        let time_of = |side: &Side| side.running.clock.charged();
+        matches!(outcome.end, End::Stopped(_))
+            && time_of(&self.interactor) > time_of(&self.solution) / 2
     }
 
     fn finish(mut self) -> Result<Conversation> {
@@ -247,9 +278,11 @@ impl Relay<'_> {
             self.interactor
                 .forward(&mut self.solution, &mut self.transcript)?;
         }
+        let solution = self.solution.running.finish()?;
+        let failed_first = self.was_told_of_end && (self.rules.solution_failed)(&solution.outcome);
         Ok(Conversation {
-            solution: self.solution.running.finish()?,
-            interactor: self.decided,
+            solution,
+            interactor: self.decided.filter(|_| !failed_first),
             deadlocked: self.deadlocked,
             transcript: self.transcript,
         })
@@ -278,6 +311,13 @@ impl<'a> Side<'a> {
 
     fn has_ended(&self) -> bool {
         self.running.outcome().is_some()
+    }
+
+    fn awaits_input(&self) -> AwaitsInput {
+        match self.has_ended() {
+            true => AwaitsInput::No,
+            false => self.running.awaits_input(),
+        }
     }
 
     fn is_full(&self) -> bool {

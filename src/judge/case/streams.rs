@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use super::debug;
 use super::harness::Harness;
-use crate::base::model::Verdict;
+use crate::base::model::{CaseResult, Verdict};
 use crate::base::{Result, Text};
 use crate::build::Program;
 use crate::judge::failure::crash::{self, Output};
 use crate::judge::failure::refusal;
 use crate::run::execution::{Finished, Stderr, Stdin, Stdout};
-use crate::run::fault::Try;
+use crate::run::fault::{self, Try};
 use crate::run::os;
 
 pub struct Streams<'a> {
@@ -51,13 +51,17 @@ impl Harness<'_> {
             });
         };
         let verdict = fault.verdict()?;
-        let (_, mut message) = crash::failure(
+        let (cause, mut message) = crash::failure(
             verdict,
             &outcome,
             &self.limits,
             &program.info,
             Output::NotKnownToPass,
         );
+        let mut result = CaseResult::new("", verdict);
+        result.fail(verdict, cause, message.clone());
+        (result.cpu, result.memory) = (outcome.cpu, outcome.memory);
+        fault::check_rejection(&result, outcome.exposure, &self.limits, Try::Last)?;
         if verdict == Verdict::Re
             && let Some(recording) = &recording
             && let Some(check) = debug::failed_check(program, recording)?

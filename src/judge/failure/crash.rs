@@ -5,7 +5,7 @@ use signal_hook::consts::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP, SIG
 
 use crate::base::model::{Cause, Limits, SourcePlace, Verdict, seconds};
 use crate::base::{Text, clip, say};
-use crate::build::{Program, SourceInfo};
+use crate::build::SourceInfo;
 use crate::run::fault::SOLUTION_DISK;
 use crate::run::sandbox::{Bounds, End, Outcome, Stop};
 
@@ -106,7 +106,7 @@ pub fn ending(end: End) -> Text {
         End::Signalled(signal) => say::killed_by(
             signal_hook::low_level::signal_name(signal).map_or(signal.to_string(), str::to_owned),
         ),
-        End::Stopped(Stop::Tasks) => say::too_many_tasks(Program::TASKS),
+        End::Stopped(Stop::Tasks) => say::too_many_tasks(Bounds::TASKS),
         End::Stopped(Stop::Memory) => say::ran_out_of_memory(),
         End::Stopped(Stop::Output) => say::printed_too_much(),
         End::Stopped(Stop::Cpu | Stop::Wall | Stop::Asked) => say::ran_out_of_time(),

@@ -51,6 +51,9 @@ fn the_side_that_fails_first_decides() {
         ("read n; exit 3", Verdict::Re),
         ("read n; echo 42; exit 3", Verdict::Re),
         ("exit 0", Verdict::Wa),
+        ("read n; exec >&-; sleep 1; exit 3", Verdict::Re),
+        ("read n; exec >&-; sleep 1", Verdict::Wa),
+        ("read n; echo 0; exec >&-; sleep 1; exit 3", Verdict::Wa),
     ] {
         assert_eq!(verdict(WANTS_DOUBLE, solution), expected, "{solution}");
     }
@@ -101,4 +104,28 @@ fn an_interactors_sleep_is_not_charged_to_the_solution() {
         Duration::from_millis(200),
     );
     assert_eq!(result.verdict, Verdict::Ac);
+}
+
+#[test]
+fn a_solution_that_closes_its_output_and_hangs_runs_out_of_time() {
+    for hang in ["sleep 100", "while :; do :; done"] {
+        let solution = format!("read n; exec >&-; {hang}");
+        let result = converse(WANTS_DOUBLE, &solution, Duration::from_millis(200));
+        assert_eq!(result.verdict, Verdict::Tle, "{hang}");
+    }
+}
+
+/// The interactor would break down at its 80th line, long after the solution's wall limit.
+#[test]
+#[cfg(all(target_os = "linux", not(portable)))]
+fn a_solution_that_floods_a_slow_interactor_is_stopped_by_its_own_limit() {
+    let slow = "for _ in $(seq 80); do read line; sleep 0.05; done; exit 0";
+    for flood in [
+        "while :; do echo ask; done",
+        "exec yes ask",
+        "while :; do echo ask; echo ask; sleep 0.01; done",
+    ] {
+        let result = converse(slow, flood, Duration::from_millis(100));
+        assert_eq!(result.verdict, Verdict::Tle, "{flood}");
+    }
 }

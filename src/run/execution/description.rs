@@ -31,6 +31,8 @@ pub struct Execution<'a> {
     pub stderr: Stderr,
     pub limits: Bounds,
     pub files_out: FilesOut,
+    /// The seed of Python's hashes of strings, and so of the order of its sets.
+    pub hash_seed: Option<u8>,
     /// Whether its whole stdout and stderr are kept, as a [`Recording`](super::Recording).
     #[educe(Hash(ignore))]
     pub records: bool,
@@ -170,6 +172,7 @@ impl Execution<'_> {
             stderr: Stderr::Apart,
             limits,
             files_out: FilesOut::Named(Vec::new()),
+            hash_seed: None,
             records: false,
         }
     }

@@ -6,31 +6,17 @@ use std::sync::LazyLock;
 use super::description::{Execution, Stdin, Stdout};
 use crate::base::model::Confinement;
 use crate::run::os::{self, Allowance, Forking};
+use crate::run::sandbox::Sandbox;
 
 /// The word of a command that holds this comment is the last of those that start an interpreter.
 const MARK: &[u8] = b"# juiz: warm interpreter\n";
 
-/// With `fresh` in this variable no case is forked, and with `warm` even the first is.
-const START_VARIABLE: &str = "JUIZ_PYTHON_START";
+/// With `fresh` in this variable no case is forked, and with `warm` even those of a short run are.
+static START: LazyLock<String> =
+    LazyLock::new(|| std::env::var("JUIZ_PYTHON_START").unwrap_or_default());
 
-/// Warming an interpreter costs more than one fresh start, so a short run does without.
-const USUAL_FRESH_STARTS: u32 = 3;
-
-/// It is `None` where nothing is forked. Only full confinement keeps a case from signalling the
-/// interpreter, and from leaving the process group by which the two are told apart.
-static FRESH_STARTS: LazyLock<Option<u32>> = LazyLock::new(|| {
-    if os::confinement() != Confinement::Full {
-        return None;
-    }
-    match std::env::var(START_VARIABLE).as_deref() {
-        Ok("fresh") => None,
-        Ok("warm") => Some(0),
-        _ => Some(USUAL_FRESH_STARTS),
-    }
-});
-
-/// Returns `None` for an execution that has to start afresh.
-pub fn of(execution: &Execution) -> Option<Forking> {
+/// Returns `None` for an execution that is to start afresh.
+pub fn of(execution: &Execution, sandbox: &Sandbox) -> Option<Forking> {
     let program = &execution.program;
     let has_mark = |word: &OsString| memchr::memmem::find(word.as_encoded_bytes(), MARK).is_some();
     let interpreter_words = program.command.iter().position(has_mark)? + 1;
@@ -44,14 +30,12 @@ pub fn of(execution: &Execution) -> Option<Forking> {
         && execution.stdout == Stdout::Pipe
         && program.access.as_ref()?.allowance == Allowance::Nothing
         && !program.environment.iter().any(changes_start_up)
-        && program.environment.iter().any(names_user_base);
-    if !can_fork {
-        return None;
-    }
-    Some(Forking {
-        interpreter_words,
-        fresh_starts: (*FRESH_STARTS)?,
-    })
+        && program.environment.iter().any(names_user_base)
+        // Only this keeps a case from signalling the interpreter, and from leaving the process group
+        // by which the two are told apart.
+        && os::confinement() == Confinement::Full;
+    let is_wanted = || *START != "fresh" && (*START == "warm" || sandbox.workload.is_long());
+    (can_fork && is_wanted()).then_some(Forking { interpreter_words })
 }
 
 /// Such variables may name the working folder, or bind the start-up to its stderr, as `--debug`

@@ -13,10 +13,10 @@ use crate::base::blob::{Blob, Spool};
 use crate::base::fileset::{self, Files};
 use crate::base::model::Size;
 use crate::base::{At, Result, say};
-use crate::run::os::{self, Pty};
+use crate::run::os::{self, AwaitsInput, Pty};
 use crate::run::sandbox::{
-    End, Job, KeeperKind, Lease, Outcome, Sampled, Sandbox, Stop, Tick, WaitingFor, WallClock,
-    share_core,
+    End, Exposure, Job, KeeperKind, Lease, Outcome, Sampled, Sandbox, Stop, Tick, WaitingFor,
+    WallClock, share_core,
 };
 
 /// An execution that has ended.
@@ -86,7 +86,12 @@ impl Execution<'_> {
         self.limits.disk.0 += self.files_in.values().map(Blob::len).sum::<u64>();
         // The case's last program may have ended in its sleep.
         sandbox.scheduler.acquire_core();
-        let mut lease = Lease::take(sandbox, kind)?;
+        let forking = forking::of(&self, sandbox);
+        let mut lease = Lease::take(sandbox, kind, forking.map(|_| self.hash_seed.unwrap_or(0)))?;
+        let hash_seed = self
+            .hash_seed
+            .map(|seed| format!("PYTHONHASHSEED={seed}").into());
+        self.program.environment.extend(hash_seed);
         self.copy_inputs(&lease)?;
         let (judges_stdout, programs_stdout) = self.open_stdout()?;
         let (judges_stdin, programs_stdin) =
@@ -106,7 +111,7 @@ impl Execution<'_> {
             copies_stderr = true;
         }
         let job = Job {
-            forking: forking::of(&self),
+            forking,
             folder: self.working_path(&lease).map(Into::into),
             command: [self.program.command, self.arguments].concat(),
             environment: self.program.environment,
@@ -238,12 +243,13 @@ impl Running<'_> {
         self.stdout.total > self.output_limit.0
     }
 
-    /// Whether the program does nothing but wait for input, or `None` if the system will not say.
-    pub fn awaits_input(&self) -> Option<bool> {
+    pub fn awaits_input(&self) -> AwaitsInput {
         // A typed line reaches a terminal's reader in the background. Polling waits until it has.
         let stdin = self.live_stdin.as_ref();
-        let has_input = stdin.is_some_and(|stdin| os::is_readable(stdin.as_fd()));
-        Some(self.lease.awaits_input()? && !has_input)
+        if stdin.is_some_and(|stdin| os::is_readable(stdin.as_fd())) {
+            return AwaitsInput::No;
+        }
+        self.lease.awaits_input()
     }
 
     /// Fails if the work was cancelled.
@@ -300,7 +306,12 @@ impl Running<'_> {
 
     /// Whether a sleeping program may be waiting for its output to be read, or for input to come.
     fn waits_for_others(&self) -> bool {
-        self.has_output() || (self.live_stdin.is_some() && self.awaits_input() == Some(true))
+        // The judge types once it takes the program to wait. The user's input may take any time.
+        let least = match self.stdin {
+            Some(_) => AwaitsInput::Yes,
+            None => AwaitsInput::Unknown,
+        };
+        self.has_output() || (self.live_stdin.is_some() && self.awaits_input() >= least)
     }
 
     /// How the program ended, once that is known.
@@ -324,8 +335,14 @@ impl Running<'_> {
     }
 
     fn set_outcome(&mut self, outcome: Outcome) -> &mut Outcome {
-        let queued = self.clock.queued();
-        self.outcome.insert(Outcome { queued, ..outcome })
+        self.outcome.insert(Outcome {
+            queued: self.clock.queued(),
+            exposure: Exposure {
+                woke_without_core: self.clock.woke_without_core,
+                used_disk: self.lease.has_used_folder(),
+            },
+            ..outcome
+        })
     }
 
     /// Follows the program to its end, passing its stdout to `sink`.

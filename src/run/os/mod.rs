@@ -14,13 +14,15 @@ mod portable;
 #[cfg(any(not(target_os = "linux"), portable))]
 pub use portable::*;
 
+mod ceilings;
 mod io;
 mod rlimits;
 mod suspend;
 mod terminal;
 
+pub use ceilings::ceilings;
 pub use io::*;
-pub use rlimits::{Rlimits, lift_stack_ceiling};
+pub use rlimits::{OPEN_FILES, Rlimits};
 pub use suspend::{has_socket, most_open_files, resume, suspend};
 pub use terminal::{Pty, is_in_line_mode, reopen_terminal_to_read};
 
@@ -31,12 +33,11 @@ use std::path::Path;
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use rustix::process::{Pid, Signal};
 use serde::{Deserialize, Serialize};
 
 use crate::base::model::Size;
 
-/// The paths that a confined program may use.
+/// The paths that a confined program may use. One below `/proc/self` is that of its first process.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Access {
     pub read: Vec<OsString>,
@@ -72,8 +73,6 @@ pub struct Launch<'a> {
 pub struct Forking {
     /// How many of the command's first words start the interpreter.
     pub interpreter_words: usize,
-    /// How many such programs a keeper starts afresh before it warms an interpreter.
-    pub fresh_starts: u32,
 }
 
 /// A keeper, as the root of its program's processes.
@@ -117,6 +116,17 @@ pub enum State {
     Asleep,
     /// It is computing, or waiting for a core, a disk or its keeper.
     Active,
+}
+
+/// Whether a program does nothing but wait for its stdin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum AwaitsInput {
+    No,
+    /// It is asleep, and the system will not say what for.
+    Unknown,
+    /// It would take input, but it has a timer too, and so may only be pausing.
+    OrTimer,
+    Yes,
 }
 
 fn total_cpu(processes: &[Process]) -> Duration {
@@ -196,7 +206,6 @@ fn clock(id: libc::clockid_t) -> Option<Duration> {
 pub fn detach() -> std::io::Result<()> {
     rustix::process::setsid()?;
     reset_signals();
-    lift_stack_ceiling();
     Ok(Rlimits::default().no_core_dumps().apply()?)
 }
 
@@ -226,18 +235,18 @@ pub fn close_inherited() {
 }
 
 pub fn kill(id: i32) {
-    signal(id, Signal::KILL);
-}
-
-fn signal(id: i32, signal: Signal) {
-    if let Some(id) = Pid::from_raw(id) {
-        let _ = rustix::process::kill_process(id, signal);
-    }
+    signal(id, libc::SIGKILL);
 }
 
 pub fn kill_group(id: i32) {
-    if let Some(id) = Pid::from_raw(id) {
-        let _ = rustix::process::kill_process_group(id, Signal::KILL);
+    signal(-id, libc::SIGKILL);
+}
+
+/// A negative `target` is a process group.
+fn signal(target: i32, signal: i32) {
+    // These would stand for this process's own group, and for every process.
+    if target != 0 && target != -1 {
+        send_signal(target, signal);
     }
 }
 

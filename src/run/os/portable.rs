@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use super::{Activity, Forking, Launch, Process, Root, State, total_cpu};
+use super::{Activity, AwaitsInput, Forking, Launch, Process, Root, State, total_cpu};
 use crate::base::model::{Confinement, Size};
 
 pub const SAMPLE_PERIOD: Duration = Duration::from_millis(100);
@@ -31,7 +31,7 @@ impl Launcher {
         None
     }
 
-    pub fn answer_request(&self) {}
+    pub fn answer_request(&self, _program: i32) {}
 
     pub fn launch(&mut self, launch: &Launch) -> io::Result<i32> {
         let _ = launch.access;
@@ -167,8 +167,21 @@ pub fn shared_resident(process: &Process) -> Size {
     process.resident
 }
 
-pub fn awaits_input(_root: Root) -> Option<bool> {
-    None
+pub fn awaits_input(root: Root) -> AwaitsInput {
+    match activity(root).state {
+        State::Asleep => AwaitsInput::Unknown,
+        State::Active => AwaitsInput::No,
+    }
+}
+
+/// The user's threads are not counted here.
+pub fn tasks_of_user() -> u64 {
+    0
+}
+
+pub(super) fn send_signal(target: i32, signal: i32) {
+    // SAFETY: the call takes no pointers.
+    unsafe { libc::kill(target, signal) };
 }
 
 pub fn kill_session(keeper: i32) {

@@ -7,21 +7,8 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use crate::base::model::Size;
 
-/// Removes this process's hard limit on the stack, which takes root's powers. Returns the hard
-/// limit that is left, if there is one.
-pub fn lift_stack_ceiling() -> Option<Size> {
-    let inherited = getrlimit(Resource::Stack);
-    let ceiling = inherited.maximum?;
-    let lifted = Rlimit {
-        maximum: None,
-        ..inherited
-    };
-    // Some systems take the call and keep a ceiling of their own, so the limit is read again.
-    match setrlimit(Resource::Stack, lifted) {
-        Ok(()) => getrlimit(Resource::Stack).maximum.map(Size),
-        Err(_) => Some(Size(ceiling)),
-    }
-}
+/// How many files a program may have open.
+pub const OPEN_FILES: u64 = 1024;
 
 /// The limits to set in a new process. None is above what this process may grant.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -44,8 +31,8 @@ impl Rlimits {
         self.with(Resource::Fsize, size.0)
     }
 
-    pub fn open_files(self, count: u64) -> Self {
-        self.with(Resource::Nofile, count)
+    pub fn open_files(self) -> Self {
+        self.with(Resource::Nofile, OPEN_FILES)
     }
 
     pub fn no_core_dumps(self) -> Self {

@@ -3,16 +3,16 @@
 use std::fs;
 use std::os::unix::fs::FileTypeExt;
 
-use rustix::process::{Resource, Signal, getrlimit};
+use rustix::process::{Resource, getrlimit};
 
 use super::{Process, signal};
 
 pub fn suspend(process: &Process) {
-    signal(process.id, Signal::STOP);
+    signal(process.id, libc::SIGSTOP);
 }
 
 pub fn resume(process: &Process) {
-    signal(process.id, Signal::CONT);
+    signal(process.id, libc::SIGCONT);
 }
 
 /// Whether a process has a socket open. Where the system will not say, it may have.

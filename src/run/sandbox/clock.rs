@@ -41,6 +41,8 @@ pub struct WallClock {
     burst: Option<Duration>,
     last_activity: Activity,
     last_sample: Instant,
+    /// Whether it has ever needed a core after it gave its own up.
+    pub woke_without_core: bool,
 }
 
 impl WallClock {
@@ -57,6 +59,7 @@ impl WallClock {
                 cpu: Duration::ZERO,
             },
             last_sample: Instant::now(),
+            woke_without_core: false,
         }
     }
 
@@ -94,6 +97,10 @@ impl WallClock {
         if tick.slept {
             self.slept += tick.own_time;
         }
+    }
+
+    pub fn charged(&self) -> Duration {
+        self.charged
     }
 
     /// How much sleep it has been charged for since it started.

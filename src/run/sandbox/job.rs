@@ -56,6 +56,8 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    /// The most processes and threads that a solution may have at once.
+    pub const TASKS: usize = 256;
     /// The most files and folders that a confined program may have at once.
     pub const FILES: usize = 4096;
 }
@@ -69,9 +71,27 @@ pub struct Outcome {
     pub wall: Duration,
     /// How long it waited for a core. The judge fills this in from its wall clock.
     pub queued: Duration,
+    /// The judge fills this in too.
+    pub exposure: Exposure,
     pub memory: Size,
     /// The start and the end of its stderr.
     pub stderr: Vec<u8>,
+}
+
+/// The ways in which the judge's other programs may have affected one.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Exposure {
+    /// It gave up its core to sleep and then needed one, so it was suspended or ran in a crowd.
+    pub woke_without_core: bool,
+    /// It had files on the disk that they all share.
+    pub used_disk: bool,
+}
+
+impl Exposure {
+    pub fn add(&mut self, other: Self) {
+        self.woke_without_core |= other.woke_without_core;
+        self.used_disk |= other.used_disk;
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

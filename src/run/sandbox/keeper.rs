@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGXFSZ};
 
-use super::job::{End, Job, Outcome, Request, Stop};
+use super::job::{End, Exposure, Job, Outcome, Request, Stop};
 use super::meter::Meter;
 use super::stderr::StderrLog;
 use super::wire;
@@ -100,7 +100,7 @@ fn backstops(job: &Job) -> Rlimits {
         .stack(job.bounds.stack)
         .cpu(job.bounds.cpu + Duration::from_secs(3));
     match job.access {
-        Some(_) => rlimits.file_size(job.bounds.disk).open_files(1024),
+        Some(_) => rlimits.file_size(job.bounds.disk).open_files(),
         None => rlimits,
     }
 }
@@ -170,6 +170,7 @@ impl<'a> Keeper<'a> {
             cpu: meter.cpu(),
             wall,
             queued: Duration::ZERO,
+            exposure: Exposure::default(),
             memory: meter.peak(),
             stderr: stderr.kept(),
         })
@@ -246,7 +247,7 @@ impl<'a> Keeper<'a> {
             let timeout = next_sample.saturating_duration_since(Instant::now());
             let [ended, wrote, requested, awaits_answer] = os::wait_for(watched, &[], timeout);
             if awaits_answer {
-                self.launcher.answer_request();
+                self.launcher.answer_request(program);
             }
             if wrote {
                 stderr.read(&self.stderr_reader);

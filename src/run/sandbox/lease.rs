@@ -13,7 +13,7 @@ use super::pool::{KeeperHandle, KeeperKind, Sandbox};
 use super::wire;
 use crate::base::blob::Blob;
 use crate::base::{Result, Text, say};
-use crate::run::os::{self, Activity, Process};
+use crate::run::os::{self, Activity, AwaitsInput, Process};
 use crate::run::scheduler::Scheduler;
 
 /// A keeper that was asked to stop has this long to reply.
@@ -27,8 +27,9 @@ pub struct Lease<'a> {
 }
 
 impl<'a> Lease<'a> {
-    pub fn take(sandbox: &'a Sandbox, kind: KeeperKind) -> Result<Self> {
-        let keeper = Some(sandbox.take(kind)?);
+    /// A job that is to be forked names the hash seed of its interpreter.
+    pub fn take(sandbox: &'a Sandbox, kind: KeeperKind, hash_seed: Option<u8>) -> Result<Self> {
+        let keeper = Some(sandbox.take(kind, hash_seed)?);
         Ok(Self { sandbox, keeper })
     }
 
@@ -45,6 +46,11 @@ impl<'a> Lease<'a> {
     /// The program's working folder.
     pub fn folder(&self) -> &Path {
         self.keeper().folder.path()
+    }
+
+    /// Whether any file has been put in that folder, even one that was removed again.
+    pub fn has_used_folder(&self) -> bool {
+        !self.keeper().has_unused_folder()
     }
 
     /// Returns a regular file that holds `input`, to be the job's stdin.
@@ -65,7 +71,6 @@ impl<'a> Lease<'a> {
     pub fn start(&mut self, job: Job, descriptors: &[BorrowedFd]) -> Result<()> {
         let keeper = self.keeper_mut();
         keeper.is_busy = true;
-        keeper.may_have_interpreters |= job.forking.is_some();
         let request = if keeper.last_job.as_ref() == Some(&job) {
             Request::RunAgain
         } else {
@@ -115,8 +120,7 @@ impl<'a> Lease<'a> {
         os::activity(self.keeper().root())
     }
 
-    /// Whether the program does nothing but wait for input, or `None` if the system will not say.
-    pub fn awaits_input(&self) -> Option<bool> {
+    pub fn awaits_input(&self) -> AwaitsInput {
         os::awaits_input(self.keeper().root())
     }
 

@@ -16,9 +16,10 @@ mod pool;
 mod sleep;
 mod stderr;
 mod wire;
+mod workload;
 
 pub use clock::{Tick, WallClock};
-pub use job::{Bounds, End, Job, Outcome, Stop};
+pub use job::{Bounds, End, Exposure, Job, Outcome, Stop};
 pub use lease::Lease;
 pub use pool::{KeeperKind, Sandbox};
 pub use sleep::{Sampled, WaitingFor, share_core, sleep_slot_count};

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, UNIX_EPOCH};
@@ -11,6 +12,7 @@ use std::time::{Duration, UNIX_EPOCH};
 use super::job::{Job, Request};
 use super::keeper::{CONFINED_VARIABLE, FOLDER_VARIABLE};
 use super::wire;
+use super::workload::Workload;
 use crate::base::cancel::Cancel;
 use crate::base::files::{self, Folder, Scratch};
 use crate::base::{Result, Text, lock, say};
@@ -32,11 +34,15 @@ pub struct Sandbox {
     pub scratch: Arc<Scratch>,
     pub cancel: Cancel,
     pub scheduler: Scheduler,
+    pub workload: Workload,
 }
 
 impl Sandbox {
     pub fn new(scratch: Arc<Scratch>, cancel: Cancel, scheduler: Scheduler) -> Self {
+        // Keepers inherit the limits that this raises.
+        os::ceilings();
         Self {
+            workload: Workload::default(),
             idle: Mutex::default(),
             scratch,
             cancel,
@@ -52,14 +58,21 @@ impl Sandbox {
         }
     }
 
-    pub(super) fn take(&self, kind: KeeperKind) -> Result<KeeperHandle> {
+    /// Each keeper forks for one hash seed, so that not every keeper has to warm an interpreter for
+    /// every seed.
+    pub(super) fn take(&self, kind: KeeperKind, hash_seed: Option<u8>) -> Result<KeeperHandle> {
         self.cancel.check()?;
         let mut idle = lock(&self.idle);
-        if let Some(position) = idle.iter().rposition(|keeper| keeper.kind == kind) {
-            return Ok(idle.remove(position));
-        }
+        let last_for = |seed| {
+            idle.iter()
+                .rposition(|one| one.kind == kind && one.hash_seed == seed)
+        };
+        let position = last_for(hash_seed).or_else(|| last_for(None));
+        let found = position.map(|position| idle.remove(position));
         drop(idle);
-        KeeperHandle::start(&self.scratch, kind)
+        let mut keeper = found.map_or_else(|| KeeperHandle::start(&self.scratch, kind), Ok)?;
+        keeper.hash_seed = hash_seed;
+        Ok(keeper)
     }
 
     pub(super) fn put_back(&self, keeper: KeeperHandle) {
@@ -83,8 +96,8 @@ pub(super) struct KeeperHandle {
     /// Whether it has a job whose outcome has not been received.
     pub is_busy: bool,
     pub last_job: Option<Job>,
-    /// Whether it has had a job that could be forked from a warm interpreter.
-    pub may_have_interpreters: bool,
+    /// The hash seed of its warm interpreters, if it may have any.
+    hash_seed: Option<u8>,
     /// Whether the last program's whole output fitted in its pipe.
     pub last_output_was_short: bool,
     pub kind: KeeperKind,
@@ -93,6 +106,7 @@ pub(super) struct KeeperHandle {
 impl KeeperHandle {
     fn start(scratch: &Scratch, kind: KeeperKind) -> Result<Self> {
         let folder = scratch.folder()?;
+        mark_as_unused(folder.path());
         let (input_writer, input_reader) = os::nameless_file()?;
         let (socket, keepers_end) = UnixStream::pair()?;
         let mut command = Command::new(os::own_program()?);
@@ -122,7 +136,7 @@ impl KeeperHandle {
             input_reader: input_reader.into(),
             is_busy: false,
             last_job: None,
-            may_have_interpreters: false,
+            hash_seed: None,
             last_output_was_short: false,
             kind,
         })
@@ -131,28 +145,36 @@ impl KeeperHandle {
     pub fn root(&self) -> Root {
         Root {
             keeper: self.process.id() as i32,
-            has_interpreters: self.may_have_interpreters,
+            has_interpreters: self.hash_seed.is_some(),
         }
     }
 
-    /// Empties the working folder. Its date is then set to the epoch, so that the date alone tells
-    /// whether the next program wrote anything.
+    pub fn has_unused_folder(&self) -> bool {
+        let metadata = self.folder.path().metadata();
+        metadata
+            .and_then(|it| it.modified())
+            .is_ok_and(|date| date == UNIX_EPOCH)
+    }
+
     pub fn empty_folder(&self) -> io::Result<()> {
-        let folder = self.folder.path();
-        if folder.metadata()?.modified()? == UNIX_EPOCH {
-            return Ok(());
+        if !self.has_unused_folder() {
+            files::empty(self.folder.path())?;
+            mark_as_unused(self.folder.path());
         }
-        files::empty(folder)?;
-        let _ = File::open(folder).and_then(|folder| folder.set_modified(UNIX_EPOCH));
         Ok(())
     }
+}
+
+/// Sets a folder's date to the epoch, so that the date alone tells whether anything is written there.
+fn mark_as_unused(folder: &Path) {
+    let _ = File::open(folder).and_then(|folder| folder.set_modified(UNIX_EPOCH));
 }
 
 impl Drop for KeeperHandle {
     fn drop(&mut self) {
         // Killed with their keeper, the interpreters would stay as zombies in a container whose
         // first process collects nothing.
-        if self.may_have_interpreters
+        if self.hash_seed.is_some()
             && !self.is_busy
             && wire::send(&self.socket, &Request::<Job>::Quit, &[]).is_ok()
         {

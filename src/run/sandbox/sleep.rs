@@ -60,8 +60,13 @@ pub fn share_core(programs: &mut [Sampled], waiting_for: WaitingFor) {
             let processes = processes_of(programs);
             let computes =
                 clocks().any(|clock| clock.burst() > LONGEST_BURST && !clock.is_asleep());
-            let keeps_its_slots = !computes && scheduler.try_release_core(slots_for(&processes));
-            if keeps_its_slots || scheduler.try_acquire_core() {
+            if !computes && scheduler.try_release_core(slots_for(&processes)) {
+                return;
+            }
+            for program in &mut *programs {
+                program.clock.woke_without_core = true;
+            }
+            if scheduler.try_acquire_core() {
                 return;
             }
             processes.iter().for_each(os::suspend);

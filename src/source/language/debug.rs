@@ -11,6 +11,7 @@ impl Language {
         row.is_for_debugging = true;
         let commands = &mut row.commands;
         commands.compile = rules.compile_command(&commands.compile);
+        commands.preferences = rules.kept_flags(&commands.preferences);
         commands.flags = rules.kept_flags(&commands.flags);
         if let Some(precompile) = &mut commands.precompile {
             precompile.command = rules.compile_command(&precompile.command);

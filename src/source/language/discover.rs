@@ -29,6 +29,7 @@ pub fn find_toolchain(
     toolchain.reads.sort();
     toolchain.reads.dedup();
     toolchain.standard = standard::newest(language, &toolchain, cache);
+    toolchain.unknown_flags = standard::unknown_flags(language, &toolchain, cache);
     Ok(language.toolchain.get_or_init(|| toolchain).clone())
 }
 

@@ -97,6 +97,10 @@ pub struct ToolRules {
 #[serde(default)]
 pub struct Commands {
     pub compile: Vec<String>,
+    /// The flags that `{preferences}` stands for. A source that compiles only without them still does.
+    pub preferences: Vec<String>,
+    /// The flags that ask for the warnings which hints explain.
+    pub warnings: Vec<String>,
     pub compile_seconds: Option<u16>,
     pub flags: Vec<String>,
     pub include_flag: Option<String>,
@@ -144,6 +148,8 @@ pub struct ErrorPatterns {
 pub struct VersionRules {
     pub standards: Vec<String>,
     pub probe: Vec<String>,
+    /// The flags that are left out of any command if the compiler does not know them.
+    pub if_known: Vec<String>,
     pub features: Vec<Feature>,
 }
 

@@ -1,4 +1,6 @@
-//! Which standards of its language a compiler has, learnt by giving it samples of the table's own.
+//! Which standards and flags of its language a compiler has, learnt from the table's own samples.
+
+use std::process::Output;
 
 use super::ask;
 use super::row::{Feature, Language};
@@ -36,6 +38,35 @@ pub(super) fn newest(language: &Language, toolchain: &Toolchain, cache: &Cache) 
     preferred.clone()
 }
 
+/// Those of the row's `if_known` that the compiler refuses, or remarks on as clang does.
+pub(super) fn unknown_flags(
+    language: &Language,
+    toolchain: &Toolchain,
+    cache: &Cache,
+) -> Vec<String> {
+    let rules = &language.versions;
+    if rules.if_known.is_empty() {
+        return Vec::new();
+    }
+    let key = Digest::of(
+        "flags",
+        (&toolchain.identity, &rules.if_known, &rules.probe),
+    );
+    cache.load(key).unwrap_or_else(|| {
+        let is_taken = |flag: &str| {
+            let output = try_sample(language, toolchain, "", flag);
+            output.is_some_and(|output| output.status.success() && output.stderr.is_empty())
+        };
+        let mut unknown = rules.if_known.clone();
+        unknown.retain(|flag| !is_taken(flag));
+        // A compiler that does not work at present may know them all.
+        if unknown.is_empty() || compiles(language, toolchain, "", "") == Some(true) {
+            cache.save(key, &unknown);
+        }
+        unknown
+    })
+}
+
 /// The feature whose absence the compiler complains of, if it is really absent by default.
 pub fn missing_feature<'a>(
     language: &'a Language,
@@ -70,6 +101,19 @@ fn remedy<'a>(
 
 /// Whether a sample compiles with a flag, which may be empty. `None` if it could not be tried.
 fn compiles(language: &Language, toolchain: &Toolchain, sample: &str, flag: &str) -> Option<bool> {
+    Some(
+        try_sample(language, toolchain, sample, flag)?
+            .status
+            .success(),
+    )
+}
+
+fn try_sample(
+    language: &Language,
+    toolchain: &Toolchain,
+    sample: &str,
+    flag: &str,
+) -> Option<Output> {
     let folder = tempfile::Builder::new().prefix("juiz-").tempdir().ok()?;
     let name = format!("sample.{}", language.sources.extensions.first()?);
     std::fs::write(folder.path().join(&name), format!("{sample}\n")).ok()?;
@@ -80,6 +124,5 @@ fn compiles(language: &Language, toolchain: &Toolchain, sample: &str, flag: &str
     command.args(&language.versions.probe).arg(name);
     let variables = toolchain.variables.iter();
     command.envs(variables.filter_map(|pair| pair.split_once('=')));
-    let output = command.current_dir(&folder).output().ok()?;
-    Some(output.status.success())
+    command.current_dir(&folder).output().ok()
 }

@@ -34,6 +34,16 @@ impl Languages {
         let mut rows: toml::Table = include_str!("languages.toml")
             .parse()
             .map_err(Text::verbatim)?;
+        if let Some(toml::Value::Table(python)) = rows.get_mut("python") {
+            let module = (
+                "multiprocessing.py".into(),
+                include_str!("python/multiprocessing.py").into(),
+            );
+            python.insert(
+                "support_files".into(),
+                toml::Table::from_iter([module]).into(),
+            );
+        }
         fill_in_variants(&mut rows)?;
         for (name, keys) in changes.clone() {
             match (rows.get_mut(&name), keys) {

@@ -18,6 +18,8 @@ pub struct Toolchain {
     pub identity: String,
     /// The flag for the newest of the row's `standards` that the tool has.
     pub(super) standard: String,
+    /// Those of the row's `if_known` that the tool does not know.
+    pub unknown_flags: Vec<String>,
     /// The `NAME=value` pairs that this installation needs.
     pub(super) variables: Vec<String>,
 }

@@ -8,7 +8,6 @@ use crate::build::Staged;
 
 /// A solution's files, if they can lie side by side under names that the format allows.
 pub fn flat_files(staged: &Staged) -> Result<Option<Vec<(String, Content)>>> {
-    let language = &staged.language;
     let mut files = Vec::new();
     // A script's modules are among its data too.
     let data = staged
@@ -17,9 +16,6 @@ pub fn flat_files(staged: &Staged) -> Result<Option<Vec<(String, Content)>>> {
         .filter(|(path, _)| !staged.files.contains_key(*path));
     for (path, blob) in staged.files.iter().chain(data) {
         let mut name = path.to_string_lossy().into_owned();
-        if language.commands.support_files.contains_key(&name) {
-            continue;
-        }
         if name == staged.main {
             name = main_name(staged);
         }

@@ -6,13 +6,20 @@ use std::time::{Duration, Instant};
 use super::stderr::ErrorStream;
 use crate::base::Result;
 use crate::base::model::Heard;
+use crate::judge::case::screen::prompt_start;
 use crate::run::execution::{Execution, Recording, Running, Stderr, Stdin, Stdout};
-use crate::run::os::wait_for;
+use crate::run::os::{AwaitsInput, wait_for};
 use crate::run::sandbox::{Outcome, Sandbox, Stop};
 
 const SHORTEST_WAIT: Duration = Duration::from_millis(1);
 /// A program that has slept for this long, other than for input, pauses on purpose.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(150);
+
+/// How much longer than the wall limit a reply may take, so that a program can pause for effect.
+pub const LONGEST_PAUSE: Duration = Duration::from_secs(10);
+const PATIENCE_IN_DOUBT: u32 = 10;
+/// Where the system will not say what a program waits for, a sleep this long counts as a wait.
+const LONG_SILENCE: Duration = Duration::from_secs(1);
 
 pub struct Process<'a> {
     running: Running<'a>,
@@ -20,6 +27,8 @@ pub struct Process<'a> {
     /// When it was last typed to, or printed.
     active_at: Instant,
     waiting_since: Option<Instant>,
+    /// Whether the last thing on the screen is a prompt.
+    shows_prompt: bool,
 }
 
 impl<'a> Process<'a> {
@@ -37,6 +46,7 @@ impl<'a> Process<'a> {
             stderr,
             active_at: Instant::now(),
             waiting_since: None,
+            shows_prompt: false,
         })
     }
 
@@ -47,6 +57,7 @@ impl<'a> Process<'a> {
         }
         // The wall limit holds for each reply, since a program may pause between moves.
         self.running.clock.restart();
+        self.shows_prompt = false;
         self.note_activity();
     }
 
@@ -78,7 +89,9 @@ impl<'a> Process<'a> {
                 self.running.stop(Stop::Output)?;
             } else if printed {
                 self.note_activity();
-                return Ok(Some(Heard::Output(self.running.read_output()?.to_vec())));
+                let output = self.running.read_output()?.to_vec();
+                self.shows_prompt = prompt_start(&output).is_some();
+                return Ok(Some(Heard::Output(output)));
             } else if has_ended {
                 return Ok(None);
             } else if exited {
@@ -88,6 +101,7 @@ impl<'a> Process<'a> {
                 && !self.read_stderr()
             {
                 let prompt = self.stderr.take_prompt();
+                self.shows_prompt |= prompt.is_some();
                 return Ok(Some(prompt.map_or(Heard::Waiting, Heard::Output)));
             }
         }
@@ -138,22 +152,21 @@ impl<'a> Process<'a> {
     }
 
     fn has_waited_for_input(&mut self, patience: Duration) -> bool {
-        match self.running.awaits_input() {
-            Some(true) => {
-                self.waiting_since
-                    .get_or_insert_with(Instant::now)
-                    .elapsed()
-                    >= patience
-            }
-            Some(false) => {
+        // A program that may only be pausing is given longer, and much longer if it has asked nothing.
+        let has_asked = self.shows_prompt || self.stderr.has_prompt();
+        let needed = match self.running.awaits_input() {
+            AwaitsInput::No => {
                 self.waiting_since = None;
-                false
+                return false;
             }
-            // Where the system will not say, a long silence has to do.
-            None => {
-                self.active_at.elapsed() >= patience.max(Duration::from_secs(1))
-                    && self.running.clock.is_asleep()
-            }
-        }
+            AwaitsInput::Yes => patience,
+            _ if has_asked => patience * PATIENCE_IN_DOUBT,
+            AwaitsInput::Unknown => (patience * PATIENCE_IN_DOUBT).max(LONG_SILENCE),
+            AwaitsInput::OrTimer => LONGEST_PAUSE,
+        };
+        self.waiting_since
+            .get_or_insert_with(Instant::now)
+            .elapsed()
+            >= needed
     }
 }

@@ -36,6 +36,10 @@ impl ErrorStream {
         self.decide(self.undecided.len().saturating_sub(LONGEST_PROMPT));
     }
 
+    pub fn has_prompt(&self) -> bool {
+        prompt_start(&self.undecided).is_some()
+    }
+
     /// Takes out the prompt, if there is one. Call it when the program waits for input.
     pub fn take_prompt(&mut self) -> Option<Vec<u8>> {
         let start = prompt_start(&self.undecided);

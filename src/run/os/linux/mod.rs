@@ -1,8 +1,11 @@
+mod blocked_call;
 mod footprint;
 mod landlock;
 mod modes;
 mod procfs;
+mod requests;
 mod seccomp;
+mod signals;
 mod spawn;
 mod warm;
 
@@ -10,11 +13,15 @@ use std::fs::File;
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd};
 use std::path::PathBuf;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use rustix::fs::{MemfdFlags, Mode};
 
-pub use procfs::{activity, awaits_input, descendants, kill_session, shared_resident};
+pub use procfs::{
+    activity, awaits_input, descendants, kill_session, shared_resident, tasks_of_user,
+};
+pub(super) use signals::send_signal;
 pub use spawn::Launcher;
 pub use warm::Interpreters;
 
@@ -27,11 +34,13 @@ pub(super) const EVERY_CHILD: i32 = libc::__WALL;
 
 /// The confinement that this kernel can give.
 pub fn confinement() -> Confinement {
-    match landlock::abi() {
+    static LEVEL: LazyLock<Confinement> = LazyLock::new(|| match landlock::abi() {
         0 => Confinement::None,
-        6.. if seccomp::available() => Confinement::Full,
-        _ => Confinement::Partial,
-    }
+        _ if !seccomp::available() => Confinement::Partial,
+        ..landlock::SCOPES_ABI if !seccomp::can_listen() => Confinement::Partial,
+        _ => Confinement::Full,
+    });
+    *LEVEL
 }
 
 /// This program, even if its file has been replaced since it started.

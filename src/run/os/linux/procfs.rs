@@ -5,8 +5,9 @@ use std::path::Path;
 use std::sync::LazyLock;
 use std::time::Duration;
 
+use super::blocked_call::BlockedCall;
 use crate::base::model::Size;
-use crate::run::os::{Activity, Process, Root, State, clock, total_cpu};
+use crate::run::os::{Activity, AwaitsInput, Process, Root, State, clock, total_cpu};
 
 /// No more threads than this are looked at to learn what a program is doing.
 const MOST_THREADS: usize = 1024;
@@ -268,95 +269,42 @@ fn waits_for_keeper(keeper: i32, processes: &[Process]) -> bool {
 }
 
 fn is_blocked_on_stderr(process: &Process) -> bool {
-    let blocked_call = |thread| {
-        let line = read(format!("/proc/{}/task/{thread}/syscall", process.id))?;
-        BlockedCall::parse(&line, process.id, thread)
-    };
+    let blocked_call = |thread| BlockedCall::of(process.id, thread).ok()?;
     let mut calls = threads(process).into_iter().filter_map(blocked_call);
     calls.any(|call| call.writes_stderr())
 }
 
-/// Whether the program under a keeper does nothing but wait for its stdin. Returns `None` if the
-/// system will not say.
-pub fn awaits_input(root: Root) -> Option<bool> {
+/// Whether the program under a keeper does nothing but wait for its stdin.
+pub fn awaits_input(root: Root) -> AwaitsInput {
     let processes = descendants(root, MOST_THREADS);
-    let mut awaits = false;
+    let mut awaits = AwaitsInput::No;
     for process in &processes {
         for thread in threads(process) {
-            let path = format!("/proc/{}/task/{thread}/syscall", process.id);
-            let line = match std::fs::read_to_string(path) {
-                Ok(line) => line,
-                Err(error) if error.kind() == std::io::ErrorKind::PermissionDenied => return None,
-                Err(_) => continue,
-            };
-            // The line of a thread that is not blocked says `running`.
-            let Some(call) = BlockedCall::parse(&line, process.id, thread) else {
-                return Some(false);
-            };
-            awaits |= call.awaits_stdin_of(processes[0].id);
+            awaits = awaits.max(match BlockedCall::of(process.id, thread) {
+                Ok(Some(call)) => call.awaits_stdin_of(processes[0].id),
+                Ok(None) => return AwaitsInput::No,
+                Err(_) if has_ended(process.id, thread) => AwaitsInput::No,
+                Err(_) => AwaitsInput::Unknown,
+            });
         }
     }
-    Some(awaits)
+    if awaits == AwaitsInput::Unknown && !all_asleep(&processes) {
+        return AwaitsInput::No;
+    }
+    awaits
 }
 
-/// The system call that a thread is blocked in.
-struct BlockedCall {
-    process: i32,
-    thread: i32,
-    number: libc::c_long,
-    arguments: Vec<u64>,
+fn has_ended(process: i32, thread: i32) -> bool {
+    Stat::of_thread(process, thread).is_none_or(|stat| matches!(stat.state, 'Z' | 'X'))
 }
 
-impl BlockedCall {
-    fn parse(line: &str, process: i32, thread: i32) -> Option<Self> {
-        let mut words = line.split_whitespace();
-        let number = words.next()?.parse().ok()?;
-        let arguments = words
-            .filter_map(|word| u64::from_str_radix(word.strip_prefix("0x")?, 16).ok())
-            .collect();
-        Some(Self {
-            process,
-            thread,
-            number,
-            arguments,
-        })
-    }
-
-    fn writes_stderr(&self) -> bool {
-        matches!(
-            (self.number, &self.arguments[..]),
-            (libc::SYS_write | libc::SYS_writev, [2, ..])
-        )
-    }
-
-    /// Whether the call reads the stdin of `program`, or polls descriptors with no timeout.
-    fn awaits_stdin_of(&self, program: i32) -> bool {
-        let file = |id: i32, descriptor: u64| {
-            std::fs::read_link(format!("/proc/{id}/fd/{descriptor}")).ok()
-        };
-        let is_endless = |milliseconds: u64| milliseconds as i32 == -1;
-        // A runtime's helper threads always wait in epoll. Its main thread does so only for input.
-        let is_main_thread = self.thread == self.process;
-        match (self.number, &self.arguments[..]) {
-            (libc::SYS_read | libc::SYS_readv, &[descriptor, ..]) => {
-                file(self.process, descriptor) == file(program, 0)
-            }
-            (libc::SYS_pselect6, &[count, _, _, _, timeout, ..]) => count > 0 && timeout == 0,
-            (libc::SYS_ppoll, &[_, count, timeout, ..]) => count > 0 && timeout == 0,
-            #[cfg(target_arch = "x86_64")]
-            (libc::SYS_select, &[count, _, _, _, timeout, ..]) => count > 0 && timeout == 0,
-            #[cfg(target_arch = "x86_64")]
-            (libc::SYS_poll, &[_, count, timeout, ..]) => count > 0 && is_endless(timeout),
-            #[cfg(target_arch = "x86_64")]
-            (libc::SYS_epoll_wait, &[_, _, _, timeout, ..]) => {
-                is_main_thread && is_endless(timeout)
-            }
-            (libc::SYS_epoll_pwait, &[_, _, _, timeout, ..]) => {
-                is_main_thread && is_endless(timeout)
-            }
-            _ => false,
-        }
-    }
+/// How many processes and threads this user has.
+pub fn tasks_of_user() -> u64 {
+    let user = rustix::process::getuid().as_raw();
+    let is_users =
+        |id: &i32| rustix::fs::stat(format!("/proc/{id}")).is_ok_and(|it| it.st_uid == user);
+    let processes = ids_in("/proc".into()).filter(is_users).filter_map(Stat::of);
+    processes.map(|stat| stat.get(Field::Threads)).sum()
 }
 
 /// Kills the processes that a dead keeper left. The keeper's id cannot be reused by another

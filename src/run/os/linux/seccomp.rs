@@ -6,10 +6,11 @@
 use std::io;
 use std::mem::offset_of;
 use std::os::fd::{FromRawFd, OwnedFd};
+use std::sync::LazyLock;
 
 use libc::{c_long, seccomp_data, sock_filter};
 
-use super::landlock;
+use super::{landlock, signals};
 use crate::run::os::Allowance;
 
 #[cfg(target_arch = "x86_64")]
@@ -80,8 +81,14 @@ const SELF_ONLY: [c_long; 4] = [
     libc::SYS_sched_setattr,
 ];
 
-/// Typing into a terminal, and setting a file's flags, version, verity or encryption.
-const REFUSED_IOCTLS: [u32; 7] = [
+/// `F_SETOWN` and `F_SETOWN_EX`, which name a process for a descriptor to signal.
+const SIGNALLING_FCNTLS: [u32; 2] = [8, 15];
+
+/// Naming a process for a socket to signal, typing into a terminal, and setting a file's flags,
+/// version, verity or encryption.
+const REFUSED_IOCTLS: [u32; 9] = [
+    0x8901,
+    0x8902,
     libc::TIOCSTI as u32,
     libc::TIOCLINUX as u32,
     0x4008_6602,
@@ -113,30 +120,45 @@ pub fn available() -> bool {
     ARCHITECTURE.is_some() && known == 0
 }
 
-/// Filters this process and all that it starts, for good.
+/// Whether a filter can hand calls to its keeper. A process has one listener at most, and some
+/// containers have taken it. The trial filter ends with its thread.
+pub fn can_listen() -> bool {
+    let trial = || {
+        let filter = vec![give(libc::SECCOMP_RET_ALLOW)];
+        rustix::thread::set_no_new_privs(true).is_ok() && apply_and_listen(filter).is_ok()
+    };
+    let thread = std::thread::Builder::new().spawn(trial);
+    thread.is_ok_and(|thread| thread.join().unwrap_or(false))
+}
+
+/// A secret of this process, as the two spare arguments that carry it through its own filter.
 ///
-/// The keeper's child must still make its process group. It does so by passing `password` in an
-/// argument that `setpgid` ignores; the password is gone once the child has become the program.
-/// The keeper uses it too, to set the group and the limits of a process that a warm interpreter
-/// forked. That interpreter never has the password.
-///
-/// For build scripts, it returns the descriptor on which their calls to change a mode arrive.
-pub fn install(
-    password: u64,
-    landlock_abi: i32,
-    allowance: Allowance,
-) -> io::Result<Option<OwnedFd>> {
-    let filter = |on_mode_change| assemble(password, landlock_abi, allowance, on_mode_change);
-    if allowance != Allowance::Scripting {
-        return apply(filter(fail(libc::EPERM)), 0).map(|_| None);
+/// With it the keeper sends signals, makes process groups and sets the limits of a process that a
+/// warm interpreter forked. It is gone from a child once that has called `execve`.
+pub fn password() -> [u32; 2] {
+    static PASSWORD: LazyLock<[u32; 2]> = LazyLock::new(rand::random);
+    *PASSWORD
+}
+
+/// Filters this process and all that it starts, for good. Returns the descriptor on which the calls
+/// arrive that the keeper has to [answer](super::requests), if there are any.
+pub fn install(landlock_abi: i32, allowance: Allowance) -> io::Result<Option<OwnedFd>> {
+    let filter = |listens| assemble(landlock_abi, allowance, listens);
+    if (allowance == Allowance::Scripting || landlock_abi < landlock::SCOPES_ABI)
+        && let Ok(listener) = apply_and_listen(filter(true))
+    {
+        return Ok(Some(listener));
     }
-    let notify = give(libc::SECCOMP_RET_USER_NOTIF);
-    match apply(filter(notify), libc::SECCOMP_FILTER_FLAG_NEW_LISTENER) {
-        // SAFETY: with that flag the call returns a new descriptor, which nothing else owns.
-        Ok(listener) => Ok(Some(unsafe { OwnedFd::from_raw_fd(listener) })),
-        // A process has one listener at most, and some containers have taken it.
-        Err(_) => apply(filter(fake_success()), 0).map(|_| None),
-    }
+    apply(filter(false), 0).map(|_| None)
+}
+
+fn apply_and_listen(filter: Vec<sock_filter>) -> io::Result<OwnedFd> {
+    let listen = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER;
+    // Since Linux 5.19, a call that the keeper has received need not be interrupted by a signal.
+    let uninterrupted = listen | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV;
+    let listener = apply(filter.clone(), uninterrupted).or_else(|_| apply(filter, listen))?;
+    // SAFETY: with that flag the call returns a new descriptor, which nothing else owns.
+    Ok(unsafe { OwnedFd::from_raw_fd(listener) })
 }
 
 fn apply(mut filter: Vec<sock_filter>, flags: libc::c_ulong) -> io::Result<i32> {
@@ -160,12 +182,8 @@ fn apply(mut filter: Vec<sock_filter>, flags: libc::c_ulong) -> io::Result<i32> 
     }
 }
 
-fn assemble(
-    password: u64,
-    landlock_abi: i32,
-    allowance: Allowance,
-    on_mode_change: sock_filter,
-) -> Vec<sock_filter> {
+fn assemble(landlock_abi: i32, allowance: Allowance, listens: bool) -> Vec<sock_filter> {
+    let notify = give(libc::SECCOMP_RET_USER_NOTIF);
     let allow = give(libc::SECCOMP_RET_ALLOW);
     let refuse = fail(libc::EPERM);
     let absent = fail(libc::ENOSYS);
@@ -211,13 +229,26 @@ fn assemble(
             allow,
         ],
     );
-    on(libc::SYS_setpgid, &password_rule(password, 2, refuse));
+    on(libc::SYS_setpgid, &password_rule(2, refuse));
     let on_itself = [argument(0), equal(0, 0, 1), allow];
     on(
         libc::SYS_prlimit64,
-        &[&on_itself[..], &password_rule(password, 4, refuse)].concat(),
+        &[&on_itself[..], &password_rule(4, refuse)].concat(),
     );
-    on(libc::SYS_ioctl, &ioctl_rule());
+    on(libc::SYS_ioctl, &refusing(&REFUSED_IOCTLS));
+    if listens {
+        // Once the keeper has gone, a listener of the program's own could let its calls through.
+        on(libc::SYS_seccomp, &[refuse]);
+    }
+    if landlock_abi < landlock::SCOPES_ABI && listens {
+        on(libc::SYS_kill, &password_rule(2, notify));
+        for call in signals::CALLS {
+            on(call, &[notify]);
+        }
+        // The target of these is a descriptor, or behind a pointer, and could change once checked.
+        on(libc::SYS_pidfd_send_signal, &[absent]);
+        on(libc::SYS_fcntl, &refusing(&SIGNALLING_FCNTLS));
+    }
     if landlock_abi < landlock::TRUNCATION_ABI {
         // The flags of `openat2` are behind a pointer, which a filter cannot follow.
         on(libc::SYS_openat2, &[absent]);
@@ -231,15 +262,12 @@ fn assemble(
     for call in SELF_ONLY {
         on(call, &[argument(0), equal(0, 1, 0), refuse, allow]);
     }
+    let mut on_mode_change = refuse;
     let mut on_owner_or_time = refuse;
     let mut on_attribute = refuse;
     if allowance == Allowance::Scripting {
-        on(
-            libc::SYS_fchmod,
-            &password_rule(password, 2, on_mode_change),
-        );
-        // Once the keeper has gone, a listener of the script's own could let its calls through.
-        on(libc::SYS_seccomp, &[refuse]);
+        on_mode_change = if listens { notify } else { fake_success() };
+        on(libc::SYS_fchmod, &password_rule(2, on_mode_change));
         on_owner_or_time = fake_success();
         // `cp -p` and `install` then do without access control lists.
         on_attribute = fail(libc::EOPNOTSUPP);
@@ -258,14 +286,9 @@ fn assemble(
     filter
 }
 
-/// The password as the two arguments that carry it.
-pub fn halves(password: u64) -> [u32; 2] {
-    [password as u32, (password >> 32) as u32]
-}
-
 /// Allows a call if the password follows its own `arguments`.
-fn password_rule(password: u64, arguments: usize, otherwise: sock_filter) -> [sock_filter; 6] {
-    let [low, high] = halves(password);
+fn password_rule(arguments: usize, otherwise: sock_filter) -> [sock_filter; 6] {
+    let [low, high] = password();
     [
         argument(arguments),
         jump(libc::BPF_JEQ, low, 0, 2),
@@ -276,10 +299,10 @@ fn password_rule(password: u64, arguments: usize, otherwise: sock_filter) -> [so
     ]
 }
 
-/// Refuses [`REFUSED_IOCTLS`].
-fn ioctl_rule() -> Vec<sock_filter> {
+/// Refuses a call whose second argument is one of `requests`.
+fn refusing(requests: &[u32]) -> Vec<sock_filter> {
     let mut rule = vec![argument(1)];
-    for request in REFUSED_IOCTLS {
+    for &request in requests {
         rule.extend([jump(libc::BPF_JEQ, request, 0, 1), fail(libc::EPERM)]);
     }
     rule.push(give(libc::SECCOMP_RET_ALLOW));

@@ -3,6 +3,7 @@
 
 use std::convert::Infallible;
 use std::ffi::{CString, OsString, c_char, c_int, c_void};
+use std::fmt::Display;
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
@@ -14,12 +15,15 @@ use rustix::process::Signal;
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use super::footprint::Footprint;
-use super::modes::ModeRequests;
-use super::{landlock, seccomp};
+use super::{landlock, requests, seccomp};
 use crate::run::os::{Access, Allowance, Launch, Rlimits};
 
 /// The descriptor on which a warm interpreter finds its socket to the keeper.
 pub(super) const CONTROL_DESCRIPTOR: c_int = 3;
+
+/// The rule for a process's own entries in `/proc` stays in the shared set after the process has
+/// gone, and slows each later start. So the set is made anew once it has this many.
+const MOST_SPENT_RULES: usize = 32;
 
 /// What a new process is to be.
 #[derive(Clone, Copy)]
@@ -33,10 +37,13 @@ enum Role<'a> {
 pub struct Launcher {
     folder: PathBuf,
     abi: i32,
-    password: u64,
-    mode_requests: Option<ModeRequests>,
+    /// The descriptor on which the calls arrive that the keeper has to answer.
+    listener: Option<OwnedFd>,
     /// The last rules, since case after case asks for the same.
     rules: Option<(Access, Option<OwnedFd>)>,
+    spent_rules: usize,
+    /// The last program's own entries in `/proc`.
+    own_entries: Vec<OwnedFd>,
     stack: Vec<u128>,
     footprint: Footprint,
     /// When the last program was started under the same rules.
@@ -52,9 +59,10 @@ impl Launcher {
         Ok(Self {
             folder: folder.to_owned(),
             abi: landlock::abi(),
-            password: rand::random(),
-            mode_requests: None,
+            listener: None,
             rules: None,
+            spent_rules: 0,
+            own_entries: Vec::new(),
             stack: vec![0; 8192],
             footprint: Footprint::new(),
             launched: None,
@@ -74,21 +82,19 @@ impl Launcher {
         };
         rustix::thread::set_capabilities(None, sets)?;
         if seccomp::available() {
-            let password = self.password;
-            let listener = seccomp::install(password, self.abi, allowance)?;
-            self.mode_requests = listener.map(|listener| ModeRequests { listener, password });
+            self.listener = seccomp::install(self.abi, allowance)?;
         }
         Ok(())
     }
 
     /// A descriptor that is readable when a program waits for [`Self::answer_request`].
     pub fn request_descriptor(&self) -> Option<BorrowedFd<'_>> {
-        Some(self.mode_requests.as_ref()?.listener.as_fd())
+        Some(self.listener.as_ref()?.as_fd())
     }
 
-    pub fn answer_request(&self) {
-        if let Some(requests) = &self.mode_requests {
-            requests.answer(&self.folder);
+    pub fn answer_request(&self, program: i32) {
+        if let Some(listener) = self.request_descriptor() {
+            requests::answer(listener, program, &self.folder);
         }
     }
 
@@ -112,8 +118,8 @@ impl Launcher {
     /// Gives a process group of its own, and limits, to an adopted child that has not called
     /// `execve`.
     pub(super) fn group_and_limit(&self, child: i32, rlimits: &Rlimits) -> io::Result<()> {
-        lead_a_group(child, self.password)?;
-        let [low, high] = seccomp::halves(self.password);
+        lead_a_group(child, seccomp::password())?;
+        let [low, high] = seccomp::password();
         for (resource, limit) in &rlimits.0 {
             let limit = [limit.current, limit.maximum].map(|value| value.unwrap_or(u64::MAX));
             let resource = *resource as u32;
@@ -154,7 +160,8 @@ impl Launcher {
             command: &command.pointers,
             environment: &environment.pointers,
             folder: CString::new(launch.folder.as_os_str().as_bytes())?,
-            password: self.password,
+            password: seccomp::password(),
+            own_entries: own_entries(launch.access, "self"),
             ruleset,
             failure: None,
         };
@@ -170,13 +177,43 @@ impl Launcher {
                 unsafe { libc::waitpid(id, std::ptr::null_mut(), 0) };
                 Err(errno.into())
             }
-            None => Ok(id),
+            None => {
+                self.hold_own_entries(launch.access, id);
+                Ok(id)
+            }
         }
     }
 
-    pub(super) fn ruleset(&mut self, access: &Access) -> io::Result<Option<BorrowedFd<'_>>> {
-        if self.rules.as_ref().is_none_or(|(known, _)| known != access) {
+    fn hold_own_entries(&mut self, access: Option<&Access>, process: i32) {
+        let paths = own_entries(access, process);
+        self.spent_rules += paths.len();
+        self.own_entries = Vec::from_iter(paths.iter().flat_map(|path| landlock::open_entry(path)));
+    }
+
+    /// The rules for a process that exists already, and will apply them to itself.
+    pub(super) fn ruleset_for(
+        &mut self,
+        access: &Access,
+        process: i32,
+    ) -> io::Result<BorrowedFd<'_>> {
+        self.hold_own_entries(Some(access), process);
+        self.ruleset(access)?;
+        let rules = self.rules.as_ref().and_then(|(_, rules)| rules.as_ref());
+        let rules = rules.ok_or(io::ErrorKind::Unsupported)?;
+        for entry in &self.own_entries {
+            landlock::allow_reading(rules.as_raw_fd(), entry);
+        }
+        Ok(rules.as_fd())
+    }
+
+    fn ruleset(&mut self, access: &Access) -> io::Result<Option<BorrowedFd<'_>>> {
+        let is_known = self
+            .rules
+            .as_ref()
+            .is_some_and(|(known, _)| known == access);
+        if !is_known || self.spent_rules > MOST_SPENT_RULES {
             self.launched = None;
+            self.spent_rules = 0;
             self.rules = Some((
                 access.clone(),
                 landlock::ruleset(self.abi, access, &self.folder)?,
@@ -188,6 +225,14 @@ impl Launcher {
             .and_then(|(_, rules)| rules.as_ref())
             .map(AsFd::as_fd))
     }
+}
+
+/// The paths of those entries of `process` in `/proc` that it may read.
+fn own_entries(access: Option<&Access>, process: impl Display) -> Vec<CString> {
+    let readable = access.iter().flat_map(|access| &access.read);
+    let entries = readable.filter_map(|path| landlock::own_entry(path));
+    let path_of = |entry: &Path| CString::new(format!("/proc/{process}/{}", entry.display()));
+    entries.flat_map(path_of).collect()
 }
 
 /// A null-terminated array of C strings.
@@ -220,7 +265,8 @@ struct Child<'a> {
     command: &'a [*const c_char],
     environment: &'a [*const c_char],
     folder: CString,
-    password: u64,
+    password: [u32; 2],
+    own_entries: Vec<CString>,
     ruleset: Option<c_int>,
     failure: Option<Errno>,
 }
@@ -265,14 +311,20 @@ impl Child<'_> {
         let Some(rules) = self.ruleset else {
             return Ok(());
         };
+        for entry in self
+            .own_entries
+            .iter()
+            .flat_map(|path| landlock::open_entry(path))
+        {
+            landlock::allow_reading(rules, &entry);
+        }
         // SAFETY: the call takes no pointers.
         check(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, rules, 0) })
     }
 }
 
 /// Makes `process`, or the caller if it is 0, the leader of a new process group.
-fn lead_a_group(process: i32, password: u64) -> Result<(), Errno> {
-    let [low, high] = seccomp::halves(password);
+fn lead_a_group(process: i32, [low, high]: [u32; 2]) -> Result<(), Errno> {
     // SAFETY: the call takes no pointers.
     check(unsafe { libc::syscall(libc::SYS_setpgid, process, 0, low, high) })
 }

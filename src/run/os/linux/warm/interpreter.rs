@@ -117,9 +117,7 @@ impl Spare {
         }
         launcher.group_and_limit(self.id, launch.rlimits)?;
         let access = launch.access.ok_or(io::ErrorKind::Unsupported)?;
-        let rules = launcher
-            .ruleset(access)?
-            .ok_or(io::ErrorKind::Unsupported)?;
+        let rules = launcher.ruleset_for(access, self.id)?;
         let [stdin, stdout, stderr] = launch.stdio;
         self.channel.send(&message, &[stdin, stdout, stderr, rules])
     }

@@ -1,9 +1,9 @@
 //! Forking programs from Python interpreters that have already started.
 //!
 //! An interpreter runs under the keeper's seccomp filter, and under its programs' Landlock rules
-//! widened to all the judge's temporary files. It forks *spares*, which the keeper adopts. A spare
-//! takes one job and adds that job's own rules. Landlock then keeps it from signalling or
-//! inspecting the interpreter and the other spares.
+//! widened to `/proc` and all the judge's temporary files. It forks *spares*, which the keeper
+//! adopts. A spare takes one job and adds that job's own rules. It then can neither signal nor
+//! inspect the interpreter and the other spares.
 //!
 //! Whatever goes wrong before the program's first statement, the keeper starts the program afresh.
 
@@ -41,8 +41,7 @@ struct Profile {
 }
 
 enum State {
-    /// This many programs have been started afresh.
-    Cold(u32),
+    Cold,
     Warm(Interpreter),
     /// The interpreter could not be warmed.
     Unfit,
@@ -55,7 +54,7 @@ impl Profile {
         access
             .read
             .retain(|path| !Path::new(path).starts_with(temporary_files));
-        access.read.push(temporary_files.into());
+        access.read.extend([temporary_files.into(), "/proc".into()]);
         Some(Self {
             command: launch.command.get(..forking.interpreter_words)?.to_vec(),
             environment: launch.environment.to_vec(),
@@ -90,11 +89,7 @@ impl Interpreters {
     ) -> Option<Spare> {
         let index = self.index_of(Profile::of(launch, forking, launcher.folder())?);
         let (profile, state) = &mut self.0[index];
-        if let State::Cold(starts) = state {
-            if *starts < forking.fresh_starts {
-                *starts += 1;
-                return None;
-            }
+        if let State::Cold = state {
             match Interpreter::start(launcher, profile, launch.stdio[0]) {
                 Ok(interpreter) => *state = State::Warm(interpreter),
                 Err(_) => {
@@ -119,7 +114,7 @@ impl Interpreters {
             self.dismiss();
             self.0.clear();
         }
-        self.0.push((profile, State::Cold(0)));
+        self.0.push((profile, State::Cold));
         self.0.len() - 1
     }
 
@@ -164,7 +159,7 @@ impl Interpreters {
         }
         for (_, state) in &mut self.0 {
             if matches!(state, State::Warm(_)) {
-                *state = State::Cold(0);
+                *state = State::Cold;
             }
         }
     }

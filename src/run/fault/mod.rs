@@ -4,13 +4,15 @@
 //! A solution is blamed only for what it did. An execution that could not be run at all is an
 //! `Err` and never gets here: that is always the machine's fault.
 
+mod surroundings;
+
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use regex_lite::Regex;
 use signal_hook::consts::{SIGKILL, SIGXFSZ};
 
-use super::os;
+pub use self::surroundings::{check_compile_error, check_rejection};
 use super::sandbox::{End, Outcome, Stop};
 use super::scheduler::{Claim, Scheduler};
 use crate::base::model::{CaseResult, Cause, Limits, Size, Verdict};
@@ -49,9 +51,12 @@ impl Fault {
         if let Self::Solution(verdict) = self {
             return Ok(verdict);
         }
-        let why = disk_space::shortage(SOLUTION_DISK).unwrap_or_else(say::machine_interfered);
-        Err(why.of_kind(ErrorKind::Inconclusive))
+        Err(inconclusive())
     }
+}
+
+fn inconclusive() -> Text {
+    say::machine_interfered().of_kind(ErrorKind::Inconclusive)
 }
 
 /// Whether a run may be repeated, where the machine may be to blame for how it ended.
@@ -103,12 +108,7 @@ pub fn of(role: Role, outcome: &Outcome) -> Option<Fault> {
                 Verdict::Tle => is_first_run && machine_may_have_slowed(outcome, limits),
                 // The system kills programs when memory runs out. One that is killed again when it
                 // runs alone has killed itself.
-                Verdict::Re => {
-                    let stderr = String::from_utf8_lossy(&outcome.stderr);
-                    (is_first_run && outcome.end == End::Signalled(SIGKILL))
-                        || (lacked_space(outcome, &stderr)
-                            && disk_space::shortage(SOLUTION_DISK).is_some())
-                }
+                Verdict::Re => is_first_run && outcome.end == End::Signalled(SIGKILL),
                 _ => false,
             };
             Some(if is_doubtful {
@@ -191,7 +191,7 @@ pub fn is_repeatable(result: &CaseResult, limits: &Limits) -> bool {
     match result.verdict {
         _ if is_near_a_limit => false,
         Verdict::Ac | Verdict::Wa | Verdict::Pe => true,
-        Verdict::Re => !result.depends_on_machine && os::lift_stack_ceiling().is_none(),
+        Verdict::Re => !result.depends_on_machine,
         _ => false,
     }
 }
@@ -256,6 +256,7 @@ mod tests {
             cpu: Duration::from_millis(cpu_ms),
             wall: Duration::from_secs(5),
             queued: Duration::from_millis(queued_ms),
+            exposure: Default::default(),
             memory: Size::mib(1),
             stderr: Vec::new(),
         }
