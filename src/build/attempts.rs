@@ -2,15 +2,26 @@
 
 use std::path::{Path, PathBuf};
 
-use super::compile::Compiler;
+use super::go_library::GoLibraries;
+use super::header::PrecompiledHeaders;
 use super::recipe::Flavour;
 use super::source_info::without_folder;
 use super::stage::Staged;
-use super::tools::SOURCE_FOLDER;
+use super::tools::{LanguageTools, SOURCE_FOLDER};
 use super::{diagnostics, go_library, leaks, naming, warnings};
 use crate::base::Result;
+use crate::base::cache::Cache;
 use crate::run::execution::{Execution, Finished};
-use crate::run::sandbox::{End, Stop};
+use crate::run::sandbox::{End, Sandbox, Stop};
+
+pub struct Compiler<'a> {
+    pub tools: &'a LanguageTools,
+    pub flavour: Flavour,
+    pub sandbox: &'a Sandbox,
+    pub cache: &'a Cache,
+    pub headers: &'a PrecompiledHeaders,
+    pub go_libraries: &'a GoLibraries,
+}
 
 /// What juiz adds to the user's flags.
 pub struct Flags {

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use super::compile::{Compiled, Compiler, Failure, Made};
+use super::attempts::Compiler;
+use super::compile::{Compiled, Failure, Made};
 use super::flags::CompilerFlags;
 use super::go_library::GoLibraries;
 use super::header::PrecompiledHeaders;
@@ -294,9 +295,20 @@ impl Builder {
         if staged.entry.is_some() {
             staged.info.class = None;
         }
+        let mut executable = tools.executable(words, &[folder.path()], identity);
+        // The user's own sanitizers look for leaks as juiz's do.
+        if tools
+            .flags
+            .words
+            .iter()
+            .any(|flag| flag.starts_with("-fsanitize="))
+        {
+            executable.allow_reading("/proc/self");
+            executable.allow_tracing_itself();
+        }
         Ok(Program {
             label: staged.label,
-            executable: tools.executable(words, &[folder.path()], identity),
+            executable,
             info: staged.info,
             flavour: compiler.flavour,
 

@@ -6,22 +6,18 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use super::attempts::Attempt;
+use super::attempts::{Attempt, Compiler};
 use super::dependencies::Dependencies;
-use super::go_library::GoLibraries;
-use super::header::PrecompiledHeaders;
-use super::recipe::Flavour;
 use super::stage::Staged;
-use super::tools::{COMPILE_DISK, COMPILE_MEMORY, LanguageTools};
+use super::tools::{COMPILE_DISK, COMPILE_MEMORY};
 use super::{driver, make, scripts};
 use crate::base::blob::Blob;
-use crate::base::cache::Cache;
 use crate::base::digest::Digest;
 use crate::base::files::extension_of;
 use crate::base::fileset::Files;
 use crate::base::model::{Confinement, seconds};
 use crate::base::{Result, Text, clip, say};
-use crate::run::sandbox::{End, Outcome, Sandbox, Stop};
+use crate::run::sandbox::{End, Outcome, Stop};
 
 /// This many characters are kept of what a compiler that succeeded has printed.
 const LONGEST_WARNINGS: usize = 1 << 16;
@@ -51,15 +47,6 @@ pub struct Failure {
     pub printed: String,
     /// The failure in words for the user.
     pub reason: Text,
-}
-
-pub struct Compiler<'a> {
-    pub tools: &'a LanguageTools,
-    pub flavour: Flavour,
-    pub sandbox: &'a Sandbox,
-    pub cache: &'a Cache,
-    pub headers: &'a PrecompiledHeaders,
-    pub go_libraries: &'a GoLibraries,
 }
 
 impl Compiler<'_> {

@@ -22,12 +22,16 @@ pub fn blamed<'a>(printed: &str, sources: &'a [String]) -> Vec<&'a String> {
         .collect();
     // An error in a header is laid to the files that include it.
     if files.is_empty() {
-        files.extend(
-            printed
-                .lines()
-                .filter(is_context)
-                .filter_map(|line| first_named(line, sources)),
-        );
+        let mut includers = Vec::new();
+        for line in printed.lines() {
+            if is_context(&line) {
+                includers.extend(first_named(line, sources));
+            } else if line.contains(": warning: ") {
+                includers.clear();
+            } else if line.contains("error") {
+                files.append(&mut includers);
+            }
+        }
     }
     files.sort();
     files.dedup();
@@ -99,6 +103,8 @@ mod tests {
         ] {
             assert_eq!(blamed(printed, &sources), [expected], "{printed}");
         }
-        assert!(blamed("ld: cannot find -lm", &sources).is_empty());
+        let unlinked =
+            "In file included from a.c:1:\na.h:2:1: warning: unused\nld: error: cannot find -lm";
+        assert!(blamed(unlinked, &sources).is_empty());
     }
 }

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::compile::{Compiler, Failure};
+use super::attempts::Compiler;
+use super::compile::Failure;
 use super::stage::Staged;
 use super::tools::{COMPILE_DISK, COMPILE_MEMORY};
 use crate::base::{Result, Text, disk_space, lock, say};

@@ -26,6 +26,8 @@ pub struct SourceInfo {
     pub driver: Option<DriverInfo>,
     /// What the compiler printed of a source that it compiled.
     pub warnings: String,
+    /// Whether there are any, and the user asked for them.
+    pub shows_warnings: bool,
     /// What the user should know of how it was built.
     pub remarks: Vec<Text>,
     /// The real paths that the user let its compiler read.

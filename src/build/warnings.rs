@@ -2,7 +2,6 @@
 
 use super::stage::Staged;
 use super::tools::LanguageTools;
-use crate::base::{Text, clip, say};
 
 /// How the flags start by which compilers are asked for warnings, and those that only look alike.
 const ASKING: [&str; 8] = [
@@ -16,7 +15,6 @@ const ASKING: [&str; 8] = [
     "-vw",
 ];
 const NOT_ASKING: [&str; 5] = ["-Wl,", "-Wa,", "-Wp,", "-Wno-", "-warn:0"];
-const LONGEST_NOTE: usize = 4000;
 
 pub fn are_asked_for(tools: &LanguageTools) -> bool {
     let starts_as =
@@ -37,7 +35,7 @@ pub fn flags(tools: &LanguageTools) -> &[String] {
     }
 }
 
-/// Keeps what the compiler printed for the hints, and makes it a remark if the user asked for it.
+/// Keeps what the compiler printed of the user's own files.
 pub fn note(staged: &mut Staged, tools: &LanguageTools, printed: &str) {
     let info = &mut staged.info;
     // Messages on a driver would quote it to the student. An indented line continues the one above.
@@ -53,9 +51,5 @@ pub fn note(staged: &mut Staged, tools: &LanguageTools, printed: &str) {
         is_own
     });
     info.warnings = info.rename(Vec::from_iter(lines).join("\n"));
-    if are_asked_for(tools) && !info.warnings.trim().is_empty() {
-        let warnings = Text::verbatim(clip(info.warnings.trim_end(), LONGEST_NOTE));
-        info.remarks
-            .push(Text::join([say::compiler_warns(), warnings], "\n"));
-    }
+    info.shows_warnings = are_asked_for(tools) && !info.warnings.trim().is_empty();
 }

@@ -2,9 +2,11 @@
 
 use super::hints::compiler;
 use crate::base::model::Hint;
-use crate::base::{Locale, Text, say};
+use crate::base::{Locale, Text, clip, say};
 use crate::build::SourceInfo;
 use crate::source::language::standard::{self, Remedy};
+
+const LONGEST_WARNINGS: usize = 4000;
 
 /// Notes on a source. `compiler` is what the compiler said, if the source did not compile.
 pub fn notes(info: &SourceInfo, compiler: Option<&Text>) -> Vec<Text> {
@@ -16,6 +18,10 @@ pub fn notes(info: &SourceInfo, compiler: Option<&Text>) -> Vec<Text> {
         notes.push(say::system_pause());
     }
     notes.extend(class_note(info));
+    if info.shows_warnings {
+        let warnings = Text::verbatim(clip(info.warnings.trim_end(), LONGEST_WARNINGS));
+        notes.push(Text::join([say::compiler_warns(), warnings], "\n"));
+    }
     notes
 }
 

@@ -224,6 +224,27 @@ fn a_program_can_signal_its_own_threads_and_children_and_nobody_else() {
 }
 
 #[test]
+fn a_kill_that_is_interrupted_on_its_way_through_the_keeper_costs_no_verdict() {
+    let Some(lab) = confining() else { return };
+    for case in 2..=12 {
+        lab.write(&format!("cases/p/{case}.in"), "")
+            .write(&format!("cases/p/{case}.out"), "ok\n");
+    }
+    let body = r#"int children[8]; struct sigaction interrupting = {.sa_handler = (void *)getpid};
+        sigaction(SIGCHLD, &interrupting, 0);
+        for (int i = 0; i < 8; i++) if (!(children[i] = fork())) for (;;) pause();
+        for (int i = 0; i < 8; i++) if (kill(children[i], SIGTERM)) puts("interrupted");"#;
+    let mut command = lab
+        .write("a.c", c(body))
+        .command("submit p a.c --format json --time-limit 20");
+    let run = Ran::from(command.env("JUIZ_LANDLOCK_ABI", "2").output().unwrap()).run();
+    assert!(
+        verdicts(&run).contains("AC") && !verdicts(&run).contains("WA"),
+        "{run:#}"
+    );
+}
+
+#[test]
 fn a_program_that_needs_proc_reads_only_its_own_entries() {
     let Some(lab) = confining() else { return };
     let bystander = Bystander::new(&lab);

@@ -82,7 +82,7 @@ fn a_function_with_another_heading_does_not_compile() {
 fn a_heading_is_compared_by_the_types_that_the_solution_knows() {
     let lab = Lab::with_cases(&[("", "7\n")]);
     let driver = "#include <stdio.h>\n#include <stdint.h>\ntypedef struct point { int x; } Point;\ntypedef int64_t Big;\n\
-        Big first(Point *points, size_t count);\nint main(void) { Point p = {7}; printf(\"%d\\n\", (int) first(&p, 1)); }";
+        Big first(Point *points, size_t count);\nBig first(Point *, size_t);\nint main(void) { Point p = {7}; printf(\"%d\\n\", (int) first(&p, 1)); }";
     lab.write(
         "problems/p/problem.toml",
         "driver = { source = 'driver', module = 'f' }",
@@ -96,6 +96,10 @@ fn a_heading_is_compared_by_the_types_that_the_solution_knows() {
         (
             "struct point { int x; };\nlong first(struct point *p, unsigned long n) { return p->x; }",
             "AC",
+        ),
+        (
+            "char first(int *p, unsigned long n, int more) { return *p; }",
+            "CE",
         ),
         (
             "typedef struct { int x; } Point;\nint first(Point p[], unsigned long n) { return p->x; }",

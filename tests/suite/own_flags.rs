@@ -151,6 +151,15 @@ fn the_warnings_on_a_driver_are_not_the_students_to_see() {
 }
 
 #[test]
+fn the_users_own_sanitizers_work() {
+    let source = "#include <stdio.h>\nint main(void) { puts(\"5\"); }";
+    assert_verdict(
+        &lab().submit("a.c", source, "--flags -fsanitize=address --time-limit 20"),
+        "AC",
+    );
+}
+
+#[test]
 fn the_hints_come_from_the_one_compile() {
     let lab = lab();
     let log = lab.path("log");

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use super::reference::Reference;
 use super::validators::Validators;
 use crate::base::blob::Blob;
+use crate::base::digest::Digest;
 use crate::base::model::{
     Body, Case, CaseOptions, CaseResult, Content, Counterexample, Package, Problem, Search, Source,
     Verdict,
@@ -153,7 +154,10 @@ impl Searcher<'_> {
             input: String::from_utf8_lossy(&case.input).into_owned(),
             expected: String::from_utf8_lossy(answer).into_owned(),
             got: String::from_utf8_lossy(&shown_output).into_owned(),
-            result,
+            result: CaseResult {
+                name: "stress".into(),
+                ..result
+            },
         });
         let others = &self.solution.problem().package.cases;
         let save = |store| cases::store(store, None, others, &case.input, case.answer.as_deref());
@@ -323,5 +327,7 @@ fn options_like(first: &Case) -> Arc<CaseOptions> {
 
 fn case(input: &[u8], answer: Option<&[u8]>) -> Case {
     let content = |bytes: &[u8]| Content::Memory(bytes.into());
-    Case::new("stress".into(), content(input), answer.map(content))
+    // The name gives Python its hash seed, which should vary as the inputs do.
+    let name = Digest::of("stress", input).to_string();
+    Case::new(name, content(input), answer.map(content))
 }

@@ -77,4 +77,6 @@ catalogue! {
     ceiling(flag, value) "ulimit {flag} is {value}" "ulimit {flag} é {value}"
     may_be_the_ceiling(verdict, ceiling) "The program got {verdict}, but a hard limit of this shell may be the cause ({ceiling}): run juiz from a shell without that limit."
         "O programa recebeu {verdict}, mas a causa pode ser um limite rígido deste shell ({ceiling}): rode o juiz num shell sem esse limite."
+    kill_was_interrupted() "a signal interrupted the program's call to kill, which only confinement on this older kernel can cause: give sigaction SA_RESTART, or judge on Linux 6.12 or later"
+        "um sinal interrompeu a chamada do programa a kill, o que só o confinamento neste kernel antigo causa: passe SA_RESTART a sigaction, ou julgue no Linux 6.12 ou mais novo"
 }

@@ -100,6 +100,8 @@ pub(crate) enum ErrorKind {
     LanguageMissing,
     /// The machine may be to blame for how a program ended.
     Inconclusive,
+    /// The judge lost a race with the program, which it may well win next time.
+    Race,
 }
 
 impl Text {

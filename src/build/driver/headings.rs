@@ -9,7 +9,7 @@ use std::path::Path;
 use crate::base::blob::Blob;
 use crate::base::files::name_of;
 use crate::base::{Result, Text, clip, say};
-use crate::build::compile::Compiler;
+use crate::build::attempts::Compiler;
 use crate::build::stage::Staged;
 use crate::source::lexer::{self, words};
 
@@ -50,9 +50,25 @@ impl TopLevel {
                     continue;
                 }
                 let text = Vec::from_iter(piece.split_whitespace()).join(" ");
-                piece.clear();
+                if depth == 0 {
+                    piece.clear();
+                }
                 match character {
                     '}' => depth = depth.saturating_sub(1),
+                    _ if depth > 0 => depth += usize::from(character == '{'),
+                    // The type keeps its name and loses its members, and so clashes with no other.
+                    '{' if text.starts_with("typedef struct")
+                        || text.starts_with("typedef union") =>
+                    {
+                        let own_tag = format!("juiz_tag{}", found.declarations.len());
+                        let tag = if words(&text).count() > 2 {
+                            ""
+                        } else {
+                            &own_tag
+                        };
+                        piece = format!("{text} {tag} ");
+                        depth += 1;
+                    }
                     // What `extern "C"` encloses is still at the top level.
                     '{' if text.ends_with('"') => {}
                     '{' => {
@@ -64,6 +80,25 @@ impl TopLevel {
             }
         }
         found
+    }
+
+    /// The lines that give a solution the driver's types which it does not name itself.
+    fn prelude_for(&self, solution: &str) -> String {
+        let names = |name: &str| words(solution).any(|word| word == name);
+        // That header's macro would take the place of the solution's own `bool`.
+        let includes = self
+            .includes
+            .iter()
+            .filter(|line| !(line.contains("stdbool") && names("bool")));
+        let typedefs = self
+            .declarations
+            .iter()
+            .filter(|line| line.starts_with("typedef ") && !words(line).last().is_some_and(names));
+        let typedefs = typedefs.map(|typedef| format!("{typedef};\n"));
+        includes
+            .map(|line| format!("{line}\n"))
+            .chain(typedefs)
+            .collect()
     }
 }
 
@@ -97,53 +132,48 @@ pub fn other_heading(compiler: &Compiler, staged: &Staged) -> Result<Option<Text
             .map_or(Ok(Vec::new()), Blob::to_vec)?;
         let code = lexer::code_only(&String::from_utf8_lossy(&saved), staged.language.syntax());
         let own = TopLevel::of(&code);
-        // Where the driver has several prototypes for a name, only its preprocessor knows which holds.
-        let with_prototype = own.headings.iter().filter_map(|heading| {
-            let name = function_of(heading)?;
-            let [prototype] = prototypes.get(&Some(name))?[..] else {
-                return None;
-            };
-            let is_called = words(&drivers_code).filter(|word| *word == name).count() > 1;
-            (is_called && prototype != heading).then_some((prototype, heading))
+        let is_called = |name| words(&drivers_code).filter(|word| *word == name).count() > 1;
+        let with_prototypes = own.headings.iter().filter_map(|heading| {
+            let name = function_of(heading).filter(|name| is_called(*name))?;
+            Some((
+                prototypes
+                    .get(&Some(name))
+                    .filter(|all| !all.contains(&heading))?,
+                heading,
+            ))
         });
-        let pairs = Vec::from_iter(with_prototype);
-        if pairs.is_empty() {
-            continue;
-        }
-        let names_a_new_type = |declaration: &&String| {
-            let name = words(declaration).last();
-            declaration.starts_with("typedef ") && !words(&code).any(|word| Some(word) == name)
-        };
-        let mut lines = drivers.includes.clone();
-        lines.extend(
-            drivers
-                .declarations
+        let mut suspects = Vec::from_iter(with_prototypes);
+        let prelude = drivers.prelude_for(&code);
+        // Of several prototypes for a name, only the preprocessor knows which holds. So all must differ.
+        let rounds = suspects.iter().map(|(all, _)| all.len()).max();
+        for round in 0..rounds.unwrap_or(0) {
+            let lines = suspects
                 .iter()
-                .filter(names_a_new_type)
-                .map(|typedef| format!("{typedef};")),
-        );
-        lines.push(format!("#line 1 \"{PROTOTYPES}\""));
-        lines.extend(pairs.iter().map(|(prototype, _)| format!("{prototype};")));
-
-        let mut trial = staged.clone();
-        trial.sources = vec![source.clone()];
-        trial.files.insert(
-            path,
-            [&saved[..], b"\n\n", lines.join("\n").as_bytes()]
-                .concat()
-                .into(),
-        );
-        let only_checks = [&staged.language.versions.probe[..], &["-w".into()]].concat();
-        let printed = compiler
-            .attempt(&trial, &compiler.preferences_and(&only_checks), None)?
-            .printed;
-        if let Some((_, (prototype, heading))) = (1..)
-            .zip(pairs)
-            .find(|(line, _)| conflicts_at(*line, &printed))
-        {
+                .map(|(all, _)| format!("{};\n", all[round % all.len()]));
+            let text = format!(
+                "\n\n{prelude}#line 1 \"{PROTOTYPES}\"\n{}",
+                String::from_iter(lines)
+            );
+            let mut trial = staged.clone();
+            trial.sources = vec![source.clone()];
+            trial
+                .files
+                .insert(path.clone(), [&saved, text.as_bytes()].concat().into());
+            let only_checks = [&staged.language.versions.probe[..], &["-w".into()]].concat();
+            let printed = compiler
+                .attempt(&trial, &compiler.preferences_and(&only_checks), None)?
+                .printed;
+            let mut lines = 1..;
+            suspects.retain(|_| {
+                lines
+                    .next()
+                    .is_some_and(|line| conflicts_at(line, &printed))
+            });
+        }
+        if let Some((all, heading)) = suspects.first() {
             let file = staged.info.rename(name_of(Path::new(source)));
             return Ok(Some(say::other_signature(
-                clip(prototype, 200),
+                clip(all[0], 200),
                 file,
                 clip(heading, 200),
             )));

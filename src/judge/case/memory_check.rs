@@ -7,7 +7,6 @@ use crate::base::digest::Digest;
 use crate::base::model::{Cause, Verdict};
 use crate::base::{Result, Text, say};
 use crate::build::{Flavour, Program};
-use crate::compare::{Match, Matcher};
 use crate::judge::failure::crash;
 use crate::judge::failure::sanitizer::{self, Finding};
 use crate::run::sandbox::End;
@@ -17,6 +16,7 @@ const OPTIONS: &str =
 
 /// This much of each allocation is filled. More would touch memory that a program only reserves.
 const FILLED_BYTES: usize = 1 << 20;
+const REPEATS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Leaks {
@@ -114,25 +114,30 @@ impl Harness<'_> {
         Ok(run)
     }
 
-    /// Whether a program that has run with the pattern does otherwise with zeros. It must do the same
-    /// with the pattern again, or else chance or the time may be the cause.
+    /// Whether a program that has run with the pattern does otherwise with zeros. Each run must come out
+    /// the same when it is repeated, or else chance or the time may be the cause.
     fn uses_unset_memory(
         &self,
         builds: SanitizedBuilds,
         first: &SanitizedRun,
-        attempt: &Attempt,
+        attempt: &mut Attempt,
     ) -> Result<bool> {
-        let mut matcher = Matcher::new(&attempt.answer);
-        first.output.copy_to(&mut matcher)?;
-        let is_wrong = matches!(
-            matcher.finish(self.comparison(attempt.case))?,
-            Match::Different(_)
-        );
-        if !is_wrong && first.end == End::Exited(0) && attempt.result.verdict == Verdict::Ac {
+        let has_passed = attempt.result.verdict == Verdict::Ac && first.end == End::Exited(0);
+        if has_passed && self.result_of(&first.output, attempt)?.verdict == Verdict::Ac {
             return Ok(false);
         }
         let run = |filling| self.run_sanitized(builds(filling)?, filling, attempt, Leaks::Reported);
-        Ok(!run(Filling::Zeros)?.is_like(first) && run(Filling::Pattern)?.is_like(first))
+        let with_zeros = run(Filling::Zeros)?;
+        if with_zeros.is_like(first) {
+            return Ok(false);
+        }
+        for _ in 0..REPEATS {
+            if !run(Filling::Pattern)?.is_like(first) || !run(Filling::Zeros)?.is_like(&with_zeros)
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Fails an attempt that leaks, makes a bad access, or prints what depends on unset memory.

@@ -32,6 +32,14 @@ impl Harness<'_> {
         self.judge_output(matcher, attempt)
     }
 
+    /// What an output would earn, leaving the attempt's own result as it is.
+    pub(super) fn result_of(&self, output: &Blob, attempt: &mut Attempt) -> Result<CaseResult> {
+        let own = std::mem::replace(&mut attempt.result, attempt.case.passing_result());
+        let judged = self.judge_whole_output(output, attempt);
+        let result = std::mem::replace(&mut attempt.result, own);
+        judged.map(|()| result)
+    }
+
     pub fn judge_output(&self, matcher: Matcher, attempt: &mut Attempt) -> Result<()> {
         if !self.checkers.is_empty() {
             return self.check(&matcher.output()?, attempt);

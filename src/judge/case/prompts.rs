@@ -33,7 +33,7 @@ const SHORTEST_PAUSE: Duration = Duration::from_millis(50);
 #[derive(Clone, Copy)]
 struct Typing<'a> {
     pieces: &'a [&'a [u8]],
-    /// How long a program must be still before it is typed to, where it may only be pausing.
+    /// How long a program that has asked nothing must be still, where it may only be pausing.
     stillness: Duration,
     stderr: Stderr,
 }
@@ -148,9 +148,9 @@ impl Harness<'_> {
         let answer = attempt.answer.clone().clean()?.with_last_newline()?;
         let output = screen.without_prompts(&answer.slice(0, LARGEST_OUTPUT.0)?);
         let with_last_prompt = [&output, screen.last_prompt(), b"\n"].concat();
-        let mut result = self.result_of(output, attempt)?;
+        let mut result = self.result_of(&output.into(), attempt)?;
         if result.verdict == Verdict::Wa
-            && self.result_of(with_last_prompt, attempt)?.verdict == Verdict::Ac
+            && self.result_of(&with_last_prompt.into(), attempt)?.verdict == Verdict::Ac
         {
             result.fail(
                 Verdict::Wa,
@@ -161,14 +161,6 @@ impl Harness<'_> {
             result.message.0 = Some(say::prompts_left_out().then(result.message.0));
         }
         Ok(Some((result, screen)))
-    }
-
-    /// What an output would earn, leaving the attempt's own result as it is.
-    fn result_of(&self, output: Vec<u8>, attempt: &mut Attempt) -> Result<CaseResult> {
-        let own = std::mem::replace(&mut attempt.result, attempt.case.passing_result());
-        let judged = self.judge_whole_output(&output.into(), attempt);
-        let result = std::mem::replace(&mut attempt.result, own);
-        judged.map(|()| result)
     }
 }
 
@@ -215,13 +207,18 @@ fn type_on_demand(running: &mut Running, typing: Typing, was_unsure: &mut bool) 
         } else {
             running.awaits_input()
         };
+        let needed = if screen.shows_prompt() {
+            SHORT_STILLNESS
+        } else {
+            typing.stillness
+        };
         if read_all(running, &mut screen)? {
             (silence, still_since) = (Duration::ZERO, Instant::now());
         } else if has_ended {
             return Ok(screen);
         } else if awaits == AwaitsInput::No {
             still_since = Instant::now();
-        } else if awaits == AwaitsInput::Yes || still_since.elapsed() >= typing.stillness {
+        } else if awaits == AwaitsInput::Yes || still_since.elapsed() >= needed {
             *was_unsure |= awaits != AwaitsInput::Yes;
             type_piece(
                 running,

@@ -4,8 +4,8 @@
 //! it. That makes "who failed first" a fact rather than a race: a rejection stands if the
 //! interactor reached it from what the solution said, without learning that the solution failed.
 //!
-//! It also lets the judge see whose turn it is. A side is charged for sleeping only on its own
-//! turn, and every time here is a side's own time, so a busy machine changes no verdict.
+//! It also lets the judge see whose turn it is. No side is charged for waiting for the other's
+//! reply, and every time here is a side's own time, so a busy machine changes no verdict.
 
 use std::collections::VecDeque;
 use std::io::{ErrorKind, Write};
@@ -252,7 +252,7 @@ impl Relay<'_> {
             }
             _ if self.solution.silence.is_none() => {}
             Some(_) => self.interactor.close_input(),
-            None if wants_more => {
+            None if wants_more || self.interactor.awaits_input() > AwaitsInput::No => {
                 self.interactor.close_input();
                 self.was_told_of_end = self.interactor.running.stdin.is_none();
             }
@@ -264,8 +264,10 @@ impl Relay<'_> {
     /// Whether the interactor was at work for half the time that the solution took to pass a limit.
     fn was_flooded(&self, outcome: &Outcome) -> bool {
         let time_of = |side: &Side| side.running.clock.charged();
-        matches!(outcome.end, End::Stopped(_))
-            && time_of(&self.interactor) > time_of(&self.solution) / 2
+        matches!(
+            outcome.end,
+            End::Stopped(Stop::Cpu | Stop::Wall | Stop::Output)
+        ) && time_of(&self.interactor) > time_of(&self.solution) / 2
     }
 
     fn finish(mut self) -> Result<Conversation> {

@@ -73,6 +73,10 @@ impl Screen {
         String::from_utf8_lossy(&self.shown).into_owned()
     }
 
+    pub fn shows_prompt(&self) -> bool {
+        prompt_start(&self.latest).is_some()
+    }
+
     pub fn prompt_count(&self) -> usize {
         self.before_waits
             .iter()

@@ -338,8 +338,9 @@ impl Running<'_> {
         self.outcome.insert(Outcome {
             queued: self.clock.queued(),
             exposure: Exposure {
-                woke_without_core: self.clock.woke_without_core,
+                woke_in_a_crowd: self.clock.woke_in_a_crowd,
                 used_disk: self.lease.has_used_folder(),
+                ..outcome.exposure
             },
             ..outcome
         })

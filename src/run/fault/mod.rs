@@ -160,10 +160,14 @@ impl Retries {
         let is_inconclusive = |why: &Text| why.kind() == ErrorKind::Inconclusive;
         let was_killed = |ended: &T| ended.as_ref().cause == Some(Cause::Signal(SIGKILL));
         let attempt = |claim, which_try| {
-            scheduler.with(claim, || match attempt(which_try) {
-                // The judge's own failure, such as a keeper that was killed, is worth one more try.
-                Err(why) if !is_inconclusive(&why) => attempt(which_try),
-                ended => ended,
+            scheduler.with(claim, || {
+                let mut failures = 0;
+                loop {
+                    match attempt(which_try) {
+                        Err(why) if failures < retries_after(&why) => failures += 1,
+                        ended => return ended,
+                    }
+                }
             })
         };
         match attempt(Claim::CoreWhileAwake, Try::First) {
@@ -180,6 +184,16 @@ impl Retries {
         let alone = attempt(Claim::Machine, Try::Last)?;
         self.kills_itself.fetch_or(was_killed(&alone), Relaxed);
         Ok(alone)
+    }
+}
+
+/// How often an attempt is made again at once.
+fn retries_after(failure: &Text) -> usize {
+    match failure.kind() {
+        ErrorKind::Inconclusive => 0,
+        ErrorKind::Race => 12,
+        // The judge's own failure, such as a keeper that was killed, is worth one more try.
+        _ => 1,
     }
 }
 

@@ -35,8 +35,11 @@ pub fn check_rejection(
     if let Some(shortage) = disk_space::shortage(SOLUTION_DISK) {
         return Err(shortage.of_kind(ErrorKind::Inconclusive));
     }
+    if exposure.lost_a_kill {
+        return Err(say::kill_was_interrupted().of_kind(ErrorKind::Race));
+    }
     let shared_little_room = || exposure.used_disk && disk_space::is_below(DISK_FOR_ALL);
-    if which_try == Try::First && (exposure.woke_without_core || shared_little_room()) {
+    if which_try == Try::First && (exposure.woke_in_a_crowd || shared_little_room()) {
         return Err(inconclusive());
     }
     Ok(())
@@ -70,7 +73,12 @@ fn ceiling_behind_crash(result: &CaseResult, limits: &Limits) -> Option<Text> {
     let stack = os::ceilings()
         .stack
         .filter(|ceiling| *ceiling < limits.memory);
-    let ceiling = memory_ceiling(Size(u64::MAX)).or(stack.map(|size| say::ceiling("-Hs", size)))?;
+    let address_space = memory_ceiling(Size(u64::MAX));
+    // A runtime may wait for ever for a thread that it could not start.
+    if result.cause == Some(Cause::WallLimit) {
+        return address_space;
+    }
+    let ceiling = address_space.or(stack.map(|size| say::ceiling("-Hs", size)))?;
     let may_be_exhaustion = match result.cause.as_ref()? {
         Cause::Signal(_) | Cause::Exited(_) => true,
         Cause::Exception(kind) => EXHAUSTION.is_match(kind),

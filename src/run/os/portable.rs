@@ -33,6 +33,10 @@ impl Launcher {
 
     pub fn answer_request(&self, _program: i32) {}
 
+    pub fn has_lost_a_kill(&self) -> bool {
+        false
+    }
+
     pub fn launch(&mut self, launch: &Launch) -> io::Result<i32> {
         let _ = launch.access;
         let variables = launch.environment.iter().filter_map(|pair| {

@@ -41,8 +41,8 @@ pub struct WallClock {
     burst: Option<Duration>,
     last_activity: Activity,
     last_sample: Instant,
-    /// Whether it has ever needed a core after it gave its own up.
-    pub woke_without_core: bool,
+    pub(super) has_released_core: bool,
+    pub woke_in_a_crowd: bool,
 }
 
 impl WallClock {
@@ -59,7 +59,8 @@ impl WallClock {
                 cpu: Duration::ZERO,
             },
             last_sample: Instant::now(),
-            woke_without_core: false,
+            has_released_core: false,
+            woke_in_a_crowd: false,
         }
     }
 

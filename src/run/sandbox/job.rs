@@ -71,25 +71,27 @@ pub struct Outcome {
     pub wall: Duration,
     /// How long it waited for a core. The judge fills this in from its wall clock.
     pub queued: Duration,
-    /// The judge fills this in too.
     pub exposure: Exposure,
     pub memory: Size,
     /// The start and the end of its stderr.
     pub stderr: Vec<u8>,
 }
 
-/// The ways in which the judge's other programs may have affected one.
+/// The ways in which the judge, and its other programs, may have affected one.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Exposure {
-    /// It gave up its core to sleep and then needed one, so it was suspended or ran in a crowd.
-    pub woke_without_core: bool,
+    /// A signal may have interrupted one of its calls to `kill` while the keeper was to check it.
+    pub lost_a_kill: bool,
+    /// It woke among more programs than there were cores, so it or others were suspended.
+    pub woke_in_a_crowd: bool,
     /// It had files on the disk that they all share.
     pub used_disk: bool,
 }
 
 impl Exposure {
     pub fn add(&mut self, other: Self) {
-        self.woke_without_core |= other.woke_without_core;
+        self.woke_in_a_crowd |= other.woke_in_a_crowd;
+        self.lost_a_kill |= other.lost_a_kill;
         self.used_disk |= other.used_disk;
     }
 }

@@ -170,7 +170,10 @@ impl<'a> Keeper<'a> {
             cpu: meter.cpu(),
             wall,
             queued: Duration::ZERO,
-            exposure: Exposure::default(),
+            exposure: Exposure {
+                lost_a_kill: self.launcher.has_lost_a_kill(),
+                ..Exposure::default()
+            },
             memory: meter.peak(),
             stderr: stderr.kept(),
         })

@@ -22,6 +22,9 @@ use crate::run::scheduler::Scheduler;
 /// How long a keeper is given to collect its warm interpreters before it is killed.
 const QUIT_WAIT: Duration = Duration::from_secs(1);
 
+/// With more keepers idle than this, a new one takes the place of the one that has waited longest.
+const MOST_IDLE: usize = 32;
+
 /// A keeper gives up its own rights for good when it confines, so it serves one kind of job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum KeeperKind {
@@ -69,7 +72,8 @@ impl Sandbox {
         };
         let position = last_for(hash_seed).or_else(|| last_for(None));
         let found = position.map(|position| idle.remove(position));
-        drop(idle);
+        let spare = (found.is_none() && idle.len() > MOST_IDLE).then(|| idle.remove(0));
+        drop((idle, spare));
         let mut keeper = found.map_or_else(|| KeeperHandle::start(&self.scratch, kind), Ok)?;
         keeper.hash_seed = hash_seed;
         Ok(keeper)

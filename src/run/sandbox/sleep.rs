@@ -64,7 +64,7 @@ pub fn share_core(programs: &mut [Sampled], waiting_for: WaitingFor) {
                 return;
             }
             for program in &mut *programs {
-                program.clock.woke_without_core = true;
+                program.clock.has_released_core = true;
             }
             if scheduler.try_acquire_core() {
                 return;
@@ -74,6 +74,12 @@ pub fn share_core(programs: &mut [Sampled], waiting_for: WaitingFor) {
             processes_of(programs).iter().rev().for_each(os::resume);
             for program in programs {
                 program.clock.skip_to_now();
+                program.clock.woke_in_a_crowd = true;
+            }
+        }
+        Claim::CoreWhileAwake if scheduler.has_suspended_programs() => {
+            for program in programs {
+                program.clock.woke_in_a_crowd |= program.clock.has_released_core;
             }
         }
         _ => {}

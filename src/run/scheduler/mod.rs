@@ -95,6 +95,10 @@ impl Scheduler {
         self.slots > 0 && matches!(HELD.get(), Claim::CoreWhileAwake | Claim::SleepSlots(_))
     }
 
+    pub fn has_suspended_programs(&self) -> bool {
+        lock(&self.state).woken > 0
+    }
+
     /// Takes slots in place of what this thread holds, if that many are free.
     pub fn try_release_core(&self, count: usize) -> bool {
         let mut state = lock(&self.state);

@@ -29,6 +29,8 @@ pub struct Process<'a> {
     waiting_since: Option<Instant>,
     /// Whether the last thing on the screen is a prompt.
     shows_prompt: bool,
+    /// Whether it has listened for longer than any pause, so that its timers say nothing.
+    has_outwaited_pause: bool,
 }
 
 impl<'a> Process<'a> {
@@ -47,6 +49,7 @@ impl<'a> Process<'a> {
             active_at: Instant::now(),
             waiting_since: None,
             shows_prompt: false,
+            has_outwaited_pause: false,
         })
     }
 
@@ -161,12 +164,14 @@ impl<'a> Process<'a> {
             }
             AwaitsInput::Yes => patience,
             _ if has_asked => patience * PATIENCE_IN_DOUBT,
-            AwaitsInput::Unknown => (patience * PATIENCE_IN_DOUBT).max(LONG_SILENCE),
-            AwaitsInput::OrTimer => LONGEST_PAUSE,
+            AwaitsInput::OrTimer if !self.has_outwaited_pause => LONGEST_PAUSE,
+            _ => (patience * PATIENCE_IN_DOUBT).max(LONG_SILENCE),
         };
-        self.waiting_since
+        let waited = self
+            .waiting_since
             .get_or_insert_with(Instant::now)
-            .elapsed()
-            >= needed
+            .elapsed();
+        self.has_outwaited_pause |= waited >= LONGEST_PAUSE;
+        waited >= needed
     }
 }

@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 
 use libc::{c_long, seccomp_data, sock_filter};
 
-use super::{landlock, signals};
+use super::landlock;
 use crate::run::os::Allowance;
 
 #[cfg(target_arch = "x86_64")]
@@ -79,6 +79,15 @@ const SELF_ONLY: [c_long; 4] = [
     libc::SYS_sched_setscheduler,
     libc::SYS_sched_setparam,
     libc::SYS_sched_setattr,
+];
+
+/// The calls that send a signal, each to its first argument.
+pub const SIGNALS: [c_long; 5] = [
+    libc::SYS_kill,
+    libc::SYS_tkill,
+    libc::SYS_tgkill,
+    libc::SYS_rt_sigqueueinfo,
+    libc::SYS_rt_tgsigqueueinfo,
 ];
 
 /// `F_SETOWN` and `F_SETOWN_EX`, which name a process for a descriptor to signal.
@@ -242,7 +251,7 @@ fn assemble(landlock_abi: i32, allowance: Allowance, listens: bool) -> Vec<sock_
     }
     if landlock_abi < landlock::SCOPES_ABI && listens {
         on(libc::SYS_kill, &password_rule(2, notify));
-        for call in signals::CALLS {
+        for call in SIGNALS {
             on(call, &[notify]);
         }
         // The target of these is a descriptor, or behind a pointer, and could change once checked.

@@ -5,15 +5,6 @@
 
 use super::seccomp;
 
-/// Each takes its target as its first argument.
-pub const CALLS: [libc::c_long; 5] = [
-    libc::SYS_kill,
-    libc::SYS_tkill,
-    libc::SYS_tgkill,
-    libc::SYS_rt_sigqueueinfo,
-    libc::SYS_rt_tgsigqueueinfo,
-];
-
 /// The error for a signal to `target` from the program that leads `group`, unless it may be sent.
 pub fn refusal(target: i32, group: i32) -> Option<i32> {
     if target <= 0 {

@@ -15,7 +15,8 @@ use rustix::process::Signal;
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use super::footprint::Footprint;
-use super::{landlock, requests, seccomp};
+use super::requests::Requests;
+use super::{landlock, seccomp};
 use crate::run::os::{Access, Allowance, Launch, Rlimits};
 
 /// The descriptor on which a warm interpreter finds its socket to the keeper.
@@ -37,8 +38,7 @@ enum Role<'a> {
 pub struct Launcher {
     folder: PathBuf,
     abi: i32,
-    /// The descriptor on which the calls arrive that the keeper has to answer.
-    listener: Option<OwnedFd>,
+    requests: Option<Requests>,
     /// The last rules, since case after case asks for the same.
     rules: Option<(Access, Option<OwnedFd>)>,
     spent_rules: usize,
@@ -59,7 +59,7 @@ impl Launcher {
         Ok(Self {
             folder: folder.to_owned(),
             abi: landlock::abi(),
-            listener: None,
+            requests: None,
             rules: None,
             spent_rules: 0,
             own_entries: Vec::new(),
@@ -82,20 +82,26 @@ impl Launcher {
         };
         rustix::thread::set_capabilities(None, sets)?;
         if seccomp::available() {
-            self.listener = seccomp::install(self.abi, allowance)?;
+            self.requests = seccomp::install(self.abi, allowance)?.map(Requests::new);
         }
         Ok(())
     }
 
     /// A descriptor that is readable when a program waits for [`Self::answer_request`].
     pub fn request_descriptor(&self) -> Option<BorrowedFd<'_>> {
-        Some(self.listener.as_ref()?.as_fd())
+        Some(self.requests.as_ref()?.descriptor())
     }
 
     pub fn answer_request(&self, program: i32) {
-        if let Some(listener) = self.request_descriptor() {
-            requests::answer(listener, program, &self.folder);
+        if let Some(requests) = &self.requests {
+            requests.answer(program, &self.folder);
         }
+    }
+
+    /// Call it once after each program.
+    pub fn has_lost_a_kill(&self) -> bool {
+        let requests = self.requests.as_ref();
+        requests.is_some_and(|requests| requests.has_lost_a_kill(&self.folder))
     }
 
     pub fn launch(&mut self, launch: &Launch) -> io::Result<i32> {

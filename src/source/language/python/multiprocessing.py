@@ -81,6 +81,9 @@ def load() -> None:
     # A spawned process must find this file too.
     os.environ["PYTHONPATH"] = HERE
 
+    # No other system is confined, and macOS has no such semaphores.
+    if sys.platform != "linux":
+        return
     adapt_semaphores(import_module("_multiprocessing"))
     if util.find_spec("_posixshmem"):
         vars(import_module("_posixshmem")).update(shm_open=open_shared, shm_unlink=unlink)
