@@ -80,8 +80,8 @@ impl LanguageTools {
         }
         let is_strict = self.flags.words.iter().any(|flag| flag == "-Werror");
         let is_wanted = |flag: &&String| {
-            !self.toolchain.unknown_flags.contains(flag)
-                && !(is_strict && flag.starts_with("-Wno-error"))
+            let undoes_strictness = is_strict && flag.starts_with("-Wno-error");
+            !(undoes_strictness || self.toolchain.unknown_flags.contains(flag))
         };
         let wanted = commands.preferences.iter().filter(is_wanted);
         wanted.map(|flag| self.toolchain.fill(flag)).collect()

@@ -246,7 +246,8 @@ impl Relay<'_> {
         let wants_more = self.turn == Some(Speaker::Solution);
         match self.solution.running.outcome() {
             Some(outcome) if (self.rules.solution_failed)(outcome) => {
-                if wants_more || self.overtime > RULING_GRACE || self.was_flooded(outcome) {
+                let is_late = self.overtime > RULING_GRACE || self.was_flooded(outcome);
+                if wants_more || is_late {
                     self.interactor.running.stop(Stop::Asked)?;
                 }
             }
