@@ -8,7 +8,7 @@ use std::path::Path;
 use encoding_rs::Encoding;
 
 use super::model::Size;
-use super::{At, ErrorKind, Result, say};
+use super::{At, ErrorKind, Result, overwriting, say};
 
 pub fn has_mark(start: &[u8]) -> bool {
     Encoding::for_bom(start).is_some()
@@ -96,7 +96,10 @@ pub fn open_unnamed(path: &Path) -> Result<(std::fs::File, u64)> {
         .custom_flags(libc::O_NONBLOCK)
         .open(path)?;
     match file.metadata()? {
-        metadata if metadata.is_file() => Ok((file, metadata.len())),
+        metadata if metadata.is_file() => {
+            overwriting::note_read(&metadata);
+            Ok((file, metadata.len()))
+        }
         metadata if metadata.is_dir() => Err(say::is_a_folder()),
         _ => Err(say::not_a_file()),
     }

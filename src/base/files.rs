@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use tempfile::NamedTempFile;
 
-use super::{At, Result, say, shown};
+use super::{At, Result, overwriting, say, shown};
 
 /// A file that is complete on disk but has not got its name yet.
 pub struct Draft {
@@ -45,8 +45,14 @@ impl Draft {
         Self::write(path, |file| file.write_all(bytes))
     }
 
-    /// Takes the place, and the permissions, of whatever file has the name.
+    /// Takes the place of whatever file has the name, unless that was read or is a problem's.
     pub fn replace(self) -> Result<()> {
+        overwriting::check(&self.path)?;
+        self.update()
+    }
+
+    /// Takes the place, and the permissions, of a file that juiz itself keeps up to date.
+    pub fn update(self) -> Result<()> {
         if let Ok(old) = self.path.metadata() {
             self.file
                 .as_file()

@@ -1,39 +1,68 @@
 //! Keeping results from being written over the files that they were made from.
+//!
+//! Whatever is opened for reading is noted here, and [`Draft::replace`](super::files::Draft::replace)
+//! asks before it writes.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
+use std::fs::Metadata;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
-use super::{At, Result, say};
+use super::{At, Result, lock, say};
 
-/// What tells a regular file from all others, whichever link or spelling leads to it.
-fn identity(path: &Path) -> Option<(u64, u64)> {
-    let metadata = path.metadata().ok().filter(|metadata| metadata.is_file())?;
-    Some((metadata.dev(), metadata.ino()))
+/// What tells a file from all others, whichever link or spelling leads to it. The time of its last
+/// change tells it from a later file with the same inode.
+type Identity = (u64, u64, i64, i64);
+
+static READ: Mutex<BTreeSet<Identity>> = Mutex::new(BTreeSet::new());
+
+/// Files and folders that are not looked at until some result would replace a file.
+static PROTECTED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+static PROTECTED_FILES: Mutex<BTreeSet<Identity>> = Mutex::new(BTreeSet::new());
+
+fn identity(file: &Metadata) -> Identity {
+    (file.dev(), file.ino(), file.mtime(), file.mtime_nsec())
 }
 
-/// Fails if one of `outputs` is among `inputs`. Those are looked at only if some output exists.
-pub fn refuse(outputs: &[PathBuf], inputs: impl IntoIterator<Item = PathBuf>) -> Result<()> {
-    let existing = outputs
-        .iter()
-        .filter_map(|path| Some((identity(path)?, path)));
-    let existing: HashMap<_, _> = existing.collect();
-    if existing.is_empty() {
+fn identity_at(path: &Path) -> Option<Identity> {
+    Some(identity(&path.metadata().ok().filter(Metadata::is_file)?))
+}
+
+pub fn note_read(file: &Metadata) {
+    lock(&READ).insert(identity(file));
+}
+
+pub fn was_read(path: &Path) -> bool {
+    identity_at(path).is_some_and(|file| lock(&READ).contains(&file))
+}
+
+/// Keeps results from replacing these files, or any in these folders, even if they are never read.
+pub fn protect(paths: impl IntoIterator<Item = PathBuf>) {
+    lock(&PROTECTED).extend(paths);
+}
+
+/// Fails if a result must not replace the file at `path`.
+pub fn check(path: &Path) -> Result<()> {
+    let Some(file) = identity_at(path) else {
         return Ok(());
+    };
+    let mut protected = lock(&PROTECTED_FILES);
+    for path in std::mem::take(&mut *lock(&PROTECTED)) {
+        let entries = walkdir::WalkDir::new(path).into_iter().flatten();
+        protected.extend(entries.filter_map(|entry| identity_at(entry.path())));
     }
-    match inputs
-        .into_iter()
-        .find_map(|input| existing.get(&identity(&input)?))
-    {
-        Some(output) => Err(say::would_overwrite_input()).at(output),
-        None => Ok(()),
+    if protected.contains(&file) || lock(&READ).contains(&file) {
+        return Err(say::would_overwrite_input()).at(path);
     }
+    Ok(())
 }
 
-/// Fails if two of `outputs` are the same file.
-pub fn refuse_repeats(outputs: &[PathBuf]) -> Result<()> {
+/// Finds out early that one of `outputs` will be refused, or that two are the same file.
+pub fn check_all(outputs: &[PathBuf]) -> Result<()> {
     let mut seen = HashSet::new();
     for path in outputs.iter().filter(|path| !path.starts_with("/dev")) {
+        check(path)?;
         let real = path
             .canonicalize()
             .or_else(|_| std::path::absolute(path))
@@ -43,10 +72,4 @@ pub fn refuse_repeats(outputs: &[PathBuf]) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// A file, or all the files in a folder.
-pub fn files_in(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let entries = walkdir::WalkDir::new(path).into_iter().flatten();
-    entries.map(walkdir::DirEntry::into_path)
 }

@@ -3,7 +3,8 @@
 use super::driver;
 use super::recipe::{Purpose, Recipe};
 use super::stage::{Staged, fill_in};
-use crate::base::model::Size;
+use crate::base::blob::Blob;
+use crate::base::model::{Content, Size};
 use crate::base::{Result, Text, say};
 use crate::source::language::Languages;
 
@@ -18,6 +19,10 @@ impl Staged {
         }
         if recipe.purpose == Purpose::Tool {
             return Ok(());
+        }
+        for (name, path) in &extras.data {
+            let content = Content::File(path.clone());
+            self.data.insert(name.clone(), Blob::open(&content)?);
         }
         self.refusal = self.refusal_of(recipe, languages);
         if self.refusal.is_some() {

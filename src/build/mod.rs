@@ -9,7 +9,7 @@ mod compile;
 mod data;
 mod dependencies;
 mod diagnostics;
-mod driver;
+pub mod driver;
 mod extras;
 mod flags;
 mod go_library;

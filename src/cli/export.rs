@@ -6,7 +6,6 @@ use super::session::{Session, Status};
 use crate::author::export::{self, Target};
 use crate::base::{At, Result, archive, overwriting, say, shown};
 use crate::judge::Options;
-use crate::package::files_of;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -27,7 +26,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
         return Err(say::export_needs_zip()).at(path);
     }
     let package = session.open(&arguments.problem)?;
-    overwriting::refuse(std::slice::from_ref(path), files_of(&package))?;
+    overwriting::check(path)?;
     let judge = session.judge(Options::default())?;
     let bundle = export::export(&package, arguments.to, &judge, session.locale)?;
     for warning in package.warnings.iter().chain(&bundle.warnings) {

@@ -6,12 +6,12 @@ use std::time::Duration;
 use clap::Args;
 
 use crate::base::model::{
-    CaseFilter, Comparison, ComparisonChanges, Limits, Mode, Package, Shard, Size, Source, Tool,
+    CaseFilter, Comparison, ComparisonChanges, Limits, Mode, Shard, Size, Source, Tool,
 };
 use crate::base::{At, Result, overwriting, quoted, say, shown};
 use crate::build::{Flavour, Policy};
 use crate::judge::{Options, Reuse, UserFlags};
-use crate::package::{TESTLIB, files_of};
+use crate::package::TESTLIB;
 use crate::report::Format;
 
 /// How programs are run.
@@ -286,17 +286,12 @@ impl Output {
         Ok(formats)
     }
 
-    /// Fails if a report would replace one of a problem's files.
-    pub fn spare(&self, package: &Package) -> Result<()> {
-        overwriting::refuse(&self.files, files_of(package))
-    }
-
     /// Finds out now, rather than after an evening's marking, that a report has nowhere to go.
     pub fn check(&self) -> Result<()> {
         if let Some(folder) = self.files.iter().find(|file| file.is_dir()) {
             return Err(say::is_a_folder()).at(folder);
         }
-        overwriting::refuse_repeats(&self.files)?;
+        overwriting::check_all(&self.files)?;
         self.formats().map(drop)
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::session::{Session, Status};
 use super::{flags, marks, output};
-use crate::base::model::{Event, Kind};
+use crate::base::model::{Event, Kind, Report};
 use crate::base::{Result, overwriting, say};
 use crate::course::marks::Marks;
 use crate::report::merge::merge;
@@ -26,13 +26,13 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
         marks,
         output,
     } = arguments;
-    output.check()?;
     let mut report = merge(reports)?;
+    protect_inputs_of(&report, session);
+    output.check()?;
     if report.command != Kind::Grade {
         if let Some(flag) = marks.first_given() {
             return Err(say::only_for_grade(flag));
         }
-        overwriting::refuse(&output.files, reports.iter().cloned())?;
         return output::deliver(&report, output, session);
     }
     let tell = |event: Event| session.console.event(event);
@@ -40,9 +40,18 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
         marks.request(),
         session.locale,
         &mut report,
-        reports,
         &output.files,
         &tell,
     )?;
     output::deliver(&report, output, session)
+}
+
+/// Keeps results from replacing the problems and the work that a report is of, where they are here.
+fn protect_inputs_of(report: &Report, session: &Session) {
+    let inputs = &report.inputs;
+    for problem in &inputs.problems {
+        // A problem that is not here has no file to lose.
+        let _ = session.open(problem.as_ref());
+    }
+    overwriting::protect(inputs.work.iter().map(PathBuf::from));
 }

@@ -182,7 +182,7 @@ fn dispatch(command: Command, session: &Session) -> Result<Status> {
 }
 
 fn new(name: &str, kind: ProblemKind, session: &Session) -> Result<()> {
-    let written = scaffold(session.workspace()?, name, kind)?;
+    let written = scaffold(session.workspace()?, name, kind, session.locale)?;
     let paths = written.iter().map(|path| Text::verbatim(shown(path)));
     session.tell(&Text::join(paths.chain([say::problem_started(name)]), "\n"))
 }

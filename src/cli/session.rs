@@ -8,9 +8,9 @@ use super::watcher::Watcher;
 use crate::base::cancel::{self, Cancel};
 use crate::base::files::Scratch;
 use crate::base::model::{Body, Event, Package, Source, Verdict};
-use crate::base::{At, Locale, Result, Text, decode};
+use crate::base::{At, Locale, Result, Text, decode, overwriting};
 use crate::judge::{Judge, Options};
-use crate::package::{Modules, Workspace};
+use crate::package::{Modules, Workspace, fit_to_solution, protect};
 use crate::report::{Console, printable};
 use crate::source::file::SOURCE_LIMIT;
 
@@ -59,12 +59,27 @@ impl<'a> Session<'a> {
         self.watch_path(problem);
         let mut package = self.workspace()?.open(problem, &self.scratch)?;
         package.location.argument = problem.to_string_lossy().into_owned();
-        self.watch_package(&package);
+        self.note_package(&package);
         Ok(package)
     }
 
-    /// Watches a problem's folders, if anything is watched.
-    pub fn watch_package(&self, package: &Package) {
+    /// The same, fitted to the solution that it is to judge.
+    pub fn open_for(&self, problem: &Path, solution: &Path) -> Result<Package> {
+        let mut package = self.open(problem)?;
+        fit_to_solution(&mut package, solution);
+        Ok(package)
+    }
+
+    /// The problem of a solution that is given alone.
+    pub fn open_beside(&self, solution: &Path) -> Result<Package> {
+        let package = self.workspace()?.beside(solution, &self.scratch)?;
+        self.note_package(&package);
+        Ok(package)
+    }
+
+    /// Keeps results from replacing a problem's files, and watches its folders if anything is watched.
+    pub fn note_package(&self, package: &Package) {
+        protect(package);
         let Some(watcher) = self.watcher else { return };
         let location = &package.location;
         for folder in location.folders.iter().chain(&location.store) {
@@ -92,6 +107,7 @@ impl<'a> Session<'a> {
         } else {
             self.watch_path(path);
             path.metadata().at(path)?;
+            overwriting::protect(path.is_file().then(|| path.to_owned()));
             Source::at(path)
         };
         source.language = language.map(Into::into);

@@ -61,8 +61,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
     }
     let judge = session.judge(arguments.judging.options()?)?;
     let problem = judge.prepare_even_without_cases(arguments.package(session)?)?;
-    let package = &problem.package;
-    arguments.output.spare(package)?;
+    arguments.output.check()?;
     if arguments.debugging.debug {
         let heading = Text::join([say::label_debug(), say::debug_terms()], ": ");
         session.console.status(&heading);
@@ -87,10 +86,10 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
 
 impl Arguments {
     fn package(&self, session: &Session) -> Result<Package> {
-        if self.solution.is_some() {
-            session.open(&self.problem)
+        if let Some(solution) = &self.solution {
+            session.open_for(&self.problem, solution)
         } else if super::submit::is_solution(&self.problem)? {
-            session.workspace()?.beside(&self.problem, &session.scratch)
+            session.open_beside(&self.problem)
         } else {
             Err(say::stress_needs_solution(quoted(&shown(&self.problem))))
         }

@@ -8,7 +8,7 @@ use super::flags;
 use super::judging::report_on;
 use super::session::{Session, Status};
 use crate::base::model::{Body, Kind, Package, Report, Source};
-use crate::base::{Result, archive, overwriting, quoted, say};
+use crate::base::{Result, archive, quoted, say};
 use crate::explain::explain;
 use crate::judge::{Judge, Options, Submission};
 use crate::package::CasesFile;
@@ -64,8 +64,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
 fn work(arguments: &Arguments, given: &Given, session: &Session, judge: &Judge) -> Result<Report> {
     let suite = &arguments.suite;
     let (package, source) = arguments.open(given, session)?;
-    suite.output.spare(&package)?;
-    overwriting::refuse(&suite.output.files, source.path().map(Path::to_owned))?;
+    suite.output.check()?;
     let rerun = arguments.rerun(&source);
     let problems = [judge.prepare(package)?];
     let submissions = [Submission {
@@ -107,14 +106,12 @@ impl Arguments {
         match given {
             Given::Alone(path) => {
                 let source = session.source(path, language)?;
-                let package = session.workspace()?.beside(path, &session.scratch)?;
-                session.watch_package(&package);
-                Ok((package, source))
+                Ok((session.open_beside(path)?, source))
             }
             Given::Path(path) => {
                 // The solution is watched even while the problem cannot be opened.
                 let source = session.source(path, language);
-                Ok((session.open(&self.problem)?, source?))
+                Ok((session.open_for(&self.problem, path)?, source?))
             }
             Given::Ready(source) => Ok((session.open(&self.problem)?, source.clone())),
         }

@@ -24,7 +24,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
     report_on(suite, suite.options()?, session, |session, judge| {
         let open = |name: &Path| {
             let package = session.open(name)?;
-            suite.output.spare(&package).map(|()| package)
+            suite.output.check().map(|()| package)
         };
         if !problems.is_empty() {
             let packages = problems.iter().map(|name| open(name));
@@ -36,10 +36,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
         }
         let names = workspace.names();
         let packages = Vec::from_iter(names.iter().map(|name| session.open(name.as_ref())));
-        packages
-            .iter()
-            .flatten()
-            .try_for_each(|package| suite.output.spare(package))?;
+        suite.output.check()?;
         test_all(judge, packages, &flags)
     })
 }

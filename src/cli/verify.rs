@@ -42,9 +42,9 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
             packages.extend(session.workspace()?.open_all(problem, &session.scratch)?);
         }
         for package in packages.iter().flatten() {
-            session.watch_package(package);
-            suite.output.spare(package)?;
+            session.note_package(package);
         }
+        suite.output.check()?;
         verify(judge, packages, coverage)
     })
 }

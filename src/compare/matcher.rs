@@ -8,6 +8,7 @@ use std::io::{self, BufRead, Write};
 
 use super::place::{Cursor, Pair, Place};
 use super::scan;
+use super::wording::{self, Wording};
 use crate::base::blob::{Blob, Reader, Spool};
 use crate::base::model::{Comparison, Mode, Verdict};
 
@@ -41,6 +42,8 @@ pub struct Mismatch {
     pub in_answer: Place,
     /// Where the comparison first fails. This comes earlier if wrong spacing precedes that token.
     pub(super) first: Pair<Cursor>,
+    /// Where the numbers are right, the first words that count and differ.
+    pub(super) words: Option<Pair<Option<String>>>,
 }
 
 impl Mismatch {
@@ -96,6 +99,15 @@ impl<'a> Matcher<'a> {
     }
 
     pub fn finish(self, comparison: Comparison) -> io::Result<Match> {
+        self.finish_with(comparison, None)
+    }
+
+    /// The same, but where numbers are compared, the words of `wording` count too.
+    pub fn finish_with(
+        self,
+        comparison: Comparison,
+        wording: Option<&Wording>,
+    ) -> io::Result<Match> {
         let if_same_bytes = if self.dropped_a_space {
             Match::Equivalent
         } else {
@@ -111,7 +123,10 @@ impl<'a> Matcher<'a> {
         Ok(match differs(comparison)? {
             Some(first) => Match::Different(Box::new(locate(texts, matched, first, comparison)?)),
             None if differs(Comparison::new(Mode::Exact))?.is_none() => if_same_bytes,
-            None => Match::Equivalent,
+            None => match wording.filter(|_| comparison.mode == Mode::Numbers) {
+                Some(wording) => match_words(texts, matched, wording)?,
+                None => Match::Equivalent,
+            },
         })
     }
 
@@ -186,6 +201,19 @@ impl Write for Matcher<'_> {
     }
 }
 
+/// Judges the words of texts whose numbers agree. A failure is shown as one of tokens.
+fn match_words(texts: Pair<Blob>, matched: Place, wording: &Wording) -> io::Result<Match> {
+    let words = wording.first_difference(texts.as_ref())?;
+    if words.is_some()
+        && let Some(first) =
+            scan::difference_after_prefix(texts.as_ref(), matched.offset, wording::FOLDING)?
+    {
+        let mismatch = locate(texts, matched, first, wording::FOLDING)?;
+        return Ok(Match::Different(Box::new(Mismatch { words, ..mismatch })));
+    }
+    Ok(Match::Equivalent)
+}
+
 /// Finds the verdict and its place for texts that are equal up to `matched` and fail at `first`.
 fn locate(
     texts: Pair<Blob>,
@@ -224,6 +252,7 @@ fn locate(
         in_output: places.got,
         in_answer: places.expected,
         first: first.map(Place::cursor),
+        words: None,
     })
 }
 

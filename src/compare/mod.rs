@@ -15,11 +15,12 @@ mod search;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tolerance;
+pub mod wording;
 
 pub use fold::folded;
 pub use key::same_words;
 pub use matcher::{Match, Matcher, Mismatch};
-pub use numbers::{Number, NumberReader, has_number, numbers, same_numbers};
+pub use numbers::{Number, NumberReader, numbers, same_numbers};
 pub use place::{Pair, Place, is_continuation, is_space};
 pub use scan::{difference_after_prefix, tokens};
 pub use tolerance::without_tolerance;

@@ -7,12 +7,11 @@ use super::first_cases;
 use super::marks::Marks;
 use crate::base::blob::Blob;
 use crate::base::files::{Draft, Scratch};
-use crate::base::model::{Content, Event, Kind, Package, Report, Run, Shard};
-use crate::base::{At, Result, overwriting, say};
+use crate::base::model::{Content, Event, Inputs, Kind, Package, Report, Run, Shard};
+use crate::base::{At, Result, overwriting, say, shown};
 use crate::build::Flavour;
 use crate::explain::explain_causes;
 use crate::judge::{Judge, PreparedProblem, Submission};
-use crate::package::files_of;
 
 /// What a teacher asks to have marked, and to have written.
 pub struct Grading<'a> {
@@ -31,6 +30,9 @@ pub struct Grading<'a> {
 pub fn grade(judge: &Judge, scratch: &Scratch, mut grading: Grading) -> Result<Report> {
     let mut problems = Vec::new();
     for package in std::mem::take(&mut grading.packages) {
+        if package.terms.samples_only {
+            return Err(say::kit_gives_no_marks(&package.name));
+        }
         let mut problem = judge.prepare(package)?;
         // No student's program should be able to read another's work.
         problem.keep_secret(grading.class);
@@ -46,18 +48,24 @@ pub fn grade(judge: &Judge, scratch: &Scratch, mut grading: Grading) -> Result<R
     for warning in warnings {
         judge.tell(Event::Warning(warning));
     }
-    let inputs = || {
-        let packages = problems
-            .iter()
-            .flat_map(|problem| files_of(&problem.package));
-        let work = paths.iter().flat_map(|path| overwriting::files_in(path));
-        packages.chain(work).chain([grading.class.to_owned()])
+    let unpacked = scratch.root()?;
+    let inputs = Inputs {
+        problems: (problems.iter())
+            .map(|problem| problem.package.location.argument.clone())
+            .collect(),
+        work: if grading.class.is_dir() {
+            let own = paths.iter().filter(|path| !path.starts_with(unpacked));
+            own.map(|path| shown(path)).collect()
+        } else {
+            vec![shown(grading.class)]
+        },
     };
+    overwriting::protect(inputs.work.iter().map(PathBuf::from));
     let exported = exported_sources(&grading, &hand_ins, &problems)?;
     let mut outputs = grading.reports.to_vec();
     outputs.extend(exported.iter().map(|(path, _)| path.clone()));
     let students = hand_ins.iter().map(|one| one.marking.student.as_str());
-    grading.marks.check_outputs(students, outputs, inputs())?;
+    grading.marks.check_outputs(students, outputs)?;
     for (path, content) in exported {
         judge.cancel().check()?;
         let content = Blob::open(&content)?;
@@ -70,10 +78,11 @@ pub fn grade(judge: &Judge, scratch: &Scratch, mut grading: Grading) -> Result<R
         .iter()
         .filter_map(|run| run.marking.as_ref()?.source.as_ref());
     report.sources = keys.filter_map(|key| sources.remove_entry(key)).collect();
+    report.inputs = inputs;
     report.interrupted = judge.cancel().is_set();
     grading
         .marks
-        .finish(&mut report, inputs(), &|event| judge.tell(event))?;
+        .finish(&mut report, &|event| judge.tell(event))?;
     Ok(report)
 }
 

@@ -57,32 +57,28 @@ impl Marks {
         })
     }
 
-    /// Does all that is asked for a report that was merged from the files `shards`.
+    /// Does all that is asked for a report that was merged.
     pub fn finish_merged(
         request: Request,
         locale: Locale,
         report: &mut Report,
-        shards: &[PathBuf],
         reports: &[PathBuf],
         tell: &dyn Fn(Event),
     ) -> Result<()> {
         let students = report.runs.chunk_by(|a, b| a.student() == b.student());
         let marks = Self::new(request, students.map(<[_]>::len).max().unwrap_or(0), locale)?;
         let students = report.runs.iter().filter_map(Run::student);
-        marks.check_outputs(students, reports.to_vec(), shards.iter().cloned())?;
-        marks.finish(report, shards.iter().cloned(), tell)
+        marks.check_outputs(students, reports.to_vec())?;
+        marks.finish(report, tell)
     }
 
-    /// Fails if two results would go to one file, or one would replace the roster or any of `inputs`.
+    /// Finds out early that a result has nowhere to go.
     pub(super) fn check_outputs<'s>(
         &self,
         students: impl Iterator<Item = &'s str>,
         others: Vec<PathBuf>,
-        inputs: impl Iterator<Item = PathBuf>,
     ) -> Result<()> {
-        let outputs = [self.outputs(students), others].concat();
-        overwriting::refuse_repeats(&outputs)?;
-        overwriting::refuse(&outputs, inputs.chain(self.request.roster.clone()))
+        overwriting::check_all(&[self.outputs(students), others].concat())
     }
 
     /// The files that will be written for these students.
@@ -107,12 +103,7 @@ impl Marks {
 
     /// Gives the report its totals, and writes the files unless the work was interrupted. A file
     /// that cannot be written makes the report incomplete, and costs none of the others.
-    pub(super) fn finish(
-        &self,
-        report: &mut Report,
-        inputs: impl Iterator<Item = PathBuf>,
-        tell: &dyn Fn(Event),
-    ) -> Result<()> {
+    pub(super) fn finish(&self, report: &mut Report, tell: &dyn Fn(Event)) -> Result<()> {
         for warning in gradebook::fill_in(report, &self.weighting, self.roster.as_ref())? {
             tell(Event::Warning(warning));
         }
@@ -136,12 +127,7 @@ impl Marks {
                 gradebook::write(report, self.roster.as_ref(), self.locale, out)
             })
         };
-        let write_feedback = |path: &PathBuf| {
-            // The roster may have added students since the outputs were checked.
-            let students = report.runs.iter().filter_map(Run::student);
-            self.check_outputs(students, Vec::new(), inputs)?;
-            self.write_feedback(report, path, tell)
-        };
+        let write_feedback = |path: &PathBuf| self.write_feedback(report, path, tell);
         let written = [
             gradebook.as_ref().map(write_gradebook),
             feedback.as_ref().map(write_feedback),

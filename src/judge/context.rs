@@ -8,7 +8,7 @@ use super::runtime::Runtimes;
 use crate::base::cancel::Cancel;
 use crate::base::files::Scratch;
 use crate::base::model::{Confinement, Event, Source};
-use crate::base::{Result, Text, say, shown};
+use crate::base::{Result, Text, overwriting, say, shown};
 use crate::build::{Builder, Built, Program, Recipe, SourceInfo};
 use crate::run::os;
 use crate::run::sandbox::{Sandbox, sleep_slot_count};
@@ -81,6 +81,12 @@ impl<'a> Context<'a> {
     }
 
     fn tell_files_read(&self, info: &SourceInfo) {
+        overwriting::protect(
+            info.files_read
+                .iter()
+                .filter(|path| path.is_file())
+                .cloned(),
+        );
         let mut libraries = Vec::new();
         if !info.lists_all_files_read {
             libraries.extend_from_slice(&info.compiler_reads);

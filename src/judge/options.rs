@@ -59,6 +59,12 @@ impl Options {
         }
     }
 
+    /// Whether the user has said how outputs are judged.
+    pub(super) fn replaces_checkers(&self) -> bool {
+        let comparison = self.comparison;
+        self.checker.is_some() || comparison.mode.is_some() || comparison.tolerance.is_some()
+    }
+
     /// Overrules what a package says. From here on these are the package's own terms, so nothing that
     /// judges a case needs to know of the options.
     pub(super) fn apply_to(&self, package: &mut Package) -> Result<()> {
@@ -70,9 +76,7 @@ impl Options {
         terms.comparison = terms.comparison.with(self.comparison);
         terms.course.ignore_prompts |= self.ignore_prompts;
         terms.course.partial_credit |= self.partial_credit;
-        let replaces_checkers = self.checker.is_some()
-            || self.comparison.mode.is_some()
-            || self.comparison.tolerance.is_some();
+        let replaces_checkers = self.replaces_checkers();
         if replaces_checkers {
             package.tools.checkers = Vec::from_iter(self.checker.clone());
             for variant in &mut terms.variants {

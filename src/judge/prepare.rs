@@ -5,10 +5,8 @@ use std::collections::HashSet;
 use super::context::Context;
 use super::problem::PreparedProblem;
 use super::time_limit;
-use crate::base::blob::Blob;
-use crate::base::model::{Case, Extras, Mode, Package, TimeLimit};
+use crate::base::model::{Extras, Package, TimeLimit, UnusedFile, UnusedKind};
 use crate::base::{At, Result, Text, number, quoted, say, some_names};
-use crate::compare::has_number;
 
 pub fn require_cases(context: &Context, package: &Package) -> Result<()> {
     if let Some(why) = &package.incomplete {
@@ -24,6 +22,7 @@ pub fn require_cases(context: &Context, package: &Package) -> Result<()> {
 
 pub fn prepare(context: &Context, mut package: Package) -> Result<PreparedProblem> {
     pass_on_warnings(context, &package);
+    refuse_unused_files(context, &package)?;
     resolve_languages(context, &mut package.extras).at(package.name.as_ref())?;
     for variant in &mut package.terms.variants {
         if let Ok(language) = context.builder.languages.named(&variant.language) {
@@ -40,7 +39,6 @@ pub fn prepare(context: &Context, mut package: Package) -> Result<PreparedProble
         time_limit::derive(context, &mut problem, multiplier, step)?;
     }
     select_cases(context, &mut problem);
-    warn_of_answers_without_numbers(context, &problem);
     warn_of_large_tolerance(context, &problem);
     Ok(problem)
 }
@@ -66,24 +64,20 @@ fn pass_on_warnings(context: &Context, package: &Package) {
     }
 }
 
-/// A case whose answer is a word tests nothing when only numbers are compared.
-fn warn_of_answers_without_numbers(context: &Context, problem: &PreparedProblem) {
-    let tests_nothing = |case: &&Case| {
-        let options = case.options();
-        let comparison = options
-            .comparison
-            .unwrap_or(problem.package.terms.comparison);
-        let answer = || Blob::open(case.answer.as_ref()?).ok();
-        comparison.mode == Mode::Numbers
-            && options.expectation.is_none()
-            && answer()
-                .is_some_and(|answer| answer.len() > 0 && matches!(has_number(&answer), Ok(false)))
+/// A file that seems to bear on judging stops it, unless the user has said what holds in its place.
+fn refuse_unused_files(context: &Context, package: &Package) -> Result<()> {
+    let options = &context.options;
+    let is_overruled = |file: &&UnusedFile| match file.looks_like {
+        UnusedKind::Checker => options.replaces_checkers(),
+        UnusedKind::Interactor => false,
+        UnusedKind::Settings => options.time.is_some(),
     };
-    if problem.checkers.is_empty()
-        && let Some(case) = problem.package.cases.iter().find(tests_nothing)
-    {
-        context.warn(say::answer_has_no_number(&case.name));
+    let refused = package.unused.iter().filter(|file| !is_overruled(file));
+    let refusals = Vec::from_iter(refused.take(3).map(UnusedFile::refusal));
+    if refusals.is_empty() {
+        return Ok(());
     }
+    Err(Text::join(refusals, "\n"))
 }
 
 /// A package may call a language by an extension, or by a name that juiz does not know.

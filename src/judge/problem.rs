@@ -12,6 +12,7 @@ use super::toolbox::Toolbox;
 use crate::base::model::{Case, CaseResult, ExitStatuses, Interactor, Limits, Package, Variant};
 use crate::base::{At, ErrorKind, Result, Text, decode, quoted, say, shown};
 use crate::build::Purpose;
+use crate::compare::wording::Wording;
 use crate::package::cases;
 use crate::source::language::Language;
 
@@ -23,6 +24,7 @@ pub struct PreparedProblem {
     /// The real paths that no solution should be able to read.
     pub(super) secrets: Vec<PathBuf>,
 
+    wording: Wording,
     pub(super) selected: Vec<usize>,
     pub(super) checkers: Vec<BuiltTool>,
     pub(super) interactor: Option<BuiltTool>,
@@ -54,6 +56,7 @@ impl PreparedProblem {
         Ok(Self {
             total: package.cases.len(),
             secrets: folders.flat_map(|folder| folder.canonicalize()).collect(),
+            wording: Wording::of_problem(&package)?,
             selected: (0..package.cases.len()).collect(),
             interactor: interactor.and_then(|_| checkers.pop()),
             checkers,
@@ -86,6 +89,7 @@ impl PreparedProblem {
             limits: terms.limits,
             exit_statuses: ExitStatuses::OnlyZero,
             comparison: terms.comparison,
+            wording: &self.wording,
             checkers: &self.checkers,
             interactor: self.interactor.as_ref(),
             dialogue: match tools.interactor {

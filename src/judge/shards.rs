@@ -60,6 +60,7 @@ fn problem_digest(context: &Context, problem: &PreparedProblem) -> Digest {
         validator_tests: _,
         plan: _,
         incomplete: _,
+        unused: _,
         warnings: _,
     } = &problem.package;
     let variants = terms.variants.iter();

@@ -116,6 +116,7 @@ impl<'a> Submission<'a> {
                     .is_some_and(|example| may_time_out(&example.rules)),
             scoring,
             scored: package.terms.scored,
+            samples_only: package.terms.samples_only,
             pe_credit: (course.pe_credit > 0.0).then_some(course.pe_credit),
             milder_failures: package.terms.milder_failures.clone(),
             rerun: None,

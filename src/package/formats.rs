@@ -14,18 +14,17 @@ pub enum Format {
     Plain(fn(&str, &Path) -> Result<Package>),
     /// It lays some files out anew.
     Staged(fn(&str, &Path, &mut Staging) -> Result<Package>),
-    /// It checks the folder's links itself, since not all that lead out of it are faults.
-    Linked(fn(&str, &Path, &Modules) -> Result<Package>),
+    Own,
+    /// Its links may lead to files that the problems of a contest share.
+    Kattis,
 }
-
-const KATTIS: Format = Format::Linked(|name, root, _| kattis::read(name, root));
 
 type Recognises = fn(&Path) -> bool;
 
 /// A folder is in the first format that recognises it.
 const FORMATS: [(Recognises, Format); 10] = [
-    (own::has_settings, Format::Linked(own::read)),
-    (kattis::has_settings, KATTIS),
+    (own::has_settings, Format::Own),
+    (kattis::has_settings, Format::Kattis),
     (polygon::is_in, Format::Plain(polygon::read)),
     (cms::is_in, Format::Plain(cms::read)),
     (dmoj::is_in, Format::Staged(dmoj::read)),
@@ -34,8 +33,8 @@ const FORMATS: [(Recognises, Format); 10] = [
         Format::Staged(library_checker::read),
     ),
     (boca::is_in, Format::Plain(boca::read)),
-    (kattis::has_data, KATTIS),
-    (course::is_in, Format::Linked(own::read)),
+    (kattis::has_data, Format::Kattis),
+    (course::is_in, Format::Own),
     (
         unsupported::is_in,
         Format::Plain(|_, root| unsupported::refuse(root)),
@@ -55,12 +54,13 @@ impl Format {
         modules: &Modules,
         staging: &mut Staging,
     ) -> Result<Package> {
-        match self {
-            Self::Plain(read) => links::check(root, false).and_then(|()| read(name, root)),
-            Self::Staged(read) => {
-                links::check(root, false).and_then(|()| read(name, root, staging))
-            }
-            Self::Linked(read) => read(name, root, modules),
-        }
+        let is_shared = kattis::shared_with(root);
+        let is_shared = |path: &Path| matches!(self, Self::Kattis) && is_shared(path);
+        links::guarded(root, &is_shared, || match self {
+            Self::Plain(read) => read(name, root),
+            Self::Staged(read) => read(name, root, staging),
+            Self::Own => own::read(name, root, modules),
+            Self::Kattis => kattis::read(name, root),
+        })
     }
 }

@@ -62,8 +62,8 @@ impl<'a> Locator<'a> {
             .ok_or_else(say::not_a_problem)
             .at(path)?;
         let name = file.own_name().unwrap_or_else(|| name_of(&file.root));
-        let package = own::of_course(&name, &file, &file.root, self.modules)?;
-        Ok(vec![Ok(package)])
+        let read = || own::of_course(&name, &file, &file.root, self.modules);
+        Ok(vec![Ok(links::guarded(&file.root, &|_| false, read)?)])
     }
 
     /// Reads a folder whose format is known.
@@ -76,11 +76,6 @@ impl<'a> Locator<'a> {
             return Ok(vec![Ok(self.package(format, root)?)]);
         }
         let mut members = members(root, CONTEST_DEPTH);
-        // The problems of a contest check their own links, which may lead to files that they share.
-        let is_plain = members.is_empty();
-        if is_plain {
-            links::check(root, true)?;
-        }
         let outside_members =
             |inner: &Path| inner != Path::new("solutions") && !members.contains(&root.join(inner));
         let suite = cases::find(root, Scheme::Any, outside_members)?;
@@ -91,23 +86,30 @@ impl<'a> Locator<'a> {
             .iter()
             .any(|case| only_zips || !case.name.contains('/'))
         {
-            if !is_plain {
-                links::check(root, true)?;
-            }
             members = subtask_folders(&suite.cases)
                 .into_iter()
                 .map(|folder| root.join(folder))
                 .collect();
         }
         if members.is_empty() {
-            let mut package = own::plain(&name_of(root), root, suite);
+            let mut package = links::guarded(root, &|_| false, || {
+                own::define(own::plain(&name_of(root), root, suite)?, root, self.modules)
+            })?;
             package.warnings.extend(misnamed::settings(root));
-            return Ok(vec![Ok(own::define(package, root, self.modules)?)]);
+            return Ok(vec![Ok(package)]);
         }
         let mut packages = self.contest(root, &members)?;
+        let used = packages
+            .iter()
+            .flatten()
+            .flat_map(|one| &one.location.folders);
+        let used = Vec::from_iter(used.chain(&members).flat_map(|path| path.canonicalize()));
+        let is_used = |input: &Path| {
+            let folder = files::folder_of(input).canonicalize().unwrap_or_default();
+            used.iter().any(|used| folder.starts_with(used))
+        };
         let mut inputs = suite.cases.iter().filter_map(|case| case.input.path());
-        if let Some(stray) =
-            inputs.find(|input| !members.iter().any(|member| input.starts_with(member)))
+        if let Some(stray) = inputs.find(|input| !is_used(input))
             && let Some(first) = packages.iter_mut().flatten().next()
         {
             first

@@ -38,6 +38,12 @@ pub fn settings(root: &Path) -> Vec<Text> {
     in_folder(root, &SETTINGS)
 }
 
+/// Whether a file is named nearly, or just, as the settings of some format are.
+pub fn is_settings(path: &Path) -> bool {
+    let own = outline(&name_of(path));
+    SETTINGS.iter().any(|name| outline(name) == own)
+}
+
 pub fn in_kattis_package(root: &Path, package: &Package) -> Vec<Text> {
     let inputs = package.cases.iter().filter_map(|case| case.input.path());
     let groups = inputs.flat_map(|input| {

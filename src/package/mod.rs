@@ -36,11 +36,12 @@ mod unsupported;
 mod workspace;
 mod yaml;
 
+pub use beside::fit_to_solution;
 pub use boca::exported::HEADER as BOCA_EXPORT_HEADER;
 pub use course::CasesFile;
 pub use modules::Modules;
-pub use own::{SOURCE_COMMENT, of_module};
-pub use own_files::files_of;
+pub use own::{DATA as DATA_FOLDER, KIT_COMMENT, SOURCE_COMMENT, of_module};
+pub use own_files::protect;
 pub use parts::file_name;
 pub use programs::place_of;
 pub use protocols::TESTLIB;

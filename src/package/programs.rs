@@ -12,6 +12,20 @@ pub fn is_companion(path: &Path) -> bool {
     extensions.contains(&files::extension_of(path).as_str()) || files::name_of(path) == "README"
 }
 
+/// Whether a file is a source in a language that contests and courses use.
+pub fn is_source(path: &Path) -> bool {
+    const EXTENSIONS: [&str; 16] = [
+        "c", "cc", "cpp", "cxx", "cs", "go", "hs", "java", "js", "kt", "pas", "php", "py", "rb",
+        "rs", "sh",
+    ];
+    EXTENSIONS.contains(&files::extension_of(path).as_str())
+}
+
+/// Whether it is that, or a header.
+pub fn is_code(path: &Path) -> bool {
+    is_source(path) || ["h", "hh", "hpp"].contains(&files::extension_of(path).as_str())
+}
+
 /// The programs in a folder. Each is a file, or a folder of files.
 pub fn programs(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let children = files::children(folder).into_iter();

@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::ValueEnum;
+
 use super::workspace::Workspace;
 use crate::base::files::{self, Draft};
-use crate::base::{Result, clip, say, shown};
+use crate::base::{Locale, Result, clip, decode, say, shown};
 
 /// The kinds of problem that `juiz new` starts.
 #[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
@@ -78,7 +80,13 @@ impl ProblemKind {
 }
 
 /// Writes `problems/<name>` and `cases/<name>`, both or neither, and gives the files' paths.
-pub fn scaffold(workspace: &Workspace, name: &str, kind: ProblemKind) -> Result<Vec<PathBuf>> {
+/// The statement is only in the user's language.
+pub fn scaffold(
+    workspace: &Workspace,
+    name: &str,
+    kind: ProblemKind,
+    locale: Locale,
+) -> Result<Vec<PathBuf>> {
     let allowed = |c: char| c.is_alphanumeric() || "-_".contains(c);
     if !name.starts_with(char::is_alphanumeric) || !name.chars().all(allowed) || name.len() > 100 {
         return Err(say::bad_problem_name(clip(name, 100).escape_debug()));
@@ -98,7 +106,9 @@ pub fn scaffold(workspace: &Workspace, name: &str, kind: ProblemKind) -> Result<
     }
     let mut written = Vec::new();
     for (folder, templates) in &folders {
-        for (file, template) in *templates {
+        let statement = format!("statement.{}.md", locale.code());
+        let is_wanted = |file: &str| !file.starts_with("statement.") || file == statement;
+        for (file, template) in templates.iter().filter(|(file, _)| is_wanted(file)) {
             let path = folder.join(file);
             let text = template.replace("{name}", name);
             if let Err(error) = Draft::of(&path, text.as_bytes()).and_then(Draft::create) {
@@ -109,6 +119,21 @@ pub fn scaffold(workspace: &Workspace, name: &str, kind: ProblemKind) -> Result<
         }
     }
     Ok(written)
+}
+
+/// Whether a statement is still the one that [`scaffold`] wrote, whatever its title.
+pub fn is_template(statement: &Path) -> bool {
+    let body = |text: &str| {
+        text.split_once('\n')
+            .map(|(_, body)| body.trim().to_owned())
+    };
+    let own = decode::read_text(statement)
+        .ok()
+        .and_then(|text| body(&text));
+    let mut templates = ProblemKind::value_variants()
+        .iter()
+        .flat_map(|kind| kind.problem());
+    templates.any(|(file, text)| file.starts_with("statement.") && body(text) == own)
 }
 
 /// Removes the files that were written, and the folders below `root` that this leaves empty.

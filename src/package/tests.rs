@@ -184,7 +184,7 @@ match read(&root, &scratch) {
                 prop_assert!(!limits.time.is_zero() && limits.memory > Size(0));
                 let max = package.terms.scoring.as_ref().and_then(|group| group.max);
                 prop_assert!(max.is_none_or(f64::is_finite));
-                for path in super::files_of(&package).flat_map(|path| path.canonicalize()) {
+                for path in super::own_files::judged_with(&package).flat_map(|path| path.canonicalize()) {
                     let is_staged = path.starts_with(scratch.root().unwrap());
                     prop_assert!(path.starts_with(&root) || is_staged, "{path:?}");
                 }

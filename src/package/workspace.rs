@@ -196,7 +196,7 @@ impl Workspace {
             }
         }
         let package = if !store.exists() && cases::any_below(root, 3) {
-            own::plain(name, root, own::cases_in(root)?)
+            own::plain(name, root, own::cases_in(root)?)?
         } else {
             own::stored(name, store)?
         };

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::base::model::{Kind, Report, Run, Shard, Verdict, Verification};
-use crate::base::{At, Result, Text, clip, decode, say, shown, some_names};
+use crate::base::{At, Result, Text, clip, decode, overwriting, say, shown, some_names};
 use crate::score::conclude;
 
 /// A lone report that is no shard comes back as it is.
@@ -62,7 +62,9 @@ fn read(path: &Path) -> Result<Report> {
     let unreadable =
         |error: serde_json::Error| say::merge_not_a_report(clip(&error.to_string(), 200));
     let mut json = Vec::new();
-    let mut file = BufReader::new(std::fs::File::open(path)?);
+    let file = std::fs::File::open(path)?;
+    overwriting::note_read(&file.metadata()?);
+    let mut file = BufReader::new(file);
     let mut file = decode::unmarked(&mut file)?;
     // What does not even start like a report is refused unread, however long it is.
     file.by_ref().take(4096).read_to_end(&mut json)?;
@@ -100,6 +102,7 @@ fn join(mut shards: Vec<Report>) -> Report {
     whole.incomplete = shards.iter().any(|shard| shard.incomplete);
     whole.skipped = union(shards.iter().map(|shard| &shard.skipped));
     whole.invalid = union(shards.iter().map(|shard| &shard.invalid));
+    whole.inputs = shards[0].inputs.clone();
     whole.verification = join_verification(&shards);
     if whole.command == Kind::Verify {
         drop_skipped_examples(&mut shards);

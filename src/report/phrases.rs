@@ -205,6 +205,7 @@ pub fn figures(run: &Run) -> Text {
         failure_counts(run),
         (skipped > 0).then(|| say::summary_not_judged(skipped)),
         score(run.score, run.max_score).map(say::summary_score),
+        run.setup.samples_only.then(say::summary_samples_only),
         match peak {
             Some(peak) => Some(say::summary_usage(seconds(run.slowest()), peak)),
             None => (run.cases.len() > skipped)

@@ -34,6 +34,9 @@ pub fn conclude(run: &mut Run, was_cut_short: bool) {
     }
     run.reused = run.cases.iter().filter(|case| case.reused).count();
     run.score = run.complete.then(|| round(score));
+    if run.setup.samples_only {
+        (run.score, run.max_score) = (None, None);
+    }
     if early_stop::leaves_score_open(run) {
         forget_unfinished_scores(run);
     }

@@ -17,6 +17,7 @@ pub fn setup(scoring: Option<Group>) -> Setup {
         stops_when_settled: false,
         scoring,
         scored: true,
+        samples_only: false,
         pe_credit: None,
         milder_failures: Vec::new(),
         rerun: None,

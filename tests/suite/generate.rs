@@ -482,3 +482,44 @@ fn the_groups_in_a_new_problems_comments_work() {
         .exits(2)
         .says("bound of its group");
 }
+
+#[test]
+fn cases_that_a_killed_run_wrote_are_still_known_as_generated() {
+    let lab = Lab::new();
+    lab.write(
+        "p/problem.toml",
+        "time_limit = 60\n[groups.big]\ngenerate = ['gen.py {1..4}']",
+    )
+    .write("p/solutions/accepted/a.py", "print(input())\n");
+    // The last case keeps the second run from ending by itself.
+    let generator = |number: u32| {
+        let wait = if number == 2 { 50 } else { 0 };
+        format!(
+            "import sys, time\ntime.sleep({wait} * (sys.argv[1] == '4'))\nprint(sys.argv[1], {number})\n"
+        )
+    };
+    let count = |ending: &str| {
+        let paths = std::fs::read_dir(lab.path("p/big"))
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
+        let cases = paths.filter(|path| path.extension().is_some());
+        cases
+            .filter(|path| std::fs::read_to_string(path).is_ok_and(|text| text.ends_with(ending)))
+            .count()
+    };
+    lab.write("p/gen.py", generator(1))
+        .juiz("generate ./p")
+        .exits(0);
+    let mut running = lab
+        .write("p/gen.py", generator(2))
+        .command("generate ./p")
+        .spawn()
+        .unwrap();
+    eventually("a case is written", || count(" 2\n") >= 2);
+    running.kill().unwrap();
+    running.wait().unwrap();
+    lab.write("p/gen.py", generator(3))
+        .juiz("generate ./p")
+        .exits(0);
+    assert_eq!(count(" 3\n"), 8);
+}

@@ -166,7 +166,8 @@ fn the_hints_come_from_the_one_compile() {
     lab.write(
         "counting",
         format!(
-            "#!/bin/sh\ncase \"$*\" in *a.out*) echo >> {log:?};; esac\nexec gcc -DCOUNTED \"$@\"\n"
+            "#!/bin/sh\ncase \"$*\" in *a.out*) echo >> {log:?};; esac\nPATH={:?} exec gcc -DCOUNTED \"$@\"\n",
+            std::env::var("PATH").unwrap()
         ),
     );
     std::fs::set_permissions(lab.path("counting"), std::fs::Permissions::from_mode(0o755)).unwrap();

@@ -14,6 +14,7 @@ mod classroom;
 mod foreign;
 mod kattis;
 mod own;
+mod plain_folders;
 mod protocols;
 mod tko;
 mod vpl;

@@ -25,6 +25,7 @@ pub struct Bundle {
 enum FileKind {
     AsSaved,
     Executable,
+    Folder,
     /// Other judges take a case's bytes as they are, so they get what juiz would have read.
     Input,
     Answer,
@@ -44,6 +45,17 @@ impl Bundle {
         let content = Content::Memory(text.as_bytes().into());
         self.files
             .insert(path.into(), (content, FileKind::Executable));
+    }
+
+    pub fn add_folder(&mut self, path: String) {
+        self.files
+            .insert(path, (Content::Embedded(b""), FileKind::Folder));
+    }
+
+    /// The files on disk that it copies.
+    pub fn sources(&self) -> impl Iterator<Item = (&str, &Path)> {
+        let files = self.files.iter();
+        files.filter_map(|(name, (content, _))| Some((name.as_str(), content.path()?)))
     }
 
     /// Adds a case under two paths. One of an interactive problem may get an empty answer.
@@ -69,6 +81,11 @@ impl Bundle {
         for (path, (content, kind)) in &self.files {
             let saved = Blob::open(content)?;
             let (blob, mode) = match kind {
+                FileKind::Folder => {
+                    let entry = zip.add_directory(path, SimpleFileOptions::default());
+                    entry.map_err(io::Error::from)?;
+                    continue;
+                }
                 FileKind::AsSaved => (saved, 0o644),
                 FileKind::Executable => (saved, 0o755),
                 FileKind::Input => (saved.clean()?, 0o644),

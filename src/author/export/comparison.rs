@@ -1,19 +1,22 @@
 //! A comparison as a checker, for the judges that do not compare as juiz does.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use unicode_normalization::char::decompose_canonical;
 
 use crate::base::model::{Case, Clause, Comparison, Folding, Mode, Package, Protocol, Verdict};
+use crate::compare::wording::{self, Wording};
 
 #[cfg(test)]
 mod tests;
 
 /// The parts of the checker, each of which uses only those before it.
-const PARTS: [&str; 4] = [
+const PARTS: [&str; 5] = [
     include_str!("comparison/text.c"),
     include_str!("comparison/fold.c"),
     include_str!("comparison/numbers.c"),
+    include_str!("comparison/words.c"),
     include_str!("comparison/main.c"),
 ];
 
@@ -40,9 +43,16 @@ pub fn of(package: &Package, case: &Case) -> Comparison {
 ///
 /// It is one file that compiles as C99 and as C++, and needs only the standard library. The answer
 /// may be as it was saved, but not in UTF-16.
-pub fn checker_source(comparison: Comparison) -> String {
+pub fn checker_source(mut comparison: Comparison, wording: &Wording) -> String {
+    if comparison.mode == Mode::Numbers {
+        comparison.folding = wording::FOLDING.folding;
+        comparison.ignores_accents = wording::FOLDING.ignores_accents;
+    }
     let mut source = settings(comparison);
     source += &tables(comparison);
+    source += "/* The words in which the answers differ. The last of each list only fills it. */\n";
+    source += &word_table("BESIDE_NUMBERS", &wording.beside_numbers);
+    source += &word_table("WITHOUT_NUMBERS", &wording.without_numbers);
     for part in PARTS {
         source += "\n";
         source += part;
@@ -86,13 +96,11 @@ fn tables(comparison: Comparison) -> String {
     let mut letters = Vec::new();
     let mut lowercase = Vec::new();
     let mut decompositions = Vec::new();
-    if comparison.ignores_accents || comparison.mode == Mode::Numbers {
-        letters = letter_ranges();
-    }
     if comparison.folding == Folding::Unicode {
         lowercase = replacements(|character| character.to_lowercase().collect());
     }
     if comparison.ignores_accents {
+        letters = letter_ranges();
         decompositions = replacements(decomposition);
     }
     [
@@ -103,6 +111,18 @@ fn tables(comparison: Comparison) -> String {
         &table("DECOMPOSITIONS[][5]", &decompositions),
     ]
     .concat()
+}
+
+fn word_table(name: &str, words: &BTreeSet<String>) -> String {
+    let mut text = format!("static const char *const {name}[] = {{\n");
+    for word in words {
+        let bytes = word.bytes().map(|byte| match byte {
+            0..0x80 => char::from(byte).to_string(),
+            _ => format!("\\{byte:o}"),
+        });
+        let _ = writeln!(text, "\"{}\",", String::from_iter(bytes));
+    }
+    text + "\"\"};\n"
 }
 
 fn letter_ranges() -> Vec<Vec<char>> {

@@ -1,10 +1,14 @@
 //! Statements in Markdown, and the pictures that they show.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use pulldown_cmark::{Event, Options, Parser, Tag};
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 
-use crate::base::files;
+use crate::base::blob::Blob;
+use crate::base::model::{Content, Package};
+use crate::base::paths::leaves;
+use crate::base::{Result, decode, files};
 
 const OPTIONS: Options = Options::ENABLE_TABLES.union(Options::ENABLE_MATH);
 
@@ -20,35 +24,99 @@ pub fn picture_addresses(markdown: &str) -> Vec<String> {
     addresses.collect()
 }
 
-/// The text without its HTML comments. Those in code stay, since a reader sees them.
-pub fn without_comments(markdown: &str) -> String {
-    let mut kept = String::new();
-    let mut copied = 0;
-    for (event, range) in Parser::new_ext(markdown, OPTIONS).into_offset_iter() {
-        if !matches!(event, Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_)) {
-            continue;
-        }
-        for (offset, _) in markdown[range.clone()].match_indices("<!--") {
-            let start = range.start + offset;
-            if start >= copied {
-                kept += &markdown[copied..start];
-                let end = markdown[start..range.end].find("-->");
-                copied = end.map_or(range.end, |end| start + end + "-->".len());
-            }
-        }
+/// A statement as it may be shown, which is without its `<!-- notes -->`.
+pub fn without_notes(statement: &Content) -> Result<Content> {
+    let extension = statement.path().map_or("md".into(), files::extension_of);
+    if !["", "htm", "html", "md", "tex", "txt"].contains(&extension.as_str()) {
+        return Ok(statement.clone());
     }
-    kept + &markdown[copied..]
+    let saved = decode::clean(&Blob::open(statement)?.to_vec()?);
+    // Marks are looked for in a copy with the same offsets, whatever the encoding.
+    let ascii = saved.iter().map(|byte| {
+        if byte.is_ascii() {
+            char::from(*byte)
+        } else {
+            'x'
+        }
+    });
+    let notes = notes_in(&String::from_iter(ascii), extension == "md");
+    let mut kept = Vec::new();
+    let mut copied = 0;
+    for note in notes {
+        kept.extend(&saved[copied..note.start]);
+        copied = note.end;
+    }
+    kept.extend(&saved[copied..]);
+    Ok(Content::Memory(kept.into()))
 }
 
-/// The picture at an address, if it lies in or below `folder` and has one of these extensions.
-pub fn picture_at(folder: &Path, address: &str, extensions: &[&str]) -> Option<PathBuf> {
+pub fn text_without_notes(statement: &Content) -> Result<String> {
+    Ok(decode::text(
+        &Blob::open(&without_notes(statement)?)?.to_vec()?,
+    ))
+}
+
+/// Where the notes are. A reader sees one that is in Markdown's backticks or fences, so that is none.
+fn notes_in(text: &str, is_markdown: bool) -> Vec<Range<usize>> {
+    let mut notes = Vec::new();
+    // What a note holds may change how the rest is parsed, so the rest is then parsed afresh.
+    let mut code = Vec::new();
+    let (mut start, mut is_parsed) = (0, !is_markdown);
+    while let Some(opening) = text[start..].find("<!--").map(|at| start + at) {
+        if !std::mem::replace(&mut is_parsed, true) {
+            code = code_in(&text[start..], start);
+        }
+        let next = code.partition_point(|code: &Range<usize>| code.end <= opening);
+        if let Some(code) = code.get(next).filter(|code| code.start < opening) {
+            start = code.end;
+            continue;
+        }
+        let length = text[opening..].find("-->").map(|at| at + "-->".len());
+        start = length.map_or(text.len(), |length| opening + length);
+        is_parsed = !is_markdown || !text[opening..start].contains(['`', '~']);
+        notes.push(opening..start);
+    }
+    notes
+}
+
+fn code_in(markdown: &str, offset: usize) -> Vec<Range<usize>> {
+    let is_code = |event: &Event| {
+        matches!(
+            event,
+            Event::Code(_) | Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_)))
+        )
+    };
+    let events = Parser::new(markdown).into_offset_iter();
+    let code = events.filter(|(event, _)| is_code(event));
+    code.map(|(_, range)| offset + range.start..offset + range.end)
+        .collect()
+}
+
+/// Whether a file lies in the problem. A link that leads out of it may stand for any of the user's.
+pub fn is_own_file(path: &Path, package: &Package) -> bool {
+    let mut folders = package
+        .location
+        .folders
+        .iter()
+        .flat_map(|folder| folder.canonicalize());
+    path.is_file() && folders.any(|folder| !leaves(&folder, path))
+}
+
+/// The problem's own picture at an address below `folder`, if it has one of these extensions.
+pub fn picture_at(
+    package: &Package,
+    folder: &Path,
+    address: &str,
+    extensions: &[&str],
+) -> Option<PathBuf> {
     let path = folder.join(files::plain_path(address.trim_start_matches("./")));
-    (path.is_file() && extensions.contains(&files::extension_of(&path).as_str())).then_some(path)
+    (is_own_file(&path, package) && extensions.contains(&files::extension_of(&path).as_str()))
+        .then_some(path)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::without_comments;
+    use super::*;
 
     #[test]
     fn comments_go_unless_they_are_code() {
@@ -56,11 +124,18 @@ mod tests {
             ("a <!-- x --> b <!-- y -->\n", "a  b \n"),
             ("a\n\n<!-- x\n\n<!-- y\n-->\nb\n", "a\n\n\nb\n"),
             ("<p>a<!-- x --></p>\n", "<p>a</p>\n"),
+            ("R$5 <!-- x --> e R$7", "R$5  e R$7"),
+            ("é <!-- x\n\ny --> b", "é  b"),
+            ("a\n\n    <!-- x -->\n", "a\n\n    \n"),
+            ("a <!-- `\n\n` --> b <!-- y --> `", "a  b  `"),
             ("<!-- never closed\nx\n", ""),
             ("`<!-- x -->`\n", "`<!-- x -->`\n"),
             ("```\n<!-- x -->\n```\n", "```\n<!-- x -->\n```\n"),
         ] {
-            assert_eq!(without_comments(text), expected);
+            assert_eq!(
+                text_without_notes(&Content::Embedded(text.as_bytes())).unwrap(),
+                expected
+            );
         }
     }
 }

@@ -11,6 +11,9 @@ pub fn check(package: &Package, judge: &Judge) -> Result<()> {
     if let Some(why) = &package.incomplete {
         return Err(why.clone());
     }
+    if let Some(file) = package.unused.first() {
+        return Err(file.refusal());
+    }
     if package.cases.is_empty() {
         return Err(say::no_cases(&package.name, &package.location.origin));
     }

@@ -113,7 +113,7 @@ impl CaseFiles {
         for (draft, found) in drafts {
             match found {
                 Found::Nothing => draft.create()?,
-                Found::File { .. } | Found::Other => draft.replace()?,
+                Found::File { .. } | Found::Other => draft.update()?,
             }
         }
         Ok(())

@@ -65,9 +65,7 @@ pub fn generate(judge: &Judge, package: &Package, folder: &Path) -> Result<Gener
                 .push(say::removal_waits(some_names(&names, 3)));
         }
     }
-    if record != survey.record {
-        record.write(folder)?;
-    }
+    record.write(folder)?;
     if judge.cancel().is_set() {
         return Ok(generation);
     }

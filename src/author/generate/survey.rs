@@ -50,6 +50,7 @@ impl<'a> Survey<'a> {
             listed: Vec::new(),
             existing: existing.collect(),
         };
+        survey.record.recover(folder)?;
         let examine = |(wanted, ingredients): &(&'a GeneratedCase, Ingredients)| {
             let recorded = survey.record.cases.get(&wanted.name).cloned();
             let state = state(&survey.files(&wanted.name)?, recorded.as_ref(), ingredients);

@@ -58,6 +58,14 @@ impl Case {
         }
     }
 
+    /// Its input, its answer and its folder of data, where they are on disk.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        let answer = self.answer.as_ref().and_then(Content::path);
+        [self.input.path(), answer, self.options().files.as_deref()]
+            .into_iter()
+            .flatten()
+    }
+
     /// The result that it has if nothing is found wrong.
     pub fn passing_result(&self) -> CaseResult {
         CaseResult {
@@ -101,6 +109,8 @@ pub struct CaseOptions {
     #[educe(Hash(method(hash_float)))]
     pub points: Option<f64>,
     pub unbuffered: Unbuffered,
+    /// Whether any solution that compiles passes it, without being run.
+    pub only_compiles: bool,
 }
 
 /// The sides of an interaction that need not flush the lines that they print.

@@ -57,6 +57,7 @@ causes! {
     MissingNumber "missing number"
     ExtraNumber "extra number"
     NotANumber "not a number"
+    Word "word"
     Prompt "prompt"
     AnswerInPrompt "answer in prompt"
     Accents "accents"

@@ -104,7 +104,7 @@ pub enum Mode {
     Lines,
     /// The same whitespace-separated tokens
     Tokens,
-    /// The same numbers in the same order, whatever words surround them
+    /// The same numbers in order, and the words that differ between answers
     Numbers,
     /// The same tokens on the same lines. Only a package can ask for this.
     #[serde(skip)]

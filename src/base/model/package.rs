@@ -33,7 +33,34 @@ pub struct Package {
     pub plan: CasePlan,
     /// Why it cannot be judged yet, although cases can be added to it.
     pub incomplete: Option<Text>,
+    /// The files that seem to bear on judging, and that nothing says how to use.
+    pub unused: Vec<UnusedFile>,
     pub warnings: Vec<Text>,
+}
+
+#[derive(Clone)]
+pub struct UnusedFile {
+    pub path: PathBuf,
+    pub looks_like: UnusedKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum UnusedKind {
+    Checker,
+    Interactor,
+    Settings,
+}
+
+impl UnusedFile {
+    /// Why the problem cannot be judged, and what to do.
+    pub fn refusal(&self) -> Text {
+        let path = shown(&self.path);
+        match self.looks_like {
+            UnusedKind::Checker => say::unused_checker(path),
+            UnusedKind::Interactor => say::unused_interactor(path),
+            UnusedKind::Settings => say::unused_settings(path),
+        }
+    }
 }
 
 impl Package {
@@ -47,6 +74,7 @@ impl Package {
                 folders: vec![folder.to_owned()],
                 store: None,
                 has_own_settings: false,
+                is_plain: false,
             },
             cases: Vec::new(),
             terms: Terms::default(),
@@ -56,6 +84,7 @@ impl Package {
             extras: Extras::default(),
             plan: CasePlan::default(),
             incomplete: None,
+            unused: Vec::new(),
             warnings: Vec::new(),
         }
     }
@@ -112,6 +141,8 @@ pub struct Location {
     pub store: Option<PathBuf>,
     /// Whether a `problem.toml` sets its terms.
     pub has_own_settings: bool,
+    /// Whether it is a folder that holds cases and defines nothing else.
+    pub is_plain: bool,
 }
 
 /// The terms on which solutions are judged.
@@ -123,6 +154,8 @@ pub struct Terms {
     pub scoring: Option<Group>,
     /// Whether a score is reported from `scoring`, which may only say where judging stops.
     pub scored: bool,
+    /// Whether it is a students' kit, which lacks the cases that decide a mark.
+    pub samples_only: bool,
     /// The failures that give way to any other as a run's verdict, from the mildest.
     pub milder_failures: Vec<Verdict>,
     /// Where there are any, the first stands in for the languages that have none.
@@ -159,6 +192,7 @@ impl Default for Terms {
             comparison: Comparison::new(Mode::Lines),
             scoring: None,
             scored: true,
+            samples_only: false,
             milder_failures: Vec::new(),
             variants: Vec::new(),
             course: CourseTerms::default(),
@@ -214,6 +248,9 @@ pub struct Extras {
     /// The files to add to a solution, by language. The digest of a solution takes them in.
     #[educe(Hash(ignore))]
     pub includes: Vec<Include>,
+    /// The files that every run of a solution finds in its working folder, by their names there.
+    #[educe(Hash(ignore))]
+    pub data: BTreeMap<PathBuf, PathBuf>,
     /// The module that a solution becomes, where one of those files is a program that calls it.
     pub module: Option<String>,
     /// The only languages that solutions may be in. With none, they may be in any.

@@ -34,6 +34,8 @@ pub struct Report {
     pub verification: Verification,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gradebook: Option<Gradebook>,
+    #[serde(default, skip_serializing_if = "Inputs::is_empty")]
+    pub inputs: Inputs,
     pub runs: Vec<Run>,
     /// The files of the students' programs. A program that several sent is here once.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -54,9 +56,24 @@ impl Report {
             incomplete: false,
             verification: Verification::default(),
             gradebook: None,
+            inputs: Inputs::default(),
             runs: Vec::new(),
             sources: BTreeMap::new(),
         }
+    }
+}
+
+/// What `grade` read, as paths from the folder that it ran in. `merge` replaces none of it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Inputs {
+    pub problems: Vec<String>,
+    /// The students' files and folders.
+    pub work: Vec<String>,
+}
+
+impl Inputs {
+    fn is_empty(&self) -> bool {
+        self.problems.is_empty()
     }
 }
 
@@ -232,6 +249,9 @@ pub struct Setup {
     pub stops_when_settled: bool,
     pub scoring: Option<Group>,
     pub scored: bool,
+    /// Whether the problem is a students' kit, whose samples give no score.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub samples_only: bool,
     /// The share that a case earns when it is `PE`, if it earns any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pe_credit: Option<f64>,

@@ -49,8 +49,6 @@ catalogue! {
         "Uma mensagem de entrada só é retirada se está na tela quando o programa espera a entrada, e não tem quebra de linha depois ou termina em : ou ?."
     too_long_for_prompts() "Prompts were not looked for, because the case is too large to type on a terminal."
         "As mensagens de entrada não foram procuradas, porque o caso é grande demais para digitar num terminal."
-    answer_has_no_number(case) "the answer of {case} has no number, so any output without one passes: to judge words, compare by tokens or lines"
-        "a resposta de {case} não tem números, então qualquer saída sem números passa: para julgar palavras, compare por tokens ou lines"
 
     edit_the_validator(path) "If the input is right, edit {path}, or take the validator out of problem.toml."
         "Se a entrada está certa, edite {path}, ou retire o validador do problem.toml."
@@ -61,4 +59,7 @@ catalogue! {
     tool_said_nothing() "It printed no reason." "Ele não imprimiu o motivo."
     unset_memory() "what the program does depends on a variable, or on allocated memory, that was never given a value"
         "o que o programa faz depende de uma variável, ou de memória alocada, que nunca recebeu um valor"
+    vpl_escaped_arguments()
+        "a backslash in program arguments"
+        "uma barra invertida em program arguments"
 }

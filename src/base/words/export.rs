@@ -29,4 +29,10 @@ catalogue! {
     checker_arguments() "arguments for the checker" "argumentos para o corretor"
     unbuffered_streams() "unbuffered output" "saída sem buffer"
     the_comparison(comparison) "the comparison \"{comparison}\"" "a comparação \"{comparison}\""
+    kit_driver_files_left_out(names)
+        "The kit leaves out these files of the driver, which its programs do not name: {names}."
+        "O kit deixa de fora estes arquivos do driver, que os programas dele não citam: {names}."
+    kit_driver_holds_solution(names)
+        "The driver builds with no solution, so one of these holds a solution: {names}. Move it to solutions/accepted/."
+        "O driver compila sem nenhuma solução, então um destes contém uma solução: {names}. Mova-o para solutions/accepted/."
 }

@@ -19,8 +19,6 @@ catalogue! {
         "o caso {case} passa a um validador o argumento \"{word}\", e o formato do Kattis separa os argumentos nos espaços: use um que não tenha espaço nem seja vazio"
     kattis_arguments_by_validator(case) "the case {case} gives each input validator other arguments, and an export has one list for them all: give them the same ones"
         "o caso {case} passa argumentos diferentes a cada validador de entrada, e uma exportação tem uma só lista para todos: passe os mesmos"
-    kattis_several_comparisons(problem) "{problem}: its cases are compared in several ways, and the default output validator does not know them all: use one comparison to export it"
-        "{problem}: os casos são comparados de várias formas, e o validador de saída padrão não conhece todas: use uma só comparação para exportá-lo"
     kattis_no_adapter(program) "{program} has a protocol that an export cannot adapt: rewrite it for testlib, kattis, boca or oj"
         "{program} tem um protocolo que uma exportação não sabe adaptar: reescreva-o para testlib, kattis, boca ou oj"
     kattis_cannot_build(program) "an export cannot say how {program} is built: give it a folder of its own, with build and run scripts"
@@ -60,4 +58,10 @@ catalogue! {
         "as ferramentas do formato não conseguem iniciar o Node com um limite de memória abaixo de {size}"
     kattis_not_plain_sources() "the format takes only source files that lie side by side, with names in ASCII"
         "o formato só aceita arquivos-fonte lado a lado, com nomes em ASCII"
+    kattis_several_comparisons(problem, most)
+        "{problem} compares its cases in more than {most} ways, and each would be a checker of its own. Give the cases fewer tolerances."
+        "{problem} compara seus casos de mais de {most} maneiras, e cada uma seria um corretor. Dê menos tolerâncias aos casos."
+    kattis_points_on_domjudge()
+        "DOMjudge 8.3 and 9.0 give no points: there a solution is accepted only if it passes every case."
+        "O DOMjudge 8.3 e o 9.0 não dão pontos: neles, uma solução só é aceita se passar em todos os casos."
 }

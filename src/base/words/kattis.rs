@@ -41,4 +41,10 @@ catalogue! {
         "{path} dá um limite de tempo de {time}, mas {other_file} dá {other_time}, que é o que vale"
     no_time_limit_stated(path) "{path} has no time limit and no accepted submission to derive one from: the default holds, unless you give --time-limit"
         "{path} não tem limite de tempo nem submissão aceita da qual derivá-lo: vale o padrão, a menos que você use --time-limit"
+    grades_do_not_fit(grades, groups)
+        "@EXPECTED_GRADES@ is not checked. Its verdicts number {grades}, and the secret groups {groups}."
+        "@EXPECTED_GRADES@ não é conferido. O número de vereditos é {grades}, e o de grupos secretos é {groups}."
+    unknown_grade(grade)
+        "@EXPECTED_GRADES@ is not checked, since {grade} is no verdict. Use AC, WA, TLE or RTE."
+        "@EXPECTED_GRADES@ não é conferido, pois {grade} não é um veredito. Use AC, WA, TLE ou RTE."
 }

@@ -91,4 +91,16 @@ catalogue! {
         "As palavras estão certas, mas os espaços ou as quebras de linha não."
     others_would_say_pe() "Some output passed only because trailing whitespace is ignored here; BOCA and beecrowd would call it PE. Try --compare exact."
         "Alguma saída só passou porque aqui os espaços finais são ignorados; o BOCA e o beecrowd dariam PE. Tente --compare exact."
+    counting_word_wrong(got, expected)
+        "The output says \"{got}\" where the answer says \"{expected}\"."
+        "A saída diz \"{got}\" onde a resposta diz \"{expected}\"."
+    counting_word_missing(expected)
+        "The output lacks \"{expected}\"."
+        "Falta \"{expected}\" na saída."
+    counting_word_extra(got)
+        "The output says \"{got}\", and the answer does not."
+        "A saída diz \"{got}\", e a resposta não."
+    which_words_count()
+        "The wording is free, but for the words that tell one answer from another."
+        "O texto é livre, menos as palavras que distinguem uma resposta de outra."
 }

@@ -212,4 +212,25 @@ catalogue! {
         "{path}: o próprio juiz compila a solução, e não executa {commands}"
     timeouts_differ(path, time) "{path}: the tests' timeouts differ, and the longest ({time}) holds for all"
         "{path}: os testes têm timeouts diferentes, e o maior ({time}) vale para todos"
+    unused_checker(path)
+        "{path} looks like a checker, and juiz does not know how to call it. To use it, give --checker, or name it in a problem.toml. To judge without it, give --compare lines."
+        "{path} parece um corretor, e o juiz não sabe como chamá-lo. Para usá-lo, passe --checker, ou indique-o em um problem.toml. Para julgar sem ele, passe --compare lines."
+    unused_interactor(path)
+        "{path} looks like an interactor, and juiz does not know how to call it. Name it in a problem.toml, or write an empty problem.toml to judge without it."
+        "{path} parece um interator, e o juiz não sabe como chamá-lo. Indique-o em um problem.toml, ou crie um problem.toml vazio para julgar sem ele."
+    unused_settings(path)
+        "{path} looks like settings that juiz does not read. Write the limits and points in a problem.toml, or give --time-limit to judge without it."
+        "{path} parece ter configurações que o juiz não lê. Escreva os limites e os pontos em um problem.toml, ou passe --time-limit para julgar sem ele."
+    obi_memory_raised(path, stated, least)
+        "{path} allows {stated} of data. juiz counts the whole process, so its limit is {least}."
+        "{path} permite {stated} de dados. O juiz conta o processo inteiro, então o limite dele é {least}."
+    cases_named_after(origin, source)
+        "{origin}, those named after {source}"
+        "{origin}, os que têm o nome de {source}"
+    linked_statement(path)
+        "{path} is a link that leads out of the problem, so it is not used as a statement."
+        "{path} é um link que leva para fora do problema, então não é usado como enunciado."
+    kit_gives_no_marks(problem)
+        "{problem} is a kit for students, and has only the samples. Mark with the problem that it was exported from."
+        "{problem} é um kit para alunos, e só tem os exemplos. Corrija com o problema do qual ele foi exportado."
 }

@@ -143,4 +143,7 @@ catalogue! {
         "--seed {seed} repete esta busca; --save guarda a entrada como um caso"
     search_formats() "stress reports come in two formats: use --format human or --format json"
         "os relatórios do stress têm dois formatos: use --format human ou --format json"
+    summary_samples_only()
+        "samples only (the hidden cases did not run)"
+        "só os exemplos (os casos ocultos não rodaram)"
 }

@@ -120,7 +120,7 @@ pub fn add(
     Ok(())
 }
 
-fn program_among(sources: &[Arc<ScannedFile>]) -> Option<&Arc<ScannedFile>> {
+pub fn program_among(sources: &[Arc<ScannedFile>]) -> Option<&Arc<ScannedFile>> {
     let last_first = sources.iter().rev();
     last_first.max_by_key(|file| (is_called_main(&file.path), file.entry()))
 }

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::sentence::Diagnosis;
+use super::sentence::{Diagnosis, quote};
 use super::{excerpt, leniency, lines, numbers, output};
 use crate::base::blob::Blob;
 use crate::base::model::{
@@ -10,7 +10,7 @@ use crate::base::model::{
 };
 use crate::base::{Text, say};
 use crate::compare::diff::{line_diff, unified};
-use crate::compare::{Match, Matcher, Mismatch};
+use crate::compare::{Match, Matcher, Mismatch, Pair};
 
 /// Fails a case for its output.
 pub fn reject(
@@ -40,6 +40,37 @@ fn reject_with(
 ) -> io::Result<()> {
     let difference = difference(mismatch)?;
     let diff = line_diff(mismatch)?;
+    if let Some(words) = mismatch
+        .words
+        .as_ref()
+        .filter(|_| mismatch.output.len() > 0)
+    {
+        let sentence = match words.as_ref().map(|word| word.as_ref().map(quote)) {
+            Pair {
+                expected: Some(expected),
+                got: Some(got),
+            } => say::counting_word_wrong(got, expected),
+            Pair {
+                expected: Some(expected),
+                ..
+            } => say::counting_word_missing(expected),
+            Pair { got, .. } => say::counting_word_extra(got.unwrap_or_default()),
+        };
+        result.fail(
+            Verdict::Wa,
+            Cause::Word,
+            sentence.then(say::which_words_count()),
+        );
+        attach(
+            result,
+            difference,
+            LineDiff {
+                advisory: true,
+                ..diff
+            },
+        );
+        return Ok(());
+    }
     let diagnosis = if mismatch.output.len() == 0 {
         Diagnosis::new(Cause::Empty, say::empty_output())
     } else if mismatch.comparison.mode == Mode::Numbers {

@@ -53,8 +53,7 @@ pub fn numbers(mut text: &[u8]) -> impl Iterator<Item = Number> {
     })
 }
 
-/// Whether a text holds a number. An answer that holds none accepts any output that holds none.
-pub fn has_number(text: &Blob) -> io::Result<bool> {
+pub(super) fn has_number(text: &Blob) -> io::Result<bool> {
     Ok(NumberReader::new(text, 0)?.read()?.is_some())
 }
 

@@ -127,7 +127,7 @@ impl Harness<'_> {
             && attempt.answer.len() > 0;
         if can_tell
             && !matches!(
-                matcher.finish(self.comparison(attempt.case))?,
+                matcher.finish_with(self.comparison(attempt.case), Some(self.wording))?,
                 Match::Different(_)
             )
         {

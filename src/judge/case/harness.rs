@@ -14,6 +14,7 @@ use crate::base::model::{
     Case, CaseResult, Comparison, CourseTerms, ExitStatuses, Group, Limits, Problem, Verdict,
 };
 use crate::build::Program;
+use crate::compare::wording::Wording;
 use crate::judge::failure::crash::{self, Output};
 use crate::judge::failure::{driver, evidence, refusal};
 use crate::judge::tool::{BuiltTool, CheckerFiles};
@@ -33,6 +34,7 @@ pub struct Harness<'a> {
     pub limits: Limits,
     pub exit_statuses: ExitStatuses,
     pub comparison: Comparison,
+    pub wording: &'a Wording,
     pub checkers: &'a [BuiltTool],
     pub interactor: Option<&'a BuiltTool>,
     /// A module that talks to the solution on a terminal.

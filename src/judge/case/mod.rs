@@ -33,6 +33,9 @@ impl Harness<'_> {
         sanitized: Option<SanitizedBuilds>,
         attempt: &mut Attempt,
     ) -> Result<()> {
+        if attempt.case.options().only_compiles {
+            return Ok(());
+        }
         match (self.interactor, self.dialogue) {
             (Some(interactor), _) => self.interact(program, interactor, attempt)?,
             (None, Some(module)) => self.converse(program, module, attempt)?,

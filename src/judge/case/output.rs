@@ -45,7 +45,7 @@ impl Harness<'_> {
             return self.check(&matcher.output()?, attempt);
         }
         let comparison = self.comparison(attempt.case);
-        match matcher.finish(comparison)? {
+        match matcher.finish_with(comparison, Some(self.wording))? {
             Match::Equivalent if comparison == Comparison::new(Mode::Lines) => {
                 attempt.result.needed_leniency = true;
             }

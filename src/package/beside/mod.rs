@@ -22,10 +22,12 @@ const ADDED_CASES: &str = "custom";
 const SOLUTION_FOLDERS: [&str; 5] = ["sol", "sols", "solution", "solutions", "submissions"];
 /// How many folders above a solution's own its package may be.
 const DEEPEST_IN_PACKAGE: usize = 3;
+/// A source may lie in a home folder, of which this many folders are searched for its cases.
+const MOST_FOLDERS_SEARCHED: usize = 100;
 
 impl Workspace {
     /// The problem named like the solution, else the cases by it, else the package that it is in,
-    /// else the workspace's problem that its name abbreviates.
+    /// else the workspace's problem that its name abbreviates, else its cases in any folder by it.
     pub fn beside(&self, solution: &Path, scratch: &Scratch) -> Result<Package> {
         if let Some(package) = self.stated_for(solution, scratch) {
             return package;
@@ -41,6 +43,14 @@ impl Workspace {
         }
         if let Some(package) = self.around(solution, scratch)? {
             return Ok(package);
+        }
+        let mut elsewhere = in_other_folders(solution)?;
+        if stored.is_empty() && elsewhere.len() > 1 {
+            let folders = Vec::from_iter(elsewhere.into_iter().map(|(folder, _)| folder));
+            return Err(several(&folders, solution));
+        }
+        if let Some((folder, suite)) = elsewhere.pop().filter(|_| stored.is_empty()) {
+            return loose(solution, &folder, suite);
         }
         match &stored[..] {
             [only] => self.open(only, scratch),
@@ -86,7 +96,7 @@ impl Workspace {
         let mut candidates = cph::problems_of(solution);
         candidates.extend(namesake_folders(solution));
         if !own_cases.suite.cases.is_empty() && (own_cases.is_by_name || candidates.is_empty()) {
-            let mut package = loose(solution, folder, own_cases.suite);
+            let mut package = loose(solution, folder, own_cases.suite)?;
             package.warnings.extend(passed_over(&candidates, solution));
             return Ok(Some(package));
         }
@@ -120,7 +130,7 @@ impl Workspace {
             if SOLUTION_FOLDERS.contains(&files::name_of(inner).to_lowercase().as_str()) {
                 let suite = cases_of(solution, folder)?.suite;
                 if !suite.cases.is_empty() {
-                    return Ok(Some(loose(solution, folder, suite)));
+                    return loose(solution, folder, suite).map(Some);
                 }
             }
         }
@@ -129,17 +139,66 @@ impl Workspace {
 }
 
 /// A problem of loose cases has the solution's name, but a command must name it by its folder.
-fn loose(solution: &Path, folder: &Path, suite: Suite) -> Package {
-    let mut package = own::plain(&files::stem_of(solution), folder, suite);
+fn loose(solution: &Path, folder: &Path, suite: Suite) -> Result<Package> {
+    let mut package = own::plain(&files::stem_of(solution), folder, suite)?;
     package.location.argument = shown(folder);
+    spare_solution(&mut package, solution);
+    Ok(package)
+}
+
+/// The solution's cases in the folders beside it, of any name, that have some named after it.
+fn in_other_folders(solution: &Path) -> Result<Vec<(PathBuf, Suite)>> {
+    let mut found = Vec::new();
+    let beside = files::children(files::folder_of(solution)).into_iter();
+    for folder in beside
+        .filter(|path| path.is_dir())
+        .take(MOST_FOLDERS_SEARCHED)
+    {
+        if Format::of(&folder).is_none() && cases::any_below(&folder, 2) {
+            let suite = cases::find(&folder, Scheme::Any, |inner| inner.iter().count() <= 2)?;
+            let own = ownership::select(solution, suite);
+            found.extend(own.is_by_name.then_some((folder, own.suite)));
+        }
+    }
+    Ok(found)
+}
+
+/// Fits a plain folder that the user named to the solution that it is to judge. Where it holds the
+/// cases of several exercises, only the solution's own stay.
+pub fn fit_to_solution(package: &mut Package, solution: &Path) {
+    spare_solution(package, solution);
+    // `.` is the way to ask for every case beside a source.
+    let location = &mut package.location;
+    if !location.is_plain || location.argument == "." || !ownership::are_by_exercise(&package.cases)
+    {
+        return;
+    }
+    let suite = Suite {
+        cases: package.cases.clone(),
+        warnings: Vec::new(),
+    };
+    let own = ownership::select(solution, suite);
+    if own.is_by_name && !own.others.is_empty() {
+        location.origin = say::cases_named_after(&location.origin, files::name_of(solution));
+        package.cases = own.suite.cases;
+        package.warnings.extend(own.suite.warnings);
+    }
+}
+
+/// A solution may be called `compare.py`, and is then no checker.
+fn spare_solution(package: &mut Package, solution: &Path) {
+    let stem = files::stem_of(solution);
     package
+        .unused
+        .retain(|file| files::stem_of(&file.path) != stem);
 }
 
 /// The solution's share of the cases in `folder`, and in the folders there that only hold cases.
 fn cases_of(solution: &Path, folder: &Path) -> Result<OwnCases> {
     let near = |inner: &Path| {
         let top = inner.iter().next().unwrap_or_default().to_string_lossy();
-        TEST_FOLDERS.contains(&&*top) || top == ADDED_CASES || cases::is_side_folder(&top)
+        let is_side = cases::is_side_folder(top.strip_suffix('s').unwrap_or(&top));
+        TEST_FOLDERS.contains(&&*top) || top == ADDED_CASES || is_side
     };
     let suite = cases::find(folder, Scheme::Any, near)?;
     Ok(ownership::select(solution, suite))

@@ -3,12 +3,14 @@
 //! All names are compared in lower case.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::path::Path;
 
 use super::TEST_FOLDERS;
 use crate::base::model::Case;
 use crate::base::{LazyRegex, files, say, some_names};
 use crate::package::cases::Suite;
+use crate::package::programs::is_source;
 
 const SEPARATORS: [char; 4] = ['-', '_', '.', ' '];
 
@@ -84,6 +86,12 @@ pub fn select(solution: &Path, mut suite: Suite) -> OwnCases {
     }
 }
 
+/// Whether every case is named after an exercise and numbered, as `soma1` and `soma/1` are.
+pub fn are_by_exercise(cases: &[Case]) -> bool {
+    let is_numbered = |name: &str| name.contains(|c: char| c.is_ascii_digit());
+    (cases.iter()).all(|case| is_numbered(&case.name) && !PLAIN_CASE.is_match(&label(case)))
+}
+
 /// The part of a case's name that may name its problem: the `a1` of `A1`, or the `a` of `tests/A/1`.
 fn label(case: &Case) -> String {
     let mut parts = case.name.split('/');
@@ -100,9 +108,10 @@ struct Names {
 impl Names {
     fn around(solution: &Path, labels: &[String]) -> Self {
         let stem = files::stem_of(solution).to_lowercase();
+        let is_own_extension = |extension: &OsStr| Some(extension) == solution.extension();
         let mut siblings: HashSet<_> = files::children(files::folder_of(solution))
             .iter()
-            .filter(|path| is_source(path, solution))
+            .filter(|path| is_source(path) || path.extension().is_some_and(is_own_extension))
             .map(|path| files::stem_of(path).to_lowercase())
             .filter(|name| *name != stem)
             .collect();
@@ -172,14 +181,4 @@ fn problems_in(label: &str) -> impl Iterator<Item = &str> {
         .into_iter()
         .chain(before_separators)
         .filter(move |name| names_problem && !name.is_empty())
-}
-
-/// Whether a file is a source: one in the solution's language, or in one that contests allow.
-fn is_source(path: &Path, solution: &Path) -> bool {
-    const EXTENSIONS: [&str; 13] = [
-        "c", "cc", "cpp", "cxx", "cs", "go", "hs", "java", "js", "kt", "pas", "py", "rs",
-    ];
-    let extension = files::extension_of(path).to_lowercase();
-    let is_same_language = !extension.is_empty() && path.extension() == solution.extension();
-    is_same_language || EXTENSIONS.contains(&extension.as_str())
 }

@@ -54,6 +54,15 @@ impl FoundFile {
         self.is_regular && is_executable(&self.path)
     }
 
+    /// Whether it starts as no text does.
+    pub fn is_binary(&self) -> bool {
+        let mut start = Vec::new();
+        if let Ok((file, _)) = decode::open(&self.path) {
+            let _ = file.take(512).read_to_end(&mut start);
+        }
+        start.contains(&0) && !decode::has_mark(&start)
+    }
+
     /// Compares two answers, ignoring how they were saved and their last newline.
     /// Files that are too large or unreadable are compared by size.
     pub fn differs_from(&self, other: &Self) -> bool {

@@ -9,7 +9,8 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::data_folders::{self, is_data_folder};
 use super::file::FoundFile;
-use super::naming::{self, Role, Scheme};
+use super::markers::Side;
+use super::naming::{self, Scheme};
 use super::pair::pair;
 use super::suite::Suite;
 use crate::base::model::{Case, Content};
@@ -175,11 +176,10 @@ fn is_input(entry: &DirEntry) -> bool {
         return false;
     }
     let path = entry.relative_path().as_os_str().as_bytes();
-    match naming::parse(path, Scheme::Any, |_| false).map(|parsed| parsed.role) {
-        Some(Role::Input) => true,
-        Some(Role::PossibleInput) => naming::answer_path(entry.path()).exists(),
-        Some(Role::Answer(_)) | None => false,
-    }
+    naming::parse(path, Scheme::Any, |_| false).is_some_and(|parsed| match parsed.marking.stated {
+        Some(side) => side == Side::Input,
+        None => parsed.marking.may_be_input() && naming::answer_path(entry.path()).is_file(),
+    })
 }
 
 #[cfg(test)]
@@ -252,6 +252,29 @@ mod tests {
             ("x.in out/x .y.in __MACOSX/z.in", "x="),
             ("x.in x.out in/x out/x", "in/x=out/x x.in=x.out"),
             (
+                "in/2_in.txt out/2_out.txt in/a_in_3.in out/a_out_3.out in/inEco1.txt out/outEco1.txt",
+                "2_in=out/2_out.txt a_in_3=out/a_out_3.out inEco1=out/outEco1.txt",
+            ),
+            ("eco.i4 eco.o4 eco.i5 old.i1", "eco.i4=eco.o4 eco.i5="),
+            ("e1.txt s1.txt tin1 tout1", "e1=s1.txt tin1=tout1"),
+            (
+                "1-Entrada.dat 1-Saída.dat inputs/a.txt outputs/a.txt",
+                "1-Entrada.dat=1-Saída.dat inputs/a=outputs/a.txt",
+            ),
+            (
+                "time_in.in time_out.in time_out.out",
+                "time_in= time_out=time_out.out",
+            ),
+            ("in/e in/s out/e out/s", "e=out/e s=out/s"),
+            (
+                "login/in login/out logout/in logout/out",
+                "login/in=login/out logout/in=logout/out",
+            ),
+            (
+                "E.cpp S.cpp input.h output.h Entrada.java Saida.java I/1.txt O/1.txt",
+                "",
+            ),
+            (
                 "in1 out1 in1.txt out1.txt input1.txt",
                 "in1=out1 in1.txt=out1.txt input1=",
             ),
@@ -269,6 +292,9 @@ mod tests {
             ("I.1", "O.1"),
             ("A_input0.txt", "A_output0.txt"),
             ("a.in1", "a.out1"),
+            ("eco.i4", "eco.o4"),
+            ("in/2_in.txt", "out/2_out.txt"),
+            ("inputs/a.txt", "outputs/a.txt"),
             ("input1.txt", "output1.txt"),
             ("in/x", "out/x"),
             ("in/x.in", "in/x.out"),

@@ -3,6 +3,7 @@
 mod data_folders;
 mod file;
 mod find;
+mod markers;
 mod naming;
 mod pair;
 mod sides;
@@ -12,7 +13,7 @@ mod suite;
 pub use data_folders::{data_folder_name, is_data_folder};
 pub use file::is_executable;
 pub use find::{MOST_FILES, any_below, embedded, find};
-pub use naming::{Scheme, answer_path};
+pub use naming::{Scheme, answer_path, is_answer};
 pub use sides::is_side_folder;
 pub use store::{check_group_name, store};
 pub use suite::Suite;

@@ -1,17 +1,24 @@
 //! What a file's name says: whether it is an input or an answer, and of which case.
 //!
-//! Names are bytes here, since they need not be UTF-8.
+//! An input and its answer have the same path but for [markers](super::markers). Names are bytes
+//! here, since they need not be UTF-8.
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use super::sides::{Folder, SIDE_WORDS, file_name_start, folders, is_answer_word};
+use super::markers::{Marker, Side, markers_in, stands_alone};
+use super::sides::{Folder, file_name_start, folders, is_answer_word};
+use crate::base::files::extension_of;
+use crate::package::programs::is_code;
 
 const INPUT_EXTENSIONS: [&str; 2] = [".in", ".inp"];
 
 /// The extensions of an answer, in order of preference.
 const ANSWER_EXTENSIONS: [&str; 4] = [".ans", ".sol", ".out", ".res"];
+
+/// Files for people to read belong to no case.
+const DOCUMENTS: [&str; 6] = ["md", "tex", "html", "svg", "css", "asy"];
 
 /// Which namings count as cases.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,31 +28,89 @@ pub enum Scheme {
     Kattis,
 }
 
-/// What a file is to its case. Inputs sort first, then answers in order of preference.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
-    Input,
-    /// A file such as `input.txt` is an input only if its answer is there too.
-    PossibleInput,
-    /// The answer with the lowest rank is used.
-    Answer(u8),
+/// Where in a path a marker stands.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Place {
+    SideFolder,
+    OtherFolder,
+    Stem,
+    Extension,
+    /// In place of an extension, as for `in/x` and for Polygon's `01`.
+    Implied,
 }
 
-/// Tells apart files that share a key, such as `in1` and `input1.txt`.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Style {
-    /// The index in [`SIDE_WORDS`] of the word that starts the name, or 0 if none does.
-    word: u8,
+/// What tells a file from the others that have its key.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Marking {
+    markers: Box<[(Place, Marker)]>,
     has_txt: bool,
+    /// The side that the file is on even if the other side is missing. `input.txt` has none.
+    pub stated: Option<Side>,
+    /// The side that its extension keeps it to.
+    only: Option<Side>,
 }
 
 pub struct ParsedName {
-    /// An input and its answers have equal keys.
+    /// The path without its markers, which an input and its answers have in common.
     pub key: Vec<u8>,
     /// The name of the case, if the file is an input.
     pub name: Vec<u8>,
-    pub role: Role,
-    pub style: Style,
+    pub marking: Marking,
+}
+
+/// How far an answer's name is from an input's. The nearest answer is the input's own.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Distance {
+    in_other_folders: usize,
+    in_stem: usize,
+    in_style: usize,
+    rank: usize,
+    in_side_folders: usize,
+}
+
+impl Marking {
+    pub fn may_be_input(&self) -> bool {
+        let mut sides = self.markers.iter().map(|(_, marker)| marker.side);
+        self.only != Some(Side::Answer) && sides.any(|side| side == Side::Input)
+    }
+
+    /// How far another file with the same key is from being this one's answer, if it can be that.
+    pub fn distance_to(&self, answer: &Self) -> Option<Distance> {
+        if self.only == Some(Side::Answer) || answer.only == Some(Side::Input) {
+            return None;
+        }
+        let mut distance = Distance {
+            in_style: usize::from(self.has_txt != answer.has_txt),
+            ..Distance::default()
+        };
+        let mut differs = false;
+        for (&(place, own), &(other_place, other)) in self.markers.iter().zip(&answer.markers) {
+            let is_extension = matches!(place, Place::Extension | Place::Implied);
+            distance.in_style += usize::from(place != other_place);
+            if own == other || (is_extension && own.side == other.side) {
+                continue;
+            }
+            if !own.goes_with(other) {
+                return None;
+            }
+            differs = true;
+            match place {
+                Place::SideFolder => distance.in_side_folders += 1,
+                Place::OtherFolder => distance.in_other_folders += 1,
+                Place::Stem => distance.in_stem += 1,
+                Place::Extension | Place::Implied => {}
+            }
+            distance.rank += if is_extension {
+                let mut extensions = ANSWER_EXTENSIONS.iter();
+                extensions
+                    .position(|known| known[1..] == *other.word())
+                    .unwrap_or(0)
+            } else {
+                usize::from(!own.is_partner_of(other))
+            };
+        }
+        differs.then_some(distance)
+    }
 }
 
 /// Parses a path that is relative to the cases folder. An `out/` folder holds answers only if
@@ -58,275 +123,213 @@ pub fn parse(
     if scheme == Scheme::Kattis {
         return parse_kattis(path);
     }
-    for folder in folders(path) {
-        let side = if folder.holds_inputs() {
-            Role::Input
-        } else if is_answer_word(folder.name) && has_inputs(folder.parent) {
-            Role::Answer(0)
-        } else {
-            continue;
-        };
-        return parse_any(&[folder.parent, folder.rest].concat(), Some(side));
-    }
-    parse_any(path, None)
-}
-
-fn parse_kattis(path: &[u8]) -> Option<ParsedName> {
-    let (stem, role) = match without_suffix(path, ".in") {
-        Some(stem) => (stem, Role::Input),
-        None => (without_suffix(path, ".ans")?, Role::Answer(0)),
-    };
-    Some(ParsedName {
-        key: stem.to_vec(),
-        name: stem.to_vec(),
-        role,
-        style: Style::default(),
-    })
-}
-
-/// Parses a path from which the side folder has been removed. `side` is that folder's role.
-fn parse_any(path: &[u8], side: Option<Role>) -> Option<ParsedName> {
+    let side_folder = folders(path).find_map(|folder| {
+        let holds_answers = is_answer_word(folder.name) && has_inputs(folder.parent);
+        let side = (folder.holds_inputs().then_some(Side::Input))
+            .or(holds_answers.then_some(Side::Answer))?;
+        Some((folder, side))
+    });
     let (group, file) = path.split_at(file_name_start(path));
-    let bare = without_txt(file);
-    let found = match_extension(bare)
-        .or_else(|| match_word(bare))
-        .or_else(|| match_initial(bare))
-        .or_else(|| match side {
-            Some(role) => match_in_side_folder(file, role),
-            None => match_ans(bare)
-                .or_else(|| match_after_problem(bare))
-                .or_else(|| match_number(group, file)),
-        })?;
-    let role = match (side, found.role) {
-        (Some(Role::Answer(_)), Role::Input | Role::PossibleInput) => Role::Answer(0),
-        (Some(Role::Input), Role::PossibleInput) => Role::Input,
-        (_, role) => role,
+    let name = FileName::parse(file, group, side_folder.as_ref().map(|(_, side)| *side))?;
+
+    let (mut key, mut markers) = (Vec::new(), Vec::new());
+    for folder in group.split_inclusive(|byte| *byte == b'/') {
+        let place = match &side_folder {
+            Some((side, _)) if folder.strip_suffix(b"/") == Some(side.name) => Place::SideFolder,
+            _ => Place::OtherFolder,
+        };
+        take_markers(folder, place, &mut key, &mut markers);
+    }
+    take_markers(name.stem, Place::Stem, &mut key, &mut markers);
+    if let Some(last) = name.extension {
+        // No name holds a zero byte, and none ends in a slash.
+        key.extend(b"\0/");
+        markers.push(last);
+    }
+    let group = match &side_folder {
+        Some((folder, _)) => [folder.parent, &folder.rest[..file_name_start(folder.rest)]].concat(),
+        None => group.to_vec(),
     };
-    // No name holds a zero byte, so the tag keeps the keys of different namings apart.
-    let tag = [0, u8::from(side.is_none()), found.pattern as u8];
-    Some(ParsedName {
-        key: [group, found.problem, found.id, &tag].concat(),
-        name: [group, found.stem].concat(),
-        role,
-        style: Style {
-            word: found.word,
-            has_txt: bare.len() < file.len(),
+    (!markers.is_empty()).then(|| ParsedName {
+        key,
+        name: [&group, name.stem].concat(),
+        marking: Marking {
+            markers: markers.into(),
+            has_txt: without_txt(file).len() < file.len(),
+            stated: name.stated,
+            only: name.only,
         },
     })
 }
 
-/// How a file's name marks its role. Only files of one pattern are paired.
-#[derive(Clone, Copy)]
-enum Pattern {
-    /// `x.in` goes with `x.out`.
-    Extension,
-    /// `01` goes with `01.a`.
-    Number,
-    /// `in1` goes with `out1`.
-    Word,
-    /// `I.1` goes with `O.1`.
-    Initial,
-    /// `A_input0` goes with `A_output0`, and `a.in1` with `a.out1`.
-    AfterProblem,
+fn parse_kattis(path: &[u8]) -> Option<ParsedName> {
+    let (stem, side) = match without_suffix(path, ".in") {
+        Some(stem) => (stem, Side::Input),
+        None => (without_suffix(path, ".ans")?, Side::Answer),
+    };
+    Some(ParsedName {
+        key: stem.to_vec(),
+        name: stem.to_vec(),
+        marking: Marking {
+            markers: [(Place::Extension, Marker::implied(side))].into(),
+            has_txt: false,
+            stated: Some(side),
+            only: Some(side),
+        },
+    })
 }
 
-/// A file name that matched a [`Pattern`].
-struct Match<'a> {
-    pattern: Pattern,
-    role: Role,
-    /// The part that names the case.
+/// Adds a part of a path to `key`, with a zero byte for each marker. Folders called `E` and `S` are
+/// two problems of a contest, so there a letter is no marker.
+fn take_markers(part: &[u8], place: Place, key: &mut Vec<u8>, markers: &mut Vec<(Place, Marker)>) {
+    let mut copied = 0;
+    for (range, marker) in markers_in(part) {
+        if place == Place::Stem || !marker.is_letter() {
+            key.extend(&part[copied..range.start]);
+            key.push(0);
+            markers.push((place, marker));
+            copied = range.end;
+        }
+    }
+    key.extend(&part[copied..]);
+}
+
+/// The last part of a path.
+struct FileName<'a> {
     stem: &'a [u8],
-    /// The part that an input has in common with its answer.
-    id: &'a [u8],
-    /// What comes before the word for the role, which they also have in common.
-    problem: &'a [u8],
-    word: u8,
+    extension: Option<(Place, Marker)>,
+    stated: Option<Side>,
+    only: Option<Side>,
 }
 
-impl<'a> Match<'a> {
-    fn new(pattern: Pattern, role: Role, stem: &'a [u8]) -> Self {
-        Self {
-            pattern,
-            role,
+impl<'a> FileName<'a> {
+    /// `folder_side` is the side of the folder such as `in/` that the file lies in.
+    fn parse(file: &'a [u8], group: &[u8], folder_side: Option<Side>) -> Option<Self> {
+        let bare = without_txt(file);
+        let mut extensions = INPUT_EXTENSIONS.iter().chain(&ANSWER_EXTENSIONS);
+        if let Some(stem) = extensions.find_map(|known| without_suffix(bare, known)) {
+            let (_, marker) = markers_in(&bare[stem.len()..]).next()?;
+            let side = folder_side
+                .filter(|side| *side == Side::Answer)
+                .unwrap_or(marker.side);
+            return Some(Self {
+                stem,
+                extension: Some((Place::Extension, marker)),
+                stated: Some(side),
+                only: (side == marker.side).then_some(side),
+            });
+        }
+        let implied = |stem, side, stated| Self {
             stem,
-            id: stem,
-            problem: &[],
-            word: 0,
-        }
-    }
-}
-
-fn match_extension(name: &[u8]) -> Option<Match<'_>> {
-    if let Some(stem) = without_input_extension(name) {
-        return Some(Match::new(Pattern::Extension, Role::Input, stem));
-    }
-    (1..).zip(ANSWER_EXTENSIONS).find_map(|(rank, extension)| {
-        let stem = without_suffix(name, extension)?;
-        Some(Match::new(Pattern::Extension, Role::Answer(rank), stem))
-    })
-}
-
-fn match_word(name: &[u8]) -> Option<Match<'_>> {
-    (0..).zip(SIDE_WORDS).find_map(|(word, (input, answers))| {
-        let (role, id) = match after_word(name, input) {
-            Some(id @ []) => (Role::PossibleInput, id),
-            Some(id) => (Role::Input, id),
-            None => {
-                let id = answers.iter().find_map(|answer| after_word(name, answer))?;
-                (Role::Answer(0), id)
-            }
+            extension: Some((Place::Implied, Marker::implied(side))),
+            stated,
+            only: None,
         };
-        Some(Match {
-            pattern: Pattern::Word,
-            role,
-            stem: name,
-            id,
-            problem: &[],
-            word,
-        })
-    })
-}
-
-/// cf-tool saves the answer of `in1.txt` as `ans1.txt`.
-fn match_ans(name: &[u8]) -> Option<Match<'_>> {
-    let id = after_word(name, "ans").filter(|id| !id.is_empty())?;
-    Some(Match {
-        id,
-        word: match_word(b"in")?.word,
-        ..Match::new(Pattern::Word, Role::Answer(1), name)
-    })
-}
-
-fn match_after_problem(name: &[u8]) -> Option<Match<'_>> {
-    (2..name.len()).find_map(|start| {
-        let (problem, rest) = name.split_at(start);
-        if !matches!(problem.last(), Some(b'_' | b'-' | b'.')) {
-            return None;
+        if let Some(number) = without_suffix(file, ".a").filter(|stem| is_number(stem)) {
+            return Some(implied(number, Side::Answer, Some(Side::Answer)));
         }
-        let found = match_word(rest).or_else(|| match_ans(rest))?;
-        (!found.id.is_empty()).then_some(Match {
-            pattern: Pattern::AfterProblem,
-            stem: name,
-            problem,
-            ..found
+        let path = Path::new(OsStr::from_bytes(file));
+        let extension = extension_of(path);
+        if let Some(side) = folder_side.filter(|_| extension != "md") {
+            let own = numbered_side(bare).filter(|own| *own == Side::Answer);
+            return Some(implied(bare, side, own.or(Some(side))));
+        }
+        if is_number(bare) {
+            // Outside `tests/`, a file called `1383` is more often a compiled solution.
+            let is_polygon = group.ends_with(b"tests/") && bare == file;
+            return Some(implied(
+                bare,
+                Side::Input,
+                is_polygon.then_some(Side::Input),
+            ));
+        }
+        (!is_code(path) && !DOCUMENTS.contains(&extension.as_str())).then(|| Self {
+            stem: bare,
+            extension: None,
+            stated: numbered_side(bare),
+            only: None,
         })
-    })
+    }
 }
 
-fn match_initial(name: &[u8]) -> Option<Match<'_>> {
-    let (role, number) = match name {
-        [b'I' | b'i', b'.', number @ ..] => (Role::Input, number),
-        [b'O' | b'o', b'.', number @ ..] => (Role::Answer(0), number),
-        _ => return None,
-    };
-    is_number(number).then(|| Match {
-        id: number,
-        ..Match::new(Pattern::Initial, role, name)
-    })
-}
-
-/// In a side folder, every file but a Markdown note belongs to a case.
-fn match_in_side_folder(file: &[u8], side: Role) -> Option<Match<'_>> {
-    if let Some(number) = answer_number(file) {
-        return Some(Match::new(Pattern::Extension, Role::Answer(0), number));
-    }
-    if without_suffix(file, ".md").is_some() {
-        return None;
-    }
-    Some(Match::new(Pattern::Extension, side, without_txt(file)))
-}
-
-fn match_number<'a>(group: &[u8], file: &'a [u8]) -> Option<Match<'a>> {
-    if let Some(number) = answer_number(file) {
-        return Some(Match::new(Pattern::Number, Role::Answer(0), number));
-    }
-    if !is_number(file) {
-        return None;
-    }
-    // Outside `tests/`, a file called `1383` is more often a compiled solution.
-    let role = if group.ends_with(b"tests/") {
-        Role::Input
-    } else {
-        Role::PossibleInput
-    };
-    Some(Match::new(Pattern::Number, role, file))
-}
-
-/// Returns the `01` of Polygon's `01.a`.
-fn answer_number(file: &[u8]) -> Option<&[u8]> {
-    without_suffix(file, ".a").filter(|stem| is_number(stem))
+/// The side of a name that ends in a marker and a number, as `in1`, `A_input0` and `I.1` do.
+fn numbered_side(name: &[u8]) -> Option<Side> {
+    let numbered = markers_in(name).find(|(place, marker)| {
+        let (before, after) = (&name[..place.start], &name[place.end..]);
+        let stands_out = if marker.is_letter() {
+            before.is_empty() && after.starts_with(b".") && ["i", "o"].contains(&marker.word())
+        } else {
+            let is_usual = !["inp", "sol", "res"].contains(&marker.word());
+            is_usual && before.last().is_none_or(|byte| b"_-.".contains(byte))
+        };
+        let numbering = match after {
+            [b'_' | b'-' | b'.' | b' ', numbering @ ..] | numbering => numbering,
+        };
+        let mut pieces = numbering.split(|byte| *byte == b'.');
+        stands_out && pieces.all(|piece| piece.first().is_some_and(u8::is_ascii_digit))
+    });
+    numbered.map(|(_, marker)| marker.side)
 }
 
 /// Returns where the missing answer of an input belongs, in the input's own naming.
 pub fn answer_path(input: &Path) -> PathBuf {
     let path = input.as_os_str().as_bytes();
     let file = input.file_name().unwrap_or_default().as_bytes();
-    let renamed = answer_file_name(file);
+    let bare = without_txt(file);
+    let stem = INPUT_EXTENSIONS
+        .iter()
+        .find_map(|known| without_suffix(bare, known));
+    let by_extension = stem.map(|stem| [stem, b".out", &file[bare.len()..]].concat());
+    let by_word = by_extension.or_else(|| with_answer_marker(file, true));
     let with_name = |path: &Path, name: &[u8]| path.with_file_name(OsStr::from_bytes(name));
 
     if let Some(folder) = folders(path).find(Folder::holds_inputs) {
         let moved = folder.moved_to_answers();
         let use_answer_folder = if folder.rest == file {
             // The answer of `in/x.in` goes beside it, unless `out/` exists.
-            let has_extension = without_input_extension(without_txt(file)).is_some();
-            !has_extension || moved.parent().is_some_and(Path::is_dir)
+            stem.is_none() || moved.parent().is_some_and(Path::is_dir)
         } else {
             // An `in/` folder further up may lie above the cases folder, so it is the last resort.
-            renamed.is_none() && !is_number(file)
+            by_word.is_none() && !is_number(file)
         };
         if use_answer_folder {
-            return with_name(&moved, renamed.as_deref().unwrap_or(file));
+            return with_name(&moved, by_word.as_deref().unwrap_or(file));
         }
     }
-    let renamed = renamed.or_else(|| {
-        let problem = match_after_problem(without_txt(file))?.problem;
-        Some([problem, &answer_file_name(&file[problem.len()..])?].concat())
+    let renamed = by_word.or_else(|| with_answer_marker(file, false));
+    let other_folder = folders(path).next().and_then(|folder| {
+        let other = [folder.parent, &with_answer_marker(folder.name, false)?].concat();
+        Some(PathBuf::from(OsStr::from_bytes(&other))).filter(|other| other.is_dir())
     });
-    with_name(input, &renamed.unwrap_or_else(|| [file, b".a"].concat()))
+    match (other_folder, renamed) {
+        (Some(folder), renamed) => {
+            folder.join(OsStr::from_bytes(renamed.as_deref().unwrap_or(file)))
+        }
+        (None, Some(renamed)) => with_name(input, &renamed),
+        (None, None) => with_name(input, &[file, b".a"].concat()),
+    }
 }
 
-/// Turns `x.in` into `x.out`, `I.1` into `O.1`, and `input1.txt` into `output1.txt`.
-fn answer_file_name(input: &[u8]) -> Option<Vec<u8>> {
-    let bare = without_txt(input);
-    let txt = &input[bare.len()..];
-    if let Some(stem) = without_input_extension(bare) {
-        return Some([stem, b".out", txt].concat());
-    }
-    if let Some(found) = match_initial(bare) {
-        return Some([b"O.", found.id, txt].concat());
-    }
-    SIDE_WORDS.iter().find_map(|(word, answers)| {
-        Some([answers[0].as_bytes(), after_word(bare, word)?, txt].concat())
-    })
+/// Turns `input1.txt` into `output1.txt`, and `I.1` into `O.1`.
+fn with_answer_marker(name: &[u8], wants_whole_word: bool) -> Option<Vec<u8>> {
+    let of_inputs = markers_in(name).filter(|(_, marker)| marker.side == Side::Input);
+    let rank = |(place, marker): &(_, Marker)| (stands_alone(name, place), !marker.is_letter());
+    let found = of_inputs.max_by_key(rank)?;
+    let (place, marker) = &found;
+    (!wants_whole_word || rank(&found) == (true, true))
+        .then(|| [&name[..place.start], &marker.partner(), &name[place.end..]].concat())
 }
 
-/// Returns what follows `word` in `in`, `in1`, `in_1b` or `in1.2`, but not in `index` or `in1.cpp`.
-fn after_word<'a>(name: &'a [u8], word: &str) -> Option<&'a [u8]> {
-    let (start, rest) = name.split_at_checked(word.len())?;
-    if !start.eq_ignore_ascii_case(word.as_bytes()) {
-        return None;
-    }
-    let numbering = match rest {
-        [] => return Some(rest),
-        [b'_' | b'-' | b'.' | b' ', numbering @ ..] => numbering,
-        _ => rest,
-    };
-    let is_numbered = numbering
-        .split(|byte| *byte == b'.')
-        .all(|piece| piece.first().is_some_and(u8::is_ascii_digit));
-    is_numbered.then_some(rest)
+/// Whether a file has the extension of an answer.
+pub fn is_answer(path: &Path) -> bool {
+    let name = without_txt(path.as_os_str().as_bytes());
+    (ANSWER_EXTENSIONS.iter()).any(|known| without_suffix(name, known).is_some())
 }
 
 /// Strips a suffix in any letter case. Returns `None` if nothing would be left.
 fn without_suffix<'a>(name: &'a [u8], suffix: &str) -> Option<&'a [u8]> {
     let (stem, end) = name.split_at_checked(name.len().checked_sub(suffix.len())?)?;
     (!stem.is_empty() && end.eq_ignore_ascii_case(suffix.as_bytes())).then_some(stem)
-}
-
-fn without_input_extension(name: &[u8]) -> Option<&[u8]> {
-    INPUT_EXTENSIONS
-        .iter()
-        .find_map(|extension| without_suffix(name, extension))
 }
 
 fn without_txt(name: &[u8]) -> &[u8] {

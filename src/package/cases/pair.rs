@@ -1,10 +1,11 @@
 //! Joining inputs to their answers.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::file::FoundFile;
-use super::naming::{self, ParsedName, Role, Scheme, Style};
+use super::markers::Side;
+use super::naming::{self, Marking, ParsedName, Scheme};
 use super::sides;
 use super::suite::Suite;
 use crate::base::model::{Case, Content};
@@ -29,6 +30,7 @@ pub fn pair(
         input_folder_parents,
         content: &content,
         suite,
+        series: HashMap::new(),
     };
     let case_files = found
         .into_iter()
@@ -47,17 +49,19 @@ pub fn pair(
 struct CaseFile {
     file: FoundFile,
     key: Box<[u8]>,
-    role: Role,
-    style: Style,
+    marking: Marking,
 }
 
 impl CaseFile {
-    fn is_input(&self) -> bool {
-        matches!(self.role, Role::Input | Role::PossibleInput)
+    /// What it has in common with the files that differ from it only in their numbers.
+    fn series(&self) -> (Vec<u8>, Marking) {
+        let key = self.key.iter().filter(|byte| !byte.is_ascii_digit());
+        (key.copied().collect(), self.marking.clone())
     }
 
-    fn sort_key(&self) -> (&[u8], Role, &Path) {
-        (&self.key, self.role, &self.file.path)
+    /// `fade_in.png` and a compiled `a.o` have markers too.
+    fn is_believable(&self) -> bool {
+        self.marking.stated.is_some() || !self.file.is_binary()
     }
 }
 
@@ -68,6 +72,8 @@ struct Pairing<'a> {
     input_folder_parents: HashSet<Vec<u8>>,
     content: &'a dyn Fn(&Path) -> Content,
     suite: Suite,
+    /// The side of each series whose names do not state one, as its paired files show it.
+    series: HashMap<(Vec<u8>, Marking), Side>,
 }
 
 impl Pairing<'_> {
@@ -90,45 +96,69 @@ impl Pairing<'_> {
         Some(CaseFile {
             file,
             key: parsed.key.into(),
-            role: parsed.role,
-            style: parsed.style,
+            marking: parsed.marking,
         })
     }
 
     fn add_all(&mut self, mut files: Vec<CaseFile>) {
-        let input_count = files.iter().filter(|file| file.is_input()).count();
-        self.suite.cases.reserve_exact(input_count);
         // The files are sorted in reverse and popped, so that the cases can reuse their memory.
-        files.sort_unstable_by(|a, b| b.sort_key().cmp(&a.sort_key()));
+        files.sort_unstable_by(|a, b| (&b.key, &b.file.path).cmp(&(&a.key, &a.file.path)));
+        let mut unpaired = Vec::new();
         while let Some(first) = files.pop() {
             let mut same_key = vec![first];
             while let Some(file) = files.pop_if(|file| file.key == same_key[0].key) {
                 same_key.push(file);
             }
-            let (inputs, answers) = same_key.split_at(same_key.partition_point(CaseFile::is_input));
-            self.add_same_key(inputs, answers);
+            unpaired.extend(self.add_pairs(same_key));
+        }
+        for file in unpaired {
+            let of_series = || self.series.get(&file.series()).copied();
+            match file.marking.stated.or_else(of_series) {
+                Some(Side::Input) if file.is_believable() => self.add_case(&file.file, &[]),
+                Some(Side::Answer) => self.warn_of_orphan(&file.file),
+                _ => {}
+            }
         }
     }
 
-    /// Pairs files that share a key. With several inputs, an answer must match in style too.
-    fn add_same_key(&mut self, inputs: &[CaseFile], answers: &[CaseFile]) {
-        let fits =
-            |input: &CaseFile, answer: &CaseFile| inputs.len() == 1 || input.style == answer.style;
-        for input in inputs {
-            let mut own: Vec<_> = answers
-                .iter()
-                .filter(|answer| fits(input, answer))
-                .collect();
-            own.sort_by_key(|answer| answer.style != input.style);
-            if input.role == Role::Input || !own.is_empty() {
-                self.add_case(&input.file, &own);
+    /// Pairs files that share a key, the nearest names first, and returns the others.
+    fn add_pairs(&mut self, mut files: Vec<CaseFile>) -> Vec<CaseFile> {
+        let mut fitting = Vec::new();
+        for (from, input) in files.iter().enumerate() {
+            for (to, answer) in files.iter().enumerate() {
+                let distance = input.marking.distance_to(&answer.marking);
+                let distance = distance.filter(|_| input.is_believable() && answer.is_believable());
+                fitting.extend(distance.map(|distance| (distance, from, to)));
             }
         }
-        for answer in answers {
-            if !inputs.iter().any(|input| fits(input, answer)) {
-                self.warn_of_orphan(&answer.file);
+        fitting.sort_unstable();
+        let mut is_taken = vec![false; files.len()];
+        let mut answers = vec![Vec::new(); files.len()];
+        for &(_, input, answer) in &fitting {
+            if !is_taken[input] && !is_taken[answer] {
+                (is_taken[input], is_taken[answer]) = (true, true);
+                answers[input].push(&files[answer]);
             }
         }
+        // An answer that is left over is a second one of the nearest input.
+        for &(_, input, answer) in &fitting {
+            let is_spare = !is_taken[answer] && files[answer].marking.stated != Some(Side::Input);
+            if is_spare && !answers[input].is_empty() {
+                is_taken[answer] = true;
+                answers[input].push(&files[answer]);
+            }
+        }
+        for (input, own) in files.iter().zip(answers).filter(|(_, own)| !own.is_empty()) {
+            self.add_case(&input.file, &own);
+            for (file, side) in [(input, Side::Input), (own[0], Side::Answer)] {
+                if file.marking.stated.is_none() && file.key.iter().any(u8::is_ascii_digit) {
+                    self.series.insert(file.series(), side);
+                }
+            }
+        }
+        let mut is_taken = is_taken.into_iter();
+        files.retain(|_| is_taken.next() == Some(false));
+        files
     }
 
     /// Adds the case of `input`, with the first of `answers` as its answer.

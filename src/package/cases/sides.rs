@@ -4,9 +4,8 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
-/// Each word for an input, with the words for its answer. They name side folders and start the
-/// names of files. `input` must be tried before `in`.
-pub const SIDE_WORDS: [(&str, &[&str]); 3] = [
+/// Each name of a folder of inputs, with the names of its folder of answers.
+const SIDE_WORDS: [(&str, &[&str]); 3] = [
     ("input", &["output"]),
     ("in", &["out"]),
     ("entrada", &["saida", "saída"]),

@@ -83,6 +83,7 @@ fn case_files(folder: &Path) -> impl Iterator<Item = (PathBuf, String)> + use<> 
         .filter(|path| !path.is_dir())
         .filter_map(|path| {
             let parsed = naming::parse(path.file_name()?.as_bytes(), Scheme::Any, |_| false)?;
+            parsed.marking.stated?;
             Some((path, String::from_utf8(parsed.name).ok()?))
         })
 }

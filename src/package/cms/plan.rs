@@ -39,6 +39,8 @@ impl Plan {
         let listing = listing::read(task.root, task.dialect);
         let score_type = settings.score_type.as_deref().map(ScoreType::named);
         let score_type = score_type.transpose().at(&task.file)?;
+        let is_for_task_maker = task.dialect == Dialect::TaskMaker
+            || matches!(settings.score_type.as_deref(), Some("sum" | "min"));
         match (score_type, &settings.score_type_parameters) {
             (Some(score_type), Some(parameters))
                 if settings.n_input.is_some() || !listing::is_in(task.root) =>
@@ -46,8 +48,9 @@ impl Plan {
                 // CMS does not read the listing then, so a fault in it costs nothing.
                 Self::stated(task, score_type, parameters, listing.unwrap_or_default())
             }
-            // task-maker takes these two with no parameters.
-            (None | Some(ScoreType::Sum | ScoreType::GroupMin), None) => {
+            (None, None) => Self::listed(task, None, listing?),
+            // task-maker takes its two with no parameters, and CMS none.
+            (Some(ScoreType::Sum | ScoreType::GroupMin), None) if is_for_task_maker => {
                 Self::listed(task, score_type, listing?)
             }
             _ => {

@@ -10,7 +10,7 @@ mod vpl;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{add_statement, cases, links};
+use super::{add_statement, cases};
 use crate::base::model::{Case, CaseOptions, Content, Package};
 use crate::base::{At, Result, Text, clip, decode, files, paths, quoted, say, shown};
 
@@ -123,13 +123,10 @@ impl CasesFile {
     }
 
     /// Makes `README.md` the statement, unless the package has one.
-    pub fn add_statement(&self, package: &mut Package) -> Result<()> {
-        if package.description.statements.is_empty()
-            && let Some(readme) = self.beside("README.md")?
-        {
-            add_statement(package, None, readme);
+    pub fn add_statement(&self, package: &mut Package) {
+        if package.description.statements.is_empty() {
+            add_statement(package, None, self.root.join("README.md"));
         }
-        Ok(())
     }
 
     /// The path of a file or folder in the problem's folder, if it is there.
@@ -154,7 +151,6 @@ impl CasesFile {
         let folder = self.data_folder(&case.name);
         if folder.is_dir() {
             self.check_within(&folder)?;
-            links::check(&folder, false)?;
             Arc::make_mut(case.options.get_or_insert_default()).files = Some(folder);
         }
         Ok(())

@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::has_settings;
-use crate::base::paths::{At, UNPACKED_FOLDER};
-use crate::base::{Result, files};
-use crate::package::links;
+use crate::base::files;
+use crate::base::paths::UNPACKED_FOLDER;
 
 /// The files by which DOMjudge, BAPCtools and the ICPC's tools know the folder of a contest.
 const MARKERS: [&str; 3] = ["contest.yaml", "problems.yaml", "problemset.yaml"];
@@ -27,13 +26,10 @@ enum Contest {
     Presumed(PathBuf),
 }
 
-/// Refuses a package with a link to anything but its own files and those of its contest.
-pub fn check_links(root: &Path) -> Result<()> {
-    let real_root = root.canonicalize().at(root)?;
-    let contest = std::cell::LazyCell::new(|| Contest::around(&real_root));
-    links::check_sharing(root, false, &|path| {
-        contest.as_ref().is_some_and(|contest| contest.shares(path))
-    })
+/// Tells whether a path is one that the contest around the package at `root` shares with it.
+pub fn shared_with(root: &Path) -> impl Fn(&Path) -> bool {
+    let contest = std::cell::LazyCell::new(|| Contest::around(&root.canonicalize().ok()?));
+    move |path| contest.as_ref().is_some_and(|contest| contest.shares(path))
 }
 
 impl Contest {

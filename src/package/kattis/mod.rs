@@ -23,6 +23,7 @@ use super::protocols::KATTIS;
 use super::{leftovers, locale_of, misnamed};
 use crate::base::model::{Content, Include, Package, Validator};
 use crate::base::{Result, files, say, shown};
+pub use contest::shared_with;
 use metadata::Metadata;
 
 const METADATA: &str = "problem.yaml";
@@ -67,7 +68,6 @@ pub fn has_data(folder: &Path) -> bool {
 }
 
 pub fn read(name: &str, root: &Path) -> Result<Package> {
-    contest::check_links(root)?;
     let mut package = Package::new(name, root);
     let (metadata, version) = Metadata::read(root, &mut package.warnings)?;
     let ini = domjudge::read_ini(root, &mut package.warnings)?;

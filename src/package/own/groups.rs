@@ -151,7 +151,9 @@ impl Groups<'_> {
             group.requires = requirements.remove(group.name.as_str()).unwrap_or_default();
         }
         groups.sort_by(|a, b| case_order(&a.name, &b.name));
-        package.terms.scoring = (!groups.is_empty()).then(|| Group::sum_of(groups));
+        if !groups.is_empty() {
+            package.terms.scoring = Some(Group::sum_of(groups));
+        }
         Ok(())
     }
 

@@ -4,22 +4,28 @@
 mod commands;
 mod examples;
 mod groups;
+mod obi;
 mod settings;
+mod unused;
 
 use std::path::{Path, PathBuf};
 
 use super::cases::{self, Scheme, Suite};
 use super::course::{self, CasesFile};
 use super::modules::{self, Modules};
+use super::scaffold::is_template;
 use super::{add_statement, links, locale_of};
-use crate::base::model::{Content, Package, Problem, case_order};
+use crate::base::fileset::{self, Links};
+use crate::base::model::{Case, Content, Package, Problem, case_order};
 use crate::base::{At, Result, decode, say, shown};
 use crate::problems::{builtin, embedded};
 
-pub use settings::SOURCE_COMMENT;
+pub use settings::{KIT_COMMENT, SOURCE_COMMENT};
 
 pub const SETTINGS: &str = "problem.toml";
 const SOLUTIONS: &str = "solutions";
+/// The folder of the files that every case reads.
+pub const DATA: &str = "files";
 
 const STATEMENTS: [(&str, &str); 3] = [
     ("statement.en.md", "en"),
@@ -37,22 +43,40 @@ pub fn cases_in(folder: &Path) -> Result<Suite> {
     cases::find(folder, Scheme::Any, |inner| inner != Path::new(SOLUTIONS))
 }
 
-/// A package of nothing but cases, to which more can be added in `store`.
-pub fn plain(name: &str, store: &Path, suite: Suite) -> Package {
+/// A package of the cases in `store`, to which more can be added there.
+pub fn plain(name: &str, store: &Path, suite: Suite) -> Result<Package> {
     let mut package = Package::new(name, store);
     package.cases = suite.cases;
     package.warnings = suite.warnings;
     package.location.store = Some(store.to_owned());
-    package
+    package.location.is_plain = true;
+    add_data(&mut package, store);
+    let used = obi::apply(store, &mut package)?;
+    package.unused = unused::find(store, &used);
+    Ok(package)
 }
 
 /// A package of all the cases in `store`.
 pub fn stored(name: &str, store: &Path) -> Result<Package> {
-    Ok(plain(
-        name,
-        store,
-        cases::find(store, Scheme::Any, |_| true)?,
-    ))
+    plain(name, store, cases::find(store, Scheme::Any, |_| true)?)
+}
+
+/// Makes `files/` the data of every case, unless it is a group of cases with their answers.
+fn add_data(package: &mut Package, root: &Path) {
+    let folder = root.join(DATA);
+    let is_inside = |case: &Case| {
+        case.input
+            .path()
+            .is_some_and(|path| path.starts_with(&folder))
+    };
+    if (package.cases.iter()).any(|case| is_inside(case) && case.answer.is_some()) {
+        return;
+    }
+    package.cases.retain(|case| !is_inside(case));
+    for path in fileset::paths_below(&folder, Links::Followed) {
+        let name = path.strip_prefix(&folder).unwrap_or(&path).to_owned();
+        package.extras.data.insert(name, path);
+    }
 }
 
 /// The problem that the folder `root` defines, with its cases there or else in its workspace.
@@ -60,16 +84,14 @@ pub fn read(name: &str, root: &Path, modules: &Modules) -> Result<Package> {
     if let Some(file) = CasesFile::in_folder(root)? {
         return of_course(name, &file, root, modules);
     }
-    links::check(root, false)?;
-    let mut package = plain(name, root, cases_in(root)?);
+    let package = plain(name, root, cases_in(root)?)?;
     if package.cases.is_empty()
         && let Some(store) = store_in_workspace(name, root)?
     {
-        links::check(&store, true)?;
-        if let Some(file) = CasesFile::in_folder(&store)? {
-            return of_course(name, &file, root, modules);
-        }
-        package = stored(name, &store)?;
+        return links::guarded(&store, &|_| false, || match CasesFile::in_folder(&store)? {
+            Some(file) => of_course(name, &file, root, modules),
+            None => define(stored(name, &store)?, root, modules),
+        });
     }
     define(package, root, modules)
 }
@@ -91,24 +113,17 @@ pub fn of_course(name: &str, file: &CasesFile, root: &Path, modules: &Modules) -
     if package.cases.is_empty() {
         package = in_place_of(file, package)?;
     }
-    // The folder may be a whole repository, so its links matter only if more of it is read.
-    if has_definitions(root) {
-        links::check(root, false)?;
-        let marks = package.terms.scoring.take();
-        package = define(package, root, modules)?;
-        package.terms.scoring = package.terms.scoring.or(marks);
-    }
+    package = define(package, root, modules)?;
     if has_settings(root) {
         course::yield_to_settings(&root.join(SETTINGS), &mut package)?;
     }
-    file.add_statement(&mut package)?;
+    file.add_statement(&mut package);
     Ok(package)
 }
 
 /// Where a course's file holds no cases, its folder is a plain one.
 fn in_place_of(file: &CasesFile, empty: Package) -> Result<Package> {
-    links::check(&file.root, true)?;
-    let mut package = plain(&empty.name, &file.root, cases_in(&file.root)?);
+    let mut package = plain(&empty.name, &file.root, cases_in(&file.root)?)?;
     package.warnings.extend(empty.warnings);
     if package.cases.is_empty() {
         package
@@ -118,13 +133,6 @@ fn in_place_of(file: &CasesFile, empty: Package) -> Result<Package> {
     Ok(package)
 }
 
-/// Whether [`define`] would find anything in a folder.
-fn has_definitions(root: &Path) -> bool {
-    let statements = STATEMENTS.map(|(file, _)| file);
-    let mut names = statements.iter().chain(&[SETTINGS, SOLUTIONS]);
-    names.any(|name| root.join(name).symlink_metadata().is_ok())
-}
-
 /// Adds what the problem folder `root` says to a package of cases.
 pub fn define(mut package: Package, root: &Path, modules: &Modules) -> Result<Package> {
     if !package.location.folders.iter().any(|folder| folder == root) {
@@ -132,12 +140,19 @@ pub fn define(mut package: Package, root: &Path, modules: &Modules) -> Result<Pa
     }
     examples::add_from_folders(&mut package, root);
     if has_settings(root) {
+        add_data(&mut package, root);
         let path = root.join(SETTINGS);
         settings::apply(&decode::read_text(&path)?, root, modules, &mut package).at(&path)?;
         examples::warn_of_strays(&mut package, root);
     }
     for (file, language) in STATEMENTS {
         add_statement(&mut package, locale_of(language), root.join(file));
+    }
+    // A statement that `new` wrote says nothing of a problem that has been given another.
+    let statements = &mut package.description.statements;
+    let is_template = |(_, content): &(_, Content)| content.path().is_some_and(is_template);
+    if statements.len() > 1 && !statements.iter().all(is_template) {
+        statements.retain(|statement| !is_template(statement));
     }
     Ok(package)
 }
@@ -151,7 +166,8 @@ pub fn of_module(problem: &'static dyn Problem, store: &Path) -> Result<Package>
     if is_built_in {
         suite.fill_from(cases::embedded(name));
     }
-    let mut package = plain(name, store, suite);
+    let mut package = plain(name, store, suite)?;
+    package.location.is_plain = false;
     package.location.folders.retain(|folder| folder.is_dir());
     modules::attach(problem, &mut package);
     if is_built_in {

@@ -22,6 +22,9 @@ use crate::package::{file_name, interactive, links};
 /// This starts the comment by which `listen` marks the settings of a problem from a web page.
 pub const SOURCE_COMMENT: &str = "# Received: ";
 
+/// This line marks the settings of a students' kit. It is no key, so that any release opens a kit.
+pub const KIT_COMMENT: &str = "# A kit for students: it has only the samples.";
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct ProblemKeys {
@@ -96,6 +99,9 @@ pub fn apply(text: &str, root: &Path, modules: &Modules, package: &mut Package) 
     let file = TomlText(text);
     let settings: ProblemKeys = file.parse()?;
     package.location.has_own_settings = true;
+    package.location.is_plain = false;
+    package.unused.clear();
+    package.terms.samples_only = text.lines().any(|line| line == KIT_COMMENT);
     package.description.title.clone_from(&settings.title);
     for stated in &settings.aliases {
         let alias = file.check(stated, |name| alias(name))?;

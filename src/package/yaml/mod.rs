@@ -51,8 +51,13 @@ fn parse<T: Default>(
         return Ok(T::default());
     }
     let text = substitute(decode::read_text(path)?, constants).at(path)?;
-    // Without strict booleans, the argument `n` would be read as false.
-    let options = serde_saphyr::options! { strict_booleans: true };
+    // Without strict booleans, the argument `n` would be read as false. The rest is as PyYAML has it:
+    // aliases may be many, and the limits on the whole still keep them from multiplying.
+    let options = serde_saphyr::options! {
+        strict_booleans: true,
+        duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins,
+        budget: serde_saphyr::budget! { enforce_alias_anchor_ratio: false },
+    };
     deserialize(&text, options)
         .map_err(|error| describe(&error))
         .at(path)
@@ -71,8 +76,6 @@ fn substitute(mut text: String, constants: &[(String, String)]) -> Result<String
 
 fn describe(error: &serde_saphyr::Error) -> Text {
     let why = error.without_snippet().to_string();
-    // This advice is for programmers who call the parser.
-    let why = why.replace(", set DuplicateKeyPolicy in Options if acceptable", "");
     let message = say::bad_yaml(clip(&why, 300));
     match error.location() {
         Some(location) => say::at_line(location.line(), message),

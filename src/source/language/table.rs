@@ -91,6 +91,10 @@ impl Languages {
             .ok_or_else(|| say::unknown_language(name, self.names()))
     }
 
+    pub fn all(&self) -> &[Arc<Language>] {
+        &self.0
+    }
+
     pub fn names(&self) -> String {
         let names: Vec<_> = self.0.iter().map(|language| &*language.name).collect();
         names.join(", ")

@@ -160,6 +160,15 @@ impl ScannedFile {
         lexer::tokens(caller, syntax).windows(2).any(is_call)
     }
 
+    /// Whether it defines a function or a type that `other` does, besides `main`.
+    pub fn defines_any_of(&self, other: &Self) -> bool {
+        let mut shared = self
+            .symbols()
+            .defined
+            .intersection(&other.symbols().defined);
+        shared.any(|name| name != "main")
+    }
+
     /// Whether it imports or embeds a file of this name, from whatever folder.
     pub fn names(&self, name: &str) -> bool {
         let mut paths = self.imports().iter().flat_map(|import| &import.paths);

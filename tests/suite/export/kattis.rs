@@ -3,6 +3,7 @@
 mod built_in;
 mod checkers;
 mod contents;
+mod domjudge;
 mod foreign;
 mod refusals;
 mod scoring;

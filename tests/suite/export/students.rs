@@ -155,3 +155,104 @@ fn what_cannot_make_a_kit_is_refused() {
         .exits(2)
         .says("kit.zip");
 }
+
+fn with_a_sample(settings: &str) -> Lab {
+    let lab = Lab::new();
+    lab.write("p/problem.toml", settings)
+        .write("p/sample/1.in", "2\n")
+        .write("p/sample/1.out", "4\n")
+        .write("p/secret/1.in", "3\n")
+        .write("p/secret/1.out", "6\n");
+    lab
+}
+
+#[test]
+fn a_kit_has_only_the_files_that_its_driver_needs() {
+    if !needs(&["gcc"]) {
+        return;
+    }
+    let lab = with_a_sample("driver = { source = 'driver', module = 'funcoes' }");
+    let model = "int dobro(int n) { return 2 * n; }\n";
+    let main = "#include <stdio.h>\n#include \"io.h\"\nint dobro(int);\n\
+        int main(void) { printf(\"%d\\n\", dobro(ler())); return !fopen(\"tabela.txt\", \"r\"); }\n";
+    lab.write("p/driver/main.c", main)
+        .write("p/driver/io.h", "int ler(void);\n")
+        .write(
+            "p/driver/io.c",
+            "#include <stdio.h>\nint ler(void) { int n; scanf(\"%d\", &n); return n; }\n",
+        )
+        .write("p/driver/tabela.txt", "")
+        .write("p/driver/main.py", "import funcoes\n");
+    for name in [
+        "gabarito.c",
+        "gabarito.py",
+        "funcoes.o",
+        "funcoes.c.bak",
+        "notas.txt",
+    ] {
+        lab.write(&format!("p/driver/{name}"), model);
+    }
+    // The second time, a stub shows what a solution defines.
+    for _ in 0..2 {
+        lab.juiz("export ./p --to students --output kit.zip")
+            .exits(0)
+            .says("gabarito.c");
+        let mut names = names_in(&lab, "kit.zip");
+        names.retain(|name| name.starts_with("driver/"));
+        let expected = ["io.c", "io.h", "main.c", "main.py", "tabela.txt"];
+        assert_eq!(names, expected.map(|name| format!("driver/{name}")));
+        lab.write("p/driver/funcoes.c", model);
+    }
+    let ran = lab
+        .write("a.c", model)
+        .juiz("submit kit.zip a.c")
+        .exits(0)
+        .says("samples only");
+    assert!(!ran.stdout.contains("100"), "{}", ran.stdout);
+}
+
+#[test]
+fn a_kit_is_refused_if_a_generator_or_a_hidden_input_would_go_with_it() {
+    let lab = with_a_sample(
+        "checker = { source = 'c.py', protocol = 'testlib' }\ngenerator = { source = 'gen.py' }",
+    );
+    lab.write("p/gen.py", "").write("p/c.py", "import gen\n");
+    let export = "export ./p --to students --output kit.zip";
+    lab.juiz(export).exits(2).says("gen.py");
+    lab.write("p/c.py", "")
+        .write("p/sample/1.files/own.txt", "");
+    std::os::unix::fs::symlink("../../secret/1.in", lab.path("p/sample/1.files/d.txt")).unwrap();
+    lab.juiz(export).exits(2).says("secret/1.in");
+}
+
+#[test]
+fn no_note_of_a_statement_reaches_any_export() {
+    let lab = with_a_sample("");
+    let statement =
+        "# T\n\n<!-- SECRET -->\n\nR$5 <!-- SECRET --> e R$7.\n\nUm <!-- a\n\nSECRET --> fim.\n";
+    lab.write("p/statement.md", statement);
+    for target in ["students", "kattis", "bapctools", "boca"] {
+        lab.juiz(&format!("export ./p --to {target} --output x.zip"))
+            .exits(0);
+        let mut zip =
+            zip::ZipArchive::new(std::fs::File::open(lab.path("x.zip")).unwrap()).unwrap();
+        let texts =
+            (0..zip.len()).map(|at| std::io::read_to_string(zip.by_index(at).unwrap()).unwrap());
+        let all = String::from_iter(texts);
+        assert!(all.contains("fim.") && !all.contains("SECRET"), "{target}");
+    }
+}
+
+#[test]
+fn a_statement_that_new_wrote_gives_way_to_the_teachers() {
+    let lab = Lab::new();
+    lab.juiz("new troco --kind course").exits(0);
+    assert!(!lab.path("problems/troco/statement.pt.md").exists());
+    lab.write(
+        "problems/troco/statement.pt.md",
+        "# Troco\n\nCalcule o troco.\n",
+    );
+    lab.juiz("export troco --to students --output kit.zip")
+        .exits(0);
+    lab.juiz("show kit.zip").exits(0).says("Calcule o troco");
+}

@@ -11,6 +11,7 @@ use crate::base::fileset::Files;
 use crate::base::model::{Comparison, Package, Protocol, Tool};
 use crate::base::{Result, say};
 use crate::build::Staged;
+use crate::compare::wording::Wording;
 use crate::judge::Judge;
 
 #[derive(Default)]
@@ -39,7 +40,7 @@ impl Checkers {
                 let position = known.unwrap_or(comparisons.len());
                 if known.is_none() {
                     comparisons.push(comparison);
-                    checkers.add_comparison(comparison)?;
+                    checkers.add_comparison(comparison, &Wording::of_problem(package)?)?;
                 }
                 vec![checkers.calls[position].clone()]
             } else {
@@ -77,9 +78,9 @@ impl Checkers {
         .join("\n")
     }
 
-    fn add_comparison(&mut self, comparison: Comparison) -> Result<()> {
+    fn add_comparison(&mut self, comparison: Comparison, wording: &Wording) -> Result<()> {
         let number = self.calls.len() + 1;
-        let source = shell::for_printf(comparison::checker_source(comparison).as_bytes());
+        let source = shell::for_printf(comparison::checker_source(comparison, wording).as_bytes());
         self.steps.extend([
             format!("unpack {number}/compare.c {source}"),
             format!("gcc -O1 -std=gnu99 -o {number}/a.out {number}/compare.c"),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::author::export::Bundle;
+use crate::author::export::{Bundle, markdown};
 use crate::base::files::{descendants, name_of};
 use crate::base::model::{Case, Content, Package};
 use crate::base::{At, Result, say};
@@ -34,9 +34,12 @@ pub fn of(package: &Package) -> Result<Bundle> {
         "tests",
     ] {
         let entries = descendants(&root.join(folder));
-        for entry in entries.filter(|entry| entry.path().is_file()) {
+        for entry in entries.filter(|entry| markdown::is_own_file(entry.path(), package)) {
             let path = entry.path().strip_prefix(root).unwrap_or(entry.path());
-            let content = Content::File(entry.path().to_owned());
+            let mut content = Content::File(entry.path().to_owned());
+            if folder == "description" {
+                content = markdown::without_notes(&content)?;
+            }
             bundle.add(path.to_string_lossy(), content);
         }
     }

@@ -1,14 +1,14 @@
 //! The folder `description/`: the problem's names and its statement.
 
-use crate::author::export::{Bundle, names, title_of};
+use crate::author::export::{Bundle, markdown, names, title_of};
 use crate::base::files::extension_of;
 use crate::base::model::{Content, Package};
-use crate::base::{Locale, say};
+use crate::base::{Locale, Result, say};
 
 /// BOCA's database holds this many characters of a name.
 const LONGEST_NAME: usize = 100;
 
-pub fn add(package: &Package, locale: Locale, bundle: &mut Bundle) {
+pub fn add(package: &Package, locale: Locale, bundle: &mut Bundle) -> Result<()> {
     let basename = names::plain(&package.name);
     let title = title_of(package).replace(char::is_control, " ");
     let fullname = part_that_fits(&title);
@@ -26,11 +26,15 @@ pub fn add(package: &Package, locale: Locale, bundle: &mut Bundle) {
             };
             let name = format!("statement-{basename}.{extension}");
             info += &entry("descfile", &name);
-            bundle.add(format!("description/{name}"), statement.clone());
+            bundle.add(
+                format!("description/{name}"),
+                markdown::without_notes(statement)?,
+            );
         }
         None => bundle.warnings.push(say::boca_no_statement()),
     }
     bundle.add_text("description/problem.info", &info);
+    Ok(())
 }
 
 /// Teams download one file. A PDF is best, since it holds its own pictures.

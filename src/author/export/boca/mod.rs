@@ -36,7 +36,7 @@ pub fn export(package: &Package, judge: &Judge, locale: Locale) -> Result<Bundle
 
     let mut bundle = Bundle::default();
     bundle.warnings = support::losses(package, judge.languages());
-    description::add(package, locale, &mut bundle);
+    description::add(package, locale, &mut bundle)?;
     add_cases(package, &mut bundle)?;
     scripts::add(package, &Checkers::of(package, judge)?, &mut bundle)?;
     Ok(bundle)

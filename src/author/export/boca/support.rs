@@ -18,6 +18,7 @@ pub fn refuse_what_boca_lacks(package: &Package) -> Result<()> {
         ("driver", extras.module.is_some()),
         ("ignore_prompts", course.ignore_prompts),
         ("check_memory", course.check_memory),
+        ("files/", !extras.data.is_empty()),
     ];
     if let Some((key, _)) = keys.iter().find(|(_, is_set)| *is_set) {
         return Err(say::boca_lacks_key(&package.name, key));

@@ -67,7 +67,7 @@ static Span after_last_newline(Span spacing) {
 
 /* Judges the whitespace that comes before a token. */
 static int spacing_passes(Span got, Span expected) {
-    if (MODE == TOKENS || same_bytes(got, expected)) return 1;
+    if (MODE == TOKENS || MODE == NUMBERS || same_bytes(got, expected)) return 1;
     if (MODE == EXACT || count_newlines(got) != count_newlines(expected)) return 0;
     return MODE == LINE_TOKENS || same_bytes(after_last_newline(got), after_last_newline(expected));
 }
@@ -99,6 +99,12 @@ int main(int count, char **arguments) {
     read_file(arguments[3], &answer);
     if (same_bytes(span_of(&output), span_of(&answer))) return ACCEPTED;
     clean(&answer);
-    if (MODE == NUMBERS) return compare_numbers(span_of(&output), span_of(&answer));
+    if (MODE == NUMBERS) {
+        int status = compare_numbers(span_of(&output), span_of(&answer));
+        if (status != ACCEPTED) return status;
+        enum WordMatch words = match_words(span_of(&output), span_of(&answer));
+        if (words == OTHER_WORDS) fputs("a word that tells one answer from another is wrong\n", stderr);
+        if (words != NO_WORDS) return words == SAME_WORDS ? ACCEPTED : WRONG_ANSWER;
+    }
     return compare_tokens(span_of(&output), span_of(&answer));
 }

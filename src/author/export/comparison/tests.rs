@@ -7,12 +7,14 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::TestRunner;
 
-use super::{PROTOCOL, checker_source};
+use super::{PROTOCOL, Wording, checker_source};
 use crate::author::export::protocol::status_of;
+use crate::base::blob::Blob;
 use crate::base::model::{Comparison, Folding, Mode, Verdict};
 use crate::base::testing::seeded;
 use crate::compare::Match;
-use crate::compare::tests::compare;
+use crate::compare::Matcher;
+use std::io::Write;
 
 /// The pieces of a row are equal to some comparison, or nearly so.
 const ALIKE: &[&[&str]] = &[
@@ -65,7 +67,9 @@ fn assert_agrees(compiler: &str, comparison: Comparison) {
     }
     let folder = tempfile::tempdir().unwrap();
     let path = |name| folder.path().join(name);
-    fs::write(path("checker.c"), checker_source(comparison)).unwrap();
+    let answers = ["a 1 é", "b 1 ß", "a", "<"].map(|text| Blob::Static(text.as_bytes()));
+    let wording = Wording::of(answers.into_iter()).unwrap();
+    fs::write(path("checker.c"), checker_source(comparison, &wording)).unwrap();
     let mut compile = Command::new(compiler);
     compile.args([
         "-Wall",
@@ -83,7 +87,10 @@ fn assert_agrees(compiler: &str, comparison: Comparison) {
         let mut checker = Command::new(path("checker"));
         checker.args(PROTOCOL.arguments);
         let status = checker.current_dir(&folder).output().unwrap().status;
-        let expected = match compare(&output, &answer, comparison) {
+        let saved = Blob::from(answer.clone());
+        let mut matcher = Matcher::new(&saved);
+        matcher.write_all(&output).unwrap();
+        let expected = match matcher.finish_with(comparison, Some(&wording)).unwrap() {
             Match::Different(mismatch) => status_of(mismatch.verdict, &PROTOCOL),
             Match::Identical | Match::Equivalent => status_of(Verdict::Ac, &PROTOCOL),
         };

@@ -10,14 +10,10 @@ output=$work/output stdout=$work/stdout stderr=$work/stderr
 : > "$output"
 : > "$stdout"
 
-# These flags are for BAPCtools to read, and not for the programs. When it checks an answer, it puts
-# two more of its own before them.
-case "$1 $2 $3" in 'case_sensitive space_change_sensitive --strict') shift 2 ;; esac
-case $1 in --strict) shift 3 ;; esac
-
-# The points that a checker must give for the case to be accepted.
-worth=
-case $1 in --worth=*) worth=${1#--worth=} && shift ;; esac
+# Usage: trim_answer LENGTH, for an answer whose last blank lines only tell its case from another.
+trim_answer() {
+    head -c "$1" "$answer" > "$work/answer" && answer=$work/answer
+}
 
 pass_on_message() {
     cat "$stderr" "$stdout" | head -c 4000 >> "$feedback/judgemessage.txt"

@@ -2,44 +2,37 @@
 
 use std::collections::HashMap;
 
-use super::folder::{Arguments, ArgumentsByCase, Folder};
-use super::output_validator::{OutputValidator, STRICT};
+use super::folder::{ArgumentsByCase, Folder};
+use super::output_validator::OutputValidator;
 use super::subtasks::{Points, Subtask};
 use super::{Version, input_validator, names, yaml_string};
 use crate::author::export::Bundle;
-use crate::base::model::{Case, Package, group_of, is_within};
+use crate::base::model::{Package, group_of, is_within};
 use crate::base::{Result, clip, say};
 
 pub struct DataFolder<'a> {
     sample: Option<Folder<'a>>,
     pub secret: Folder<'a>,
     arguments: ArgumentsByCase<'a>,
-    /// The output validator's arguments, if they are the same for every case.
-    pub common_output_arguments: Option<Vec<String>>,
+    pub output_validator: &'a OutputValidator<'a>,
 }
 
 impl<'a> DataFolder<'a> {
     pub fn of(
         package: &'a Package,
         subtasks: Option<Vec<Subtask<'a>>>,
-        output_validator: &OutputValidator,
+        output_validator: &'a OutputValidator<'a>,
     ) -> Result<Self> {
         let mut arguments = HashMap::new();
         for case in &package.cases {
-            let own = Arguments {
-                input: input_validator::arguments(package, case)?,
-                output: output_validator.arguments(case),
-            };
+            let own = input_validator::arguments(package, case)?;
             // The legacy format has one string for them all, which is split at its spaces.
             let is_split = |word: &&String| word.is_empty() || word.contains(char::is_whitespace);
-            if let Some(word) = own.input.iter().chain(&own.output).find(is_split) {
+            if let Some(word) = own.iter().find(is_split) {
                 return Err(say::kattis_spaced_argument(&case.name, clip(word, 60)));
             }
             arguments.insert(case.name.as_str(), own);
         }
-        let mut outputs = arguments.values().map(|own| &own.output);
-        let first = outputs.next().cloned().unwrap_or_default();
-        let is_common = outputs.all(|own| *own == first);
 
         let cases = package.cases.iter();
         let (samples, secrets): (Vec<_>, Vec<_>) =
@@ -66,7 +59,7 @@ impl<'a> DataFolder<'a> {
             sample,
             secret,
             arguments,
-            common_output_arguments: is_common.then_some(first),
+            output_validator,
         })
     }
 
@@ -83,11 +76,9 @@ impl<'a> DataFolder<'a> {
             bundle.add_text("data/testdata.yaml", &settings);
         }
         if version == Version::Bapctools {
-            let strict = STRICT.map(String::from).to_vec();
-            let common = self.common_output_arguments.as_ref().unwrap_or(&strict);
             bundle.add_text(
                 "data/test_group.yaml",
-                &arguments_line("output", common, version),
+                &arguments_line("output", &self.output_validator.flags(), version),
             );
         }
         if let Some(sample) = &self.sample {
@@ -98,8 +89,10 @@ impl<'a> DataFolder<'a> {
 
     fn add_folder(&self, bundle: &mut Bundle, path: &str, folder: &Folder, version: Version) {
         let mut settings = folder.grader_settings();
-        if let Some(case) = folder.cases.first() {
-            settings += &self.validator_settings(case, version);
+        if let Some(case) = folder.cases.first()
+            && let words @ [_, ..] = &self.arguments[case.name.as_str()][..]
+        {
+            settings += &arguments_line("input", words, version);
         }
         // DOMjudge refuses a file of settings that is empty.
         if !settings.is_empty() {
@@ -113,6 +106,7 @@ impl<'a> DataFolder<'a> {
         let own_names = folder.cases.iter().map(|case| last_part(&case.name));
         for (case, name) in folder.cases.iter().zip(names::in_order(own_names)) {
             let stem = format!("{path}/{name}");
+            let case = &self.output_validator.rules.exported(case);
             bundle.add_case(case, format!("{stem}.in"), format!("{stem}.ans"));
         }
         let own_names = folder.folders.iter().map(|inner| match inner.name {
@@ -122,18 +116,6 @@ impl<'a> DataFolder<'a> {
         for (inner, name) in folder.folders.iter().zip(names::in_order(own_names)) {
             self.add_folder(bundle, &format!("{path}/{name}"), inner, version);
         }
-    }
-
-    fn validator_settings(&self, case: &Case, version: Version) -> String {
-        let Arguments { input, output } = &self.arguments[case.name.as_str()];
-        let mut settings = String::new();
-        if !input.is_empty() {
-            settings += &arguments_line("input", input, version);
-        }
-        if self.common_output_arguments.is_none() {
-            settings += &arguments_line("output", output, version);
-        }
-        settings
     }
 }
 

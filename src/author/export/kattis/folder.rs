@@ -5,14 +5,8 @@ use std::collections::HashMap;
 use super::subtasks::{Points, Subtask};
 use crate::base::model::{Case, group_of};
 
-/// What the validators are told of a case.
-#[derive(PartialEq)]
-pub struct Arguments {
-    pub input: Vec<String>,
-    pub output: Vec<String>,
-}
-
-pub type ArgumentsByCase<'a> = HashMap<&'a str, Arguments>;
+/// What the input validator is told of each case.
+pub type ArgumentsByCase<'a> = HashMap<&'a str, Vec<String>>;
 
 /// A folder holds cases that have the same arguments, or else other folders.
 pub struct Folder<'a> {
@@ -38,6 +32,14 @@ impl<'a> Folder<'a> {
         points: Points,
         arguments: &ArgumentsByCase,
     ) -> Self {
+        // DOMjudge gives a folder its `accept_score` once, and Kattis once for each case.
+        if let Points::PerCase(points) = points {
+            let own = |case: &&'a Case| {
+                let name = case.name.rsplit('/').next().unwrap_or_default();
+                Self::of_cases(name, &[case], Points::AllOrNothing(points), arguments)
+            };
+            return Self::of_folders(name, cases.iter().map(own).collect(), Points::SumOfSubtasks);
+        }
         let belong_together = |a: &&Case, b: &&Case| {
             group_of(&a.name) == group_of(&b.name)
                 && arguments[a.name.as_str()] == arguments[b.name.as_str()]
@@ -108,8 +110,7 @@ impl<'a> Folder<'a> {
         let (on_reject, flags, per_case) = match self.points {
             Points::None => return String::new(),
             Points::AllOrNothing(points) => ("break", "min first_error", points),
-            Points::PerCase(points) => ("continue", ANY, points),
-            Points::SumOfSubtasks => ("continue", ANY, 0.0),
+            Points::SumOfSubtasks | Points::PerCase(_) => ("continue", ANY, 0.0),
         };
         let best = self.best_score();
         format!(

@@ -106,7 +106,6 @@ impl LatexWriter {
             Event::InlineMath(math) => self.push(&format!("${math}$")),
             Event::DisplayMath(math) => self.push(&format!(r"\[{math}\]")),
             Event::Html(html) | Event::InlineHtml(html) => match html.trim() {
-                comment if comment.starts_with("<!--") => {}
                 "<sup>" => self.push(r"\textsuperscript{"),
                 "<sub>" => self.push(r"\textsubscript{"),
                 "</sup>" | "</sub>" => self.push("}"),

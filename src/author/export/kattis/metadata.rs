@@ -16,7 +16,7 @@ pub fn add(bundle: &mut Bundle, package: &Package, version: Version, keys: Vec<S
     bundle.add_text("problem.yaml", &(lines.join("\n") + "\n"));
 }
 
-pub fn legacy_keys(package: &Package, data: &DataFolder, is_custom: bool) -> Vec<String> {
+pub fn legacy_keys(package: &Package, data: &DataFolder) -> Vec<String> {
     let mut lines = vec![
         format!("name: {}", yaml_string(title_of(package))),
         format!("uuid: {}", uuid(package)),
@@ -26,12 +26,11 @@ pub fn legacy_keys(package: &Package, data: &DataFolder, is_custom: bool) -> Vec
     }
     if package.is_interactive() {
         lines.push("validation: custom interactive".into());
-    } else if is_custom {
+    } else if data.output_validator.is_custom() {
         lines.push("validation: custom".into());
     }
-    if let Some(words) = &data.common_output_arguments
-        && !words.is_empty()
-    {
+    let words = data.output_validator.flags();
+    if !words.is_empty() {
         let flags = yaml_string(&words.join(" "));
         lines.push(format!("validator_flags: {flags}"));
     }

@@ -1,5 +1,6 @@
 //! A problem in the package format of Kattis, DOMjudge and BAPCtools.
 
+mod case_rules;
 mod data;
 mod folder;
 mod input_validator;
@@ -46,6 +47,9 @@ pub fn export(package: &Package, version: Version, judge: &Judge) -> Result<Bund
     if version == Version::Bapctools && subtasks.take().is_some() {
         bundle.warnings.push(say::kattis_bapctools_has_no_points());
     }
+    if subtasks.is_some() {
+        bundle.warnings.push(say::kattis_points_on_domjudge());
+    }
     let output_validator = OutputValidator::of(package, version, judge, &mut bundle.warnings)?;
     let data = DataFolder::of(package, subtasks, &output_validator).at(package.name.as_ref())?;
 
@@ -55,7 +59,7 @@ pub fn export(package: &Package, version: Version, judge: &Judge) -> Result<Bund
     let titles = statements::add(&mut bundle, package, version)?;
     submissions::add(&mut bundle, package, &data, judge)?;
     let keys = match version {
-        Version::Legacy => metadata::legacy_keys(package, &data, output_validator.is_custom()),
+        Version::Legacy => metadata::legacy_keys(package, &data),
         Version::Bapctools => metadata::current_keys(package, &titles),
     };
     metadata::add(&mut bundle, package, version, keys);

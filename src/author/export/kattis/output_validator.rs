@@ -2,12 +2,14 @@
 //! `run` script that speaks the format's protocol for the problem's own programs.
 
 use super::Version;
+use super::case_rules::CaseRules;
 use super::tool_folder::{PROGRAMS_BESIDE, ToolFolder, numbered};
 use crate::author::export::{Bundle, comparison, protocol};
 use crate::base::model::{
     Body, Case, Comparison, Folding, Mode, Package, Protocol, Source, Tool, Unit, Verdict,
 };
-use crate::base::{Result, Text, say};
+use crate::base::{Result, Text, quoted, say};
+use crate::compare::wording::Wording;
 use crate::judge::Judge;
 use crate::package::protocols::KATTIS;
 
@@ -32,7 +34,10 @@ const SIGNS_OF_PARTIAL_POINTS: [&str; 5] =
     ["quitp", "_pc(", "points ", "partially correct", "score"];
 
 /// Without the last two, `bt validate` demands that a validator forgive spaces and letter case.
-pub const STRICT: [&str; 3] = ["--strict", "case_sensitive", "space_change_sensitive"];
+const STRICT: [&str; 3] = ["--strict", "case_sensitive", "space_change_sensitive"];
+
+/// Each is a program that the judge compiles.
+const MOST_COMPARISONS: usize = 16;
 
 pub struct OutputValidator<'a> {
     package: &'a Package,
@@ -44,6 +49,9 @@ pub struct OutputValidator<'a> {
     verdict_functions: String,
     /// The lines of the script that call the programs.
     steps: String,
+    /// The comparisons that its programs stand for, if they stand for any.
+    comparisons: Vec<Comparison>,
+    pub rules: CaseRules<'a>,
 }
 
 impl<'a> OutputValidator<'a> {
@@ -60,6 +68,8 @@ impl<'a> OutputValidator<'a> {
             protocols: Vec::new(),
             verdict_functions: String::new(),
             steps: String::new(),
+            comparisons: Vec::new(),
+            rules: CaseRules::default(),
         };
         let checkers = &package.tools.checkers[..];
         match package.tools.interactor_program() {
@@ -68,13 +78,14 @@ impl<'a> OutputValidator<'a> {
             }
             Some(tool) => validator.add_interactor(tool, &[])?,
             None if !checkers.is_empty() => validator.add_checkers(checkers)?,
-            None => {
-                validator.add_checkers(comparing_checker(package, version)?.as_slice())?;
-                return Ok(validator);
-            }
+            None => validator.add_comparisons()?,
         }
-        let may_give_part = validator.scores_in(Unit::Share)
-            || validator.programs.mention(&SIGNS_OF_PARTIAL_POINTS);
+        if validator.is_custom() {
+            validator.rules = CaseRules::of(&package.cases, |case| validator.rule_of(case))?;
+        }
+        let may_give_part = validator.comparisons.is_empty()
+            && (validator.scores_in(Unit::Share)
+                || validator.programs.mention(&SIGNS_OF_PARTIAL_POINTS));
         if may_give_part && package.terms.scored {
             warnings.push(say::kattis_loses_partial_points());
         }
@@ -85,20 +96,33 @@ impl<'a> OutputValidator<'a> {
         !self.protocols.is_empty()
     }
 
-    pub fn arguments(&self, case: &Case) -> Vec<String> {
-        if !self.is_custom() {
-            return default_flags(comparison::of(self.package, case)).unwrap_or_default();
+    /// The flags for all cases.
+    pub fn flags(&self) -> Vec<String> {
+        match self.package.cases.first() {
+            _ if self.version == Version::Bapctools => STRICT.map(String::from).to_vec(),
+            Some(case) if !self.is_custom() => {
+                default_flags(comparison::of(self.package, case)).unwrap_or_default()
+            }
+            _ => Vec::new(),
         }
-        let mut arguments = Vec::new();
-        if self.version == Version::Bapctools {
-            arguments.extend(STRICT.map(String::from));
-        }
-        if self.scores_in(Unit::Points) {
-            let worth = self.package.worth_of(case);
-            arguments.extend(worth.map(|points| format!("--worth={points}")));
-        }
-        arguments.extend_from_slice(&case.options().checker_arguments);
-        arguments
+    }
+
+    /// Sets the points that a checker must give for a case to be accepted, which comparison it has,
+    /// and the arguments for its checker.
+    fn rule_of(&self, case: &Case) -> String {
+        let worth = self
+            .package
+            .worth_of(case)
+            .filter(|_| self.scores_in(Unit::Points));
+        let worth = worth.map(|points| points.to_string()).unwrap_or_default();
+        let own = comparison::of(self.package, case);
+        let comparison = self.comparisons.iter().position(|known| *known == own);
+        let arguments = case.options().checker_arguments.iter();
+        format!(
+            "worth={worth} comparison={}; set --{}",
+            comparison.unwrap_or(0),
+            String::from_iter(arguments.map(|word| format!(" {}", quoted(word))))
+        )
     }
 
     pub fn add_to(&self, bundle: &mut Bundle) {
@@ -139,6 +163,41 @@ impl<'a> OutputValidator<'a> {
         Ok(())
     }
 
+    /// Adds a checker for each of the problem's comparisons, unless the default validator will do.
+    fn add_comparisons(&mut self) -> Result<()> {
+        for case in &self.package.cases {
+            let own = comparison::of(self.package, case);
+            if !self.comparisons.contains(&own) {
+                self.comparisons.push(own);
+            }
+        }
+        // `bt validate` fails a package that has neither an output nor an answer validator.
+        if let ([only], Version::Legacy) = (&self.comparisons[..], self.version)
+            && default_flags(*only).is_some()
+        {
+            return Ok(());
+        }
+        if self.comparisons.len() > MOST_COMPARISONS {
+            return Err(say::kattis_several_comparisons(
+                &self.package.name,
+                MOST_COMPARISONS,
+            ));
+        }
+        let wording = Wording::of_problem(self.package)?;
+        self.add_checkers(&[])?;
+        for (position, own) in self.comparisons.clone().into_iter().enumerate() {
+            let text = comparison::checker_source(own, &wording).into_bytes();
+            let tool = Tool {
+                source: Source::new("compare.c", Body::Text(text)),
+                protocol: comparison::PROTOCOL,
+            };
+            self.steps += &format!("if [ \"$comparison\" = {position} ]; then\n");
+            self.add_tool(&numbered("checker", position), r#" > "$stdout""#, &tool)?;
+            self.steps += "fi\n";
+        }
+        Ok(())
+    }
+
     /// `rest` follows the protocol's arguments in the line that calls the tool.
     fn add_tool(&mut self, name: &str, rest: &str, tool: &Tool) -> Result<()> {
         let Tool { source, protocol } = tool;
@@ -169,6 +228,7 @@ impl<'a> OutputValidator<'a> {
             HEAD,
             &format!("{parameters}accepted={accepted} wrong_answer={wrong}\n"),
             ADAPTER,
+            &self.rules.script,
             protocol::HELPERS,
             &self.verdict_functions,
             &format!("{PROGRAMS_BESIDE}{unpacking}{}", self.programs.functions),
@@ -176,26 +236,6 @@ impl<'a> OutputValidator<'a> {
         ];
         parts.join("\n")
     }
-}
-
-/// The checker that stands for the problem's comparison, unless the default output validator can.
-fn comparing_checker(package: &Package, version: Version) -> Result<Option<Tool>> {
-    let of_case = |case| comparison::of(package, case);
-    let all = Vec::from_iter(package.cases.iter().map(of_case));
-    let common = all
-        .first()
-        .filter(|first| all.iter().all(|own| own == *first));
-    // `bt validate` fails a package that has neither an output nor an answer validator.
-    let wants_a_program = common.is_some() && version == Version::Bapctools;
-    if !wants_a_program && all.iter().all(|own| default_flags(*own).is_some()) {
-        return Ok(None);
-    }
-    let common = common.ok_or_else(|| say::kattis_several_comparisons(&package.name))?;
-    let text = comparison::checker_source(*common).into_bytes();
-    Ok(Some(Tool {
-        source: Source::new("compare.c", Body::Text(text)),
-        protocol: comparison::PROTOCOL,
-    }))
 }
 
 /// The flags that make the default output validator rule as a comparison does, if any do.

@@ -22,6 +22,7 @@ pub fn check(package: &Package, warnings: &mut Vec<Text>) -> Result<()> {
         ("input_file", course.files.input.is_some()),
         ("output_file", course.files.output.is_some()),
         ("check_memory", course.check_memory),
+        ("files/", !extras.data.is_empty()),
         ("languages", !extras.languages.is_empty()),
         ("[flags]", !flags.is_empty()),
     ];

@@ -6,11 +6,10 @@ use std::path::Path;
 use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd, html};
 
 use super::{Version, latex, names};
-use crate::author::export::markdown::{parse, picture_at};
+use crate::author::export::markdown::{is_own_file, parse, picture_at, text_without_notes};
 use crate::author::export::{Bundle, title_of};
-use crate::base::blob::Blob;
 use crate::base::model::{Content, Package};
-use crate::base::{Locale, Result, clip, decode, files, say, shown};
+use crate::base::{Locale, Result, clip, files, say, shown};
 
 /// The problem's name in each language that it has a statement in, by the language's code.
 pub type Titles = BTreeMap<&'static str, String>;
@@ -20,6 +19,7 @@ const PICTURES: [&str; 3] = ["png", "jpg", "jpeg"];
 pub fn add(bundle: &mut Bundle, package: &Package, version: Version) -> Result<Titles> {
     let mut statements = Statements {
         bundle,
+        package,
         version,
         title: title_of(package),
         titles: Titles::new(),
@@ -42,6 +42,7 @@ pub fn add(bundle: &mut Bundle, package: &Package, version: Version) -> Result<T
 
 struct Statements<'a> {
     bundle: &'a mut Bundle,
+    package: &'a Package,
     version: Version,
     title: &'a str,
     titles: Titles,
@@ -68,7 +69,7 @@ impl Statements<'_> {
         if extension == "pdf" || self.titles.contains_key(language) {
             return Ok(());
         }
-        let text = decode::text(&Blob::open(content)?.to_vec()?);
+        let text = text_without_notes(content)?;
         let home = content.path().map(files::folder_of);
         match extension.as_str() {
             "md" => self.add_markdown(language, &text, home),
@@ -103,7 +104,8 @@ impl Statements<'_> {
 
     /// Copies a picture that lies in or below the statement's folder, and gives its new name.
     fn add_picture(&mut self, address: &str, home: Option<&Path>) -> Option<String> {
-        let Some(path) = home.and_then(|home| picture_at(home, address, &PICTURES)) else {
+        let Some(path) = home.and_then(|home| picture_at(self.package, home, address, &PICTURES))
+        else {
             let warning = say::kattis_picture_left_out(clip(address, 100));
             self.bundle.warnings.push(warning);
             return None;
@@ -120,7 +122,7 @@ impl Statements<'_> {
         for path in home.map(files::children).unwrap_or_default() {
             let name = files::name_of(&path);
             let is_named = text.contains(&files::stem_of(&path)) && !name.starts_with("problem.");
-            if path.is_file() && is_named && names::is_allowed(&name) {
+            if is_own_file(&path, self.package) && is_named && names::is_allowed(&name) {
                 self.bundle
                     .add(format!("{folder}/{name}"), Content::File(path));
             }

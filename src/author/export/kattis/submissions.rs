@@ -239,6 +239,8 @@ impl ExampleWriter<'_, '_> {
             return Ok(Ok(format!("{folder}/{name}")));
         }
         let own_folder = format!("{folder}/{}", taken.take(&names::plain(stem)));
+        // DOMjudge finds a solution of several files only by its folder's own entry.
+        self.bundle.add_folder(format!("submissions/{own_folder}/"));
         for (name, content) in files {
             self.bundle
                 .add(format!("submissions/{own_folder}/{name}"), content);

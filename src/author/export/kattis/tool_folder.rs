@@ -149,8 +149,9 @@ fn commands(staged: &Staged) -> Option<Commands> {
             let own_build = &staged.language.commands.compile;
             ((!own_build.is_empty()).then(|| words(own_build)), main)
         }
+        // From GCC 14 on, what juiz forgives is an error without this flag. Older ones only warn of it.
         "c" => native(format!(
-            "gcc -std=gnu17 {gcc_flags} -x c {sources} -lm -pthread"
+            "gcc -std=gnu17 -fpermissive {gcc_flags} -x c {sources} -lm -pthread"
         )),
         "cpp" => native(format!("g++ -std=gnu++20 {gcc_flags} {sources} -pthread")),
         "rust" => native(format!(

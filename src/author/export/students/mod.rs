@@ -1,5 +1,6 @@
 //! A kit for students: a juiz problem with all that judging its samples takes, and nothing else.
 
+mod driver;
 mod secrets;
 mod settings;
 
@@ -8,15 +9,14 @@ use std::path::Path;
 use toml::{Table, Value};
 
 use super::{Bundle, files_below, markdown, stage};
-use crate::base::blob::Blob;
 use crate::base::fileset::{Links, paths_below};
 use crate::base::model::{Case, Content, Interactor, Package, Tool, is_within};
-use crate::base::{At, Result, clip, decode, files, quoted, say, shown, some_names};
+use crate::base::{At, Result, clip, files, quoted, say, shown, some_names};
 
 use crate::judge::Judge;
 use crate::package::cases::data_folder_name;
-use crate::package::place_of;
 use crate::package::protocols::ProtocolName;
+use crate::package::{DATA_FOLDER, KIT_COMMENT, place_of};
 use secrets::Secrets;
 
 const SAMPLES: &str = "sample";
@@ -53,8 +53,16 @@ pub fn export(package: &Package, judge: &Judge) -> Result<Bundle> {
     kit.add_statements()?;
     kit.add_tools()?;
     kit.add_driver()?;
-    kit.bundle
-        .add_text("problem.toml", &kit.settings.to_string());
+    for (name, path) in &package.extras.data {
+        let place = Path::new(DATA_FOLDER).join(name);
+        kit.bundle
+            .add(place.to_string_lossy(), Content::File(path.clone()));
+    }
+    for (name, path) in kit.bundle.sources() {
+        kit.secrets.refuse_among(&[path.to_owned()], name)?;
+    }
+    let settings = format!("{KIT_COMMENT}\n{}", kit.settings);
+    kit.bundle.add_text("problem.toml", &settings);
     Ok(kit.bundle)
 }
 
@@ -89,10 +97,10 @@ impl Kit<'_> {
                 None => format!("statement.{extension}"),
             };
             if extension != "md" {
-                self.bundle.add(name, content.clone());
+                self.bundle.add(name, markdown::without_notes(content)?);
                 continue;
             }
-            let text = markdown::without_comments(&decode::text(&Blob::open(content)?.to_vec()?));
+            let text = markdown::text_without_notes(content)?;
             self.bundle.add_text(name, &text);
             if let Some(path) = content.path() {
                 self.add_pictures(&text, files::folder_of(path));
@@ -103,7 +111,7 @@ impl Kit<'_> {
 
     fn add_pictures(&mut self, statement: &str, folder: &Path) {
         for address in markdown::picture_addresses(statement) {
-            match markdown::picture_at(folder, &address, &PICTURES) {
+            match markdown::picture_at(self.package, folder, &address, &PICTURES) {
                 Some(path) => self.add_file("", folder, &path),
                 None if address.contains("://") => {}
                 None => self
@@ -168,17 +176,18 @@ impl Kit<'_> {
         let (Some(module), Some(driver)) = (&extras.module, extras.includes.last()) else {
             return Ok(());
         };
-        // A module that is kept there for the driver to compile against may be a whole solution.
-        let is_the_module = |path: &Path| {
-            let language = self.judge.languages().by_extension(path);
-            files::stem_of(path).eq_ignore_ascii_case(module)
-                && language.is_some_and(|language| language.is_source(path))
-        };
-        let mut paths = paths_below(&driver.folder, Links::Followed);
-        paths.retain(|path| !is_the_module(path));
-        self.secrets.refuse_among(&paths, &shown(&driver.folder))?;
-        for path in paths {
-            self.add_file("driver", &driver.folder, &path);
+        let needed = driver::needed_files(self.package, module, self.judge)?;
+        let mut left_out = Vec::new();
+        for path in paths_below(&driver.folder, Links::Followed) {
+            if needed.contains(&path) {
+                self.add_file("driver", &driver.folder, &path);
+            } else {
+                left_out.push(files::name_of(&path));
+            }
+        }
+        if !left_out.is_empty() {
+            let warning = say::kit_driver_files_left_out(some_names(&left_out, 10));
+            self.bundle.warnings.push(warning);
         }
         self.add_table("driver", "driver", "module", module.as_str().into());
         Ok(())

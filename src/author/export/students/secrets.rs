@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::base::model::{Case, Content, Package};
+use crate::base::model::{Case, Package};
 use crate::base::{Result, say, shown};
 use crate::package::place_of;
 
@@ -13,14 +13,19 @@ impl Secrets {
     pub fn of(package: &Package, samples: &[&Case]) -> Self {
         let is_hidden = |case: &&Case| !samples.iter().any(|sample| sample.name == case.name);
         let hidden = package.cases.iter().filter(is_hidden);
-        let contents = hidden.flat_map(|case| [Some(&case.input), case.answer.as_ref()]);
-        let case_files = contents.flatten().filter_map(Content::path);
+        // A hidden case may be a link to a sample, as in a subtask that repeats it.
+        let of_samples = samples.iter().flat_map(|case| case.paths());
+        let public = Vec::from_iter(of_samples.flat_map(Path::canonicalize));
 
         let examples = package.examples.iter().map(|example| &example.source);
         let generators = package.plan.generated.iter().map(|case| &case.generator);
-        let sources = examples.chain(&package.tools.reference).chain(generators);
-        let paths = case_files.chain(sources.filter_map(place_of));
-        Self(paths.flat_map(Path::canonicalize).collect())
+        let tools = &package.tools;
+        let sources = (examples.chain(&tools.reference)).chain(generators.chain(&tools.generator));
+        let paths = hidden
+            .flat_map(Case::paths)
+            .chain(sources.filter_map(place_of));
+        let real = paths.flat_map(Path::canonicalize);
+        Self(real.filter(|path| !public.contains(path)).collect())
     }
 
     /// Fails if one of the files of the program called `owner` is a secret, or lies within one.

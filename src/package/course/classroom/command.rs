@@ -57,6 +57,17 @@ pub fn only_compiles(line: &str) -> bool {
     shell::commands(line).is_some_and(|commands| commands.iter().all(is_plain))
 }
 
+/// Whether these commands pass for any solution that juiz can build.
+pub fn only_builds(line: &str) -> bool {
+    let builds = |command: &&str| match command.split_whitespace().collect::<Vec<_>>()[..] {
+        ["make"] | ["make", "all" | "build" | "clean"] | ["cargo" | "go", "build", ..] => true,
+        [tool, "-m", "py_compile", ..] | [tool, "--check", ..] => is_interpreter(tool),
+        _ => only_compiles(command),
+    };
+    let commands = shell::commands(line).unwrap_or_default();
+    !line.trim().is_empty() && !commands.is_empty() && commands.iter().all(builds)
+}
+
 fn starts_with_any(command: &str, tools: &[&str]) -> bool {
     let first = command.split_whitespace().next();
     first.is_some_and(|tool| tools.contains(&tool))

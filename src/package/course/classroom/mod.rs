@@ -87,6 +87,19 @@ struct CaseBuilder<'a> {
 
 impl CaseBuilder<'_> {
     fn case(&mut self, number: usize, test: &Test) -> Result<Case> {
+        let is_silent = text(&test.input).is_empty() && text(&test.output).is_empty();
+        if is_silent && command::only_builds(&test.run) {
+            self.note_steps([text(&test.setup), &test.run]);
+            let options = CaseOptions {
+                only_compiles: true,
+                points: figure(&test.points)?,
+                ..CaseOptions::default()
+            };
+            let name = self.names.name(number, text(&test.name));
+            return Ok(new_case(name, Content::Embedded(b""), b"", options));
+        } else if is_silent {
+            return Err(say::only_runs_a_command(excerpt(test.run.as_bytes())));
+        }
         let invocation = self.invocation(test)?;
         let minutes = figure(&test.timeout)?.unwrap_or(DEFAULT_MINUTES);
         self.timeouts.insert(Limits::time(60.0 * minutes)?);
@@ -108,9 +121,6 @@ impl CaseBuilder<'_> {
 
     fn invocation(&mut self, test: &Test) -> Result<Invocation> {
         let run = excerpt(test.run.as_bytes());
-        if text(&test.input).is_empty() && text(&test.output).is_empty() {
-            return Err(say::only_runs_a_command(run));
-        }
         let invocation =
             Invocation::parse(&test.run).ok_or_else(|| say::command_not_understood(run))?;
         let first = self
@@ -122,7 +132,12 @@ impl CaseBuilder<'_> {
                 clip(first, 80),
             ));
         }
-        let steps = [text(&test.setup), &invocation.preparation];
+        self.note_steps([text(&test.setup), &invocation.preparation]);
+        Ok(invocation)
+    }
+
+    /// Notes the commands that do more than juiz's own build.
+    fn note_steps(&mut self, steps: [&str; 2]) {
         for step in steps
             .into_iter()
             .filter(|step| !command::only_compiles(step))
@@ -130,7 +145,6 @@ impl CaseBuilder<'_> {
             self.commands_not_run
                 .insert(format!("`{}`", excerpt(step.trim().as_bytes())));
         }
-        Ok(invocation)
     }
 
     fn input(&self, test: &Test, invocation: &Invocation) -> Result<Content> {

@@ -7,6 +7,8 @@ mod output;
 mod rule;
 mod syntax;
 
+use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use self::activity::Activity;
@@ -15,15 +17,35 @@ use self::rule::VplCheck;
 use self::syntax::{Reduction, WrittenCase};
 use super::names::CaseNames;
 use super::{CasesFile, check_count, new_case, saved_text};
-use crate::base::model::{Accept, Case, CaseOptions, Content, Fold, Group, Package};
-use crate::base::{At, Result, Text, number, say, shown};
+use crate::base::fileset::{self, Links};
+use crate::base::model::{Accept, Case, CaseOptions, Content, Fold, Group, Package, seconds};
+use crate::base::{At, Result, Text, files, number, say, shown};
+use crate::package::cases;
+use crate::package::programs::is_code;
 use crate::package::text::{is_space, trim};
+
+/// VPL has two programs that read this file, and each has its own rules.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+enum Evaluator {
+    #[default]
+    Biotes,
+    /// The one that came with VPL 4.4.
+    Giotes,
+}
+
+/// Files with these extensions are for people, or may hold the answers.
+const NOT_DATA: [&str; 7] = ["cases", "class", "md", "o", "pdf", "toml", "zip"];
 
 pub fn read(file: &CasesFile, package: &mut Package) -> Result<()> {
     let activity = Activity::read(file, &mut package.warnings)?;
-    let mut document = syntax::parse(&saved_text::read_bytes(&file.path)?).at(&file.path)?;
+    let text = saved_text::read_bytes(&file.path)?;
+    let mut document = syntax::parse(&text).at(&file.path)?;
     let written = of_variation(document.cases, &activity).at(&file.path)?;
-    package.cases = cases(&written, activity.marks()).at(&file.path)?;
+    package.cases = cases(&written, document.evaluator, activity.marks()).at(&file.path)?;
+    apply_time_limits(&written, file, package);
+    if file.own_name().is_none() {
+        add_data(file, &text, package);
+    }
     package.terms.scoring = Some(Group {
         fold: Fold::Deduction,
         accept: Accept::Always,
@@ -38,6 +60,44 @@ pub fn read(file: &CasesFile, package: &mut Package) -> Result<()> {
         .warnings
         .extend(document.warnings.into_iter().map(in_file));
     Ok(())
+}
+
+/// A problem has one time limit, which is the longest that any case has.
+fn apply_time_limits(cases: &[WrittenCase], file: &CasesFile, package: &mut Package) {
+    let limit = &mut package.terms.limits.time;
+    let limits = BTreeSet::from_iter(cases.iter().map(|case| case.time_limit.unwrap_or(*limit)));
+    *limit = limits.last().copied().unwrap_or(*limit);
+    if limits.len() > 1 {
+        let warning = say::timeouts_differ(shown(&file.path), seconds(*limit));
+        package.warnings.push(warning);
+    }
+}
+
+/// In VPL a program runs among the activity's files. Here the folder may hold solutions and a class's
+/// work too, so no program is taken, and a folder only if the `text` of the cases names it.
+fn add_data(file: &CasesFile, text: &[u8], package: &mut Package) {
+    let is_data = |path: &Path| {
+        !is_code(path)
+            && !cases::is_answer(path)
+            && !files::name_of(path).starts_with("vpl_")
+            && !NOT_DATA.contains(&files::extension_of(path).as_str())
+            && !cases::is_executable(path)
+    };
+    for child in files::children(&file.root) {
+        let name = files::name_of(&child);
+        let is_named = || memchr::memmem::find(text, format!("{name}/").as_bytes()).is_some();
+        let paths = if child.is_file() {
+            vec![child]
+        } else if ["dados", "data"].contains(&name.as_str()) || is_named() {
+            fileset::paths_below(&child, Links::Followed)
+        } else {
+            continue;
+        };
+        for path in paths.into_iter().filter(|path| is_data(path)) {
+            let name = path.strip_prefix(&file.root).unwrap_or(&path).to_owned();
+            package.extras.data.insert(name, path);
+        }
+    }
 }
 
 /// Keeps the cases that are for all variations or for the chosen one.
@@ -69,7 +129,7 @@ fn assumed_maximum(cases: &[WrittenCase], activity: &Activity) -> Option<Text> {
     Some(say::at_line(line, assumed))
 }
 
-fn cases(written: &[WrittenCase], marks: f64) -> Result<Vec<Case>> {
+fn cases(written: &[WrittenCase], evaluator: Evaluator, marks: f64) -> Result<Vec<Case>> {
     check_count(written.iter().map(|case| case.outputs.len()).sum())?;
     let mut names = CaseNames::default();
     let mut cases = Vec::new();
@@ -79,7 +139,7 @@ fn cases(written: &[WrittenCase], marks: f64) -> Result<Vec<Case>> {
             Some((_, Reduction::Percent(percent))) => marks * percent / 100.0,
             None => marks / written.len() as f64,
         };
-        let rule = rule(case)?;
+        let rule = rule(case, evaluator)?;
         let answer = rule.outputs.first().map(Output::as_answer);
         let options = CaseOptions {
             expectation: Some(Arc::new(rule)),
@@ -94,7 +154,7 @@ fn cases(written: &[WrittenCase], marks: f64) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
-fn rule(case: &WrittenCase) -> Result<VplCheck> {
+fn rule(case: &WrittenCase, evaluator: Evaluator) -> Result<VplCheck> {
     if let Some((line, program)) = &case.program {
         let refusal = say::unsupported_feature(say::vpl_program_to_run(program));
         return Err(say::at_line(line, refusal));
@@ -105,10 +165,11 @@ fn rule(case: &WrittenCase) -> Result<VplCheck> {
     let outputs = case
         .outputs
         .iter()
-        .map(|(line, text)| Output::parse(text).map_err(|why| say::at_line(line, why)));
+        .map(|(line, text)| Output::parse(text, evaluator).map_err(|why| say::at_line(line, why)));
     Ok(VplCheck {
         outputs: outputs.collect::<Result<_>>()?,
         exit_code: case.exit_code,
+        needs_both: case.needs_both,
         fail_message: case.fail_message.clone(),
     })
 }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::num::IntErrorKind;
 
-use super::is_space;
+use super::{Evaluator, is_space};
 
 const TOLERANCE: f64 = 0.0001;
 
@@ -76,9 +76,10 @@ fn can_start(byte: &u8) -> bool {
     byte.is_ascii_digit() || b"+-.".contains(byte)
 }
 
-/// The numbers in a text, whatever surrounds them.
-pub fn numbers_in(text: &[u8]) -> Vec<Number> {
+/// The numbers in a text, whatever surrounds them. For GIOTES each has a digit.
+pub fn numbers_in(text: &[u8], evaluator: Evaluator) -> Vec<Number> {
     text.split(|byte| !can_start(byte) && !b"eE".contains(byte))
+        .filter(|run| evaluator == Evaluator::Biotes || run.iter().any(u8::is_ascii_digit))
         .filter_map(|run| Number::parse(&run[run.iter().position(can_start)?..]))
         .collect()
 }

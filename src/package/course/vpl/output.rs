@@ -1,7 +1,7 @@
 //! The four kinds of `output =`. The way that one is written says which kind it is.
 
 use super::numbers::{Number, is_only_numbers, numbers_in};
-use super::trim;
+use super::{Evaluator, trim};
 use crate::base::{Result, Text, clip, say};
 use crate::package::course::excerpt;
 use crate::package::course::pattern::{Flags, Pattern};
@@ -11,6 +11,7 @@ pub struct Output {
     /// What is expected, without its quotes or its asterisk.
     text: Vec<u8>,
     kind: Kind,
+    evaluator: Evaluator,
 }
 
 #[derive(Debug, Hash)]
@@ -29,14 +30,18 @@ enum Extent {
 }
 
 impl Output {
-    pub fn parse(written: &[u8]) -> Result<Self> {
+    pub fn parse(written: &[u8], evaluator: Evaluator) -> Result<Self> {
         let (text, kind) = match trim(written) {
             [b'"', text @ .., b'"'] => (text, Kind::ExactText(Extent::Whole)),
             [b'*', b'"', text @ .., b'"'] if !text.is_empty() => {
                 (text, Kind::ExactText(Extent::End))
             }
             text @ [b'/', rest @ ..] if rest.len() > 1 && rest.contains(&b'/') => {
-                (text, Kind::Pattern(pattern(rest)?))
+                let source = match evaluator {
+                    Evaluator::Biotes => rest.to_vec(),
+                    Evaluator::Giotes => unescaped(rest),
+                };
+                (text, Kind::Pattern(pattern(&source)?))
             }
             text if !is_only_numbers(text) => (text, Kind::Text),
             [b'*', text @ ..] => (trim(text), Kind::Numbers(Extent::End)),
@@ -45,19 +50,26 @@ impl Output {
         Ok(Self {
             text: text.to_vec(),
             kind,
+            evaluator,
         })
     }
 
     pub fn matches(&self, printed: &[u8]) -> bool {
         match &self.kind {
             Kind::ExactText(extent) => matches_exactly(&self.text, *extent, printed),
-            Kind::Numbers(extent) => matches_numbers(&self.text, *extent, printed),
+            Kind::Numbers(extent) => {
+                matches_numbers(&self.numbers(&self.text), *extent, &self.numbers(printed))
+            }
             Kind::Text => words(printed).ends_with(&words(&self.text)),
             // The C library sees no further than a zero byte.
             Kind::Pattern(pattern) => {
                 pattern.is_found_in(&printed[..memchr::memchr(0, printed).unwrap_or(printed.len())])
             }
         }
+    }
+
+    fn numbers(&self, text: &[u8]) -> Vec<Number> {
+        numbers_in(text, self.evaluator)
     }
 
     /// What a report shows beside the output.
@@ -81,9 +93,11 @@ impl Output {
             Kind::ExactText(Extent::End) => say::expected_ending(text),
             Kind::Pattern(_) => say::expected_pattern(text),
             Kind::Numbers(Extent::Whole) if text.is_empty() => say::expected_no_numbers(),
-            Kind::Numbers(Extent::Whole) => say::expected_numbers(listed(&numbers_in(&self.text))),
+            Kind::Numbers(Extent::Whole) => {
+                say::expected_numbers(listed(&self.numbers(&self.text)))
+            }
             Kind::Numbers(Extent::End) => {
-                say::expected_last_numbers(listed(&numbers_in(&self.text)))
+                say::expected_last_numbers(listed(&self.numbers(&self.text)))
             }
             Kind::Text => say::expected_last_words(text),
         }
@@ -94,11 +108,28 @@ impl Output {
         let Kind::Numbers(_) = self.kind else {
             return None;
         };
-        Some(match &numbers_in(printed)[..] {
+        Some(match &self.numbers(printed)[..] {
             [] => say::no_numbers_printed(),
             numbers => say::numbers_printed(listed(numbers)),
         })
     }
+}
+
+/// GIOTES replaces four escapes before it reads an expression.
+fn unescaped(mut written: &[u8]) -> Vec<u8> {
+    let mut source = Vec::new();
+    while let [first, rest @ ..] = written {
+        let (byte, length) = match (first, rest.first()) {
+            (b'\\', Some(b'n')) => (b'\n', 2),
+            (b'\\', Some(b'r')) => (b'\r', 2),
+            (b'\\', Some(b't')) => (b'\t', 2),
+            (b'\\', Some(b'\\')) => (b'\\', 2),
+            _ => (*first, 1),
+        };
+        source.push(byte);
+        written = &written[length..];
+    }
+    source
 }
 
 /// Reads what follows the first slash of `/expression/flags`.
@@ -131,9 +162,7 @@ fn matches_exactly(text: &[u8], extent: Extent, printed: &[u8]) -> bool {
     }
 }
 
-fn matches_numbers(text: &[u8], extent: Extent, printed: &[u8]) -> bool {
-    let expected = numbers_in(text);
-    let printed = numbers_in(printed);
+fn matches_numbers(expected: &[Number], extent: Extent, printed: &[Number]) -> bool {
     let has_enough = match extent {
         Extent::Whole => printed.len() == expected.len(),
         Extent::End => printed.len() >= expected.len(),
@@ -179,7 +208,7 @@ mod tests {
             ("/^b$/ mi", "a\nB\n", "ab"),
             ("/^a/b$/", "a/b", "a/b\n"),
         ] {
-            let output = Output::parse(written.as_bytes()).unwrap();
+            let output = Output::parse(written.as_bytes(), Evaluator::Biotes).unwrap();
             assert!(output.matches(passes.as_bytes()), "{written} {passes}");
             assert!(!output.matches(fails.as_bytes()), "{written} {fails}");
         }

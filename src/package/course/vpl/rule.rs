@@ -13,13 +13,20 @@ const MOST_OUTPUTS_DESCRIBED: usize = 3;
 pub struct VplCheck {
     pub outputs: Vec<Output>,
     pub exit_code: Option<i32>,
+    /// Whether the exit code and an output must both be right.
+    pub needs_both: bool,
     pub fail_message: Option<String>,
 }
 
 impl Expectation for VplCheck {
     fn judge(&self, output: &[u8], _answer: &[u8], status: i32) -> Result<(), Rejection> {
-        if self.exit_code == Some(status) {
-            return Ok(());
+        match self.exit_code {
+            Some(code) if code == status && !self.needs_both => return Ok(()),
+            Some(code) if code != status && self.needs_both => {
+                let expected = say::expected_exit_code(code, status);
+                return Err(Rejection::Status(Some(say::rule_expected(expected))));
+            }
+            _ => {}
         }
         if length_on_a_terminal(output) > LONGEST_OUTPUT {
             return Err(Rejection::Output {
@@ -80,7 +87,7 @@ impl VplCheck {
             .map(Output::describe)
             .chain((others > 0).then(|| say::expected_more_outputs(others)))
             .chain(
-                self.exit_code
+                (self.exit_code.filter(|_| !self.needs_both))
                     .map(|code| say::expected_exit_code(code, status)),
             )
             .reduce(say::expected_either)

@@ -1,6 +1,9 @@
-//! The lines of `vpl_evaluate.cases`, read as VPL's evaluator reads them.
+//! The lines of `vpl_evaluate.cases`, read as VPL's evaluators read them.
 
-use super::{arguments, trim, without_returns};
+use std::time::Duration;
+
+use super::{Evaluator, arguments, trim, without_returns};
+use crate::base::model::Limits;
 use crate::base::{Result, Text, clip, say};
 use crate::package::course::{check_count, excerpt, quantity};
 
@@ -11,11 +14,12 @@ type AtLine<T> = (usize, T);
 
 #[derive(Default)]
 pub struct Document {
+    pub evaluator: Evaluator,
     pub cases: Vec<WrittenCase>,
     pub warnings: Vec<Text>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct WrittenCase {
     /// The line of the key that started the case, or 0 until one has.
     pub line: usize,
@@ -27,6 +31,9 @@ pub struct WrittenCase {
     pub program: Option<AtLine<String>>,
     pub arguments: Vec<String>,
     pub exit_code: Option<i32>,
+    /// Whether the exit code and an output must both be right.
+    pub needs_both: bool,
+    pub time_limit: Option<Duration>,
     pub variation: Option<AtLine<String>>,
 }
 
@@ -49,6 +56,14 @@ enum Key {
     ProgramArguments,
     ExpectedExitCode,
     Variation,
+    // The rest are only GIOTES's.
+    FailOutputMessage,
+    MultilineEnd,
+    TimeLimit,
+    /// A message of VPL's own report, which may have several lines.
+    ReportText,
+    /// A title or a mark in that report.
+    ReportLine,
 }
 
 impl Key {
@@ -68,8 +83,37 @@ impl Key {
             b"programarguments" => Self::ProgramArguments,
             b"expectedexitcode" => Self::ExpectedExitCode,
             b"variation" => Self::Variation,
+            b"failoutputmessage" => Self::FailOutputMessage,
+            b"multilineend" => Self::MultilineEnd,
+            b"timelimit" => Self::TimeLimit,
+            b"passmessage" | b"timeoutmessage" | b"failexitcodemessage" | b"finalreportmessage" => {
+                Self::ReportText
+            }
+            b"casetitleformat" | b"failmark" | b"passmark" | b"errormark" | b"timeoutmark" => {
+                Self::ReportLine
+            }
             _ => return None,
         })
+    }
+
+    /// The key that a line starts with. For GIOTES it has only letters and spaces.
+    fn of_line(line: &[u8], evaluator: Evaluator) -> Option<Self> {
+        let (name, _) = split_at_equals(line)?;
+        let is_plain = |byte: &u8| byte.is_ascii_alphabetic() || byte.is_ascii_whitespace();
+        let key = Self::named(name).filter(|key| key.is_known_to(evaluator))?;
+        (evaluator == Evaluator::Biotes || name.iter().all(is_plain)).then_some(key)
+    }
+
+    fn is_known_to(self, evaluator: Evaluator) -> bool {
+        match self {
+            Self::InputEnd | Self::OutputEnd => evaluator == Evaluator::Biotes,
+            Self::FailOutputMessage
+            | Self::MultilineEnd
+            | Self::TimeLimit
+            | Self::ReportText
+            | Self::ReportLine => evaluator == Evaluator::Giotes,
+            _ => true,
+        }
     }
 
     /// Whether this key ends an input or an output that has no end marker.
@@ -88,10 +132,12 @@ pub fn parse(saved: &[u8]) -> Result<Document> {
         rest: &text,
         ..Parser::default()
     };
+    parser.document.evaluator = evaluator_of(&text);
     while let Some(line) = parser.next_line() {
         let number = parser.line;
         // Between keys, a line with no equals sign is a comment.
-        if let Some((name, value)) = split_at_equals(line) {
+        let is_remark = parser.is_giotes() && trim(line).starts_with(b"#");
+        if let Some((name, value)) = split_at_equals(line).filter(|_| !is_remark) {
             parser
                 .statement(name, value)
                 .map_err(|why| say::at_line(number, why))?;
@@ -99,6 +145,42 @@ pub fn parse(saved: &[u8]) -> Result<Document> {
     }
     parser.finish_case()?;
     Ok(parser.document)
+}
+
+/// The file does not say which evaluator it is for. It is GIOTES's if it has anything that the older
+/// one cannot make sense of, and none of that one's own keys.
+fn evaluator_of(text: &[u8]) -> Evaluator {
+    let lines = || text.split(|byte| *byte == b'\n');
+    let is_older = |line| {
+        Key::of_line(line, Evaluator::Biotes).is_some_and(|key| !key.is_known_to(Evaluator::Giotes))
+    };
+    if lines().any(is_older) {
+        return Evaluator::Biotes;
+    }
+    let mut keys = Vec::new();
+    for line in lines() {
+        let (Some(key), Some((_, value))) =
+            (Key::of_line(line, Evaluator::Giotes), split_at_equals(line))
+        else {
+            continue;
+        };
+        let value = trim(value);
+        let has_escape = || value.windows(2).any(|pair| matches!(pair, br"\n" | br"\t"));
+        let is_newer = match (key, &keys[..]) {
+            (Key::Output, _) => value.starts_with(b"/") && has_escape(),
+            // The older one would make a case of a default, and text of any other key after a text.
+            (Key::Case, [Key::GradeReduction]) => true,
+            (Key::Case | Key::Input | Key::GradeReduction, _) => false,
+            (_, [.., Key::Input | Key::Output]) => true,
+            (Key::ExpectedExitCode, _) => value.starts_with(b"-"),
+            _ => !key.is_known_to(Evaluator::Biotes),
+        };
+        if is_newer {
+            return Evaluator::Giotes;
+        }
+        keys.push(key);
+    }
+    Evaluator::Biotes
 }
 
 #[derive(Default)]
@@ -109,6 +191,10 @@ struct Parser<'a> {
     /// An end marker holds for the rest of the file. An empty one is none.
     input_end: &'a [u8],
     output_end: &'a [u8],
+    /// This one holds for the next text alone.
+    multiline_end: &'a [u8],
+    /// What GIOTES was given before the first case, which every case starts from.
+    defaults: WrittenCase,
     case: WrittenCase,
     document: Document,
 }
@@ -126,15 +212,21 @@ impl<'a> Parser<'a> {
         Some(line)
     }
 
+    fn is_giotes(&self) -> bool {
+        self.document.evaluator == Evaluator::Giotes
+    }
+
     fn statement(&mut self, name: &[u8], value: &'a [u8]) -> Result<()> {
-        let key = Key::named(name).ok_or_else(|| say::vpl_unknown_key(excerpt(trim(name))))?;
+        let key = Key::named(name).filter(|key| key.is_known_to(self.document.evaluator));
+        let key = key.ok_or_else(|| say::vpl_unknown_key(excerpt(trim(name))))?;
         if key == Key::Case {
+            if self.is_giotes() && self.case.line == 0 {
+                self.defaults = self.case.clone();
+            }
             self.finish_case()?;
         }
-        let starts_case = matches!(
-            key,
-            Key::Case | Key::Input | Key::Output | Key::GradeReduction
-        );
+        let starts_case = key == Key::Case
+            || (!self.is_giotes() && matches!(key, Key::Input | Key::Output | Key::GradeReduction));
         if starts_case && self.case.line == 0 {
             self.case.line = self.line;
         }
@@ -146,13 +238,38 @@ impl<'a> Parser<'a> {
         let word = String::from_utf8_lossy(trim(value)).into_owned();
         let stated = (!word.is_empty()).then(|| word.clone());
         match key {
+            Key::Input if self.is_giotes() => {
+                self.case.input = [self.text(key, value)?, b"\n".to_vec()].concat();
+            }
+            Key::Output if self.is_giotes() => {
+                let text = self.text(key, value)?;
+                self.case.outputs.push((line, text));
+            }
+            Key::FailMessage | Key::FailOutputMessage if self.is_giotes() => {
+                let text = String::from_utf8_lossy(trim(&self.text(key, value)?)).into_owned();
+                // One with placeholders only lays out what juiz's own report shows.
+                self.case.fail_message =
+                    (!text.is_empty() && !text.contains("<<<")).then_some(text);
+            }
+            Key::ExpectedExitCode if self.is_giotes() => {
+                let code = exit_code(&word)?;
+                self.case.needs_both = code < 0 || (code == 0 && self.case.needs_both);
+                self.case.exit_code = Some(code.saturating_abs());
+            }
+            Key::ProgramArguments if self.is_giotes() && word.contains('\\') => {
+                return Err(say::unsupported_feature(say::vpl_escaped_arguments()));
+            }
+            Key::MultilineEnd => self.multiline_end = trim(value),
+            Key::TimeLimit => self.case.time_limit = Some(Limits::time(quantity(&word)?)?),
+            Key::ReportText => drop(self.text(key, value)?),
+            Key::ReportLine => {}
             Key::Input => self.input(value)?,
             Key::Output => self.output(value)?,
             Key::InputEnd => self.input_end = trim(value),
             Key::OutputEnd => self.output_end = trim(value),
             Key::Case => self.case.description = word,
             Key::GradeReduction => self.case.reduction = Some((line, reduction(&word)?)),
-            Key::FailMessage => self.case.fail_message = stated,
+            Key::FailMessage | Key::FailOutputMessage => self.case.fail_message = stated,
             Key::ProgramToRun => self.case.program = stated.map(|name| (line, clip(&name, 80))),
             Key::ProgramArguments => self.case.arguments = arguments::split(&word),
             Key::ExpectedExitCode => self.case.exit_code = Some(exit_code(&word)?),
@@ -164,9 +281,31 @@ impl<'a> Parser<'a> {
     /// Keys that come before the first case are kept for it.
     fn finish_case(&mut self) -> Result<()> {
         if self.case.line > 0 {
-            self.document.cases.push(std::mem::take(&mut self.case));
+            let mut case = std::mem::replace(&mut self.case, self.defaults.clone());
+            if self.is_giotes() && case.outputs.is_empty() {
+                case.outputs.push((case.line, Vec::new()));
+            }
+            self.document.cases.push(case);
         }
         check_count(self.document.cases.len())
+    }
+
+    /// A text as GIOTES reads it: up to any key, or to the line that ends in the marker.
+    fn text(&mut self, key: Key, first: &'a [u8]) -> Result<Vec<u8>> {
+        let mut line = first.strip_prefix(b" ").unwrap_or(first);
+        let marker = std::mem::take(&mut self.multiline_end);
+        if marker.is_empty() {
+            return Ok(self.text_up_to_key(key, line));
+        }
+        let mut lines = Vec::new();
+        loop {
+            if let Some(last) = line.trim_ascii_end().strip_suffix(marker) {
+                lines.push(last);
+                return Ok(lines.join(&b'\n'));
+            }
+            lines.push(line);
+            line = (self.next_line()).ok_or_else(|| say::vpl_marker_missing(excerpt(marker)))?;
+        }
     }
 
     fn input(&mut self, first: &'a [u8]) -> Result<()> {
@@ -191,9 +330,8 @@ impl<'a> Parser<'a> {
     fn text_up_to_key(&mut self, own_key: Key, first: &'a [u8]) -> Vec<u8> {
         let mut lines = vec![first];
         while let Some(line) = self.peek_line() {
-            let name = split_at_equals(line).map_or(&[][..], |(name, _)| name);
-            match Key::named(name) {
-                Some(key) if key.ends(own_key) => break,
+            match Key::of_line(line, self.document.evaluator) {
+                Some(key) if self.is_giotes() || key.ends(own_key) => break,
                 Some(_) => self.warn(self.line + 1, say::vpl_key_in_text(excerpt(line))),
                 None => {}
             }

@@ -1,17 +1,19 @@
 //! DOMjudge's ways to say what a submission should get: a tag in its source, or a folder named
-//! after one of DOMjudge's verdicts.
+//! after one of DOMjudge's verdicts. Kattis's setters have a tag too, with a verdict for each group.
 
 use std::path::Path;
 
 use crate::base::model::Verdict::{self, Ac, Ce, Mle, Ole, Pe, Re, Tle, Wa};
 use crate::base::model::{Requirement, Rule, Size};
-use crate::base::{LazyRegex, Text, clip, decode, files, say, shown};
+use crate::base::{LazyRegex, Result, Text, clip, decode, files, say, shown};
 
 /// A larger file is data, and is not searched.
 const LARGEST_SOURCE: Size = Size::mib(4);
 
 /// The words of a tag end with its line or with its comment.
 static TAG: LazyRegex = LazyRegex::new(r"(?i)@EXPECTED_(?:RESULTS|SCORE)@:([-\w.,+ \t]*)");
+
+static GRADES_TAG: LazyRegex = LazyRegex::new(r"@EXPECTED_GRADES@:?([\w \t]*)");
 
 /// The verdicts that one of DOMjudge's names stands for. juiz calls an empty output `WA`.
 pub fn verdicts_named(name: &str) -> Option<&'static [Verdict]> {
@@ -21,8 +23,8 @@ pub fn verdicts_named(name: &str) -> Option<&'static [Verdict]> {
         "no_output" => &[Wa],
         "timelimit" | "time_limit_exceeded" | "tle" => &[Tle],
         "run_error" | "run_time_error" | "rte" => &[Re, Mle],
-        "memory_limit" => &[Mle],
-        "output_limit" => &[Ole],
+        "memory_limit" | "mle" => &[Mle],
+        "output_limit" | "ole" => &[Ole],
         "compiler_error" => &[Ce],
         _ => return None,
     })
@@ -37,6 +39,8 @@ fn normal(name: &str) -> String {
 pub struct Tags {
     pub results: Option<Results>,
     pub score: Option<f64>,
+    /// The name of a verdict for each secret group.
+    grades: Option<Vec<String>>,
 }
 
 /// The verdicts of which a submission must get one.
@@ -56,6 +60,9 @@ impl Tags {
             // What cannot be read is left for the build to report.
             let bytes = decode::read_file(&file, LARGEST_SOURCE).unwrap_or_default();
             let text = decode::text(&bytes);
+            let grades = GRADES_TAG.captures(&text);
+            let grades = grades.map(|found| found[1].split_whitespace().map(Into::into).collect());
+            tags.grades = tags.grades.or(grades);
             for found in TAG.captures_iter(&text).take(2) {
                 let words = found[1].trim().trim_end_matches(['-', ' ', '\t']);
                 match words.parse::<f64>() {
@@ -66,6 +73,27 @@ impl Tags {
             }
         }
         tags
+    }
+
+    /// A rule for each of the secret `groups`. The error says why the tag does not fit them.
+    pub fn rules_of_grades(&self, groups: &[String]) -> Result<Vec<Rule>> {
+        let Some(grades) = &self.grades else {
+            return Ok(Vec::new());
+        };
+        if grades.len() != groups.len() {
+            return Err(say::grades_do_not_fit(grades.len(), groups.len()));
+        }
+        let rule = |(grade, group): (&String, &String)| {
+            let verdicts = verdicts_named(grade).ok_or_else(|| say::unknown_grade(clip(grade, 40)));
+            Ok(Rule {
+                scope: Some(globset::escape(group)),
+                requirement: match verdicts? {
+                    [Ac] => Requirement::Permitted(vec![Ac]),
+                    failures => Requirement::Required(failures.into()),
+                },
+            })
+        };
+        grades.iter().zip(groups).map(rule).collect()
     }
 }
 

@@ -37,6 +37,7 @@ pub fn read(
         version,
         margin: margin_rule(margin, version).at(&root.join(super::METADATA))?,
         is_scored: package.terms.scored,
+        secret_groups: secret_groups(package),
         stated: stated::read(&path, package)?,
         warnings: Vec::new(),
     };
@@ -52,6 +53,18 @@ pub fn read(
     let unmatched = stated::unmatched(&path, &expectations.stated, &package.examples);
     package.warnings.extend(unmatched);
     Ok(())
+}
+
+/// The folders directly in `secret`, in the order of their cases.
+fn secret_groups(package: &Package) -> Vec<String> {
+    let names = package
+        .cases
+        .iter()
+        .filter_map(|case| case.name.strip_prefix("secret/"));
+    let groups = names.filter_map(|name| Some(format!("secret/{}", name.split_once('/')?.0)));
+    let mut groups = Vec::from_iter(groups);
+    groups.dedup();
+    groups
 }
 
 /// The legacy format only names the margin, and problemtools warns of it. The later ones demand it.
@@ -70,6 +83,7 @@ struct Expectations<'a> {
     version: Version,
     margin: Requirement,
     is_scored: bool,
+    secret_groups: Vec<String>,
     stated: Vec<Stated>,
     warnings: Vec<Text>,
 }
@@ -94,6 +108,12 @@ impl Expectations<'_> {
         rules.extend(self.rules_of_tags(&tags));
         if rules.is_empty() {
             rules.extend(self.rule_of_other_folder(folder));
+        }
+        // The tag's own tool takes no notice of it in an accepted submission.
+        match tags.rules_of_grades(&self.secret_groups).at(program) {
+            _ if folder == "accepted" => {}
+            Ok(of_groups) => rules.extend(of_groups),
+            Err(why) => self.warnings.push(why),
         }
 
         let last_stated = |key: fn(&Entry) -> Option<String>| entries.iter().rev().find_map(key);

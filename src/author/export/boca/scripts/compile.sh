@@ -124,8 +124,9 @@ compile_source() {
 }
 
 # GCC 14 made errors of these four warnings.
-c_flags=(-O2 -std=gnu17 -DONLINE_JUDGE -Wno-error=implicit-int -Wno-error=int-conversion
-    -Wno-error=implicit-function-declaration -Wno-error=incompatible-pointer-types)
+c_flags=(-O2 -std=gnu17 -DONLINE_JUDGE)
+# From GCC 14 on, what juiz forgives is an error without this flag. Older ones warn that it is for C++.
+if gcc -Werror -fpermissive -fsyntax-only -x c /dev/null 2> /dev/null; then c_flags+=(-fpermissive); fi
 cpp_flags=(-O2 -DONLINE_JUDGE)
 
 mkdir -m 700 ./checker || give_up "cannot write in $here"

@@ -1,0 +1,93 @@
+//! The files in a plain folder that look like a checker or like settings.
+
+use std::path::{Path, PathBuf};
+
+use crate::base::files::{children, extension_of, name_of, stem_of};
+use crate::base::model::{UnusedFile, UnusedKind};
+use crate::package::misnamed;
+use crate::package::programs::is_source;
+
+/// A program's name is one of these, or has one of the long ones among its words.
+const CHECKERS: [&str; 15] = [
+    "avaliador",
+    "check",
+    "checker",
+    "chk",
+    "comparador",
+    "compare",
+    "corretor",
+    "corrige",
+    "correttore",
+    "grader",
+    "outputvalidator",
+    "scorer",
+    "spj",
+    "verificador",
+    "verifier",
+];
+const INTERACTORS: [&str; 3] = ["interactor", "interador", "interator"];
+const WITHIN_NAMES: [&str; 4] = ["checker", "corretor", "interactor", "spj"];
+
+const SETTINGS: [&str; 12] = [
+    "limit",
+    "limites",
+    "limits",
+    "memorylimit",
+    "points",
+    "pontos",
+    "problem",
+    "problema",
+    "scores",
+    "subtarefas",
+    "subtasks",
+    "timelimit",
+];
+const SETTINGS_EXTENSIONS: [&str; 8] = ["cfg", "conf", "ini", "json", "toml", "xml", "yaml", "yml"];
+
+/// The folders in which problem setters' tools keep a checker.
+const SOURCE_FOLDERS: [&str; 3] = ["", "src", "files"];
+
+/// The files of `root` that seem to bear on judging, but for those called `used`.
+pub fn find(root: &Path, used: &[&str]) -> Vec<UnusedFile> {
+    let mut paths = Vec::new();
+    for folder in SOURCE_FOLDERS {
+        let mut inner = children(&root.join(folder));
+        inner.retain(|path| folder.is_empty() || is_source(path));
+        paths.extend(inner);
+    }
+    paths.retain(|path| !used.contains(&name_of(path).as_str()));
+    let unused = |path: PathBuf| {
+        let looks_like = kind_of(&path)?;
+        Some(UnusedFile { path, looks_like })
+    };
+    paths.into_iter().filter_map(unused).collect()
+}
+
+fn kind_of(path: &Path) -> Option<UnusedKind> {
+    let stem = stem_of(path).to_lowercase();
+    let mut words = stem.split(|c: char| !c.is_alphabetic());
+    let name = match words.find(|word| WITHIN_NAMES.contains(word)) {
+        Some(word) => word.to_owned(),
+        None => stem.replace(['_', '-'], ""),
+    };
+    let extension = extension_of(path);
+    let is_program = if path.is_dir() {
+        children(path).iter().any(|inner| is_source(inner))
+    } else {
+        is_source(path) || ["", "exe", "jar"].contains(&extension.as_str())
+    };
+    // `problem.txt` is a statement, and `points` may be a solution that was compiled.
+    let is_text = ["", "txt"].contains(&extension.as_str()) && !name.starts_with("problem");
+    let holds_settings = path.is_file()
+        && (SETTINGS_EXTENSIONS.contains(&extension.as_str()) || is_text)
+        && !crate::package::cases::is_executable(path);
+    if is_program && CHECKERS.contains(&name.as_str()) {
+        Some(UnusedKind::Checker)
+    } else if is_program && INTERACTORS.contains(&name.as_str()) {
+        Some(UnusedKind::Interactor)
+    } else if (holds_settings && SETTINGS.contains(&name.as_str())) || misnamed::is_settings(path) {
+        Some(UnusedKind::Settings)
+    } else {
+        None
+    }
+}
