@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::modules::Modules;
 use super::staging::Staging;
-use super::{boca, cms, course, dmoj, kattis, library_checker, links, own, polygon, unsupported};
+use super::{boca, cms, course, dmoj, kattis, library_checker, outward, own, polygon, unsupported};
 use crate::base::Result;
 use crate::base::model::Package;
 
@@ -56,7 +56,7 @@ impl Format {
     ) -> Result<Package> {
         let is_shared = kattis::shared_with(root);
         let is_shared = |path: &Path| matches!(self, Self::Kattis) && is_shared(path);
-        links::guarded(root, &is_shared, || match self {
+        outward::guarded(root, &is_shared, || match self {
             Self::Plain(read) => read(name, root),
             Self::Staged(read) => read(name, root, staging),
             Self::Own => own::read(name, root, modules),

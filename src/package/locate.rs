@@ -7,7 +7,7 @@ use super::course::CasesFile;
 use super::formats::Format;
 use super::modules::Modules;
 use super::staging::Staging;
-use super::{links, misnamed, own};
+use super::{misnamed, outward, own};
 use crate::base::files::{self, Scratch};
 use crate::base::model::{Case, Package};
 use crate::base::{At, Result, Text, archive, quoted, say, shown, some_names};
@@ -63,7 +63,7 @@ impl<'a> Locator<'a> {
             .at(path)?;
         let name = file.own_name().unwrap_or_else(|| name_of(&file.root));
         let read = || own::of_course(&name, &file, &file.root, self.modules);
-        Ok(vec![Ok(links::guarded(&file.root, &|_| false, read)?)])
+        Ok(vec![Ok(outward::guarded(&file.root, &|_| false, read)?)])
     }
 
     /// Reads a folder whose format is known.
@@ -92,7 +92,7 @@ impl<'a> Locator<'a> {
                 .collect();
         }
         if members.is_empty() {
-            let mut package = links::guarded(root, &|_| false, || {
+            let mut package = outward::guarded(root, &|_| false, || {
                 own::define(own::plain(&name_of(root), root, suite)?, root, self.modules)
             })?;
             package.warnings.extend(misnamed::settings(root));

@@ -19,6 +19,7 @@ mod links;
 mod locate;
 mod misnamed;
 mod modules;
+mod outward;
 mod own;
 mod own_files;
 mod parts;
@@ -26,8 +27,8 @@ mod polygon;
 mod programs;
 pub mod protocols;
 mod scaffold;
-
 mod staging;
+mod templates;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -45,8 +46,8 @@ pub use own_files::protect;
 pub use parts::file_name;
 pub use programs::place_of;
 pub use protocols::TESTLIB;
-pub use scaffold::{ProblemKind, scaffold};
-
+pub use scaffold::scaffold;
+pub use templates::ProblemKind;
 pub use workspace::Workspace;
 
 use parts::{add_statement, example, existing, locale_of, missing};

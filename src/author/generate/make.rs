@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::time::SystemTime;
 
 use super::case_files::{CaseFiles, digest_of, open_clean};
-use super::record::{Record, RecordedCase};
+use super::journal;
+use super::record::RecordedCase;
 use super::survey::{ListedCase, Survey};
 use crate::author::reference::Reference;
 use crate::author::validators::Validators;
@@ -128,7 +129,7 @@ impl<'a> Maker<'a> {
                 generated_at: None,
             });
         }
-        Record::note_in_journal(self.survey.folder, name, &new)?;
+        journal::note(self.survey.folder, name, &new)?;
         files.write(&new, &input, answer.as_ref())?;
         let change = match (files.has_input_of(&new), files.has_answer_of(&new)) {
             (true, true) => Change::Unchanged,

@@ -4,6 +4,7 @@
 //! and `record` remembers the result for the next run.
 
 mod case_files;
+mod journal;
 mod make;
 mod record;
 mod survey;

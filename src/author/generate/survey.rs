@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use super::case_files::{CaseFiles, Found};
+use super::journal;
 use super::record::{Ingredients, Record, RecordedCase};
 use crate::base::digest::LastingDigest;
 use crate::base::model::{Case, GeneratedCase, Package, Validator};
@@ -50,7 +51,7 @@ impl<'a> Survey<'a> {
             listed: Vec::new(),
             existing: existing.collect(),
         };
-        survey.record.recover(folder)?;
+        journal::recover(&mut survey.record, folder)?;
         let examine = |(wanted, ingredients): &(&'a GeneratedCase, Ingredients)| {
             let recorded = survey.record.cases.get(&wanted.name).cloned();
             let state = state(&survey.files(&wanted.name)?, recorded.as_ref(), ingredients);

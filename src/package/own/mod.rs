@@ -13,8 +13,8 @@ use std::path::{Path, PathBuf};
 use super::cases::{self, Scheme, Suite};
 use super::course::{self, CasesFile};
 use super::modules::{self, Modules};
-use super::scaffold::is_template;
-use super::{add_statement, links, locale_of};
+use super::templates::is_template;
+use super::{add_statement, locale_of, outward};
 use crate::base::fileset::{self, Links};
 use crate::base::model::{Case, Content, Package, Problem, case_order};
 use crate::base::{At, Result, decode, say, shown};
@@ -88,7 +88,7 @@ pub fn read(name: &str, root: &Path, modules: &Modules) -> Result<Package> {
     if package.cases.is_empty()
         && let Some(store) = store_in_workspace(name, root)?
     {
-        return links::guarded(&store, &|_| false, || match CasesFile::in_folder(&store)? {
+        return outward::guarded(&store, &|_| false, || match CasesFile::in_folder(&store)? {
             Some(file) => of_course(name, &file, root, modules),
             None => define(stored(name, &store)?, root, modules),
         });

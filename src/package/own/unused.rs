@@ -78,14 +78,15 @@ fn kind_of(path: &Path) -> Option<UnusedKind> {
     };
     // `problem.txt` is a statement, and `points` may be a solution that was compiled.
     let is_text = ["", "txt"].contains(&extension.as_str()) && !name.starts_with("problem");
-    let holds_settings = path.is_file()
+    let holds_settings = SETTINGS.contains(&name.as_str())
+        && path.is_file()
         && (SETTINGS_EXTENSIONS.contains(&extension.as_str()) || is_text)
         && !crate::package::cases::is_executable(path);
     if is_program && CHECKERS.contains(&name.as_str()) {
         Some(UnusedKind::Checker)
     } else if is_program && INTERACTORS.contains(&name.as_str()) {
         Some(UnusedKind::Interactor)
-    } else if (holds_settings && SETTINGS.contains(&name.as_str())) || misnamed::is_settings(path) {
+    } else if holds_settings || misnamed::is_settings(path) {
         Some(UnusedKind::Settings)
     } else {
         None

@@ -418,13 +418,13 @@ fn a_contest_holds_tasks_whose_settings_may_lie_beside_them() {
 }
 
 #[test]
-fn the_task_yaml_of_another_tool_leaves_a_plain_folder_plain() {
+fn the_task_yaml_of_another_tool_is_refused_until_the_limits_are_stated() {
     let lab = Lab::with(&[
         ("double.py", DOUBLE),
         ("t/task.yaml", "name: build\nsteps: [make]\n"),
     ]);
     lab.doubles("t", "out", &[("1", 1)]);
-    lab.exits("submit ./t double.py", 0);
+    lab.refuses("submit ./t double.py", "task.yaml looks like settings");
     lab.write("t/task.yaml", LIMITS);
     lab.refuses("submit ./t double.py", "problem.toml");
     lab.write("t/problem.toml", "");

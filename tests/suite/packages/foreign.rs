@@ -136,7 +136,7 @@ fn a_name_that_is_nearly_right_gets_a_warning() {
             "p"
         };
         lab.doubles(cases, "ans", &[("1", 1)]);
-        lab.juiz("submit p s.py")
+        lab.juiz("submit p s.py --time-limit 9")
             .exits(0)
             .says(&format!("call it {meant}?"));
     }

@@ -137,11 +137,12 @@ fn what_is_missing_is_named() {
 }
 
 #[test]
-fn another_tools_info_toml_leaves_a_folder_plain() {
+fn another_tools_info_toml_is_refused_until_the_limit_is_stated() {
     let lab = Lab::with(&[
         ("p/info.toml", "title = 'Twice'\ntimelimit = 1\n"),
         ("ok.py", DOUBLE),
     ]);
     lab.doubles("p", "out", &[("1", 1)]);
-    assert_eq!(lab.cases("submit ./p ok.py", 0), "1:AC");
+    lab.refuses("submit ./p ok.py", "info.toml looks like settings");
+    assert_eq!(lab.cases("submit ./p ok.py --time-limit 9", 0), "1:AC");
 }

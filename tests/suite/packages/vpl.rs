@@ -107,8 +107,8 @@ fn what_cannot_be_honoured_is_refused_with_its_line() {
             "line 2: this case is only for the variation v1",
         ),
         (
-            "time limit = 3",
-            "line 2: juiz does not know the key \"time limit\"",
+            "memory limit = 3",
+            "line 2: juiz does not know the key \"memory limit\"",
         ),
         (
             "grade reduction = 1,5",

@@ -154,7 +154,9 @@ fn evaluator_of(text: &[u8]) -> Evaluator {
     let is_older = |line| {
         Key::of_line(line, Evaluator::Biotes).is_some_and(|key| !key.is_known_to(Evaluator::Giotes))
     };
-    if lines().any(is_older) {
+    // GIOTES makes no case but at a `case` line.
+    let starts_case = |line| Key::of_line(line, Evaluator::Giotes) == Some(Key::Case);
+    if lines().any(is_older) || !lines().any(starts_case) {
         return Evaluator::Biotes;
     }
     let mut keys = Vec::new();

@@ -15,8 +15,8 @@ fn every_example_of_velha_keeps_its_verdict_and_its_score() {
         return;
     }
     let lab = Lab::new();
-    let ran = export(&lab, "velha");
-    assert!(!ran.stderr.contains("warning"), "{ran:?}");
+    let ran = export(&lab, "velha").says("9.0 give no points");
+    assert_eq!(ran.stderr.matches("warning").count(), 1, "{ran:?}");
     let exported = examples(&lab, "out.zip");
     assert_eq!(exported, examples(&lab, "velha"));
     assert_eq!(exported["no_newline"].0, "PE");
@@ -38,7 +38,7 @@ fn sudoku_is_exported_with_every_example_that_the_tools_can_run() {
     }
     let lab = Lab::new();
     let ran = export(&lab, "sudoku").says("keys.js is left out");
-    assert_eq!(ran.stderr.matches("warning").count(), 1, "{ran:?}");
+    assert_eq!(ran.stderr.matches("left out").count(), 1, "{ran:?}");
     let solutions = walkdir::WalkDir::new(repository("problems/sudoku/solutions")).min_depth(2);
     // `submissions.yaml` makes up for the one that is left out.
     let submissions = files_below(&lab, "submissions");

@@ -50,7 +50,7 @@ fn each_comparison_rules_as_it_did() {
         (
             "compare = 'numbers'",
             true,
-            [("is 4", "AC"), ("4 4", "WA"), ("Pé 5", "WA")],
+            [("pe is 4", "AC"), ("is 4", "WA"), ("Pé 5", "WA")],
         ),
         (
             "ignore_case = true",
