@@ -27,7 +27,7 @@ const ROOMS: [(&str, &str); 16] = [
     ),
     (
         "course",
-        "run source build problems package judge explain report",
+        "compare run source build problems package judge explain report",
     ),
     ("listen", "problems package"),
     ("library", "package judge explain report"),

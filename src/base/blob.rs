@@ -147,6 +147,15 @@ impl Blob {
         Ok(self.slice(first_line.saturating_sub(1), first_line)? == b"\n")
     }
 
+    pub fn is_ascii(&self) -> io::Result<bool> {
+        let mut is_ascii = true;
+        self.scan(0, self.len(), |chunk| {
+            is_ascii &= chunk.is_ascii();
+            Ok(())
+        })?;
+        Ok(is_ascii)
+    }
+
     pub fn clean(self) -> io::Result<Self> {
         Ok(self.cleaned(0)?.unwrap_or(self))
     }

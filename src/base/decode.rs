@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, WINDOWS_1252};
 
 use super::model::Size;
 use super::{At, ErrorKind, Result, overwriting, say};
@@ -70,6 +70,16 @@ pub fn returns_to_newlines(bytes: &mut [u8]) {
 /// The text of a saved file. A byte that is not UTF-8 becomes U+FFFD.
 pub fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(&clean(bytes)).into_owned()
+}
+
+/// The text with each byte that is not UTF-8 read as Windows-1252.
+pub fn with_windows_1252(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text += chunk.valid();
+        text += &WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0;
+    }
+    text
 }
 
 /// All of a stream, unless it is longer than `limit`.

@@ -8,7 +8,7 @@ use super::recipe::Flavour;
 use super::source_info::without_folder;
 use super::stage::Staged;
 use super::tools::{LanguageTools, SOURCE_FOLDER};
-use super::{diagnostics, go_library, leaks, naming, warnings};
+use super::{diagnostics, go_library, habits, leaks, naming, warnings};
 use crate::base::Result;
 use crate::base::cache::Cache;
 use crate::run::execution::{Execution, Finished};
@@ -173,6 +173,9 @@ impl Compiler<'_> {
                     .iter()
                     .map(|folder| format!("{flag}{folder}")),
             );
+        }
+        if habits::has_stand_ins(staged) {
+            words.push(format!("-include{}", habits::HEADER));
         }
         let wraps_main = leaks::wraps_main(&staged.language, self.flavour);
         if wraps_main {

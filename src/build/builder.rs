@@ -16,7 +16,7 @@ use super::select::{Selection, Selector};
 use super::source_info::SourceInfo;
 use super::stage::Staged;
 use super::tools::LanguageTools;
-use super::{diagnostics, driver, java, scripts, warnings};
+use super::{diagnostics, driver, habits, java, scripts, warnings};
 use crate::base::cache::Cache;
 use crate::base::digest::{Digest, LastingDigest};
 use crate::base::model::{Body, Extras, Source};
@@ -186,7 +186,7 @@ impl Builder {
         let mut failed = Vec::new();
         for staged in selection.candidates {
             let label = staged.label.clone();
-            match self.build_staged(staged, recipe) {
+            match self.build_forgiving(staged, recipe) {
                 Ok(Built::Ready(program)) => ready.push(program),
                 // The first candidate may well be right, so no other is judged in its place.
                 Err(why) if failed.is_empty() || why.kind() != ErrorKind::LanguageMissing => {
@@ -216,6 +216,21 @@ impl Builder {
             program.info.remarks.push(remark);
         }
         Ok(Built::Ready(program))
+    }
+
+    /// Only a program that does not compile as it is gets stand-ins, so a portable one is left alone.
+    fn build_forgiving(&self, mut staged: Staged, recipe: Recipe) -> Result<Built> {
+        if !staged.is_lenient {
+            return self.build_staged(staged, recipe);
+        }
+        habits::wrap_void_main(&mut staged)?;
+        let built = self.build_staged(staged.clone(), recipe)?;
+        if matches!(built, Built::Rejected(..))
+            && let Some(staged) = habits::with_stand_ins(staged)?
+        {
+            return self.build_staged(staged, recipe);
+        }
+        Ok(built)
     }
 
     fn build_staged(&self, mut staged: Staged, recipe: Recipe) -> Result<Built> {

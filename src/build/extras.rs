@@ -4,7 +4,7 @@ use super::driver;
 use super::recipe::{Purpose, Recipe};
 use super::stage::{Staged, fill_in};
 use crate::base::blob::Blob;
-use crate::base::model::{Content, Size};
+use crate::base::model::{Content, Habit, Size};
 use crate::base::{Result, Text, say};
 use crate::source::language::Languages;
 
@@ -19,6 +19,12 @@ impl Staged {
         }
         if recipe.purpose == Purpose::Tool {
             return Ok(());
+        }
+        self.is_lenient = extras.lenient;
+        if extras.takes_windows_1252 && !self.recoded.is_empty() {
+            self.files.append(&mut self.recoded);
+            self.info.replaced_bytes = None;
+            (self.info.habits).extend(extras.lenient.then_some(Habit::Windows1252));
         }
         for (name, path) in &extras.data {
             let content = Content::File(path.clone());

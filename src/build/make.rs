@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::leaks;
 use super::recipe::Flavour;
 use super::source_info::{FileName, SourceInfo};
 use super::stage::Staged;
-use super::tools::LanguageTools;
+use super::tools::{LanguageTools, SOURCE_FOLDER};
+use super::{habits, leaks};
 use crate::base::files::{extension_of, folder_of, name_of, stem_of};
 use crate::base::fileset::Files;
 use crate::base::{Result, Text, decode, quoted, say};
@@ -97,6 +97,10 @@ pub fn execution(staged: &Staged, tools: &LanguageTools, flavour: Flavour) -> Ex
     if leaks::wraps_main(&tools.language, flavour) {
         flags.extend(leaks::flags(r#""$HOME"/"#));
         execution.files_in.extend([leaks::header()]);
+    }
+    if habits::has_stand_ins(staged) {
+        let top = format!(r#"-idirafter "$HOME"/{SOURCE_FOLDER}"#);
+        flags.extend([top, format!("-include{}", habits::HEADER)]);
     }
     let tool = quoted(&tools.toolchain.fill("{tool}"));
     let wrapper = format!(

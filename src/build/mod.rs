@@ -13,6 +13,7 @@ pub mod driver;
 mod extras;
 mod flags;
 mod go_library;
+mod habits;
 mod header;
 mod health;
 mod java;

@@ -15,6 +15,7 @@ use crate::base::model::{Body, Project, Scripted, Size, Source};
 use crate::base::{At, ErrorKind, Result, Text, decode, say};
 use crate::source::file::{SOURCE_LIMIT, SourceFile, is_binary_executable};
 use crate::source::language::{Language, Languages, search_path};
+use crate::source::notebook::{Notebook, is_notebook};
 use crate::source::program::{
     Disk, Folder, GENERATED_FOLDERS, ProgramFiles, ScannedFile, case_files,
 };
@@ -120,6 +121,12 @@ impl Selector<'_> {
             None => EXECUTABLE_LIMIT,
         };
         let bytes = decode::read_file(path, limit)?;
+        if is_notebook(path) {
+            let code = Notebook::parse(&bytes).at(path)?.whole();
+            let python = self.languages.named("python")?;
+            let file = SourceFile::new(name_of(path).as_ref(), code.as_bytes());
+            return Ok(self.stage(python, &ProgramFiles::alone(ScannedFile::new(file, python))));
+        }
         if is_binary_executable(&bytes) {
             return Ok(Staged::executable(&name_of(path), bytes));
         }

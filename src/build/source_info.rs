@@ -1,11 +1,13 @@
 //! What explanations need to know about a program's source.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use regex_lite::Regex;
 
 use super::tools::SOURCE_FOLDER;
+use crate::base::model::Habit;
 use crate::base::{LazyRegex, Text, regex};
 use crate::source::language::Language;
 use crate::source::lexer::{self, Syntax};
@@ -30,6 +32,8 @@ pub struct SourceInfo {
     pub shows_warnings: bool,
     /// What the user should know of how it was built.
     pub remarks: Vec<Text>,
+    /// Those that its build forgave.
+    pub habits: BTreeSet<Habit>,
     /// The real paths that the user let its compiler read.
     pub compiler_reads: Vec<PathBuf>,
     /// The user's files that the build read, or looked for and did not find.

@@ -47,6 +47,10 @@ pub struct Staged {
     pub is_scripted: bool,
     /// Why the package does not take the solution, whatever it holds.
     pub refusal: Option<Text>,
+    pub is_lenient: bool,
+    /// Those of `files` that are not UTF-8, as they read in Windows-1252.
+    #[educe(Hash(ignore))]
+    pub recoded: Files,
     #[educe(Hash(ignore))]
     pub info: SourceInfo,
     /// Whether the files that the source names were looked for, which needs it to lie in a folder.
@@ -224,6 +228,9 @@ impl Staged {
         let compiled = name_of(&path);
         self.info.names.push(FileName { compiled, original });
         let bytes = file.bytes_for(&self.language);
+        if let Some(text) = file.as_windows_1252(&self.language) {
+            self.recoded.insert(path.clone(), text.into_bytes().into());
+        }
         self.files.insert(path, bytes.to_vec().into());
     }
 

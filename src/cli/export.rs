@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::session::{Session, Status};
 use crate::author::export::{self, Target};
-use crate::base::{At, Result, archive, overwriting, say, shown};
+use crate::base::files::name_of;
+use crate::base::{At, Result, archive, say, shown};
 use crate::judge::Options;
 
 #[derive(clap::Args)]
@@ -25,11 +26,31 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
     if !archive::is_zip(path) {
         return Err(say::export_needs_zip()).at(path);
     }
-    let package = session.open(&arguments.problem)?;
-    overwriting::check(path)?;
     let judge = session.judge(Options::default())?;
-    let bundle = export::export(&package, arguments.to, &judge, session.locale)?;
-    for warning in package.warnings.iter().chain(&bundle.warnings) {
+    let (bundle, packages) = match session.assignment(&arguments.problem)? {
+        Some(_) if arguments.to != Target::Students => {
+            return Err(say::assignment_only_as_kit()).at(&arguments.problem);
+        }
+        Some(assignment) => {
+            let (name, title) = (name_of(&arguments.problem), assignment.title());
+            (
+                export::kit_of_all(&name, title, &assignment.packages, &judge)?,
+                assignment.packages,
+            )
+        }
+        None => {
+            let package = session.open(&arguments.problem)?;
+            (
+                export::export(&package, arguments.to, &judge, session.locale)?,
+                vec![package],
+            )
+        }
+    };
+    for warning in packages
+        .iter()
+        .flat_map(|one| &one.warnings)
+        .chain(&bundle.warnings)
+    {
         session.console.warn(warning);
     }
     session.cancel.check()?;

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use super::flags;
 use super::session::{Session, Status};
-use crate::author::generate::{Generation, generate};
+use crate::author::generate::{Generation, generate, has_work};
+use crate::base::model::Package;
 use crate::base::{Result, Text, say, shown};
-use crate::judge::Options;
+use crate::judge::{Judge, Options};
 
 /// One fault in a generator fails every case of a range, so only the first failures are shown.
 const MOST_SHOWN: usize = 10;
@@ -24,13 +25,27 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
-    let package = session.open(&arguments.problem)?;
-    let folder = package.store()?;
+    let packages = match session.assignment(&arguments.problem)? {
+        Some(assignment) => Vec::from_iter(assignment.packages.into_iter().filter(has_work)),
+        None => vec![session.open(&arguments.problem)?],
+    };
+    if packages.is_empty() {
+        session.tell(&say::assignment_generates_nothing())?;
+    }
     let judge = session.judge(Options {
         jobs: arguments.jobs.map(usize::from),
         ..arguments.running.options()?
     })?;
-    let generation = generate(&judge, &package, folder);
+    let mut status = Status::Passed;
+    for package in &packages {
+        status = status.max(generate_one(&judge, package, session)?);
+    }
+    Ok(status)
+}
+
+fn generate_one(judge: &Judge, package: &Package, session: &Session) -> Result<Status> {
+    let folder = package.store()?;
+    let generation = generate(judge, package, folder);
     let console = session.console;
     console.clear();
     let generation = generation?;

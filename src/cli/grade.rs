@@ -13,7 +13,7 @@ use crate::judge::Options;
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Arguments {
-    /// The problems of the assignment, separated by commas
+    /// An assignment's file, or its problems separated by commas
     #[arg(value_name = "PROBLEM[,PROBLEM...]")]
     problems: String,
     /// A folder or a zip with the students' work, such as a course site's download
@@ -37,12 +37,23 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
         ..suite.options()?
     };
     report_on(suite, options, session, |session, judge| {
-        let names = problem_names(&arguments.problems)?;
-        let marks = Marks::new(arguments.marks.request(), names.len(), session.locale)?;
-        let packages = names.iter().map(|name| session.open(name.as_ref()));
+        let mut request = arguments.marks.request();
+        let packages = match session.assignment(arguments.problems.as_ref())? {
+            Some(assignment) => {
+                request = request.with(&assignment)?;
+                assignment.packages
+            }
+            None => {
+                let names = problem_names(&arguments.problems)?.into_iter();
+                names
+                    .map(|name| session.open(name.as_ref()))
+                    .collect::<Result<_>>()?
+            }
+        };
+        let marks = Marks::new(request, packages.len(), session.locale)?;
         session.watch_path(&arguments.submissions);
         let grading = Grading {
-            packages: packages.collect::<Result<_>>()?,
+            packages,
             class: &arguments.submissions,
             shard: suite.shard.as_ref(),
             marks: &marks,

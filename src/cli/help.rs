@@ -55,6 +55,7 @@ pub const STRESS: &str = "Examples:
 
 pub const GRADE: &str = "Examples:
   juiz grade velha turma.zip --output notas.csv
+  juiz grade lista3.toml turma.zip --gradebook notas.csv --feedback feedback.zip
   juiz grade soma,media turma.zip --weights 2,1 --roster folha.csv --gradebook notas.csv --feedback feedback.zip";
 
 pub const MERGE: &str = "Examples:

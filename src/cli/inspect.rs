@@ -18,6 +18,12 @@ pub fn list(problem: Option<&Path>, session: &Session) -> Result<()> {
             .console
             .print(|out| listing::problems(&packages, session.locale, out));
     };
+    if let Some(assignment) = session.assignment(problem)? {
+        let packages = Vec::from_iter(assignment.packages.into_iter().map(Ok));
+        return session
+            .console
+            .print(|out| listing::problems(&packages, session.locale, out));
+    }
     let package = session.open(problem)?;
     package
         .warnings
@@ -29,7 +35,11 @@ pub fn list(problem: Option<&Path>, session: &Session) -> Result<()> {
 }
 
 pub fn show(problem: &Path, session: &Session) -> Result<()> {
-    let package = session.open(problem)?;
-    let text = listing::statement_of(&package, session.locale)?;
+    let text = match session.assignment(problem)? {
+        Some(assignment) => {
+            listing::statements_of(assignment.title(), &assignment.packages, session.locale)
+        }
+        None => listing::statement_of(&session.open(problem)?, session.locale)?,
+    };
     session.console.print(|out| listing::statement(&text, out))
 }

@@ -1,7 +1,7 @@
 //! The flags for totals, the gradebook and feedback, which `grade` and `merge` share.
 
 use super::flags::number;
-use crate::course::marks::Request;
+use crate::course::marks::{Request, Weighting};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -45,8 +45,11 @@ impl Flags {
 
     pub fn request(&self) -> Request {
         Request {
-            weights: self.weights.clone(),
-            scale: self.scale,
+            weighting: Weighting {
+                weights: self.weights.clone(),
+                scale: self.scale,
+            },
+            rules: None,
             roster: self.roster.clone(),
             gradebook: self.gradebook.clone(),
             feedback: self.feedback.clone(),

@@ -53,5 +53,7 @@ fn protect_inputs_of(report: &Report, session: &Session) {
         // A problem that is not here has no file to lose.
         let _ = session.open(problem.as_ref());
     }
+    let rules = report.gradebook.iter().map(|book| &book.rules);
+    overwriting::protect(rules.flat_map(|rules| rules.files.clone()));
     overwriting::protect(inputs.work.iter().map(PathBuf::from));
 }

@@ -18,7 +18,7 @@ pub fn deliver(report: &Report, output: &Output, session: &Session) -> Result<St
 
 fn status(report: &Report) -> Status {
     let failed = |run: &Run| match report.command {
-        Kind::Test | Kind::Submit => run.verdict.is_failure(),
+        Kind::Test | Kind::Submit => run.verdict.is_failure() || run.marking.is_some(),
         Kind::Verify => run.as_expected == Some(false),
         Kind::Grade => false,
     };

@@ -9,8 +9,9 @@ use crate::base::cancel::{self, Cancel};
 use crate::base::files::Scratch;
 use crate::base::model::{Body, Event, Package, Source, Verdict};
 use crate::base::{At, Locale, Result, Text, decode, overwriting};
+use crate::course::assignment::Assignment;
 use crate::judge::{Judge, Options};
-use crate::package::{Modules, Workspace, fit_to_solution, protect};
+use crate::package::{Modules, Workspace, fit_to_solution, is_assignment, protect};
 use crate::report::{Console, printable};
 use crate::source::file::SOURCE_LIMIT;
 
@@ -63,7 +64,18 @@ impl<'a> Session<'a> {
         Ok(package)
     }
 
-    /// The same, fitted to the solution that it is to judge.
+    /// The assignment, if the path names one.
+    pub fn assignment(&self, path: &Path) -> Result<Option<Assignment>> {
+        if !is_assignment(path) {
+            return Ok(None);
+        }
+        self.watch_path(path);
+        let assignment = Assignment::read(path, self.modules, &self.scratch)?;
+        (assignment.packages.iter()).for_each(|package| self.note_package(package));
+        Ok(Some(assignment))
+    }
+
+    /// The problem, fitted to the solution that it is to judge.
     pub fn open_for(&self, problem: &Path, solution: &Path) -> Result<Package> {
         let mut package = self.open(problem)?;
         fit_to_solution(&mut package, solution);

@@ -9,11 +9,13 @@ use super::judging::report_on;
 use super::session::{Session, Status};
 use crate::base::model::{Body, Kind, Package, Report, Source};
 use crate::base::{Result, archive, quoted, say};
+use crate::course::own_work::{self, OwnWork};
 use crate::explain::explain;
 use crate::judge::{Judge, Options, Submission};
-use crate::package::CasesFile;
+use crate::package::{CasesFile, is_assignment};
 use crate::run::sandbox::KeeperKind;
 use crate::source::language::Languages;
+use crate::source::notebook::is_notebook;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -63,6 +65,19 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
 
 fn work(arguments: &Arguments, given: &Given, session: &Session, judge: &Judge) -> Result<Report> {
     let suite = &arguments.suite;
+    if let Some(assignment) = session.assignment(&arguments.problem)? {
+        let work = OwnWork {
+            source: match given {
+                Given::Alone(path) | Given::Path(path) => {
+                    session.source(path, arguments.lang.as_deref())?
+                }
+                Given::Ready(source) => source.clone(),
+            },
+            flavour: arguments.debugging.flavour(),
+            shard: suite.shard.as_ref(),
+        };
+        return own_work::submit(judge, &session.scratch, assignment.packages, work);
+    }
     let (package, source) = arguments.open(given, session)?;
     suite.output.check()?;
     let rerun = arguments.rerun(&source);
@@ -92,7 +107,9 @@ impl Arguments {
             None if is_solution(&self.problem)? => Ok(Given::Alone(&self.problem)),
             _ if self.suite.watch => Err(say::cannot_watch_stdin()),
             None if std::io::stdin().is_terminal() => {
-                session.open(&self.problem)?;
+                if session.assignment(&self.problem)?.is_none() {
+                    session.open(&self.problem)?;
+                }
                 Err(say::no_solution(quoted(&self.problem.to_string_lossy())))
             }
             _ => session
@@ -139,13 +156,18 @@ impl Arguments {
 /// Whether a lone argument is the solution. One that looks like a source is, even if it is
 /// missing, so that the error is about the file.
 pub(super) fn is_solution(path: &Path) -> Result<bool> {
-    if path.is_dir() || archive::is_zip(path) || CasesFile::at(path).is_some() {
+    if path.is_dir()
+        || archive::is_zip(path)
+        || CasesFile::at(path).is_some()
+        || is_assignment(path)
+    {
         return Ok(false);
     }
     if path.as_os_str().as_encoded_bytes().contains(&b'/') && path.is_file() {
         return Ok(true);
     }
-    Ok(path.extension().is_some() && Languages::load()?.by_extension(path).is_some())
+    Ok(is_notebook(path)
+        || path.extension().is_some() && Languages::load()?.by_extension(path).is_some())
 }
 
 fn command_line(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {

@@ -12,7 +12,7 @@ use crate::judge::{Coverage, Options};
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Arguments {
-    /// Names, folders or zips; a contest stands for all its problems
+    /// Names, folders or zips; a contest or an assignment stands for all its problems
     #[arg(value_name = "PROBLEM", required = true)]
     problems: Vec<PathBuf>,
     /// Go on judging a too-slow solution after it has timed out
@@ -38,6 +38,10 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
     report_on(suite, options, session, |session, judge| {
         let mut packages = Vec::new();
         for problem in &arguments.problems {
+            if let Some(assignment) = session.assignment(problem)? {
+                packages.extend(assignment.packages.into_iter().map(Ok));
+                continue;
+            }
             session.watch_path(problem);
             packages.extend(session.workspace()?.open_all(problem, &session.scratch)?);
         }

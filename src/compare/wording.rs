@@ -12,6 +12,7 @@ use super::numbers::numbers;
 use super::place::Pair;
 use super::scan::tokens;
 use crate::base::blob::Blob;
+use crate::base::decode::with_windows_1252;
 use crate::base::model::{Comparison, Folding, Mode, Package};
 
 /// How words are told apart.
@@ -56,7 +57,7 @@ impl Words {
         if between_numbers.trim_ascii().is_empty() {
             return;
         }
-        let text = folded(between_numbers, FOLDING);
+        let text = folded(with_windows_1252(between_numbers).as_bytes(), FOLDING);
         for piece in String::from_utf8_lossy(&text).split_inclusive(|c: char| !c.is_alphabetic()) {
             let word = piece.trim_end_matches(|c: char| !c.is_alphabetic());
             let sign = Some(&piece[word.len()..]).filter(|rest| rest.starts_with(SIGNS));

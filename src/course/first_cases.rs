@@ -1,20 +1,21 @@
 //! Trying programs on the first cases of problems, to find out which problem each is for.
 
-use super::class::{Fit, Trial};
-use crate::base::Result;
+use super::class::{Fit, Trial, Tried};
 use crate::base::model::{CaseResult, Cause, Extras, Verdict};
+use crate::base::{Locale, Result, Text};
 use crate::build::Flavour;
 use crate::judge::{Judge, PreparedProblem, Readied, Solution, StoredResults};
+use crate::report::phrases::first_error;
 use crate::run::fault::is_repeatable;
 
 const FIRST_CASES: usize = 8;
 
-/// Returns each trial's fit for each of its problems, or why its program could not be tried.
+/// An `Err` says why a trial's program could not be tried.
 pub fn try_all(
     judge: &Judge,
     problems: &[PreparedProblem],
     trials: &[Trial],
-) -> Vec<Result<Vec<Fit>>> {
+) -> Vec<Result<Tried>> {
     judge.scheduler().map(trials, |trial| {
         let mut fits = Vec::new();
         // Problems that add the same to a solution share one build.
@@ -31,7 +32,19 @@ pub fn try_all(
                 Readied::CompileError(..) => Fit::default(),
             });
         }
-        Ok(fits)
+        let errors = builds.iter().map(|(_, readied)| match readied {
+            Readied::CompileError(_, reason) => {
+                Some(Text::verbatim(first_error(reason.get(Locale::En))))
+            }
+            Readied::Ready(_) => None,
+        });
+        let compile_error = errors
+            .collect::<Option<Vec<_>>>()
+            .and_then(|mut all| all.pop());
+        Ok(Tried {
+            fits,
+            compile_error,
+        })
     })
 }
 

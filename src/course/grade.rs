@@ -2,15 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use super::class::{self, HandIn, HandIns, ProblemNames};
+use super::class::{self, HandIn, HandIns, ProblemNames, Work};
 use super::first_cases;
 use super::marks::Marks;
 use crate::base::blob::Blob;
 use crate::base::files::{Draft, Scratch};
-use crate::base::model::{Content, Event, Inputs, Kind, Package, Report, Run, Shard};
+use crate::base::model::{
+    Body, Content, Event, Inputs, Kind, Package, Report, Run, Shard, Verdict,
+};
 use crate::base::{At, Result, overwriting, say, shown};
 use crate::build::Flavour;
-use crate::explain::explain_causes;
+use crate::explain::{explain_causes, notes_for_student};
 use crate::judge::{Judge, PreparedProblem, Submission};
 
 /// What a teacher asks to have marked, and to have written.
@@ -44,7 +46,7 @@ pub fn grade(judge: &Judge, scratch: &Scratch, mut grading: Grading) -> Result<R
         mut sources,
         paths,
         warnings,
-    } = read_class(judge, scratch, grading.class, &problems)?;
+    } = read_work(judge, scratch, Work::OfClass(grading.class), &problems)?;
     for warning in warnings {
         judge.tell(Event::Warning(warning));
     }
@@ -91,22 +93,30 @@ fn names_of(problems: &[PreparedProblem]) -> Vec<String> {
     names.collect()
 }
 
-/// Finds each student's solution to each problem.
-fn read_class(
-    judge: &Judge,
-    scratch: &Scratch,
-    class: &Path,
-    problems: &[PreparedProblem],
-) -> Result<HandIns> {
+pub(super) fn problem_names(problems: &[PreparedProblem]) -> Result<ProblemNames> {
     let mut names = ProblemNames::new(&names_of(problems));
     for (index, problem) in problems.iter().enumerate() {
         for alias in &problem.package.description.aliases {
             names.add_alias(index, alias)?;
         }
     }
-    class::hand_ins(class, &names, scratch, judge.languages(), &|trials| {
-        first_cases::try_all(judge, problems, trials)
-    })
+    Ok(names)
+}
+
+/// Finds each student's solution to each problem.
+pub(super) fn read_work(
+    judge: &Judge,
+    scratch: &Scratch,
+    work: Work,
+    problems: &[PreparedProblem],
+) -> Result<HandIns> {
+    class::hand_ins(
+        work,
+        &problem_names(problems)?,
+        scratch,
+        judge.languages(),
+        &|trials| first_cases::try_all(judge, problems, trials),
+    )
 }
 
 /// The files that `--export-sources` asks for, by the paths to write them to.
@@ -156,34 +166,47 @@ fn judge_class(
         explain_causes(&mut judged);
         let program = judged.solution().and_then(|solution| solution.program());
         let remarks = program.map(|program| program.info.remarks.clone());
-        (judged.run, remarks.unwrap_or_default())
+        let for_student = notes_for_student(&judged);
+        (judged.run, remarks.unwrap_or_default(), for_student)
     });
     let by_number = Vec::from_iter(hand_ins.iter().map(|hand_in| hand_in.is_by_number));
-    for (HandIn { mut marking, .. }, (run, remarks)) in hand_ins.into_iter().zip(judged) {
-        marking.check.extend(remarks);
-        report.runs.push(Run {
-            marking: Some(marking),
-            ..run
-        });
+    for (mut hand_in, (run, remarks, for_student)) in hand_ins.into_iter().zip(judged) {
+        hand_in.marking.check.extend(remarks);
+        hand_in.marking.student_notes = for_student;
+        report.runs.push(marked(run, hand_in));
     }
-    flag_swapped_numbers(&mut report.runs, by_number);
+    doubt_swapped_numbers(&mut report.runs, by_number);
     Ok(report)
 }
 
+/// A run with its student, and with no mark unless that is sure.
+pub(super) fn marked(mut run: Run, hand_in: HandIn) -> Run {
+    if matches!(hand_in.source.body, Body::Missing(_)) {
+        run.verdict = Verdict::Skip;
+    }
+    let doubt = hand_in
+        .doubt
+        .filter(|_| run.complete && !run.has_full_marks());
+    let why = (hand_in.marking.for_teacher.clone())
+        .or(run.judge_error())
+        .or(doubt);
+    run.marking = Some(hand_in.marking);
+    if let Some(why) = why {
+        run.leave_to_teacher(why);
+    }
+    run
+}
+
 /// One student's programs that went by their numbers and pass nothing may just be in another order.
-fn flag_swapped_numbers(runs: &mut [Run], by_number: Vec<bool>) {
+fn doubt_swapped_numbers(runs: &mut [Run], by_number: Vec<bool>) {
     let mut failing: Vec<_> = (runs.iter_mut().zip(by_number))
         .filter(|(run, is_by_number)| {
-            *is_by_number && run.complete && run.passed == 0 && !run.cases.is_empty()
+            *is_by_number && run.score.is_some() && run.passed == 0 && !run.cases.is_empty()
         })
-        .filter_map(|(run, _)| run.marking.as_mut())
+        .map(|(run, _)| run)
         .collect();
-    for of_one_student in failing
-        .chunk_by_mut(|a, b| a.student == b.student)
-        .filter(|own| own.len() > 1)
-    {
-        for marking in of_one_student {
-            marking.check.push(say::numbers_may_be_swapped());
-        }
+    let students = failing.chunk_by_mut(|a, b| a.student() == b.student());
+    for run in students.filter(|own| own.len() > 1).flatten() {
+        run.leave_to_teacher(say::numbers_may_be_swapped());
     }
 }

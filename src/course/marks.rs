@@ -2,17 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
+use super::assignment::Assignment;
 use super::feedback::{Disclosure, Feedback, FileNames, participant_numbers};
-use super::gradebook::{self, Roster, Weighting};
+pub use super::gradebook::Weighting;
+use super::gradebook::{self, Roster};
+use super::{edited, mistakes};
 use crate::base::files::{Draft, extension_of, save};
-use crate::base::model::{Event, Report, Run};
+use crate::base::model::{Event, MarkingRules, Report, Run};
 use crate::base::{At, Locale, Result, overwriting, say, shown, some_names};
+use crate::report::phrases::author;
 
 /// What the teacher asks for besides the report.
 #[derive(Default)]
 pub struct Request {
-    pub weights: Option<Vec<f64>>,
-    pub scale: Option<f64>,
+    pub weighting: Weighting,
+    /// Without them, those of the report hold.
+    pub rules: Option<MarkingRules>,
     pub roster: Option<PathBuf>,
     pub gradebook: Option<PathBuf>,
     /// A folder or a zip.
@@ -21,10 +26,21 @@ pub struct Request {
     pub feedback_all: bool,
 }
 
+impl Request {
+    /// Takes from an assignment what is not asked for otherwise.
+    pub fn with(mut self, assignment: &Assignment) -> Result<Self> {
+        let (own, rules) = (&assignment.weighting, assignment.rules()?);
+        self.weighting.weights = self.weighting.weights.or(own.weights.clone());
+        self.weighting.scale = self.weighting.scale.or(own.scale);
+        self.roster = self.roster.or(rules.roster.clone());
+        self.rules = Some(rules);
+        Ok(self)
+    }
+}
+
 /// A request that is known to be one that can be carried out.
 pub struct Marks {
     request: Request,
-    weighting: Weighting,
     roster: Option<Roster>,
     locale: Locale,
 }
@@ -44,14 +60,9 @@ impl Marks {
             _ => {}
         }
         let roster = request.roster.as_deref().map(Roster::read).transpose()?;
-        let weighting = Weighting {
-            weights: request.weights.clone(),
-            scale: request.scale,
-        };
-        weighting.check(problems, roster.as_ref())?;
+        request.weighting.check(problems, roster.as_ref())?;
         Ok(Self {
             request,
-            weighting,
             roster,
             locale,
         })
@@ -59,12 +70,17 @@ impl Marks {
 
     /// Does all that is asked for a report that was merged.
     pub fn finish_merged(
-        request: Request,
+        mut request: Request,
         locale: Locale,
         report: &mut Report,
         reports: &[PathBuf],
         tell: &dyn Fn(Event),
     ) -> Result<()> {
+        let stated = report
+            .gradebook
+            .as_ref()
+            .and_then(|book| book.rules.roster.clone());
+        request.roster = request.roster.or(stated.filter(|roster| roster.exists()));
         let students = report.runs.chunk_by(|a, b| a.student() == b.student());
         let marks = Self::new(request, students.map(<[_]>::len).max().unwrap_or(0), locale)?;
         let students = report.runs.iter().filter_map(Run::student);
@@ -78,7 +94,10 @@ impl Marks {
         students: impl Iterator<Item = &'s str>,
         others: Vec<PathBuf>,
     ) -> Result<()> {
-        overwriting::check_all(&[self.outputs(students), others].concat())
+        let own = self.outputs(students);
+        overwriting::check_all(&[&own[..], &others].concat())?;
+        own.iter()
+            .try_for_each(|path| edited::refuse_if_edited(path))
     }
 
     /// The files that will be written for these students.
@@ -104,9 +123,14 @@ impl Marks {
     /// Gives the report its totals, and writes the files unless the work was interrupted. A file
     /// that cannot be written makes the report incomplete, and costs none of the others.
     pub(super) fn finish(&self, report: &mut Report, tell: &dyn Fn(Event)) -> Result<()> {
-        for warning in gradebook::fill_in(report, &self.weighting, self.roster.as_ref())? {
+        let Request {
+            weighting, rules, ..
+        } = &self.request;
+        for warning in gradebook::fill_in(report, weighting, rules.as_ref(), self.roster.as_ref())?
+        {
             tell(Event::Warning(warning));
         }
+        report.mistakes = mistakes::of(report);
         let Request {
             gradebook,
             feedback,
@@ -125,7 +149,12 @@ impl Marks {
         let write_gradebook = |path: &PathBuf| {
             save(path, |out| {
                 gradebook::write(report, self.roster.as_ref(), self.locale, out)
-            })
+            })?;
+            edited::note_written(path);
+            if let Some(advice) = self.roster.as_ref().and_then(Roster::advice_on_upload) {
+                tell(Event::Warning(advice));
+            }
+            Ok(())
         };
         let write_feedback = |path: &PathBuf| self.write_feedback(report, path, tell);
         let written = [
@@ -145,32 +174,44 @@ impl Marks {
         } else {
             Disclosure::Samples
         };
-        let feedback = Feedback {
-            report,
-            disclosure,
-            locale: self.locale,
+        let feedback = Feedback::new(report, disclosure, self.locale);
+        let (given, withheld) = feedback.students();
+        let names_of = |students: &[Vec<&Run>]| {
+            Vec::from_iter(students.iter().map(|runs| author(runs[0]).to_owned()))
         };
+        if !withheld.is_empty() {
+            tell(Event::Warning(say::no_feedback_for(some_names(
+                &names_of(&withheld),
+                10,
+            ))));
+        }
         if is_zip(path) {
-            let by_student = report.runs.chunk_by(|a, b| a.student() == b.student());
-            let unnumbered: Vec<_> = by_student
-                .filter(|runs| participant_numbers(&Vec::from_iter(*runs)).is_empty())
-                .filter_map(|runs| runs[0].student())
-                .collect();
+            let mut unnumbered = given.clone();
+            unnumbered.retain(|runs| participant_numbers(runs).is_empty());
+            let unnumbered = names_of(&unnumbered);
             if !unnumbered.is_empty() {
                 tell(Event::Warning(say::not_for_moodle(
                     shown(path),
                     some_names(&unnumbered, 3),
                 )));
             }
-            return save(path, |out| feedback.write_zip(out));
+            return save(path, |out| feedback.write_zip(&given, out));
         }
         if path.is_file() {
             return Err(say::feedback_needs_folder()).at(path);
         }
         let mut names = FileNames::default();
-        for (runs, text) in feedback.texts() {
-            let name = names.in_folder(runs[0].student().unwrap_or_default());
-            Draft::of(&path.join(name), text.as_bytes())?.replace()?;
+        for runs in &given {
+            let file = path.join(names.in_folder(author(runs[0])));
+            edited::refuse_if_edited(&file)?;
+            Draft::of(&file, feedback.text(runs).as_bytes())?.replace()?;
+            edited::note_written(&file);
+        }
+        for runs in &withheld {
+            let file = path.join(names.in_folder(author(runs[0])));
+            if file.exists() {
+                tell(Event::Warning(say::feedback_is_stale(shown(&file))));
+            }
         }
         Ok(())
     }

@@ -11,4 +11,4 @@ mod trials;
 mod unanswered;
 
 pub use source::with_notes;
-pub use steps::{compile_hints, explain, explain_causes};
+pub use steps::{compile_hints, explain, explain_causes, notes_for_student};

@@ -18,11 +18,14 @@ pub fn notes(info: &SourceInfo, compiler: Option<&Text>) -> Vec<Text> {
         notes.push(say::system_pause());
     }
     notes.extend(class_note(info));
-    if info.shows_warnings {
-        let warnings = Text::verbatim(clip(info.warnings.trim_end(), LONGEST_WARNINGS));
-        notes.push(Text::join([say::compiler_warns(), warnings], "\n"));
-    }
+    notes.extend(warnings_note(info));
     notes
+}
+
+/// The compiler's warnings, where they were asked for.
+pub fn warnings_note(info: &SourceInfo) -> Option<Text> {
+    let warnings = || Text::verbatim(clip(info.warnings.trim_end(), LONGEST_WARNINGS));
+    (info.shows_warnings).then(|| Text::join([say::compiler_warns(), warnings()], "\n"))
 }
 
 fn compile_error_notes(info: &SourceInfo, complaint: &str) -> Vec<Text> {

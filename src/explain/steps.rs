@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use super::hints::compiler;
 use super::{crash_site, isolate, run_hints, source, unanswered};
 use crate::base::model::{CaseResult, Hint, Run, Verdict};
-use crate::base::{Locale, Result};
+use crate::base::{Locale, Result, Text};
 use crate::build::SourceInfo;
 use crate::judge::failure::driver;
 use crate::judge::{Judged, Readied, Solution, StoredResults};
@@ -27,6 +27,24 @@ pub fn compile_hints(judged: &Judged) -> Vec<Hint> {
         }
         _ => Vec::new(),
     }
+}
+
+/// Those of a run's notes that a student can act on without running juiz.
+pub fn notes_for_student(judged: &Judged) -> Vec<Text> {
+    let mut notes = judged.forgiven();
+    match &judged.readied {
+        Some(Readied::CompileError(info, reason)) => {
+            notes.extend(driver::missing_function(info, reason.get(Locale::En)));
+        }
+        Some(Readied::Ready(solution)) => {
+            let info = solution.program().map(|program| &program.info);
+            notes.extend(info.and_then(source::warnings_note));
+            let failing = info.filter(|_| has_rejection(&judged.run));
+            notes.extend(failing.and_then(source::encoding_note));
+        }
+        None => {}
+    }
+    notes
 }
 
 fn add_notes_on_source(Judged { run, readied, .. }: &mut Judged) {

@@ -1,6 +1,7 @@
 //! One submission's cases: which are run, in what order, and which already have a result.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Mutex;
 
@@ -11,7 +12,7 @@ use super::solution::{self, JudgedCase, Readied, Solution};
 use super::stored::StoredResults;
 use super::submission::Submission;
 use crate::base::model::{CaseResult, Event, Message, Run, Verdict};
-use crate::base::{Result, lock, say, shown};
+use crate::base::{Result, Text, lock, say, shown};
 use crate::score::{EarlyStop, conclude};
 
 /// A submission with its run, and with its solution still at hand for more work.
@@ -55,6 +56,8 @@ impl<'a> Judged<'a> {
             }
         }
         judged.conclude();
+        let forgiven = judged.forgiven();
+        judged.run.notes.extend(forgiven);
         judged
     }
 
@@ -63,6 +66,15 @@ impl<'a> Judged<'a> {
             Some(Readied::Ready(solution)) => Some(solution),
             _ => None,
         }
+    }
+
+    /// A note on each habit that its build or some case forgave.
+    pub fn forgiven(&self) -> Vec<Text> {
+        let program = self.solution().and_then(Solution::program);
+        let built = program.into_iter().flat_map(|program| &program.info.habits);
+        let run = self.run.cases.iter().flat_map(|case| &case.forgiven);
+        let habits = BTreeSet::from_iter(built.chain(run));
+        habits.into_iter().map(|habit| habit.note()).collect()
     }
 
     /// Judges the cases that were left out, where what stopped the run has since been changed.

@@ -30,6 +30,8 @@ pub fn prepare(context: &Context, mut package: Package) -> Result<PreparedProble
         }
     }
     context.options.apply_to(&mut package)?;
+    package.extras.takes_windows_1252 =
+        package.extras.lenient || package.terms.comparison.ignores_accents;
     let changes = context.options.comparison;
     if (changes.ignore_case || changes.ignore_accents) && !package.tools.checkers.is_empty() {
         context.warn(say::checker_decides());

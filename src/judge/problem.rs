@@ -99,6 +99,7 @@ impl PreparedProblem {
             input_expert: tools.input_expert,
             scoring: terms.scoring.as_ref(),
             course: terms.course.clone(),
+            lenient: self.package.extras.lenient,
             records: context.options.save_output.is_some(),
             pauses: Arc::default(),
             sandbox: &context.sandbox,

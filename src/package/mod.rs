@@ -41,13 +41,14 @@ pub use beside::fit_to_solution;
 pub use boca::exported::HEADER as BOCA_EXPORT_HEADER;
 pub use course::CasesFile;
 pub use modules::Modules;
-pub use own::{DATA as DATA_FOLDER, KIT_COMMENT, SOURCE_COMMENT, of_module};
-pub use own_files::protect;
+pub use own::{DATA as DATA_FOLDER, KIT_COMMENT, SOURCE_COMMENT, apply_defaults, of_module, share};
+pub use own_files::{judged_with, protect};
 pub use parts::file_name;
 pub use programs::place_of;
 pub use protocols::TESTLIB;
 pub use scaffold::scaffold;
 pub use templates::ProblemKind;
-pub use workspace::Workspace;
+pub use toml_text::TomlText;
+pub use workspace::{Workspace, is_assignment};
 
 use parts::{add_statement, example, existing, locale_of, missing};

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::de::DeserializeOwned;
 use toml::Spanned;
+use toml::de::DeTable;
 
 use super::keys::UnreadKeys;
 use crate::base::{Result, Text, clip, say};
@@ -13,6 +14,24 @@ pub struct TomlText<'a>(pub &'a str);
 impl TomlText<'_> {
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         toml::from_str(self.0).map_err(|error| self.explain(&error))
+    }
+
+    /// The settings in the table `name`, which may be missing, of the keys that are wanted.
+    pub fn parse_table<T: DeserializeOwned>(
+        &self,
+        name: &str,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Result<T> {
+        let whole = DeTable::parse(self.0).map_err(|error| self.explain(&error))?;
+        let inner = whole
+            .get_ref()
+            .get(name)
+            .and_then(|it| it.get_ref().as_table());
+        let table: DeTable = (inner.cloned().into_iter().flatten())
+            .filter(|(key, _)| is_wanted(key.get_ref()))
+            .collect();
+        T::deserialize(toml::Deserializer::from(Spanned::new(whole.span(), table)))
+            .map_err(|error| self.explain(&error))
     }
 
     /// The settings, and the keys that `T` has no field for.

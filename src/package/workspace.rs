@@ -19,9 +19,21 @@ pub struct Workspace {
     pub(super) modules: Modules,
 }
 
+/// Whether a path names an assignment's file. It need not exist, so that an error is about the file.
+pub fn is_assignment(path: &Path) -> bool {
+    files::extension_of(path) == "toml"
+        && !path.is_dir()
+        && !path.ends_with(own::SETTINGS)
+        && CasesFile::at(path).is_none()
+}
+
 impl Workspace {
     pub fn find(modules: &Modules) -> Result<Self> {
-        let here = std::env::current_dir().at(Path::new("."))?;
+        Self::seen_from(std::env::current_dir().at(Path::new("."))?, modules)
+    }
+
+    /// The workspace of whoever stands in the folder `here`, which is a real path.
+    pub fn seen_from(here: PathBuf, modules: &Modules) -> Result<Self> {
         let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
         for folder in here.ancestors() {
             let candidate = Self {
@@ -112,7 +124,21 @@ impl Workspace {
         .swap_remove(0)
     }
 
-    /// The same, but a contest stands for all its problems.
+    /// The problem that `word` means to somebody who stands in `folder`.
+    pub fn open_from(&self, folder: &Path, word: &str, scratch: &Scratch) -> Result<Package> {
+        let word = &word.replace('\\', "/");
+        let is_name = !word.contains('/')
+            && (self.names().iter().any(|name| name == word) || !folder.join(word).exists());
+        let problem = match is_name {
+            true => PathBuf::from(word),
+            false => folder.join(word).components().collect(),
+        };
+        let mut package = self.open(&problem, scratch)?;
+        package.location.argument = problem.to_string_lossy().into_owned();
+        Ok(package)
+    }
+
+    /// The same as [`Self::open`], but a contest stands for all its problems.
     pub fn open_all(&self, problem: &Path, scratch: &Scratch) -> Result<Vec<Result<Package>>> {
         self.read(
             problem,
@@ -123,6 +149,9 @@ impl Workspace {
     fn read(&self, problem: &Path, mut locator: Locator) -> Result<Vec<Result<Package>>> {
         if cph::is_problem(problem) {
             return Ok(vec![Ok(cph::read(problem)?)]);
+        }
+        if is_assignment(problem) {
+            return Err(say::assignment_has_several()).at(problem);
         }
         let word = problem.to_string_lossy();
         let is_path = word.contains('/')

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::grade::{group_points, scored_groups};
-use super::phrases::{reason, undecided};
+use super::phrases::{reason, revisions, undecided};
 use super::remarks::{Remark, remarks};
 use super::sheet::localised;
 use super::spreadsheet::Spreadsheet;
@@ -116,6 +116,8 @@ impl Columns<'_> {
     /// For an example solution this also says how it stands with its rules.
     fn reason(&self, run: &Run) -> String {
         let mut parts = vec![reason(run, self.sheet.locale)];
+        let revised = run.marking.iter().flat_map(revisions);
+        parts.extend(revised.map(|text| localised(text, self.sheet.locale)));
         if self.command == Kind::Verify && !run.cases.is_empty() && run.verdict != Verdict::Je {
             let standing = undecided(run).into_iter().chain(run.notes.iter().cloned());
             parts.extend(standing.map(|text| localised(text, self.sheet.locale)));

@@ -40,15 +40,6 @@ impl ReportBudget {
         kinds_in_brief: 3,
         ..Self::SCREEN
     };
-    /// For a reader who has a file to scroll through, and no cases to rerun.
-    pub const FILE: Self = Self {
-        kinds_in_full: usize::MAX,
-        lines: usize::MAX,
-        kinds_in_brief: 0,
-        names: usize::MAX,
-        diff: DiffBudget::ALL,
-        shows_rerun_command: false,
-    };
 
     pub fn without_rerun_command(self) -> Self {
         Self {
@@ -64,7 +55,7 @@ const JUDGE_ERRORS_IN_BRIEF: usize = 12;
 
 /// Shows why a run failed: its hints, its own message, its rejected cases, and those that were not decided.
 pub fn show(sheet: &mut Sheet, run: &Run, budget: ReportBudget) {
-    hints::show(sheet, run);
+    hints::show(sheet, &run.hints);
     if let Some(message) = &run.message.0 {
         sheet.blank();
         evidence::run_message(sheet, message);

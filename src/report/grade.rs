@@ -1,53 +1,142 @@
-//! A class's marks, a row per student and problem.
+//! A class's marks: the rows for the teacher, what the class got wrong, and a row for each student.
+
+use std::collections::HashMap;
 
 use super::failures::{self, ReportBudget};
-use super::grouping::{by_problem, distinct};
+use super::grouping::{by_problem, distinct, group_by};
 use super::phrases::{
-    author, cause, flags, fraction, group_name, has_no_program, lateness, outcome, score, status,
+    author, cause, flags, fraction, group_name, lacks_verdict, lateness, outcome, revisions, score,
+    status, terms,
 };
 use super::run::header;
 use super::sheet::{Sheet, Span, Tone, aligned};
-use crate::base::model::{Gradebook, Marking, Report, Run, Verdict};
-use crate::base::{Text, clip, number, say};
+use crate::base::model::{
+    Confinement, Gradebook, Marking, Mistake, Report, Run, StudentMarks, Verdict,
+};
+use crate::base::{Text, clip, number, say, some_names};
 
+/// The terminal shows this many of a problem's causes, of its groups, and of the students in each.
+const MOST_CAUSES: usize = 3;
+const MOST_GROUPS: usize = 2;
+const MOST_NAMES: usize = 4;
+const REMARK_WIDTH: usize = 100;
 /// With more scored groups than this, the table has no column for any.
 const MAX_GROUPS: usize = 8;
 
-/// Shows each problem, and returns the closing line.
+/// Returns the closing line.
 pub fn show(sheet: &mut Sheet, report: &Report) -> (Tone, Text) {
-    for runs in by_problem(report) {
-        header(sheet, &runs[0].problem, &runs);
-        table(sheet, &runs);
+    let gradebook = report.gradebook.as_ref();
+    if let Some(title) = gradebook.and_then(|book| book.rules.title.as_ref()) {
+        sheet.line(0, [Span::new(Tone::Strong, title)]);
+    }
+    show_for_teacher(sheet, report);
+    let problems = by_problem(report);
+    for runs in &problems {
+        match problems.len() {
+            1 => header(sheet, &runs[0].problem, runs),
+            _ => summary(sheet, runs),
+        }
+        for mistake in commonest(report, &runs[0].problem) {
+            let text = clip(mistake.text.get(sheet.locale), REMARK_WIDTH);
+            let names = some_names(&mistake.students, MOST_NAMES);
+            sheet.text(
+                2,
+                Tone::Plain,
+                say::mistake_line(mistake.count, text, names),
+            );
+        }
         // A judge error is the problem's fault, so one student's stands for all.
         if let Some(run) = runs.iter().find(|run| run.verdict == Verdict::Je) {
             failures::judge_errors(sheet, run, ReportBudget::BRIEF);
         }
     }
+    sheet.blank();
     let runs: Vec<_> = report.runs.iter().collect();
-    let all_marked = !report.runs.iter().any(is_unmarked);
-    let tone = if all_marked { Tone::Strong } else { Tone::Bad };
-    match &report.gradebook {
-        Some(gradebook) if totals_say_more(gradebook, &report.runs) => {
-            totals_table(sheet, gradebook);
-            let totals = gradebook.students.iter().filter_map(|row| row.total);
-            (
-                tone,
-                counts(&runs, mean(totals).map(say::summary_mean_total)),
-            )
+    let tone = if runs.iter().any(|run| is_unmarked(run)) {
+        Tone::Bad
+    } else {
+        Tone::Strong
+    };
+    let totals = gradebook.iter().flat_map(|book| &book.students);
+    let mean_total = mean(totals.filter_map(|row| row.total)).map(say::summary_mean_total);
+    match gradebook {
+        Some(gradebook) if problems.len() > 1 => totals_table(sheet, gradebook, report),
+        Some(gradebook)
+            if runs
+                .iter()
+                .any(|run| run.max_score != Some(gradebook.scale)) =>
+        {
+            table(sheet, &runs, Some(gradebook));
         }
-        _ => (tone, totals(&runs)),
+        _ => {
+            table(sheet, &runs, None);
+            return (tone, self::totals(&runs));
+        }
+    }
+    (tone, counts(&runs, mean_total))
+}
+
+/// The students who have a mark that is left to the teacher, each with the reason.
+pub fn for_teacher(report: &Report) -> impl Iterator<Item = (&str, &Text)> {
+    let students = report.gradebook.iter().flat_map(|book| &book.students);
+    students.filter_map(|marks| Some((marks.student.as_str(), marks.for_teacher.as_ref()?)))
+}
+
+fn show_for_teacher(sheet: &mut Sheet, report: &Report) {
+    let row = |(student, why): (&str, &Text)| {
+        let why = why.get(sheet.locale).replace('\n', " ");
+        vec![
+            Span::new(Tone::Strong, student),
+            Span::new(Tone::Plain, &clip(&why, 4 * REMARK_WIDTH)),
+        ]
+    };
+    let rows = Vec::from_iter(for_teacher(report).map(row));
+    if !rows.is_empty() {
+        sheet.blank();
+        sheet.text(0, Tone::Warn, say::heading_for_teacher(rows.len()));
+        sheet.table(2, 0..0, rows);
     }
 }
 
-/// Whether the totals say more than the table of a lone problem has said.
-fn totals_say_more(gradebook: &Gradebook, runs: &[Run]) -> bool {
-    let is_rescaled = |run: &Run| run.max_score != Some(gradebook.scale);
-    gradebook.problems.len() > 1
-        || runs.iter().any(is_rescaled)
-        || gradebook.students.iter().any(|row| !row.submitted)
+/// One line for a problem among several. Of its terms, only a lesser confinement is news.
+fn summary(sheet: &mut Sheet, runs: &[&Run]) {
+    let accepted = runs.iter().filter(|run| run.verdict == Verdict::Ac).count();
+    let mean = mean(runs.iter().filter_map(|run| run.score)).map(say::summary_mean);
+    let is_exposed = runs
+        .iter()
+        .any(|run| !run.cases.is_empty() && run.confinement < Confinement::Full);
+    let confinement = terms(runs)
+        .pop()
+        .filter(|_| is_exposed)
+        .map(|(label, value)| label.then(value));
+    let parts = [
+        Some(say::summary_accepted(accepted, runs.len())),
+        mean,
+        confinement,
+    ];
+    let figures = sheet.span(Tone::Plain, Text::join(parts.into_iter().flatten(), ", "));
+    sheet.blank();
+    sheet.phrase(0, [Span::new(Tone::Strong, &runs[0].problem), figures]);
 }
 
-fn totals_table(sheet: &mut Sheet, gradebook: &Gradebook) {
+/// In a class of one, nothing is common.
+fn commonest<'a>(report: &'a Report, problem: &'a str) -> impl Iterator<Item = &'a Mistake> {
+    let is_a_class = report
+        .gradebook
+        .as_ref()
+        .is_some_and(|book| book.students.len() > 1);
+    let own = report
+        .mistakes
+        .iter()
+        .filter(move |it| is_a_class && it.problem == problem);
+    let causes = own
+        .clone()
+        .filter(|it| it.cases.is_empty())
+        .take(MOST_CAUSES);
+    causes.chain(own.filter(|it| !it.cases.is_empty()).take(MOST_GROUPS))
+}
+
+fn totals_table(sheet: &mut Sheet, gradebook: &Gradebook, report: &Report) {
     let problems = &gradebook.problems;
     let mut heading = vec![say::totals_out_of(number(gradebook.scale))];
     if gradebook.is_weighted() {
@@ -62,18 +151,32 @@ fn totals_table(sheet: &mut Sheet, gradebook: &Gradebook) {
     let figure =
         |tone, mark: Option<f64>| sheet.span(tone, mark.map_or(Text::verbatim("-"), number));
     let mut rows = vec![sheet.titles(titles)];
+    let by_student = group_by(&report.runs, |run| author(run)).into_iter();
+    let runs_of: HashMap<_, _> = by_student.map(|runs| (author(runs[0]), runs)).collect();
     for marks in &gradebook.students {
         let mut row = vec![Span::new(Tone::Strong, &marks.student)];
         row.extend(marks.marks.iter().map(|mark| figure(Tone::Plain, *mark)));
         row.push(figure(Tone::Strong, marks.total));
         row.push(sheet.span(Tone::Warn, status(marks)));
+        let markings = runs_of
+            .get(&*marks.student)
+            .into_iter()
+            .flatten()
+            .flat_map(|run| &run.marking);
+        let checks = Vec::from_iter(markings.flat_map(flags));
+        let first = checks
+            .first()
+            .map(|flag| clip(flag.get(sheet.locale), REMARK_WIDTH));
+        let more = (checks.len() > 1).then(|| Text::verbatim(format!("(+{})", checks.len() - 1)));
+        row.extend(first.map(|first| sheet.span(Tone::Plain, say::check_line(first).then(more))));
         rows.push(row);
     }
     sheet.table(2, 1..problems.len() + 2, rows);
 }
 
 fn is_unmarked(run: &Run) -> bool {
-    matches!(run.verdict, Verdict::Je | Verdict::Skip)
+    let was_cut_short = run.verdict == Verdict::Skip && !run.is_unsent() && run.score.is_none();
+    run.for_teacher().is_some() || was_cut_short
 }
 
 pub fn totals(runs: &[&Run]) -> Text {
@@ -92,7 +195,7 @@ fn counts(runs: &[&Run], mean: Option<Text>) -> Text {
     let to_check = count(|marking| !marking.check.is_empty());
     let identical = count(|marking| !marking.identical_to.is_empty());
     let similar = count(|marking| !marking.similar_to.is_empty());
-    let unsent = count(|marking| !marking.submitted);
+    let unsent = runs.iter().filter(|run| run.is_unsent()).count();
     let late = markings().filter(|marking| marking.late);
     let late = distinct(late.map(|marking| &marking.student)).len();
     let students = distinct(markings().map(|marking| &marking.student)).len();
@@ -124,7 +227,10 @@ pub fn scored_groups<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Vec<&'a str
 }
 
 pub fn group_points(run: &Run, name: &str) -> Option<Text> {
-    if run.verdict != Verdict::Ce {
+    if run.for_teacher().is_some() {
+        return None;
+    }
+    if !run.cases.is_empty() {
         let group = run.groups.iter().find(|group| group.name == name)?;
         return group.score.map(number);
     }
@@ -133,22 +239,46 @@ pub fn group_points(run: &Run, name: &str) -> Option<Text> {
     if scoring.innermost(&format!("{name}/")).name != name {
         return None;
     }
-    run.score.map(number)
+    run.score.filter(|score| *score == 0.0).map(number)
 }
 
-fn table(sheet: &mut Sheet, runs: &[&Run]) {
+/// A lone problem's rows. They have the `totals` too, where those are on another scale.
+fn table(sheet: &mut Sheet, runs: &[&Run], totals: Option<&Gradebook>) {
     let mut groups = scored_groups(runs.iter().copied());
     if groups.len() > MAX_GROUPS {
         groups.clear();
     }
     let mut rows = vec![titles(sheet, &groups)];
     rows.extend(runs.iter().map(|run| row(sheet, run, &groups)));
-    let mut lines = aligned(2..4 + groups.len(), rows).into_iter();
+    if let Some(gradebook) = totals {
+        let title = sheet.span(Tone::Dim, say::page_total(number(gradebook.scale)));
+        let total = |marks: &StudentMarks| {
+            sheet.span(
+                Tone::Strong,
+                marks.total.map_or(Text::verbatim("-"), number),
+            )
+        };
+        let cells = [title]
+            .into_iter()
+            .chain(gradebook.students.iter().map(total));
+        for (row, cell) in rows.iter_mut().zip(cells) {
+            row.insert(4 + groups.len(), cell);
+        }
+    }
+    let figures = 2..4 + groups.len() + usize::from(totals.is_some());
+    let mut lines = aligned(figures, rows).into_iter();
     sheet.line(2, lines.next().unwrap_or_default());
     for (line, run) in lines.zip(runs) {
         sheet.line(2, line);
-        if let Some(late) = run.marking.as_ref().and_then(lateness) {
-            sheet.line(4, [sheet.span(Tone::Warn, late)]);
+        let remarks = run.marking.iter().flat_map(|marking| {
+            let unused = marking.unused_in_sheet.then(say::label_unused_in_sheet);
+            lateness(marking)
+                .into_iter()
+                .chain(revisions(marking))
+                .chain(unused)
+        });
+        for remark in remarks {
+            sheet.line(4, [sheet.span(Tone::Warn, remark)]);
         }
         for flag in run.marking.iter().flat_map(flags) {
             sheet.line(4, [sheet.span(Tone::Warn, say::check_line(flag))]);
@@ -170,7 +300,7 @@ fn titles(sheet: &Sheet, groups: &[&str]) -> Vec<Span> {
 
 fn row(sheet: &Sheet, run: &Run, groups: &[&str]) -> Vec<Span> {
     let figure = |text: Option<Text>| sheet.span(Tone::Plain, text.unwrap_or(Text::verbatim("-")));
-    let verdict = if has_no_program(run) {
+    let verdict = if lacks_verdict(run) {
         sheet.span(Tone::Warn, outcome(run))
     } else {
         Span::verdict(run.verdict)

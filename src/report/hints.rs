@@ -2,11 +2,11 @@
 
 use super::evidence::first_lines;
 use super::sheet::{Sheet, Tone};
-use crate::base::model::{Hint, Run};
+use crate::base::model::Hint;
 use crate::base::{Text, say};
 
-pub fn show(sheet: &mut Sheet, run: &Run) {
-    for hint in &run.hints {
+pub fn show(sheet: &mut Sheet, hints: &[Hint]) {
+    for hint in hints {
         sheet.blank();
         let label = sheet.span(Tone::Warn, say::label_hint());
         sheet.phrase(0, [label, sheet.span(Tone::Plain, in_words(hint))]);

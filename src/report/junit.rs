@@ -9,7 +9,7 @@ use super::diff::DiffBudget;
 use super::failures::{self, ReportBudget};
 use super::grouping::by_problem;
 use super::phrases::{
-    author, case_reason, is_unsent, reason, terms, undecided, unmet_expectation, warnings,
+    author, case_reason, lacks_verdict, reason, terms, undecided, unmet_expectation, warnings,
 };
 use super::remarks::{Remark, remarks, test_name};
 use super::run::notes;
@@ -62,7 +62,9 @@ fn suite(
 fn run_suite(run: &Run, locale: Locale) -> TestSuite {
     // A run can fail with no case to show for it, as one that does not compile does.
     let unexplained = run.verdict.is_failure() && run.deciding_case().is_none();
-    let step = if is_unsent(run) {
+    let unexplained =
+        unexplained || run.is_unsent() || (lacks_verdict(run) && run.for_teacher().is_some());
+    let step = if lacks_verdict(run) {
         "submission"
     } else {
         "build"
@@ -94,6 +96,7 @@ fn case_as_test(run: &Run, case: &CaseResult, locale: Locale) -> TestCase {
 
 fn run_as_test(run: &Run, name: &str, locale: Locale) -> TestCase {
     let mut status = match (run.verdict, run.as_expected) {
+        _ if run.is_unsent() => TestCaseStatus::non_success(NonSuccessKind::Failure),
         (Verdict::Je, _) | (Verdict::Skip, None) => status_of(run.verdict),
         (_, Some(true)) => TestCaseStatus::success(),
         (_, None) if run.expected.is_some() => TestCaseStatus::skipped(),
@@ -110,7 +113,7 @@ fn run_as_test(run: &Run, name: &str, locale: Locale) -> TestCase {
             .set_message(one_line(&message))
             .set_description(sheet.plain());
     }
-    if let Some(why) = undecided(run) {
+    if let Some(why) = undecided(run).or(run.for_teacher().cloned()) {
         status.set_message(localised(why, locale));
     }
     let mut test = TestCase::new(one_line(name), status);

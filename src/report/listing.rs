@@ -113,3 +113,13 @@ pub fn statement_of(package: &Package, locale: Locale) -> Result<String> {
     }
     Ok(decode::text(&bytes))
 }
+
+/// The statements of an assignment's problems. One that cannot be shown says why.
+pub fn statements_of(title: Option<&str>, packages: &[Package], locale: Locale) -> String {
+    let statement = |package: &Package| match statement_of(package, locale) {
+        Ok(text) => text.trim_end().to_owned(),
+        Err(why) => format!("# {}\n\n{}", package.name, why.get(locale)),
+    };
+    let title = title.map(|title| format!("# {title}"));
+    Vec::from_iter(title.into_iter().chain(packages.iter().map(statement))).join("\n\n")
+}

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::older;
 use crate::base::model::{Kind, Report, Run, Shard, Verdict, Verification};
 use crate::base::{At, Result, Text, clip, decode, overwriting, say, shown, some_names};
 use crate::score::conclude;
@@ -75,7 +76,8 @@ fn read(path: &Path) -> Result<Report> {
     if version != Report::VERSION {
         return Err(say::merge_other_version(version, Report::VERSION));
     }
-    let report: Report = serde_json::from_slice(&json).map_err(unreadable)?;
+    let mut report: Report = serde_json::from_slice(&json).map_err(unreadable)?;
+    older::upgrade(&mut report);
     match &report.shard {
         Some(Shard { index, count, .. }) if !(1..=*count).contains(index) => {
             Err(say::merge_not_a_report(format!("shard {index}/{count}")))
@@ -108,7 +110,7 @@ fn join(mut shards: Vec<Report>) -> Report {
         drop_skipped_examples(&mut shards);
     }
     let count = shards.len();
-    // Only its weights and scale are used, since the totals are worked out again.
+    // Only its weights, scale and rules are used, since the totals are worked out again.
     whole.gradebook = shards.iter_mut().find_map(|shard| shard.gradebook.take());
     whole.sources = shards
         .iter_mut()
@@ -118,10 +120,6 @@ fn join(mut shards: Vec<Report>) -> Report {
     if whole.command == Kind::Grade {
         // A student was judged whole by one shard, so another's interruption takes nothing away.
         whole.runs = rounds(lists.map(by_student)).flatten().flatten().collect();
-        for run in &mut whole.runs {
-            let was_cut_short = whole.interrupted && !run.complete;
-            conclude(run, was_cut_short);
-        }
         return whole;
     }
     for parts in rounds(lists) {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::hints;
 use super::sheet::localised;
 use crate::base::model::{
-    CaseResult, Confinement, Marking, Run, Size, StudentMarks, Verdict, seconds,
+    CaseResult, Confinement, Marking, Penalty, Run, Size, StudentMarks, Verdict, seconds,
 };
 use crate::base::{Locale, Text, clip, names_out_of, number, say};
 
@@ -96,14 +96,17 @@ fn on_one_line(message: &Text, locale: Locale) -> String {
 /// Why a run got its verdict, on one line. This is empty for an accepted run.
 pub fn reason(run: &Run, locale: Locale) -> String {
     let cause = cause(run, locale);
-    if is_unsent(run) && run.message.0.is_some() {
+    if run.is_unsent() || run.for_teacher().is_some() {
         return format!("{}: {cause}", outcome(run).get(locale));
     }
     cause
 }
 
-/// The reason, for where it is already said that nothing was sent.
+/// The reason, for where it is already said that nothing was sent or that there is no mark.
 pub fn cause(run: &Run, locale: Locale) -> String {
+    if let Some(why) = run.for_teacher().filter(|_| run.verdict != Verdict::Je) {
+        return on_one_line(why, locale);
+    }
     let symptom = symptom(run, locale);
     match run.hints.first() {
         Some(hint) => format!("{symptom} ({})", hints::in_words(hint).get(locale)),
@@ -128,7 +131,7 @@ fn symptom(run: &Run, locale: Locale) -> String {
 }
 
 /// The line of a compiler's text that best says what is wrong.
-fn first_error(text: &str) -> &str {
+pub fn first_error(text: &str) -> &str {
     // Go puts the package's name above its errors, and this remark below the tenth.
     let is_frame = |line: &str| line.starts_with("# ") || line.ends_with(": too many errors");
     let lines = || {
@@ -142,25 +145,40 @@ fn first_error(text: &str) -> &str {
         .unwrap_or_default()
 }
 
-/// Whether a run stands for work that a student did not send.
-pub fn is_unsent(run: &Run) -> bool {
-    run.has_sent() == Some(false)
+/// Whether a student's run has words in place of a verdict.
+pub fn lacks_verdict(run: &Run) -> bool {
+    run.marking.is_some() && run.verdict == Verdict::Skip
 }
 
-/// Whether a student sent nothing, or nothing that could be taken for a program.
-pub fn has_no_program(run: &Run) -> bool {
-    is_unsent(run) || run.is_unjudged()
-}
-
-/// A run's verdict in words. Work that was not sent is `CE` in JSON, but is no compile error.
+/// A run's verdict in words.
 pub fn outcome(run: &Run) -> Text {
-    if is_unsent(run) {
+    if run.for_teacher().is_some() {
+        say::label_for_teacher()
+    } else if run.is_unsent() {
         say::label_nothing_sent()
-    } else if run.is_unjudged() {
-        say::not_judged()
     } else {
         run.verdict.meaning()
     }
+}
+
+pub fn penalty(Penalty { days, share }: Penalty) -> Text {
+    say::late_penalty(days, number(100.0 * share))
+}
+
+/// How a run's score came to differ from what its cases earn.
+pub fn revisions(marking: &Marking) -> Vec<Text> {
+    let adjustment = marking.adjustment.iter().map(|adjustment| {
+        let comment =
+            (!adjustment.comment.is_empty()).then(|| say::teachers_comment(&adjustment.comment));
+        let by_hand = adjustment.score.map(|_| say::label_adjusted());
+        Text::join(by_hand.into_iter().chain(comment), ", ")
+    });
+    marking
+        .penalty
+        .map(penalty)
+        .into_iter()
+        .chain(adjustment)
+        .collect()
 }
 
 /// What a teacher should know about a row.
@@ -183,10 +201,14 @@ pub fn lateness(marking: &Marking) -> Option<Text> {
 
 /// What there is to say beside a student's total. For most students this is empty.
 pub fn status(marks: &StudentMarks) -> Text {
+    let is_left = marks.for_teacher.is_some();
     let parts = [
-        (!marks.submitted).then(say::label_nothing_sent),
+        (!marks.submitted && !is_left).then(say::label_nothing_sent),
         marks.late.then(say::label_sent_late),
-        marks.total.is_none().then(say::label_no_total),
+        marks.adjusted.then(say::label_adjusted),
+        marks.unused_in_sheet.then(say::label_unused_in_sheet),
+        (marks.total.is_none() && !is_left).then(say::label_no_total),
+        is_left.then(say::label_for_teacher),
     ];
     Text::join(parts.into_iter().flatten(), ", ")
 }

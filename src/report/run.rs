@@ -2,7 +2,7 @@
 
 use super::debug;
 use super::failures::{self, ReportBudget};
-use super::phrases::{figures, fraction, group_name, has_no_program, outcome, score, terms};
+use super::phrases::{figures, fraction, group_name, lacks_verdict, outcome, score, terms};
 use super::sheet::{Sheet, Span, Tone};
 use crate::base::model::{GroupResult, Run, Verdict, group_of, is_within};
 use crate::base::{Text, say};
@@ -11,7 +11,7 @@ const MAX_GROUPS: usize = 16;
 
 /// Shows a run in full: its terms, its groups, its failures and its verdict.
 pub fn show(sheet: &mut Sheet, run: &Run, budget: ReportBudget) {
-    if has_no_program(run) {
+    if lacks_verdict(run) && run.cases.is_empty() {
         return show_unsent(sheet, run);
     }
     let mut title = format!("{}: {}", run.problem, run.solution);
@@ -59,7 +59,7 @@ pub fn notes(sheet: &mut Sheet, indent: usize, run: &Run) {
 }
 
 pub fn summary(sheet: &mut Sheet, run: &Run) {
-    let verdict = if has_no_program(run) {
+    let verdict = if lacks_verdict(run) {
         outcome(run)
     } else {
         Text::verbatim(run.verdict).then(outcome(run))

@@ -83,6 +83,16 @@ impl SourceFile {
         Some(1 + valid_start.matches('\n').count())
     }
 
+    /// The text of a source that is not UTF-8. In the languages whose strings are bytes, it is left so.
+    pub fn as_windows_1252(&self, language: &Language) -> Option<String> {
+        let keeps_bytes = ["c", "cpp", "pascal"]
+            .iter()
+            .any(|name| language.is_a(name));
+        let bytes = self.other_bytes.as_ref()?;
+        (self.is_code && !keeps_bytes && !self.declares_another_encoding())
+            .then(|| decode::with_windows_1252(bytes))
+    }
+
     fn declares_another_encoding(&self) -> bool {
         let declaration = ENCODING_DECLARATION.captures(&self.text);
         declaration.is_some_and(|found| !found[2].to_lowercase().starts_with("utf"))

@@ -52,6 +52,15 @@ impl Bundle {
             .insert(path, (Content::Embedded(b""), FileKind::Folder));
     }
 
+    /// Adds all that another bundle has, within a folder.
+    pub fn add_within(&mut self, folder: &str, other: Self) {
+        let files = other.files.into_iter();
+        (self.files).extend(files.map(|(path, file)| (format!("{folder}/{path}"), file)));
+        self.cases += other.cases;
+        let about = |warning| Text::join([Text::verbatim(folder), warning], ": ");
+        self.warnings.extend(other.warnings.into_iter().map(about));
+    }
+
     /// The files on disk that it copies.
     pub fn sources(&self) -> impl Iterator<Item = (&str, &Path)> {
         let files = self.files.iter();

@@ -42,3 +42,24 @@ pub fn export(package: &Package, target: Target, judge: &Judge, locale: Locale) 
     bundle.warnings.extend(soundness::warnings(package, judge)?);
     Ok(bundle)
 }
+
+/// One kit for an assignment: a folder for each problem, and a file called `name` that lists them.
+pub fn kit_of_all(
+    name: &str,
+    title: Option<&str>,
+    packages: &[Package],
+    judge: &Judge,
+) -> Result<Bundle> {
+    let mut kit = Bundle::default();
+    let mut keys = toml::Table::from_iter(title.map(|title| ("title".into(), title.into())));
+    for package in packages {
+        kit.add_within(
+            &package.name,
+            export(package, Target::Students, judge, Locale::default())?,
+        );
+    }
+    let folders = Vec::from_iter(packages.iter().map(|package| format!("./{}", package.name)));
+    keys.insert("problems".into(), folders.into());
+    kit.add_text(name, &keys.to_string());
+    Ok(kit)
+}

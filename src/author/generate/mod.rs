@@ -37,9 +37,15 @@ pub struct Generation {
     pub warnings: Vec<Text>,
 }
 
+/// Whether a problem lists cases to generate, or has some that were generated.
+pub fn has_work(package: &Package) -> bool {
+    let has_record = |folder| !Record::read(folder).is_ok_and(|record| record.cases.is_empty());
+    !package.plan.generated.is_empty() || package.store().is_ok_and(has_record)
+}
+
 /// Brings the generated cases in `folder` up to date. A case that fails stays as it was.
 pub fn generate(judge: &Judge, package: &Package, folder: &Path) -> Result<Generation> {
-    if package.plan.generated.is_empty() && Record::read(folder)?.cases.is_empty() {
+    if !has_work(package) {
         return Err(say::nothing_to_generate(&package.name));
     }
     fs::create_dir_all(folder).at(folder)?;

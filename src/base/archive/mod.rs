@@ -1,6 +1,7 @@
 //! Unpacking an untrusted zip.
 
 mod salvage;
+mod tar;
 
 use std::collections::HashSet;
 use std::fs::{self, OpenOptions};
@@ -15,6 +16,7 @@ use zip::ZipArchive;
 use super::model::Size;
 use super::{At, Result, Text, cancel, clip, decode, files, paths, say};
 pub use salvage::{Loss, salvage};
+pub use tar::{is_tar, tar_ending, unpack_tar};
 
 const DEEPEST_PATH: usize = 64;
 const LONGEST_LINK_TARGET: u64 = 4096;

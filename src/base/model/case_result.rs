@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::json::{kibibytes, milliseconds};
-use super::{Cause, Detail, Message, Size, Verdict};
+use super::{Cause, Detail, Habit, Message, Size, Verdict};
 use crate::base::words::Text;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -23,6 +23,11 @@ pub struct CaseResult {
     pub memory: Size,
     #[serde(flatten)]
     pub message: Message,
+    /// The message without its advice on how to run juiz, if it has any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub finding: Option<Text>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub forgiven: Vec<Habit>,
     /// Cases that fail alike share this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cause: Option<Cause>,
@@ -61,6 +66,8 @@ impl CaseResult {
             wall: Duration::ZERO,
             memory: Size::default(),
             message: Message(None),
+            finding: None,
+            forgiven: Vec::new(),
             cause: None,
             points: None,
             credit: None,
@@ -77,6 +84,15 @@ impl CaseResult {
         self.verdict = verdict;
         self.cause = Some(cause);
         self.message = Message(Some(message));
+        self.finding = None;
+    }
+
+    /// Adds a sentence that is only for whoever runs juiz, such as one that names a flag.
+    pub fn advise(&mut self, advice: Option<Text>) {
+        if advice.is_some() && self.finding.is_none() {
+            self.finding.clone_from(&self.message.0);
+        }
+        self.message.add(advice);
     }
 
     /// The judges that give part of a case's points call that case accepted.

@@ -63,7 +63,6 @@ causes! {
     Accents "accents"
     LetterCase "letter case"
     OutputEncoding "output encoding"
-    AnswerEncoding "answer encoding"
     Comma "comma"
     Rounding "rounding"
     Crlf "crlf"

@@ -1,7 +1,10 @@
 //! What `grade` adds to a report. Like the rest of it, these types are the JSON.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 
+use super::Verdict;
 use crate::base::words::Text;
 
 /// What `grade` adds to a run.
@@ -29,11 +32,96 @@ pub struct Marking {
     /// When it was sent, as `2026-03-02 10:30:00`, if the download says.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub submitted_at: Option<String>,
+    /// Whether the site gave the student more time, or gives a time that cannot be read.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub deadline_is_unsure: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub account: Option<Account>,
     /// The key of the student's program among the report's `sources`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
+    /// Why juiz gives no mark, and leaves that to the teacher.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub for_teacher: Option<Text>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adjustment: Option<Adjustment>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub penalty: Option<Penalty>,
+    /// Whether the course site's sheet keeps another mark, or has no row for this one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unused_in_sheet: bool,
+    /// Whether only the roster knows the student.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub from_roster: bool,
+    /// Those of the run's notes that the student can act on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub student_notes: Vec<Text>,
+    /// What the run was before a roster, a deadline or an adjustment changed it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub as_judged: Option<AsJudged>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct AsJudged {
+    pub verdict: Verdict,
+    pub score: Option<f64>,
+    pub for_teacher: Option<Text>,
+    /// How many of the sentences in `check` it had.
+    pub checks: usize,
+}
+
+/// What a teacher says of one student's work on one problem.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Adjustment {
+    pub student: String,
+    pub problem: String,
+    /// It is out of the problem's own maximum. Without one, the mark stays.
+    pub score: Option<f64>,
+    pub comment: String,
+    /// The file and the line that say so.
+    pub origin: Text,
+}
+
+/// What lateness cost.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Penalty {
+    pub days: u32,
+    /// The share of the mark that was taken off.
+    pub share: f64,
+}
+
+/// What an assignment says of marks. A report keeps it, so that `merge` marks as `grade` did.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct MarkingRules {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub roster: Option<PathBuf>,
+    /// The files that say all this.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<PathBuf>,
+    /// The deadline in local time, written as `submitted_at` is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub due: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub late_penalty: Option<f64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub adjustments: Vec<Adjustment>,
+}
+
+/// Something that students got wrong on one problem.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Mistake {
+    pub problem: String,
+    pub cause: String,
+    /// The cause in words.
+    pub text: Text,
+    pub count: usize,
+    pub students: Vec<String>,
+    /// The cases, where the students have only this in common: that they fail just these.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cases: Vec<String>,
 }
 
 fn always() -> bool {
@@ -71,6 +159,7 @@ pub enum Site {
     Vpl,
     Canvas,
     Blackboard,
+    Brightspace,
 }
 
 /// One file of a student's program, for showing.
@@ -88,6 +177,8 @@ pub struct SourceText {
 pub struct Gradebook {
     /// The best total.
     pub scale: f64,
+    #[serde(flatten)]
+    pub rules: MarkingRules,
     pub problems: Vec<WeightedProblem>,
     pub students: Vec<StudentMarks>,
 }
@@ -114,4 +205,12 @@ pub struct StudentMarks {
     /// Whether the student sent anything at all.
     pub submitted: bool,
     pub late: bool,
+    /// Why some mark is left to the teacher.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub for_teacher: Option<Text>,
+    /// Whether the teacher gave some mark by an adjustment.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub adjusted: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unused_in_sheet: bool,
 }

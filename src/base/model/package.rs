@@ -74,6 +74,7 @@ impl Package {
                 folders: vec![folder.to_owned()],
                 store: None,
                 has_own_settings: false,
+                stated_keys: Vec::new(),
                 is_plain: false,
             },
             cases: Vec::new(),
@@ -141,6 +142,8 @@ pub struct Location {
     pub store: Option<PathBuf>,
     /// Whether a `problem.toml` sets its terms.
     pub has_own_settings: bool,
+    /// The keys that it has.
+    pub stated_keys: Vec<String>,
     /// Whether it is a folder that holds cases and defines nothing else.
     pub is_plain: bool,
 }
@@ -263,6 +266,10 @@ pub struct Extras {
     pub flags: BTreeMap<String, Vec<String>>,
     /// Text to replace in the package's own programs, and its replacement.
     pub constants: Vec<(String, String)>,
+    /// Whether each [`Habit`](super::Habit) is forgiven, in the build and on the cases.
+    pub lenient: bool,
+    /// Whether a solution's bytes that are not UTF-8 are read as Windows-1252.
+    pub takes_windows_1252: bool,
 }
 
 /// Files that a package adds to the solutions in one language.

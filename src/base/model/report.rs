@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::json::{is_zero, kibibytes, milliseconds, points};
 use super::{
-    CaseResult, Gradebook, Group, Marking, Message, Rule, Size, SourcePlace, SourceText, Verdict,
-    Verification,
+    CaseResult, Gradebook, Group, Marking, Message, Mistake, Rule, Size, SourcePlace, SourceText,
+    Verdict, Verification,
 };
 use crate::base::words::Text;
 
@@ -34,6 +34,8 @@ pub struct Report {
     pub verification: Verification,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gradebook: Option<Gradebook>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mistakes: Vec<Mistake>,
     #[serde(default, skip_serializing_if = "Inputs::is_empty")]
     pub inputs: Inputs,
     pub runs: Vec<Run>,
@@ -56,6 +58,7 @@ impl Report {
             incomplete: false,
             verification: Verification::default(),
             gradebook: None,
+            mistakes: Vec::new(),
             inputs: Inputs::default(),
             runs: Vec::new(),
             sources: BTreeMap::new(),
@@ -195,9 +198,36 @@ impl Run {
         Some(self.marking.as_ref()?.submitted)
     }
 
-    /// Whether a student sent something, and none of it could be taken for a program.
-    pub fn is_unjudged(&self) -> bool {
-        self.has_sent() == Some(true) && self.verdict == Verdict::Ce && self.solution.is_empty()
+    /// Why its mark is left to the teacher, if it is.
+    pub fn for_teacher(&self) -> Option<&Text> {
+        self.marking.as_ref()?.for_teacher.as_ref()
+    }
+
+    /// Whether it is sure that its student sent nothing for the problem.
+    pub fn is_unsent(&self) -> bool {
+        self.has_sent() == Some(false) && self.for_teacher().is_none()
+    }
+
+    /// Takes its mark away. A judge error stays one, since the problem must be mended.
+    pub fn leave_to_teacher(&mut self, why: Text) {
+        if self.verdict != Verdict::Je {
+            self.verdict = Verdict::Skip;
+        }
+        self.score = None;
+        self.marking.get_or_insert_default().for_teacher = Some(why);
+    }
+
+    /// Why it could not be judged, if it is a judge error.
+    pub fn judge_error(&self) -> Option<Text> {
+        let why = self
+            .deciding_case()
+            .map_or(&self.message, |case| &case.message);
+        let why = why.0.clone().unwrap_or_else(|| self.verdict.meaning());
+        (self.verdict == Verdict::Je).then_some(why)
+    }
+
+    pub fn has_full_marks(&self) -> bool {
+        self.verdict == Verdict::Ac && self.score >= self.max_score
     }
 
     /// The case that gave the run its verdict.

@@ -50,7 +50,6 @@ catalogue! {
     hidden_type() "A value is used as if it had another type." "Um valor é usado como se fosse de outro tipo."
     hidden_null() "An object is used before it is created." "Um objeto é usado antes de ser criado."
     hidden_key() "A key is looked up that the dictionary does not have." "É procurada uma chave que o dicionário não tem."
-    hidden_place(file, line) "See {file}, line {line}." "Veja {file}, linha {line}."
 
     would_overwrite_input() "this file is read as input, so juiz does not write over it: choose another place for the results"
         "este arquivo é lido como entrada, então o juiz não escreve por cima dele: escolha outro lugar para os resultados"
@@ -64,4 +63,11 @@ catalogue! {
     only_for_grade(flag) "{flag} needs the reports of juiz grade" "{flag} exige relatórios de juiz grade"
     not_for_moodle(path, students) "{path}: Moodle will pass over the feedback of {students}, for whom it has no participant number: mark Moodle's own download, or give its grading worksheet as --roster"
         "{path}: o Moodle vai ignorar os comentários de {students}, por falta do número de participante: corrija o download do próprio Moodle, ou informe a planilha de notas dele em --roster"
+    teachers_comment(comment) "teacher's comment: {comment}" "comentário do professor: {comment}"
+    no_feedback_for(students) "no feedback is written where juiz did not give the mark: {students}"
+        "não há comentários para quem não recebeu a nota do juiz: {students}"
+    feedback_is_stale(path) "{path} is from an earlier run, and its mark no longer holds: do not send it"
+        "{path} é de uma execução anterior, e a nota dele não vale mais: não o envie"
+    edited_by_hand() "this file was changed after juiz wrote it, so it is not replaced: put your marks and comments in the assignment's adjustments, and then delete it"
+        "este arquivo foi alterado depois que o juiz o escreveu, então não é substituído: ponha suas notas e comentários nos ajustes da tarefa, e depois apague-o"
 }

@@ -1,15 +1,6 @@
 //! Totals, rosters and gradebooks.
 
 catalogue! {
-    weights_miscounted(weights, problems)
-        "--weights needs one number for each problem, as in 2,1,0.5 (numbers: {weights}, problems: {problems})"
-        "--weights precisa de um número por problema, como em 2,1,0.5 (números: {weights}, problemas: {problems})"
-    weight_out_of_range(weight, limit) "--weights has {weight}: give numbers from 0 to {limit}"
-        "--weights tem {weight}: informe números de 0 a {limit}"
-    weights_all_zero() "--weights are all zero: give some problem a weight above 0"
-        "os pesos de --weights são todos zero: dê a algum problema um peso maior que 0"
-    scale_out_of_range(scale, limit) "--scale is {scale}: give the best total, above 0 and up to {limit}, such as 10"
-        "--scale é {scale}: informe a nota máxima, maior que 0 e até {limit}, como 10"
     totals_left_empty(names) "a mark could not be decided, so there is no total for {names}"
         "uma nota não pôde ser decidida, então não há total para {names}"
     problem_without_maximum(problem)
@@ -25,18 +16,9 @@ catalogue! {
     roster_open_quote() "a quotation mark is never closed: close it or take it out"
         "há aspas que nunca se fecham: feche-as ou retire-as"
     roster_line_skipped(text) "\"{text}\" was not taken for a student" "\"{text}\" não foi tomado como um aluno"
-    roster_no_match(student) "{student} matches no one on the roster, and keeps a separate row"
-        "{student} não corresponde a ninguém da lista, e fica em uma linha à parte"
-    roster_unclear(student, names)
-        "{student} could be {names} on the roster, and keeps a separate row: make the names agree, or enter the mark yourself"
-        "{student} pode ser {names} na lista, e fica em uma linha à parte: iguale os nomes, ou lance a nota você mesmo"
-    roster_names_differ(student, name) "{student} is {name} on the roster, though the names differ: check it"
-        "{student} é {name} na lista, embora os nomes sejam diferentes: confira"
     flag_not_on_roster() "matches no one on the roster" "não corresponde a ninguém da lista"
     flag_unclear_on_roster() "could not be matched to one name on the roster"
         "não foi possível associar a um único nome da lista"
-    flag_named_otherwise() "has another form of the name on the roster" "tem outra forma do nome na lista"
-    flag_may_have_sent() "may have sent work that is in another row" "pode ter enviado um trabalho que está em outra linha"
     absent_student() "on the roster, but not among the submissions" "está na lista, mas não entre as entregas"
 
     worksheet_row_too_wide(cells, titles)
@@ -50,8 +32,6 @@ catalogue! {
         "o aluno {id} também está na linha {line}: apague uma das duas"
     worksheet_bad_maximum(text) "\"{text}\" is not the assignment's maximum grade: download the sheet again"
         "\"{text}\" não é a nota máxima da tarefa: baixe a planilha de novo"
-    worksheet_language() "this looks like Moodle's grading worksheet, with other titles: download it in English or Portuguese"
-        "isto parece a planilha de notas do Moodle, com outros títulos: baixe-a em português ou inglês"
     worksheet_takes_no_points()
         "the assignment is not graded in points: set its grade type to Point in Moodle, and download the worksheet again"
         "a tarefa não é avaliada em pontos: mude o tipo de nota para Pontos no Moodle, e baixe a planilha de novo"
@@ -63,16 +43,8 @@ catalogue! {
     worksheet_is_foreign()
         "none of the submissions' student numbers is here, so this sheet is of another assignment or course: download it from the same one"
         "nenhum número de aluno das entregas está aqui, então a planilha é de outra tarefa ou curso: baixe-a do mesmo lugar"
-    worksheet_own_maximum(maximum, scale) "the sheet is filled in out of its own {maximum}, not out of --scale {scale}"
-        "a planilha é preenchida com a sua nota máxima, {maximum}, e não com --scale {scale}"
     worksheet_locked(names) "grades that cannot be changed stay as they are: {names}"
         "as notas que não podem ser alteradas ficam como estão: {names}"
-    worksheet_replaced(names) "the sheet had other grades, which the gradebook replaces: {names}"
-        "a planilha tinha outras notas, que são substituídas: {names}"
-    worksheet_kept(names) "nothing was sent, and the grade that is in the sheet stays: {names}"
-        "nada foi enviado, e a nota que está na planilha é mantida: {names}"
-    worksheet_says_sent(names) "Moodle has work that is not in this download, so download it again before you upload: {names}"
-        "o Moodle tem entregas que não estão neste download; baixe-o de novo antes de enviar as notas: {names}"
     worksheet_leaves_out(names) "not in the sheet, so their marks are not uploaded with it: {names}"
         "fora da planilha, então as notas não vão com ela: {names}"
     canvas_lacks_points() "Canvas's row \"Points Possible\" is missing: export the gradebook again"
@@ -83,4 +55,30 @@ catalogue! {
     canvas_adds(title)
         "the marks go in a new column, \"{title}\", and Canvas asks at import which assignment that is; to fill an existing one, export only its column"
         "as notas vão para uma coluna nova, \"{title}\", e o Canvas pergunta na importação qual é a tarefa; para preencher uma existente, exporte só a coluna dela"
+    weights_miscounted(name, weights, problems)
+        "{name} needs one number for each problem, as in 2,1,0.5 (numbers: {weights}, problems: {problems})"
+        "{name} precisa de um número por problema, como em 2,1,0.5 (números: {weights}, problemas: {problems})"
+    weight_out_of_range(name, weight, limit) "{name} has {weight}: give numbers from 0 to {limit}"
+        "{name} tem {weight}: informe números de 0 a {limit}"
+    weights_all_zero(name) "{name} are all zero: give some problem a weight above 0"
+        "os pesos de {name} são todos zero: dê a algum problema um peso maior que 0"
+    scale_out_of_range(name, scale, limit) "{name} is {scale}: give the best total, above 0 and up to {limit}, such as 10"
+        "{name} é {scale}: informe a nota máxima, maior que 0 e até {limit}, como 10"
+    worksheet_own_maximum(maximum, scale) "the sheet is filled in out of its own {maximum}, not out of the scale of {scale}"
+        "a planilha é preenchida com a nota máxima dela, {maximum}, e não com a escala de {scale}"
+    roster_no_match(student) "{student} matches no one on the roster, and keeps a separate row: if it is somebody's, write that name in their sent_as column"
+        "{student} não corresponde a ninguém da lista, e fica em uma linha à parte: se for de alguém, escreva esse nome na coluna sent_as da pessoa"
+    roster_unclear(student, names)
+        "{student} could be {names} on the roster, and keeps a separate row: to settle it, write that name in a sent_as column"
+        "{student} pode ser {names} na lista, e fica em uma linha à parte: para resolver, escreva esse nome em uma coluna sent_as"
+    may_own(rows) "may own the work sent as {rows}" "o trabalho enviado como {rows} pode ser desta pessoa"
+    site_has_more() "Moodle has work that is not in this download: download it again"
+        "o Moodle tem uma entrega que não está neste download: baixe-o de novo"
+    only_a_draft() "a draft, which was never handed in" "um rascunho, que não chegou a ser entregue"
+    late_draft() "a late draft, which was never handed in" "um rascunho atrasado, que não chegou a ser entregue"
+    worksheet_kept(names) "the sheet has other grades, which stay as they are; empty a cell to get juiz's: {names}"
+        "a planilha tem outras notas, que são mantidas; esvazie a célula para receber a do juiz: {names}"
+    allow_updating()
+        "when you upload the worksheet, tick \"Allow updating records that have been modified more recently\": once feedback files are up, Moodle skips the marks without it"
+        "ao enviar a planilha, marque \"Permitir a atualização de registros modificados mais recentemente\": depois que os arquivos de feedback sobem, o Moodle ignora as notas sem essa opção"
 }

@@ -36,7 +36,7 @@ macro_rules! sections {
 }
 
 sections! {
-    boca building causes class cms contest copies courses debugging dmoj errors export
+    assignment boca building causes class cms contest copies courses debugging dmoj errors export
     export_boca export_kattis feedback game generation gradebook isolation kattis listen outputs
     packages problems reports sites toolchains verify
 }

@@ -30,8 +30,6 @@ catalogue! {
         "A saída não está em UTF-8: ela tem \"{got}\", em Latin-1 (Windows-1252), em vez de \"{expected}\". Salve o código-fonte como UTF-8, em \"Salvar com Codificação\" ou \"Salvar Como\" no seu editor."
     letters_replaced(got, expected) "The output has \"{got}\" for \"{expected}\", as happens when the source is not UTF-8. Save the source file as UTF-8, with your editor's \"Save with Encoding\" or \"Save As\"."
         "A saída tem \"{got}\" em vez de \"{expected}\", como acontece quando o código-fonte não está em UTF-8. Salve o código-fonte como UTF-8, em \"Salvar com Codificação\" ou \"Salvar Como\" no seu editor."
-    answer_not_utf8(got, expected) "The answer file is not UTF-8: it has \"{expected}\", in Latin-1 (Windows-1252), where you printed \"{got}\". Save the answer file as UTF-8, with your editor's \"Save with Encoding\" or \"Save As\"."
-        "O arquivo de resposta não está em UTF-8: ele tem \"{expected}\", em Latin-1 (Windows-1252), onde você imprimiu \"{got}\". Salve o arquivo de resposta como UTF-8, em \"Salvar com Codificação\" ou \"Salvar Como\" no seu editor."
     empty_output() "The output is empty: print the answer to standard output."
         "A saída está vazia: imprima a resposta na saída padrão."
     cut_short(next) "The output is cut short: it is right as far as it goes, and \"{next}\" should come next."

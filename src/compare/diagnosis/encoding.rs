@@ -1,10 +1,9 @@
-//! Words that differ only because the output or the answer is not UTF-8.
+//! Words that differ only because the output is not UTF-8.
 //!
-//! Nothing is recoded for the comparison. A cause is named only if undoing it gives the other text.
-
-use encoding_rs::WINDOWS_1252;
+//! A cause is named only if undoing it gives the other text.
 
 use super::sentence::{Diagnosis, quote};
+use crate::base::decode::with_windows_1252;
 use crate::base::model::{Cause, Comparison};
 use crate::base::say;
 use crate::compare::{same_words, without_tolerance};
@@ -16,32 +15,18 @@ where
 {
     let (got, expected) = wrong_words().next()?;
     let differ_in_encoding = |(got, expected): (&[u8], &[u8])| {
-        let [got, expected] = [got, expected].map(with_latin1_recoded);
+        let [got, expected] = [got, expected].map(with_windows_1252);
         same_words(got.as_bytes(), expected.as_bytes(), comparison)
             || has_letters_replaced(&got, &expected, comparison)
     };
     if !wrong_words().all(differ_in_encoding) {
         return None;
     }
-    let is_utf8 = |word| str::from_utf8(word).is_ok();
-    let (cause, sentence): (_, fn(_, _) -> _) = if !is_utf8(got) {
-        (Cause::OutputEncoding, say::output_not_utf8)
-    } else if with_latin1_recoded(got).contains(char::REPLACEMENT_CHARACTER) {
-        (Cause::OutputEncoding, say::letters_replaced)
-    } else {
-        (Cause::AnswerEncoding, say::answer_not_utf8)
+    let sentence = match str::from_utf8(got) {
+        Err(_) => say::output_not_utf8(quote(got), quote(expected)),
+        Ok(_) => say::letters_replaced(quote(got), quote(expected)),
     };
-    Some(Diagnosis::new(cause, sentence(quote(got), quote(expected))))
-}
-
-/// Reads the bytes that are not UTF-8 as Windows-1252, which has all the letters of Latin-1.
-fn with_latin1_recoded(word: &[u8]) -> String {
-    let mut text = String::new();
-    for chunk in word.utf8_chunks() {
-        text += chunk.valid();
-        text += &WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0;
-    }
-    text
+    Some(Diagnosis::new(Cause::OutputEncoding, sentence))
 }
 
 /// Whether `got` has U+FFFD exactly where `expected` has non-ASCII characters. That is what is

@@ -86,16 +86,14 @@ fn reject_with(
         lines::changed(mismatch, &diff)?
     };
     let advice = advise(mismatch, &diagnosis.cause)?;
-    let sentence = diagnosis
-        .sentence
-        .then(advice)
-        .then(place_in_words(mismatch));
     // The judges that compare tokens line by line know no presentation error.
     let verdict = match mismatch.comparison.mode {
         Mode::LineTokens => Verdict::Wa,
         _ => mismatch.verdict,
     };
-    result.fail(verdict, diagnosis.cause, sentence);
+    result.fail(verdict, diagnosis.cause, diagnosis.sentence);
+    result.advise(advice);
+    result.message.add(place_in_words(mismatch));
     attach(result, difference, diff);
     Ok(())
 }

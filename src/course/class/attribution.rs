@@ -8,7 +8,7 @@ use super::labelled::Labelled;
 use super::names::{FileName, is_generic, normalised, normalised_words};
 use super::problem_names::ProblemNames;
 use super::sites::canvas::OriginalNames;
-use super::submission::{Sender, Submission};
+use super::submission::{MayBe, Sender, Submission};
 use super::upload::Upload;
 use crate::base::say;
 use crate::source::language::Languages;
@@ -103,11 +103,12 @@ impl<'a> Attributor<'a> {
             sender: Sender::default(),
             path: item.path.clone(),
             label: item.name.clone(),
-            name: item.name.clone(),
+            name: item.name_without_attempt(),
             problem: self.folder.problem,
             named_problem: None,
             download: self.folder.number,
             upload: item.upload.clone(),
+            attempt: item.attempt,
             losses: Vec::new(),
         };
         let student = if let Some(upload) = &item.upload {
@@ -134,6 +135,7 @@ impl<'a> Attributor<'a> {
         let sender = &mut submission.sender;
         if student.is_none() {
             sender.doubt = Some(say::sent_anonymously());
+            sender.may_be = MayBe::Anybody;
         }
         sender.name = student.unwrap_or_else(|| item.name.clone());
         sender.invalid_bytes = invalid_bytes(item, &sender.name);

@@ -23,6 +23,8 @@ pub struct Bundle {
     /// Each says why something that may be source code could not be read.
     pub read_errors: Vec<Text>,
     pub has_online_text: bool,
+    /// The names of the files in the student's earlier attempts, which are not read.
+    pub earlier: Vec<String>,
 }
 
 pub struct SentFile {
@@ -43,6 +45,8 @@ pub struct SentFile {
     pub is_guessed: bool,
     /// The programs that use it as a module.
     pub users: Vec<PathBuf>,
+    /// The labels of the earlier attempts that it takes the place of.
+    pub replaces: Vec<String>,
 }
 
 /// A student's folder as it is written out: of the files that have one clean path, only one.

@@ -106,7 +106,7 @@ fn notes_on_choice(chosen: &SentFile, others: &[&SentFile], problem: usize) -> V
             || !chosen.is_program()
             || file.stem == chosen.stem
     });
-    if let Some(rivals) = listed(rivals.map(|file| &file.label)) {
+    if let Some(rivals) = listed(rivals.map(|file| &file.label).chain(&chosen.replaces)) {
         notes.push(say::sent_several(&chosen.label, rivals));
     }
     if chosen.problem.is_some_and(|named| named != problem) {

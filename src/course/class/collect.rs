@@ -5,17 +5,20 @@ use std::path::{Path, PathBuf};
 
 use super::bundle::{Bundle, SentFile};
 use super::contents::Contents;
+use super::exercise::number_in;
+use super::latest::keep_latest;
 use super::names::{FileName, display_name, split_copy_number};
 use super::problem_names::ProblemNames;
 use super::students::Student;
 use super::submission::Submission;
 use super::upload::Content;
 use crate::base::archive::{self, Budget};
-use crate::base::files::{Scratch, children, extension_of};
+use crate::base::files::{Scratch, children, descendants, extension_of, name_of};
 use crate::base::model::Size;
 use crate::base::{ErrorKind, Result, Text, clip, say};
 use crate::source::file::SourceFile;
 use crate::source::language::Languages;
+use crate::source::notebook::{Notebook, is_notebook};
 use crate::source::program::{GENERATED_FOLDERS, ScannedFile};
 
 const LARGEST_FILE: Size = Size::mib(8);
@@ -26,17 +29,18 @@ const MOST_FILES: usize = 2000;
 const MOST_UNPACKED: Size = Size::mib(256);
 const MOST_ZIP_ENTRIES: usize = 20_000;
 const DEEPEST_ZIP: usize = 3;
-const UNSUPPORTED_ARCHIVES: [&str; 7] = ["rar", "7z", "tar", "gz", "tgz", "bz2", "xz"];
+const UNSUPPORTED_ARCHIVES: [&str; 5] = ["rar", "7z", "gz", "bz2", "xz"];
 /// A file with one of these stems is never taken for source code because of its text.
 const DOCUMENT_STEMS: [&str; 5] = ["readme", "leiame", "makefile", "cmakelists", "license"];
 
 /// Reads all that a student sent. An `Err` is the judge's own failure: whatever is wrong with the
-/// student's work goes into [`Bundle::read_errors`].
+/// student's work goes into [`Bundle::read_errors`]. `passed_over` has real paths that are no work.
 pub fn bundle_of(
     student: &Student,
     problems: &ProblemNames,
     scratch: &Scratch,
     languages: &Languages,
+    passed_over: &HashSet<PathBuf>,
 ) -> Result<Bundle> {
     let mut collector = Collector {
         problems,
@@ -44,6 +48,7 @@ pub fn bundle_of(
         languages,
         budget: Budget::new(MOST_UNPACKED, MOST_ZIP_ENTRIES),
         placeholders: HashSet::new(),
+        passed_over,
         files_seen: 0,
         bytes_kept: 0,
         bundle: Bundle::default(),
@@ -56,6 +61,15 @@ pub fn bundle_of(
     }
     collector.bundle.drop_included_guesses();
     collector.bundle.mark_modules();
+    keep_latest(&mut collector.bundle, problems);
+    for submission in &student.earlier {
+        let files = descendants(&submission.path).filter(|entry| entry.depth() > 0);
+        let names = files
+            .take(MOST_FILES)
+            .map(|entry| display_name(entry.path()));
+        let own = Some(submission.label.clone()).filter(|_| submission.content() == Content::Work);
+        collector.bundle.earlier.extend(names.chain(own));
+    }
     Ok(collector.bundle)
 }
 
@@ -94,6 +108,7 @@ struct Collector<'a> {
     budget: Budget,
     /// These empty files stand for entries of the class's zip that were lost.
     placeholders: HashSet<PathBuf>,
+    passed_over: &'a HashSet<PathBuf>,
     files_seen: usize,
     bytes_kept: u64,
     bundle: Bundle,
@@ -175,6 +190,10 @@ impl Collector<'_> {
     }
 
     fn read_path(&mut self, path: &Path, name: &str, location: Location) -> Result<()> {
+        let is_passed_over = |real: PathBuf| self.passed_over.contains(&real);
+        if !self.passed_over.is_empty() && path.canonicalize().is_ok_and(is_passed_over) {
+            return Ok(());
+        }
         self.files_seen += 1;
         if self.is_full() || is_generated(name) || self.placeholders.contains(path) {
             return Ok(());
@@ -186,7 +205,13 @@ impl Collector<'_> {
             let (_, copy) = split_copy_number(name);
             self.read_folder(path, &self.enter(location, name, copy))?;
         } else if file_name.extension.eq_ignore_ascii_case(".zip") {
-            self.read_zip(path, self.enter(location, &file_name.stem, file_name.copy))?;
+            let inside = self.enter(location, &file_name.stem, file_name.copy);
+            self.read_archive(archive::unpack_unnamed, path, inside)?;
+        } else if archive::tar_ending(&file_name.extension).is_some() {
+            let inside = self.enter(location, &file_name.stem, file_name.copy);
+            self.read_archive(archive::unpack_tar, path, inside)?;
+        } else if is_notebook(file_name.clean().as_ref()) {
+            self.read_notebook(path, file_name, location);
         } else if UNSUPPORTED_ARCHIVES.contains(&extension_of(path).as_str()) {
             self.add_error(say::sent_other_archive(location.label));
         } else if self.is_source(&file_name.clean()) {
@@ -223,14 +248,19 @@ impl Collector<'_> {
         location
     }
 
-    fn read_zip(&mut self, zip: &Path, mut location: Location) -> Result<()> {
+    fn read_archive(
+        &mut self,
+        unpack: fn(&Path, &Path, &mut Budget) -> Result<()>,
+        path: &Path,
+        mut location: Location,
+    ) -> Result<()> {
         if location.zip_depth == DEEPEST_ZIP {
             self.add_error(say::sent_deep_zip(location.label, DEEPEST_ZIP));
             return Ok(());
         }
         location.zip_depth += 1;
         let folder = self.scratch.folder()?;
-        match archive::unpack_unnamed(zip, folder.path(), &mut self.budget) {
+        match unpack(path, folder.path(), &mut self.budget) {
             Ok(()) => self.read_folder(folder.path(), &location)?,
             // A full disk is not the student's doing.
             Err(error) if error.kind() == ErrorKind::NoSpace => {
@@ -239,6 +269,46 @@ impl Collector<'_> {
             Err(error) => self.add_error(location.error(error)),
         }
         Ok(())
+    }
+
+    /// A notebook is a program. One that names no problem may hold an exercise in each few cells.
+    fn read_notebook(&mut self, path: &Path, name: FileName, location: Location) {
+        let opened = Contents::open(path, LARGEST_FILE).and_then(|bytes| Notebook::parse(&bytes));
+        let notebook = match opened {
+            Ok(notebook) if notebook.prints() || !notebook.files.is_empty() => notebook,
+            Ok(_) => return self.add_error(location.error(say::notebook_prints_nothing())),
+            Err(error) => return self.add_error(location.error(error)),
+        };
+        let python = |stem: String| FileName {
+            stem,
+            copy: name.copy,
+            extension: ".py".into(),
+        };
+        let mut parts = Vec::new();
+        let is_for_one = (location.assigned_problem.or(location.folder_problem))
+            .or(self.problems.named_in(&name.stem))
+            .or(number_in(&name.stem))
+            .is_some();
+        let exercises = notebook.exercises();
+        let is_split = !is_for_one && exercises.len() > 1;
+        if notebook.prints() && (!is_split || self.problems.marked == 1) {
+            parts.push((String::new(), python(name.stem.clone()), notebook.whole()));
+        }
+        for (number, code) in (1..).zip(exercises).filter(|_| is_split) {
+            let part = python(format!("{}_part{number}", name.stem));
+            parts.push((format!("#{number}"), part, code));
+        }
+        for (written, code) in notebook.files {
+            let own = FileName::parse(&name_of(written.as_ref()), |_| false);
+            if self.is_source(&own.clean()) {
+                parts.push((format!("/{}", own.clean()), own, code));
+            }
+        }
+        for (suffix, name, code) in parts {
+            let mut location = location.clone();
+            location.label += &suffix;
+            self.add_file(self.source_file(&name, Contents::of(code.into()), &location));
+        }
     }
 
     fn read_source(&mut self, path: &Path, name: &FileName, location: Location) {
@@ -309,6 +379,7 @@ impl Collector<'_> {
             is_header: of_header.is_some(),
             is_guessed: false,
             users: Vec::new(),
+            replaces: Vec::new(),
             excerpt,
         }
     }

@@ -45,14 +45,17 @@ impl Contents {
                 written: OnceLock::new(),
             });
         }
-        let bytes = decode::read_within(file, limit)?;
-        Ok(Self {
+        decode::read_within(file, limit).map(Self::of)
+    }
+
+    pub fn of(bytes: Vec<u8>) -> Self {
+        Self {
             length: bytes.len(),
             excerpt: decode::text(&bytes),
             unread: None,
             bytes: bytes.into(),
             written: OnceLock::new(),
-        })
+        }
     }
 
     pub fn len(&self) -> usize {

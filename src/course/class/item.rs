@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use super::attempt::Attempt;
 use super::names::{FileName, display_name, is_listed, normalised, normalised_words};
 use super::upload::Upload;
 use crate::base::archive;
 use crate::base::files::{children, extension_of};
 use crate::source::language::Languages;
+use crate::source::notebook::is_notebook;
 
 /// A teacher's own files have these names or these extensions.
 const TEACHER_FILE_NAMES: &str =
@@ -17,8 +19,9 @@ const TEACHER_FILE_EXTENSIONS: &str =
 pub struct Item {
     pub path: PathBuf,
     pub name: String,
-    /// A folder's whole name, or a file's name without its extension and copy number.
+    /// The name without its attempt, and a file's without its extension and copy number too.
     pub stem: String,
+    pub attempt: Option<i64>,
     pub extension: String,
     pub is_folder: bool,
     pub is_source: bool,
@@ -35,7 +38,9 @@ impl Item {
     }
 
     fn new(path: PathBuf, languages: &Languages) -> Self {
-        let is_source = |name: &str| languages.by_extension(name.as_ref()).is_some();
+        let is_source = |name: &str| {
+            languages.by_extension(name.as_ref()).is_some() || is_notebook(name.as_ref())
+        };
         let name = display_name(&path);
         let is_folder = path.is_dir() && !path.is_symlink();
         let parts = if is_folder {
@@ -47,20 +52,30 @@ impl Item {
         } else {
             FileName::parse(&name, is_source)
         };
+        // A name that has nothing else, such as `v2`, is all that its student is called.
+        let attempt = Attempt::in_name(&parts.stem).filter(|attempt| !attempt.rest.is_empty());
         Self {
             is_source: is_source(&parts.clean()),
             path,
             name,
-            stem: parts.stem,
+            attempt: attempt.as_ref().map(|attempt| attempt.order),
+            stem: attempt.map_or(parts.stem, |attempt| attempt.rest),
             extension: parts.extension,
             is_folder,
             upload: None,
         }
     }
 
-    /// Whether the item is a folder or a zip.
+    pub fn name_without_attempt(&self) -> String {
+        match self.attempt {
+            Some(_) => format!("{}{}", self.stem, self.extension),
+            None => self.name.clone(),
+        }
+    }
+
+    /// Whether the item is a folder, a zip or a tar file.
     pub fn is_container(&self) -> bool {
-        self.is_folder || archive::is_zip(&self.path)
+        self.is_folder || archive::is_zip(&self.path) || archive::is_tar(&self.path)
     }
 
     /// Whether the item neither is source code nor may hold any.

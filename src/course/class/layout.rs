@@ -9,12 +9,11 @@ use super::names::display_name;
 use super::problem_names::ProblemNames;
 use super::sites::{self, vpl};
 use super::students::{self, Student};
-use super::submission::Submission;
+use super::submission::{Sender, Submission};
 use crate::base::archive::{self, Budget, Loss};
 use crate::base::cancel::Cancel;
 use crate::base::files::{Folder, Scratch};
-use crate::base::model::Site;
-use crate::base::{At, Result, Text, say};
+use crate::base::{At, Result, Text, say, shown};
 use crate::source::language::Languages;
 
 /// How many folders or zips may lie between the class's folder and the submissions.
@@ -27,13 +26,42 @@ pub struct Class {
     _unpacked: Vec<Folder>,
 }
 
+impl Class {
+    /// A class of one, whose work is the file, folder or zip at `path`.
+    pub fn of_one(path: &Path) -> Self {
+        let name = display_name(path);
+        let sender = Sender {
+            name: shown(path),
+            ..Sender::default()
+        };
+        let mut student = Student::new(&sender);
+        student.submissions.push(Submission {
+            sender,
+            path: path.to_owned(),
+            label: name.clone(),
+            name,
+            problem: None,
+            named_problem: None,
+            download: 0,
+            upload: None,
+            attempt: None,
+            losses: Vec::new(),
+        });
+        Self {
+            students: vec![student],
+            warnings: Vec::new(),
+            _unpacked: Vec::new(),
+        }
+    }
+}
+
 pub fn read(
     path: &Path,
     problems: &ProblemNames,
     scratch: &Scratch,
     languages: &Languages,
 ) -> Result<Class> {
-    if !path.metadata().at(path)?.is_dir() && !archive::is_zip(path) {
+    if !path.metadata().at(path)?.is_dir() && !archive::is_zip(path) && !archive::is_tar(path) {
         return Err(say::class_not_a_folder()).at(path);
     }
     let mut reader = ClassReader {
@@ -97,8 +125,12 @@ impl ClassReader<'_> {
             return Ok(path.to_owned());
         }
         let folder = self.scratch.folder()?;
-        let losses = archive::salvage(path, folder.path(), &mut self.budget)?;
-        self.losses.extend(losses);
+        if archive::is_tar(path) {
+            archive::unpack_tar(path, folder.path(), &mut self.budget).at(path)?;
+        } else {
+            let losses = archive::salvage(path, folder.path(), &mut self.budget)?;
+            self.losses.extend(losses);
+        }
         let path = folder.path().to_owned();
         self.unpacked.push(folder);
         Ok(path)
@@ -131,14 +163,13 @@ impl ClassReader<'_> {
     /// Lists a folder, less the teacher's files and the site's reports.
     fn items_without_paperwork(&mut self, folder: &Path) -> Vec<Item> {
         let mut items = sites::items_in(folder, self.languages);
-        let is_vpl = items
-            .iter()
-            .filter_map(|item| item.upload.as_ref())
-            .any(|upload| upload.account.site == Site::Vpl);
+        let paperwork = sites::paperwork_among(&items);
         items.retain(|item| {
             match item.name.as_str() {
-                vpl::REPORT if is_vpl => {}
-                vpl::ERRORS if is_vpl => self.warnings.push(say::vpl_had_errors(&item.name)),
+                vpl::ERRORS if paperwork.contains(&vpl::ERRORS) => {
+                    self.warnings.push(say::vpl_had_errors(&item.name));
+                }
+                name if paperwork.contains(&name) => {}
                 name if name == vpl::REPORT || item.is_teachers() => self.leave_out(item),
                 _ => return true,
             }

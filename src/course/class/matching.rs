@@ -7,13 +7,14 @@ use super::choice::{self, Choice};
 use super::contents::LARGE;
 use super::exercise::letter_in;
 use super::problem_names::ProblemNames;
-use super::trial::{Claim, Fit, Trial, award};
+use super::trial::{Claim, Trial, Tried, award};
 use super::unmatched::{self, Matched, listed};
 use crate::base::files::Scratch;
 use crate::base::{Result, Text, say};
 
 /// How many of a student's files may be tried beyond one for each problem.
 const MOST_SPARE_TRIALS: usize = 8;
+const MOST_ERRORS: usize = 3;
 
 /// One student's files on their way to the problems.
 pub struct Matching<'a> {
@@ -30,6 +31,8 @@ pub struct Matching<'a> {
     tied: Vec<Claim<'a>>,
     /// Each says why files were not tried.
     untried: Vec<Text>,
+    /// The files that did not compile on trial, each with its first error.
+    uncompiled: Vec<(&'a SentFile, Text)>,
 }
 
 impl<'a> Matching<'a> {
@@ -49,6 +52,7 @@ impl<'a> Matching<'a> {
             to_try: Vec::new(),
             tied: Vec::new(),
             untried: Vec::new(),
+            uncompiled: Vec::new(),
         };
         match &matching.choices[..] {
             // With one problem any file will do, and a trial only chooses among equals.
@@ -103,14 +107,18 @@ impl<'a> Matching<'a> {
     /// problem.
     pub fn conclude(
         mut self,
-        results: &mut dyn Iterator<Item = Result<Vec<Fit>>>,
+        results: &mut dyn Iterator<Item = Result<Tried>>,
     ) -> Vec<Matched<'a>> {
         let mut claims = Vec::new();
         let mut unplaced = Vec::new();
         let mut first_compiles = false;
         for (position, (&file, result)) in self.to_try.iter().zip(results).enumerate() {
             let fits = match result {
-                Ok(fits) => fits,
+                Ok(tried) => {
+                    let error = tried.compile_error;
+                    (self.uncompiled).extend(error.map(|error| (file, error)));
+                    tried.fits
+                }
                 Err(why) => {
                     self.untried.push(say::untried_because(&file.label, why));
                     continue;
@@ -206,16 +214,23 @@ impl<'a> Matching<'a> {
     }
 
     fn matched(&mut self, problem: usize) -> Matched<'a> {
-        let mut notes = unmatched::read_errors(self.bundle);
+        let unread = unmatched::read_errors(self.bundle);
         if let Some(choice) = self.choices[problem].take() {
-            notes.extend(choice.notes);
             return Matched {
                 files: Ok(choice.files),
-                notes,
+                doubt: unread.first().map(say::part_was_unread),
+                notes: [unread, choice.notes].concat(),
                 submitted: true,
             };
         }
         let mut matched = unmatched::explain(self.bundle, &self.spare, problem, self.problems);
+        let is_spare = |file: &SentFile| self.spare.iter().any(|spare| spare.is(file));
+        let uncompiled = self.uncompiled.iter().filter(|(file, _)| is_spare(file));
+        let errors = uncompiled.map(|(file, error)| say::untried_uncompiled(&file.label, error));
+        let errors = Vec::from_iter(errors.take(MOST_ERRORS));
+        if !errors.is_empty() {
+            matched.files = Err(Text::join(errors, "; "));
+        }
         matched.notes.extend(self.note_on_tie(problem));
         matched.notes.extend(self.untried.iter().cloned());
         matched

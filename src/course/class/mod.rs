@@ -6,6 +6,7 @@
 //! 3. A file is for the problem in its name (`problem_names`) or with its number (`numbering`), and
 //!    `choice` picks among several. `matching` places the rest, by `trial`.
 
+mod attempt;
 mod attribution;
 mod bundle;
 mod choice;
@@ -16,6 +17,7 @@ mod exercise;
 mod export;
 mod item;
 mod labelled;
+mod latest;
 mod layout;
 mod losses;
 mod matching;
@@ -32,22 +34,25 @@ mod trial;
 mod unmatched;
 mod upload;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::base::cancel::Cancel;
 use crate::base::files::Scratch;
 use crate::base::model::{Body, Marking, Source, SourceText};
-use crate::base::{Result, Text};
+use crate::base::{Result, Text, say};
 use crate::source::language::Languages;
 use bundle::{Bundle, SentFile};
 use copies::Copies;
+pub use exercise::number_in;
 pub use export::exported_sources;
 use matching::Matching;
 use numbering::{Counting, Numbers};
 pub use problem_names::ProblemNames;
+pub use sites::moodle::{is_blind, unescaped};
 use students::Student;
-pub use trial::{Fit, RunTrials, Trial};
+use submission::MayBe;
+pub use trial::{Fit, RunTrials, Trial, Tried};
 
 /// Students are matched in batches, whose programs are tried together. A batch ends at either of
 /// these, which bounds the memory that a class takes.
@@ -74,22 +79,38 @@ pub struct HandIn {
     pub files: Vec<PathBuf>,
     /// Whether nothing but a number says that the program is for this problem.
     pub is_by_number: bool,
+    /// Why anything less than full marks would not be sure.
+    pub doubt: Option<Text>,
 }
 
-/// Reads a class's folder or zip, and finds every student's solution to each of `problems`.
+/// Whose work a folder or a zip holds.
+pub enum Work<'a> {
+    OfClass(&'a Path),
+    /// It may lie among the problems' own files, which have these real paths.
+    OfOne(&'a Path, HashSet<PathBuf>),
+}
+
+/// Finds every student's solution to each of `problems`.
 pub fn hand_ins(
-    submissions: &Path,
+    work: Work,
     problems: &ProblemNames,
     scratch: &Scratch,
     languages: &Languages,
     run_trials: RunTrials,
 ) -> Result<HandIns> {
-    let class = layout::read(submissions, problems, scratch, languages)?;
+    let (class, passed_over) = match work {
+        Work::OfClass(path) => (
+            layout::read(path, problems, scratch, languages)?,
+            HashSet::new(),
+        ),
+        Work::OfOne(path, passed_over) => (layout::Class::of_one(path), passed_over),
+    };
     let mut reader = BundleReader {
         students: &class.students,
         problems,
         scratch,
         languages,
+        passed_over,
         counting: None,
     };
     let mut hand_ins = Vec::new();
@@ -124,7 +145,11 @@ pub fn hand_ins(
                     }
                     Err(reason) => Source::new("", Body::Missing(reason)),
                 };
+                if let Body::Missing(why) = &source.body {
+                    marking.for_teacher = marking.submitted.then(|| why.clone());
+                }
                 hand_ins.push(HandIn {
+                    doubt: matched.doubt,
                     marking,
                     problem,
                     source,
@@ -134,6 +159,7 @@ pub fn hand_ins(
             }
         }
     }
+    doubt_what_others_may_have_sent(&class.students, &mut hand_ins);
     let submissions = class
         .students
         .iter()
@@ -146,6 +172,28 @@ pub fn hand_ins(
             .collect(),
         warnings: class.warnings,
     })
+}
+
+/// Nobody surely sent nothing while work for that problem may be theirs.
+fn doubt_what_others_may_have_sent(students: &[Student], hand_ins: &mut [HandIn]) {
+    let problems = hand_ins.len() / students.len();
+    let student_at = |position: usize| &students[position / problems];
+    let mut unowned = HashMap::new();
+    for (position, hand_in) in hand_ins.iter().enumerate() {
+        let Student { may_be, name, .. } = student_at(position);
+        if hand_in.marking.submitted && *may_be != MayBe::Nobody {
+            unowned.entry((hand_in.problem, may_be)).or_insert(name);
+        }
+    }
+    for (position, hand_in) in hand_ins.iter_mut().enumerate() {
+        let owners = [&student_at(position).may_be, &MayBe::Anybody];
+        let row = owners
+            .iter()
+            .find_map(|owner| unowned.get(&(hand_in.problem, *owner)));
+        if !hand_in.marking.submitted {
+            hand_in.marking.for_teacher = row.map(say::may_own);
+        }
+    }
 }
 
 fn is_only_numbered(file: &SentFile, problems: &ProblemNames) -> bool {
@@ -161,6 +209,7 @@ struct BundleReader<'a> {
     problems: &'a ProblemNames,
     scratch: &'a Scratch,
     languages: &'a Languages,
+    passed_over: HashSet<PathBuf>,
     /// How the class counts the problems, once a file's number has made that matter.
     counting: Option<Counting>,
 }
@@ -187,7 +236,13 @@ impl BundleReader<'_> {
 
     fn read(&self, student: &Student) -> Result<Bundle> {
         Cancel::default().check()?;
-        collect::bundle_of(student, self.problems, self.scratch, self.languages)
+        collect::bundle_of(
+            student,
+            self.problems,
+            self.scratch,
+            self.languages,
+            &self.passed_over,
+        )
     }
 
     fn class_counting(&mut self) -> Result<Counting> {

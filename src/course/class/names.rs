@@ -5,6 +5,7 @@ use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::base::archive::tar_ending;
 use crate::base::unaccented;
 
 /// People use these words to name their work rather than themselves.
@@ -99,7 +100,8 @@ impl FileName {
         let dot = name
             .rfind('.')
             .filter(|dot| *dot > 0 && is_extension(&name[*dot..]));
-        let (stem, extension) = name.split_at(dot.unwrap_or(name.len()));
+        let of_tar = tar_ending(name).map(|ending| name.len() - ending.len());
+        let (stem, extension) = name.split_at(of_tar.or(dot).unwrap_or(name.len()));
         let (stem, copy_before) = split_copy_number(stem);
         Self {
             stem: stem.to_owned(),

@@ -3,14 +3,14 @@
 use std::collections::{HashMap, HashSet};
 
 use super::sites::moodle;
-use super::submission::Submission;
+use super::submission::{MayBe, Submission};
 use crate::base::model::Site;
 use crate::base::say;
 
 /// The submissions among which one number means one student.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Scope {
-    /// Canvas, VPL and Blackboard know a student the same way in every assignment.
+    /// The other sites know a student the same way in every assignment.
     Site(Site),
     /// Moodle numbers the students afresh for each assignment.
     MoodleProblem(Option<usize>),
@@ -75,6 +75,7 @@ fn separate_by_account(submissions: &mut [Submission]) {
             sender.name += &format!(" ({id})");
             if scopes_of_name[name] > 1 {
                 sender.doubt = Some(say::namesakes_not_joined(name));
+                sender.may_be = MayBe::Namesake(name.clone());
             }
         }
     }

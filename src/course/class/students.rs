@@ -2,17 +2,23 @@
 
 use std::collections::HashMap;
 
+use super::attempt::Attempt;
+use super::names::{FileName, normalised};
 use super::namesakes;
-use super::submission::Submission;
+use super::submission::{MayBe, Sender, Submission};
 use super::upload::Upload;
 use crate::base::model::{Account, Marking, Site, case_order};
 use crate::base::{Text, unaccented};
+use crate::course::dates;
 
 pub struct Student {
     pub name: String,
     /// Why the name may not stand for exactly one student.
     doubt: Option<Text>,
+    pub may_be: MayBe,
     pub submissions: Vec<Submission>,
+    /// Those that a later attempt has replaced.
+    pub earlier: Vec<Submission>,
 }
 
 /// What a student's attempts were at. Of the attempts at one thing, only the latest counts.
@@ -21,9 +27,21 @@ enum Assignment {
     Problem(usize),
     Titled(String),
     Download(usize),
+    /// What has this name, but for its attempt, in a folder of submissions.
+    Named(usize, String),
 }
 
 impl Student {
+    pub fn new(sender: &Sender) -> Self {
+        Self {
+            name: sender.name.clone(),
+            doubt: sender.doubt.clone(),
+            may_be: sender.may_be.clone(),
+            submissions: Vec::new(),
+            earlier: Vec::new(),
+        }
+    }
+
     /// What is known of the student's work on a problem, before any of it is read.
     pub fn marking(&self, problem: usize) -> Marking {
         let mut marking = Marking::of(&self.name);
@@ -74,28 +92,32 @@ impl Student {
     }
 
     fn keep_latest_attempts(&mut self) {
-        let mut latest = HashMap::<_, String>::new();
-        for (assignment, time) in self.submissions.iter().filter_map(attempt_of) {
-            let known = latest.entry(assignment).or_default();
-            if time > known {
-                known.clone_from(time);
-            }
+        let mut latest = HashMap::new();
+        for (assignment, order) in self.submissions.iter().filter_map(attempt_of) {
+            let known = latest.entry(assignment).or_insert(order);
+            *known = order.max(*known);
         }
-        self.submissions.retain(|submission| {
-            attempt_of(submission).is_none_or(|(assignment, time)| latest[&assignment] == *time)
-        });
+        let is_earlier = |submission: &mut Submission| {
+            attempt_of(submission).is_some_and(|(assignment, order)| order < latest[&assignment])
+        };
+        self.earlier = self.submissions.extract_if(.., is_earlier).collect();
     }
 }
 
-/// Returns what the submission was an attempt at, and when, if its site says when.
-fn attempt_of(submission: &Submission) -> Option<(Assignment, &String)> {
-    let upload = submission.upload.as_ref()?;
+/// Returns what the submission was an attempt at, and its place among those attempts.
+fn attempt_of(submission: &Submission) -> Option<(Assignment, i64)> {
+    let Some(upload) = &submission.upload else {
+        let stem = FileName::parse(&submission.name, |_| true).stem;
+        let assignment = Assignment::Named(submission.download, normalised(&stem));
+        return Some((assignment, submission.attempt.unwrap_or(Attempt::FIRST)));
+    };
     let assignment = match (submission.problem, &upload.assignment) {
         (Some(problem), _) => Assignment::Problem(problem),
         (None, Some(title)) => Assignment::Titled(title.clone()),
         (None, None) => Assignment::Download(submission.download),
     };
-    Some((assignment, upload.submitted_at.as_ref()?))
+    let time = dates::read(upload.submitted_at.as_ref()?)?.time;
+    Some((assignment, time.and_utc().timestamp()))
 }
 
 /// Groups submissions by student, and sorts the students by name.
@@ -104,11 +126,7 @@ pub fn group(mut submissions: Vec<Submission>) -> Vec<Student> {
     let mut by_name = HashMap::new();
     for submission in submissions {
         let sender = &submission.sender;
-        let student = by_name.entry(sender.name.clone()).or_insert(Student {
-            name: sender.name.clone(),
-            doubt: sender.doubt.clone(),
-            submissions: Vec::new(),
-        });
+        let student = (by_name.entry(sender.name.clone())).or_insert_with(|| Student::new(sender));
         student.submissions.push(submission);
     }
     by_name.values_mut().for_each(Student::keep_latest_attempts);

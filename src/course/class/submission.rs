@@ -21,6 +21,8 @@ pub struct Submission {
     /// Submissions that were found side by side have the same number here.
     pub download: usize,
     pub upload: Option<Upload>,
+    /// Which of the student's attempts it is, where its own name says.
+    pub attempt: Option<i64>,
     /// The parts of it that the class's zip did not give up.
     pub losses: Vec<Loss>,
 }
@@ -33,6 +35,17 @@ pub struct Sender {
     pub invalid_bytes: Vec<u8>,
     /// Why the name may not stand for exactly one student.
     pub doubt: Option<Text>,
+    pub may_be: MayBe,
+}
+
+/// Which other students of the class a sender may really be.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub enum MayBe {
+    #[default]
+    Nobody,
+    Anybody,
+    /// Any who has this name.
+    Namesake(String),
 }
 
 impl Submission {

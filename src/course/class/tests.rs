@@ -9,7 +9,7 @@ fn hand_ins(submissions: &Path, problems: &[String], scratch: &Scratch) -> Resul
     let problems = ProblemNames::new(problems);
     let untried = |trials: &[Trial]| vec![Err(Text::verbatim("no judge")); trials.len()];
     super::hand_ins(
-        submissions,
+        Work::OfClass(submissions),
         &problems,
         scratch,
         &Languages::with("")?,

@@ -13,9 +13,16 @@ pub struct Trial {
     pub problems: Vec<usize>,
 }
 
-/// Runs trials. For each it returns a fit for each of its problems, in their order, or the reason
-/// why the program could not be tried.
-pub type RunTrials<'a> = &'a dyn Fn(&[Trial]) -> Vec<Result<Vec<Fit>>>;
+/// Runs trials. An `Err` says why a program could not be tried.
+pub type RunTrials<'a> = &'a dyn Fn(&[Trial]) -> Vec<Result<Tried>>;
+
+#[derive(Clone, Default)]
+pub struct Tried {
+    /// There is one for each of the trial's problems, in their order.
+    pub fits: Vec<Fit>,
+    /// The compiler's first error, if it compiles for none of them.
+    pub compile_error: Option<Text>,
+}
 
 /// How a program did on the first cases of a problem.
 #[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
@@ -33,7 +40,7 @@ impl Fit {
     }
 
     /// Compares the shares of cases answered, and then the shares accepted.
-    fn compare(self, other: Self) -> Ordering {
+    pub fn compare(self, other: Self) -> Ordering {
         let scaled = |fit: Self, by: Self| (fit.answered() * by.cases, fit.accepted * by.cases);
         scaled(self, other).cmp(&scaled(other, self))
     }

@@ -3,6 +3,7 @@
 use super::bundle::{Bundle, SentFile};
 use super::exercise::number_in;
 use super::problem_names::ProblemNames;
+use crate::base::files::stem_of;
 use crate::base::{Result, Text, say, some_names};
 
 /// How many files or errors a row names.
@@ -15,6 +16,8 @@ pub struct Matched<'a> {
     /// What the teacher should check.
     pub notes: Vec<Text>,
     pub submitted: bool,
+    /// Why anything less than full marks would not be sure.
+    pub doubt: Option<Text>,
 }
 
 /// `spare` are the student's files that may be a solution, and matched no problem.
@@ -37,6 +40,12 @@ pub fn explain(
     let headers = bundle.files.iter().filter(|file| file.is_header);
     let others = (bundle.documents.iter()).chain(headers.map(|file| &file.label));
     let others = listed(others.filter(may_be_for_it));
+    // Some sites' attempts hold only the files that were added each time.
+    let is_for_it = |name: &&String| match problems.named_in(name) {
+        Some(named) => named == problem,
+        None => !has_sources || number_in(&stem_of(name.as_ref())) == Some(problem + 1),
+    };
+    let earlier = listed(bundle.earlier.iter().filter(is_for_it)).map(say::only_in_earlier_attempt);
     let has_only_text = bundle.has_online_text && bundle.files.is_empty();
 
     let mut notes = read_errors(bundle);
@@ -46,6 +55,7 @@ pub fn explain(
         _ if !notes.is_empty() => Text::join(notes.iter().cloned(), "; "),
         (_, Some(others)) => say::sent_no_source(others.clone()),
         _ if has_only_text => say::sent_online_text(),
+        _ if earlier.is_some() => Text::join(earlier.clone(), ""),
         _ if bundle.files.is_empty() && bundle.documents.is_empty() => say::sent_nothing(),
         _ => say::sent_nothing_for(name),
     };
@@ -56,7 +66,9 @@ pub fn explain(
             .map(say::sent_unjudged),
     );
     notes.extend(has_only_text.then(say::sent_online_text));
+    notes.extend(earlier);
     Matched {
+        doubt: None,
         files: Err(reason),
         submitted: !notes.is_empty(),
         notes,

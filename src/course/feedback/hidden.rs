@@ -1,5 +1,5 @@
 //! What a student is told of a failure on a hidden case. Every sentence is fixed in advance, so
-//! neither the case nor what the program printed about it can get through.
+//! neither the case nor any number that the program chose, such as a line, can get through.
 
 use crate::base::model::{CaseResult, Cause, Setup, Verdict, seconds};
 use crate::base::{Text, say};
@@ -42,7 +42,7 @@ const EXCEPTIONS: [(&str, Sentence); 9] = [
 
 pub fn sentence(case: &CaseResult, setup: &Setup) -> Option<Text> {
     let of_cause = case.cause.as_ref().and_then(of_cause);
-    let sentence = match (case.verdict, of_cause) {
+    Some(match (case.verdict, of_cause) {
         (Verdict::Ac | Verdict::Je | Verdict::Skip | Verdict::Ce, _) => return None,
         (_, Some(sentence)) => sentence,
         (Verdict::Tle, None) => say::too_slow(seconds(setup.time)),
@@ -51,9 +51,7 @@ pub fn sentence(case: &CaseResult, setup: &Setup) -> Option<Text> {
         (Verdict::Re, None) => say::hidden_crash(),
         (Verdict::Pe, None) => say::spacing_differs(),
         (Verdict::Wa, None) => say::hidden_wrong(),
-    };
-    let place = case.place.as_ref();
-    Some(sentence.then(place.map(|place| say::hidden_place(&place.file, place.line))))
+    })
 }
 
 fn of_cause(cause: &Cause) -> Option<Text> {

@@ -1,154 +1,179 @@
-//! Bringing a roster to bear on a report: runs for who is absent, and flags for who is not listed.
+//! Bringing a roster to bear on a report: runs for who is absent, and doubts about who sent what.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use super::matching::{Matching, RosterStatus};
+use super::MAX_NAMES;
+use super::matching::{Matching, Unmatched};
+use super::revision::{flag, withhold};
 use super::roster::{Entry, Roster};
-use super::students::{Class, is_from_roster};
-use super::{MAX_NAMES, name_list};
+use super::students::{Class, Student};
 use crate::base::model::{Marking, Message, Report, Run, Verdict, case_order};
 use crate::base::{Text, say, some_names, unaccented};
 
-/// What the roster says of a student who is in the download.
+/// How many rows a reason names as those that may hold a student's work.
+const MOST_ROWS_NAMED: usize = 3;
+
+/// What the roster says of one row of the class.
 #[derive(Default)]
-struct RosterRemark<'a> {
+struct Remarks<'a> {
     flag: Option<Text>,
-    /// The student's entry. A group has none of its own.
-    entry: Option<&'a Entry>,
+    /// The entries that get its mark.
+    entries: Vec<&'a Entry>,
+    /// Why it is not sure to have sent nothing, by problem.
+    doubts: HashMap<String, Text>,
 }
 
 /// Returns the warnings.
 pub fn take(report: &mut Report, roster: &Roster) -> Vec<Text> {
-    forget_earlier_roster(report);
     let class = Class::of(report);
     let matching = match Matching::of(&class, roster) {
         Ok(matching) => matching,
         Err(why) => return vec![why],
     };
-    let (remarks, mut warnings) = remarks(&class, roster, &matching);
-    // The students whom a shard lacks are another shard's.
-    let mut absent = Vec::new();
-    if report.shard.is_none() {
-        absent = absent_runs(&class, roster, &matching);
-        warnings.extend(missing_from_download(roster, &matching));
+    let mut remarks = HashMap::<String, Remarks>::new();
+    let mut warnings = Vec::new();
+    for Unmatched { student, claim } in &matching.unmatched {
+        let name = class.students[*student].name;
+        let labels = Vec::from_iter(claim.entries.iter().map(|at| &matching.labels[*at]));
+        let (flag, warning) = match labels[..] {
+            [] => (say::flag_not_on_roster(), say::roster_no_match(name)),
+            _ => (
+                say::flag_unclear_on_roster(),
+                say::roster_unclear(name, some_names(&labels, MAX_NAMES)),
+            ),
+        };
+        remarks.entry(name.to_owned()).or_default().flag = Some(flag);
+        warnings.push(warning);
     }
-    for marking in report.runs.iter_mut().flat_map(|run| &mut run.marking) {
-        let RosterRemark { flag, entry } = &remarks[&marking.student];
-        marking.check.extend(flag.clone());
-        if let Some(entry) = entry {
-            marking.late |= entry.late && marking.submitted;
-            marking.account = marking.account.take().or_else(|| entry.account.clone());
+    let mut absent = Vec::new();
+    for (position, entry) in roster.entries.iter().enumerate() {
+        let sender = matching.senders[position].map(|at| &class.students[at]);
+        let name = sender.map_or(&*matching.labels[position], |sender| sender.name);
+        let own = remarks.entry(name.to_owned()).or_default();
+        own.entries.push(entry);
+        own.doubts
+            .extend(doubts(position, sender, &class, &matching));
+        // The students whom a shard lacks are another shard's.
+        if sender.is_none() && report.shard.is_none() {
+            absent.extend(class.first_runs().map(|other| absent_run(name, other)));
         }
     }
-    if !absent.is_empty() {
-        report.runs.extend(absent);
-        sort_by_student(&mut report.runs);
+    let has_groups = matching.has_groups;
+    report.runs.extend(absent);
+    sort_by_student(&mut report.runs);
+    for run in &mut report.runs {
+        if let Some(remarks) = run.student().and_then(|name| remarks.get(name)) {
+            remarks.apply(run, has_groups);
+        }
     }
     warnings
 }
 
-fn forget_earlier_roster(report: &mut Report) {
-    let flags = [
-        say::flag_not_on_roster(),
-        say::flag_unclear_on_roster(),
-        say::flag_named_otherwise(),
-    ];
-    report.runs.retain(|run| !is_from_roster(run));
-    for marking in report.runs.iter_mut().flat_map(|run| &mut run.marking) {
-        marking.check.retain(|flag| !flags.contains(flag));
-    }
-}
-
-fn remarks<'a>(
+/// For each problem, the work that no entry got and that may be this entry's.
+fn doubts(
+    entry: usize,
+    sender: Option<&Student>,
     class: &Class,
-    roster: &'a Roster,
     matching: &Matching,
-) -> (HashMap<String, RosterRemark<'a>>, Vec<Text>) {
-    let mut entries = vec![Vec::new(); class.students.len()];
-    for (entry, sender) in roster.entries.iter().zip(&matching.senders) {
-        if let Some(sender) = sender {
-            entries[*sender].push(entry);
+) -> Vec<(String, Text)> {
+    let has_sent = |student: &Student, problem: usize| {
+        student.runs[problem].is_some_and(|run| run.has_sent() == Some(true))
+    };
+    let problems = || 0..class.problems.len();
+    // An account is one person's, but a person may put another name on each file.
+    let could_send = |other: &Student| match sender {
+        Some(own) => {
+            other.accounts().next().is_none()
+                && !problems().any(|at| has_sent(own, at) && has_sent(other, at))
         }
-    }
-    let mut remarks = HashMap::new();
-    let mut warnings = Vec::new();
-    for (position, student) in class.students.iter().enumerate() {
-        let mut remark = RosterRemark::default();
-        match &matching.statuses[position] {
-            Some(RosterStatus::Unlisted) => {
-                remark.flag = Some(say::flag_not_on_roster());
-                warnings.push(say::roster_no_match(student.name));
-            }
-            Some(RosterStatus::Unclear(candidates)) => {
-                let names: Vec<_> = candidates.iter().map(|at| &matching.labels[*at]).collect();
-                remark.flag = Some(say::flag_unclear_on_roster());
-                warnings.push(say::roster_unclear(
-                    student.name,
-                    some_names(&names, MAX_NAMES),
-                ));
-            }
-            Some(RosterStatus::NamedOtherwise(entry)) => {
-                remark.flag = Some(say::flag_named_otherwise());
-                warnings.push(say::roster_names_differ(
-                    student.name,
-                    &roster.entries[*entry].name,
-                ));
-            }
-            // Only a sure match takes on the account, since an account is never doubted again.
-            Some(RosterStatus::Matched) => {
-                if let [entry] = entries[position][..] {
-                    remark.entry = Some(entry);
-                }
-            }
-            None => {}
+        None => true,
+    };
+    let unmatched = matching
+        .unmatched
+        .iter()
+        .filter(|Unmatched { student, claim }| {
+            claim.entries.contains(&entry)
+                || (claim.may_be_others && could_send(&class.students[*student]))
+        });
+    let groups = matching.open_groups.iter().filter(|_| sender.is_none());
+    let rows = unmatched
+        .map(|one| &one.student)
+        .chain(groups)
+        .map(|at| &class.students[*at]);
+    let doubt = |problem: usize| {
+        let such = rows.clone().filter(|row| has_sent(row, problem));
+        let mut names = Vec::from_iter(such.take(MOST_ROWS_NAMED + 1).map(|row| row.name));
+        if let Some(beyond) = names.get_mut(MOST_ROWS_NAMED) {
+            *beyond = "…";
         }
-        remarks.insert(student.name.to_owned(), remark);
-    }
-    (remarks, warnings)
+        (!names.is_empty()).then(|| {
+            (
+                class.problems[problem].to_owned(),
+                say::may_own(names.join(", ")),
+            )
+        })
+    };
+    problems().filter_map(doubt).collect()
 }
 
-/// The entries that an unmatched student could be.
-fn entries_in_doubt(matching: &Matching) -> HashSet<usize> {
-    let mut in_doubt = HashSet::new();
-    for status in matching.statuses.iter().flatten() {
-        if let RosterStatus::Unclear(candidates) = status {
-            in_doubt.extend(candidates);
+impl Remarks<'_> {
+    fn apply(&self, run: &mut Run, has_groups: bool) {
+        if let Some(sentence) = &self.flag {
+            flag(run, sentence.clone());
         }
-    }
-    in_doubt
-}
-
-fn absent_runs(class: &Class, roster: &Roster, matching: &Matching) -> Vec<Run> {
-    let in_doubt = entries_in_doubt(matching);
-    let blanks: Vec<_> = class.first_runs().map(blank_run).collect();
-    let mut runs = Vec::new();
-    for (position, entry) in roster.entries.iter().enumerate() {
-        if matching.senders[position].is_some() {
-            continue;
+        let (Some(entry), Some(marking)) = (self.entries.first(), &mut run.marking) else {
+            return;
+        };
+        // A sheet is of one assignment, and each problem may have had its own.
+        let id = marking
+            .account
+            .as_ref()
+            .and_then(|account| account.id.as_deref());
+        let is_of_sheet = has_groups || id.is_none() || id == entry.site_id();
+        let sent = entry.sent.as_ref().filter(|_| is_of_sheet);
+        // Where groups hand in, Moodle would take a participant's number for a group's.
+        if self.entries.len() == 1 && !has_groups && marking.account.is_none() {
+            marking.account.clone_from(&entry.account);
         }
-        for mut run in blanks.iter().cloned() {
-            let mut marking = Marking::of(&matching.labels[position]);
-            marking.submitted = false;
-            // A zero, or feedback that says so, would be as much of a guess as the other row's mark.
-            if in_doubt.contains(&position) {
-                marking.check.push(say::flag_may_have_sent());
-                run.score = None;
-            } else {
-                marking.account.clone_from(&entry.account);
+        let mut why = self
+            .doubts
+            .get(&run.problem)
+            .filter(|_| !marking.submitted)
+            .cloned();
+        if let Some(sent) = sent {
+            if marking.from_roster {
+                marking.submitted = true;
+                why = why.or(Some(say::site_has_more()));
             }
-            run.marking = Some(marking);
-            runs.push(run);
+            if marking.submitted {
+                marking.late |= sent.is_late;
+                marking.submitted_at = marking.submitted_at.take().or(sent.time.clone().flatten());
+                marking.deadline_is_unsure = sent.has_extension || sent.time == Some(None);
+                let draft = if sent.is_late {
+                    say::late_draft
+                } else {
+                    say::only_a_draft
+                };
+                why = why.or(sent.is_draft.then(draft));
+            }
+        }
+        if let Some(why) = why {
+            withhold(run, why);
         }
     }
-    runs
 }
 
 /// The run of somebody who sent nothing, for the problem of another run.
-fn blank_run(other: &Run) -> Run {
+fn absent_run(student: &str, other: &Run) -> Run {
     let complete = !other.setup.filtered;
     Run {
+        marking: Some(Marking {
+            submitted: false,
+            from_roster: true,
+            ..Marking::of(student)
+        }),
         confinement: other.confinement,
-        verdict: Verdict::Ce,
+        verdict: Verdict::Skip,
         total: other.total,
         score: complete.then_some(0.0),
         max_score: other.max_score,
@@ -156,17 +181,6 @@ fn blank_run(other: &Run) -> Run {
         message: Message(Some(say::absent_student())),
         ..Run::new(&other.problem, "", other.setup.clone())
     }
-}
-
-fn missing_from_download(roster: &Roster, matching: &Matching) -> Option<Text> {
-    let in_doubt = entries_in_doubt(matching);
-    let mut names = Vec::new();
-    for (position, entry) in roster.entries.iter().enumerate() {
-        if entry.has_sent && matching.senders[position].is_none() && !in_doubt.contains(&position) {
-            names.push(&entry.name);
-        }
-    }
-    name_list(names).map(say::worksheet_says_sent)
 }
 
 /// Sorts as a class is sorted, and keeps each student's runs in their order.

@@ -9,7 +9,7 @@ use super::roster::{Entry, Roster, refuse_repeats};
 use super::table::Row;
 use super::worksheet::{self, MarkColumns, Target, Worksheet, parse_number};
 use crate::base::model::{Account, Site};
-use crate::base::{Locale, Result, Text, clip, say, some_names};
+use crate::base::{Result, Text, clip, say, some_names};
 use crate::report::spreadsheet::formula_escaped;
 
 const NAME: &[&str] = &["student", "lastname"];
@@ -93,11 +93,7 @@ pub fn read(header: &Row, rows: &[Row], delimiter: u8) -> Result<Roster> {
     let worksheet = Worksheet {
         // The importer tells these two apart by itself, and reads no other.
         delimiter: if delimiter == b';' { b';' } else { b',' },
-        locale: if has_decimal_comma {
-            Locale::Pt
-        } else {
-            Locale::En
-        },
+        has_decimal_comma,
         rows: cells,
         entry_rows,
         columns: Box::new(Columns {

@@ -1,6 +1,8 @@
 //! Putting the marks into a course site's sheet.
 
-use super::matching::{Matching, RosterStatus};
+use std::collections::HashSet;
+
+use super::matching::Matching;
 use super::name_list;
 use super::roster::Roster;
 use super::students::{Class, Student};
@@ -11,13 +13,14 @@ use crate::base::{Text, number, say};
 
 pub struct Filled {
     pub rows: Vec<Vec<String>>,
+    /// The students whose marks are not in the sheet.
+    pub unused: HashSet<String>,
     pub warnings: Vec<Text>,
 }
 
-/// What became of a cell, where the teacher should hear of it.
+/// Why a cell does not get juiz's mark.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Change {
-    Replaced,
+enum Refusal {
     Locked,
     Kept,
 }
@@ -32,6 +35,7 @@ impl Worksheet {
     ) -> Filled {
         let mut filled = Filled {
             rows: self.rows.clone(),
+            unused: HashSet::new(),
             warnings: Vec::new(),
         };
         let (targets, notice) =
@@ -39,7 +43,7 @@ impl Worksheet {
                 .open(self, &mut filled.rows, &class.problems, gradebook.scale);
         filled.warnings.extend(notice);
         let weights = weights_of(gradebook);
-        let mut changes = Vec::new();
+        let mut refusals = Vec::new();
         for (position, entry) in roster.entries.iter().enumerate() {
             let Some(student) = matching.rows[position] else {
                 continue;
@@ -47,8 +51,10 @@ impl Worksheet {
             let student = &class.students[student];
             let row = &mut filled.rows[self.entry_rows[position]];
             for target in &targets {
-                let change = self.fill_cell(row, target, student, &weights);
-                changes.extend(change.map(|change| (change, &entry.name)));
+                if let Some(refusal) = self.fill_cell(row, target, student, &weights) {
+                    refusals.push((refusal, &entry.name));
+                    filled.unused.insert(student.name.to_owned());
+                }
             }
         }
         if let Some(maximum) = self.best_total(&class.problems)
@@ -57,8 +63,17 @@ impl Worksheet {
             let warning = say::worksheet_own_maximum(number(maximum), number(gradebook.scale));
             filled.warnings.push(warning);
         }
-        filled.warnings.extend(change_warnings(&changes));
-        filled.warnings.extend(left_out(class, matching));
+        filled.warnings.extend(warnings(&refusals));
+        let left_out = Vec::from_iter(
+            matching
+                .unmatched
+                .iter()
+                .map(|it| class.students[it.student].name),
+        );
+        (filled.warnings).extend(name_list(&left_out).map(say::worksheet_leaves_out));
+        filled
+            .unused
+            .extend(left_out.into_iter().map(str::to_owned));
         filled
     }
 
@@ -68,54 +83,48 @@ impl Worksheet {
         target: &Target,
         student: &Student,
         weights: &[f64],
-    ) -> Option<Change> {
+    ) -> Option<Refusal> {
         let shares = student.shares();
         let (share, has_sent) = match target.problem {
-            Some(problem) => {
-                let has_sent = student.runs[problem].and_then(|run| run.has_sent());
-                (shares[problem], has_sent == Some(true))
-            }
+            Some(problem) => (
+                shares[problem],
+                student.runs[problem].is_some_and(|run| !run.is_unsent()),
+            ),
             None => (weighted_mean(&shares, weights), student.has_sent()),
         };
-        let share = share?;
-        if self.columns.is_locked(row, target.column) {
-            return Some(Change::Locked);
-        }
         // Moodle passes over a grade that is out of range, without a word.
-        let mark = rounded(share * target.maximum).clamp(0.0, target.maximum);
-        let earlier = row[target.column].trim();
-        let differs = !matches!(earlier, "" | "-") && parse_number(earlier) != Some(mark);
-        if differs && !has_sent {
-            return Some(Change::Kept);
+        let mark = rounded(share? * target.maximum).clamp(0.0, target.maximum);
+        let cell = row[target.column].trim();
+        let earlier = parse_number(cell);
+        let is_new = earlier != Some(mark);
+        if self.columns.is_locked(row, target.column) {
+            return is_new.then_some(Refusal::Locked);
         }
-        row[target.column] = self.figure(mark);
-        self.columns.comment(row, student, self.locale);
-        differs.then_some(Change::Replaced)
+        // Work that juiz has marked before does not become 0 by being absent.
+        let may_replace = earlier.is_some()
+            && earlier == self.columns.own_mark(row)
+            && (has_sent || student.is_adjusted());
+        if is_new && !matches!(cell, "" | "-") && !may_replace {
+            return Some(Refusal::Kept);
+        }
+        let figure = self.figure(mark);
+        // A mark that a person gave stays theirs, even if it is the same.
+        if is_new || may_replace {
+            self.columns.comment(row, student, &figure);
+        }
+        row[target.column] = figure;
+        None
     }
 }
 
-fn change_warnings(changes: &[(Change, &String)]) -> impl Iterator<Item = Text> {
+fn warnings(refusals: &[(Refusal, &String)]) -> impl Iterator<Item = Text> {
     let names = |wanted| {
-        let such = changes.iter().filter(|(change, _)| *change == wanted);
+        let such = refusals.iter().filter(|(refusal, _)| *refusal == wanted);
         let mut names: Vec<_> = such.map(|(_, name)| name).collect();
         names.dedup();
         name_list(names)
     };
-    let warnings = [
-        names(Change::Replaced).map(say::worksheet_replaced),
-        names(Change::Kept).map(say::worksheet_kept),
-        names(Change::Locked).map(say::worksheet_locked),
-    ];
-    warnings.into_iter().flatten()
-}
-
-fn left_out(class: &Class, matching: &Matching) -> Option<Text> {
-    let students = class.students.iter().zip(&matching.statuses);
-    let unmatched = students.filter(|(_, status)| {
-        matches!(
-            status,
-            Some(RosterStatus::Unlisted | RosterStatus::Unclear(_))
-        )
-    });
-    name_list(unmatched.map(|(student, _)| student.name)).map(say::worksheet_leaves_out)
+    let kept = names(Refusal::Kept).map(say::worksheet_kept);
+    kept.into_iter()
+        .chain(names(Refusal::Locked).map(say::worksheet_locked))
 }

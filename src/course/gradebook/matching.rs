@@ -4,24 +4,23 @@ use std::collections::{HashMap, HashSet};
 
 use super::claims::{Index, MatchBasis, RosterClaim};
 use super::roster::Roster;
-use super::students::{Class, Student};
+use super::students::Class;
 use crate::base::{At, Result, say};
 
-/// How a student of the download stands with the roster.
-pub enum RosterStatus {
-    Matched,
-    /// Matched to this entry, whose name is not quite the same.
-    NamedOtherwise(usize),
-    /// The student could be any of these entries, or shares one with another student.
-    Unclear(Vec<usize>),
-    Unlisted,
+/// A student of the download whose mark goes to nobody on the roster.
+pub struct Unmatched {
+    pub student: usize,
+    pub claim: RosterClaim,
 }
 
 pub struct Matching {
     /// For each entry, the student whose work it gets.
     pub senders: Vec<Option<usize>>,
-    /// For each student of the class. Those who came from a roster have none.
-    pub statuses: Vec<Option<RosterStatus>>,
+    pub unmatched: Vec<Unmatched>,
+    /// The students who are groups, of which the roster gives only one member.
+    pub open_groups: Vec<usize>,
+    /// Whether the download's names and numbers are those of groups.
+    pub has_groups: bool,
     /// For each entry, its row in the class: its sender's, or the one that it was given as absent.
     pub rows: Vec<Option<usize>>,
     /// What each entry is called if it is absent. No two students have one name.
@@ -35,28 +34,21 @@ impl Matching {
         if index.is_foreign(class) {
             return Err(say::worksheet_is_foreign()).at(&roster.path);
         }
-        let claim = |student: &Student| {
-            if student.is_from_roster() {
-                return None;
-            }
-            index.claim(student)
-        };
-        let claims: Vec<_> = class.students.iter().map(claim).collect();
+        let students = class.students.iter().enumerate();
+        let claims = students.filter(|(_, student)| !student.is_from_roster());
+        let claims = Vec::from_iter(claims.map(|(at, student)| (at, index.claim(student))));
         let senders = senders(&claims, roster.entries.len());
-        let mut statuses = Vec::new();
-        for (position, (student, claim)) in class.students.iter().zip(claims).enumerate() {
-            let has_won = |entry: &usize| senders[*entry] == Some(position);
-            statuses.push(match claim {
-                None if student.is_from_roster() => None,
-                None => Some(RosterStatus::Unlisted),
-                Some(claim) if !claim.entries.iter().any(has_won) => {
-                    Some(RosterStatus::Unclear(claim.entries))
-                }
-                Some(claim) if index.names_differ(student, &claim) => {
-                    Some(RosterStatus::NamedOtherwise(claim.entries[0]))
-                }
-                Some(_) => Some(RosterStatus::Matched),
-            });
+        let (mut unmatched, mut open_groups) = (Vec::new(), Vec::new());
+        for (student, claim) in claims {
+            if !claim
+                .entries
+                .iter()
+                .any(|entry| senders[*entry] == Some(student))
+            {
+                unmatched.push(Unmatched { student, claim });
+            } else if claim.has_unknown_members {
+                open_groups.push(student);
+            }
         }
         let labels = labels(class, roster);
         let students = class.students.iter().enumerate();
@@ -66,7 +58,9 @@ impl Matching {
             .collect();
         Ok(Self {
             senders,
-            statuses,
+            unmatched,
+            open_groups,
+            has_groups: index.has_groups,
             rows,
             labels,
         })
@@ -74,15 +68,14 @@ impl Matching {
 }
 
 /// An entry goes to the one student with the strongest claim on it, and to nobody in a tie.
-fn senders(claims: &[Option<RosterClaim>], entries: usize) -> Vec<Option<usize>> {
+fn senders(claims: &[(usize, RosterClaim)], entries: usize) -> Vec<Option<usize>> {
     let mut best = vec![(MatchBasis::Hint, None); entries];
-    for (student, claim) in claims.iter().enumerate() {
-        let Some(claim) = claim else { continue };
+    for (student, claim) in claims {
         for entry in &claim.entries {
             let (basis, sender) = &mut best[*entry];
             if claim.basis > *basis {
                 *basis = claim.basis;
-                *sender = claim.is_definite().then_some(student);
+                *sender = Some(*student);
             } else if claim.basis == *basis {
                 *sender = None;
             }

@@ -1,15 +1,20 @@
 //! From a class's runs to a total for each student, and to the sheet that a course site takes back.
 
+pub mod adjustments;
 mod attendance;
 mod canvas;
 mod claims;
+mod comment;
+mod deadline;
 mod filling;
 mod list;
 mod matching;
 mod moodle;
+mod moodle_columns;
 mod name;
 mod plain;
 mod reading;
+mod revision;
 mod roster;
 mod students;
 mod table;
@@ -21,10 +26,10 @@ mod worksheet;
 use std::io::{self, Write};
 
 pub use roster::Roster;
-pub use totals::Weighting;
+pub use totals::{Weighting, check_scale, check_weights};
 
-use crate::base::model::Report;
-use crate::base::{Locale, Result, Text, say, some_names};
+use crate::base::model::{MarkingRules, Report};
+use crate::base::{Locale, Result, Text, some_names};
 use matching::Matching;
 use students::Class;
 
@@ -42,35 +47,44 @@ fn name_list(names: impl IntoIterator<Item = impl AsRef<str>>) -> Option<Text> {
 pub fn fill_in(
     report: &mut Report,
     weighting: &Weighting,
+    rules: Option<&MarkingRules>,
     roster: Option<&Roster>,
 ) -> Result<Vec<Text>> {
     // A shard can be left with no student.
     if report.runs.is_empty() {
         return Ok(Vec::new());
     }
+    let earlier_rules = report.gradebook.as_ref().map(|book| &book.rules);
+    let rules = rules.or(earlier_rules).cloned().unwrap_or_default();
     let mut warnings = Vec::new();
-    if let Some(roster) = roster {
-        warnings.extend(roster.warnings.iter().cloned());
-        warnings.extend(attendance::take(report, roster));
+    // A report that is only weighted again keeps what its roster did.
+    if roster.is_some() || report.gradebook.is_none() {
+        revision::undo_all(report);
+        if let Some(roster) = roster {
+            warnings.extend(roster.warnings.iter().cloned());
+            warnings.extend(attendance::take(report, roster));
+        }
+        warnings.extend(deadline::apply(&mut report.runs, &rules));
+        adjustments::apply(report, &rules.adjustments, roster)?;
     }
     let class = Class::of(report);
     let worksheet = roster.and_then(|roster| roster.worksheet.as_ref());
     let maximum = worksheet.and_then(|sheet| sheet.best_total(&class.problems));
     let weighting = weighting.completed(&class, report.gradebook.as_ref(), maximum);
     weighting.check(class.problems.len(), roster)?;
-    let gradebook = weighting.gradebook(&class);
+    let mut gradebook = weighting.gradebook(&class, rules);
     warnings.extend(totals::warnings(&class, &gradebook));
-    // A course site's sheet has no column in which to flag a row.
-    if worksheet.is_some() {
-        let mut unjudged = Vec::from_iter(&class.students);
-        unjudged.retain(|student| student.runs.iter().flatten().any(|run| run.is_unjudged()));
-        let names = name_list(unjudged.iter().map(|student| student.name));
-        warnings.extend(names.map(say::zero_for_unjudged));
-    }
     if let (Some(roster), Some(sheet)) = (roster, worksheet)
         && let Ok(matching) = Matching::of(&class, roster)
     {
-        warnings.extend(sheet.filled(roster, &class, &matching, &gradebook).warnings);
+        let filled = sheet.filled(roster, &class, &matching, &gradebook);
+        warnings.extend(filled.warnings);
+        for marks in &mut gradebook.students {
+            marks.unused_in_sheet = filled.unused.contains(&marks.student);
+        }
+        for marking in report.runs.iter_mut().flat_map(|run| &mut run.marking) {
+            marking.unused_in_sheet = filled.unused.contains(&marking.student);
+        }
     }
     report.gradebook = Some(gradebook);
     Ok(warnings)
@@ -84,7 +98,7 @@ pub fn write(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let class = Class::of(report);
-    let unweighted = Weighting::default().gradebook(&class);
+    let unweighted = Weighting::default().gradebook(&class, MarkingRules::default());
     let gradebook = report.gradebook.as_ref().unwrap_or(&unweighted);
     let Some(roster) = roster else {
         return plain::write(&class, gradebook, None, locale, out);

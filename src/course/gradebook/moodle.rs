@@ -3,80 +3,37 @@
 //! The importer finds its columns by their titles in the uploader's language, and reads numbers
 //! with that language's decimal mark. It takes commas between cells unless it is told otherwise.
 
+use super::comment::Comment;
+pub use super::moodle_columns::is_header;
+use super::moodle_columns::{Columns, participant_number};
 use super::name::{normalized, words};
-use super::roster::{Entry, Roster, refuse_repeats};
+use super::roster::{Entry, Roster, Sent, refuse_repeats};
 use super::students::Student;
-use super::table::Row;
+use super::table::{Row, Table};
 use super::worksheet::{self, MarkColumns, Target, Worksheet, parse_number};
 use crate::base::model::{Account, Run, Site};
 use crate::base::{Locale, Result, Text, clip, say};
-use crate::report::phrases::outcome;
+use crate::course::class::unescaped;
+use crate::course::dates;
+use crate::report::phrases::{outcome, revisions};
 use crate::report::spreadsheet::formula_escaped;
 
-const IDENTIFIER: &[&str] = &["identifier", "identificador"];
-const FULL_NAME: &[&str] = &["fullname", "nomecompleto"];
-const STATUS: &[&str] = &["status", "estado"];
-const GROUP: &[&str] = &["group", "grupo"];
-const GRADE: &[&str] = &["grade", "nota", "avaliar", "avaliacao"];
-const MAXIMUM: &[&str] = &["maximumgrade", "notamaxima"];
-const SCALE: &[&str] = &["scale", "escala"];
-const CHANGEABLE: &[&str] = &[
-    "gradecanbechanged",
-    "notapodeseralterada",
-    "anotapodeseralterada",
-];
-const GRADED_AT: &[&str] = &["lastmodifiedgrade", "ultimamodificacaonota"];
-const COMMENTS: &[&str] = &[
-    "feedbackcomments",
-    "comentariosdefeedback",
-    "comentariosdofeedback",
-];
-const KEYS: [&[&str]; 3] = [
-    &["idnumber", "numerodeidentificacao"],
-    &["username", "identificacaodeusuario", "nomedeusuario"],
-    &["emailaddress", "enderecodeemail"],
-];
-/// What juiz's part of a comment starts with. What a teacher wrote before it is kept.
-const SIGNATURE: &str = "[juiz] ";
-
-struct Columns {
-    grade: Option<usize>,
+struct Grades {
+    columns: Columns,
     maximum: Option<f64>,
-    changeable: Option<usize>,
-    comments: Option<usize>,
 }
 
-pub fn is_header(row: &Row) -> bool {
-    let has = |titles| row.column(titles).is_some();
-    has(IDENTIFIER) && [MAXIMUM, SCALE, CHANGEABLE, GRADED_AT].into_iter().any(has)
-}
-
-/// Whether a row looks like a worksheet's, whatever its header says.
-pub fn is_participant(row: &Row) -> bool {
-    let identifier = normalized(&row.text(0));
-    let is_titled = ["particip", "teilnehmer", "deelnemer"]
-        .iter()
-        .any(|word| identifier.starts_with(word));
-    row.cells.len() > 5 && is_titled && participant_number(&identifier).is_some()
-}
-
-/// The number in `Participant 12`, which in Portuguese is `Participante12`.
-fn participant_number(identifier: &str) -> Option<&str> {
-    let word = identifier.trim_end_matches(|c: char| c.is_ascii_digit());
-    (word.len() < identifier.len()).then(|| &identifier[word.len()..])
+/// The header and the rows, if the table is a worksheet.
+pub fn worksheet_in(table: &Table) -> Option<(&Row, &[Row])> {
+    let (header, rows) = table.under(is_header).or(table.rows.split_first())?;
+    Columns::of(header, rows).map(|_| (header, rows))
 }
 
 pub fn read(header: &Row, rows: &[Row]) -> Result<Roster> {
-    let titles = Titles::of(header);
-    let entries = rows.iter().map(|row| titles.entry(row));
+    let columns = Columns::of(header, rows).unwrap_or_default();
+    let entries = rows.iter().map(|row| entry(row, &columns));
     let entries: Vec<_> = entries.collect::<Result<_>>()?;
     refuse_repeats(&entries)?;
-    let columns = Columns {
-        grade: header.column(GRADE),
-        maximum: maximum(header, rows)?,
-        changeable: header.column(CHANGEABLE),
-        comments: header.column(COMMENTS),
-    };
     let mut cells = worksheet::rectangle(header, rows)?;
     // Students write their own names and online text, which the importer does not read.
     for (column, cell) in cells.iter_mut().flat_map(|row| row.iter_mut().enumerate()) {
@@ -85,22 +42,22 @@ pub fn read(header: &Row, rows: &[Row]) -> Result<Roster> {
         }
     }
     let warnings = [
-        header
-            .column(GRADED_AT)
-            .is_none()
-            .then(say::worksheet_lacks_date),
+        columns.graded_at.is_none().then(say::worksheet_lacks_date),
         columns
             .comments
             .is_none()
             .then(say::worksheet_lacks_comments),
     ];
-    let is_english = header.column(&IDENTIFIER[..1]).is_some();
+    let has_comma = |column| rows.iter().any(|row| row.text(column).contains(','));
     let worksheet = Worksheet {
         delimiter: b',',
-        locale: if is_english { Locale::En } else { Locale::Pt },
+        has_decimal_comma: columns.is_portuguese || columns.maximum.is_some_and(has_comma),
         entry_rows: (1..cells.len()).collect(),
         rows: cells,
-        columns: Box::new(columns),
+        columns: Box::new(Grades {
+            maximum: maximum(columns.maximum, rows)?,
+            columns,
+        }),
     };
     Ok(Roster {
         entries,
@@ -111,8 +68,8 @@ pub fn read(header: &Row, rows: &[Row]) -> Result<Roster> {
 }
 
 /// Every row repeats the assignment's maximum grade. One graded by a scale has none.
-fn maximum(header: &Row, rows: &[Row]) -> Result<Option<f64>> {
-    let Some(column) = header.column(MAXIMUM) else {
+fn maximum(column: Option<usize>, rows: &[Row]) -> Result<Option<f64>> {
+    let Some(column) = column else {
         return Ok(None);
     };
     let mut maximum = None;
@@ -129,63 +86,72 @@ fn maximum(header: &Row, rows: &[Row]) -> Result<Option<f64>> {
     Ok(maximum.filter(|maximum| *maximum > 0.0))
 }
 
-/// The columns that describe a student.
-struct Titles {
-    identifier: Option<usize>,
-    name: Option<usize>,
-    status: Option<usize>,
-    group: Option<usize>,
-    keys: [Option<usize>; 3],
+fn texts(row: &Row, columns: &[usize]) -> Vec<String> {
+    let cells = columns.iter().map(|column| row.text(*column));
+    cells.filter(|text| !text.is_empty()).collect()
 }
 
-impl Titles {
-    fn of(header: &Row) -> Self {
-        Self {
-            identifier: header.column(IDENTIFIER),
-            name: header.column(FULL_NAME),
-            status: header.column(STATUS),
-            group: header.column(GROUP),
-            keys: KEYS.map(|titles| header.column(titles)),
-        }
+fn entry(row: &Row, columns: &Columns) -> Result<Entry> {
+    let identifier = row.text(columns.identifier);
+    let Some(id) = participant_number(&identifier) else {
+        return Err(row.error(say::worksheet_bad_id(clip(&identifier, 40))));
+    };
+    let mut name = texts(row, &columns.name).join(" ");
+    // With blind marking there are no names.
+    if name.is_empty() {
+        name = format!("{} {id}", identifier[..identifier.len() - id.len()].trim());
     }
-
-    fn entry(&self, row: &Row) -> Result<Entry> {
-        let text = |column: Option<usize>| Some(row.text(column?)).filter(|text| !text.is_empty());
-        let identifier = text(self.identifier).unwrap_or_default();
-        let Some(id) = participant_number(&identifier) else {
-            return Err(row.error(say::worksheet_bad_id(clip(&identifier, 40))));
-        };
-        // With blind marking there are no names.
-        let name = text(self.name).unwrap_or_else(|| {
-            format!("{} {id}", identifier[..identifier.len() - id.len()].trim())
-        });
-        // A status reads like "Submitted for grading - 2 days late".
-        let status = words(&text(self.status).unwrap_or_default());
-        let has_sent = matches!(
-            status.first().map(String::as_str),
-            Some("submitted" | "enviado" | "submetido")
-        );
-        let says_late = status
+    Ok(Entry {
+        line: row.line,
+        keys: texts(row, &columns.keys),
+        account: Some(Account {
+            site: Site::Moodle,
+            name: name.clone(),
+            id: Some(id.to_owned()),
+            login: None,
+        }),
+        name,
+        sent_as: None,
+        groups: texts(row, &columns.group)
             .iter()
-            .any(|word| word == "late" || word.starts_with("atras"));
-        Ok(Entry {
-            line: row.line,
-            keys: self.keys.into_iter().filter_map(text).collect(),
-            account: Some(Account {
-                site: Site::Moodle,
-                name: name.clone(),
-                id: Some(id.to_owned()),
-                login: None,
-            }),
-            name,
-            group: text(self.group),
-            has_sent,
-            late: has_sent && says_late,
-        })
-    }
+            .map(|name| unescaped(name))
+            .collect(),
+        sent: sent(row, columns),
+    })
 }
 
-impl MarkColumns for Columns {
+/// A status reads like "Submitted for grading - 2 days late". In every language a draft's starts like
+/// "Draft (not submitted)", and only work that is there has a time.
+fn sent(row: &Row, columns: &Columns) -> Option<Sent> {
+    let statuses = texts(row, &columns.status);
+    let is_draft = |status: &String| {
+        status
+            .split(" -")
+            .next()
+            .is_some_and(|it| it.ends_with([')', '）']))
+    };
+    let words = words(&statuses.join(" "));
+    let has = |starts: &[&str]| {
+        words
+            .iter()
+            .any(|word| starts.iter().any(|it| word.starts_with(it)))
+    };
+    let time = columns.sent_at.map(|column| row.text(column));
+    let sent = Sent {
+        is_draft: statuses.iter().any(is_draft),
+        is_late: words.iter().any(|word| word == "late") || has(&["atras"]),
+        has_extension: has(&["extens", "prorrog", "adiamento"]),
+        time: time
+            .filter(|time| time.contains(char::is_numeric))
+            .map(|time| dates::timestamp(&time)),
+    };
+    let is_submitted = words
+        .first()
+        .is_some_and(|it| ["submitted", "enviado", "submetido"].contains(&&**it));
+    (is_submitted || sent.is_draft || sent.time.is_some()).then_some(sent)
+}
+
+impl MarkColumns for Grades {
     fn takes_points(&self) -> bool {
         !self.targets(&[]).is_empty()
     }
@@ -196,7 +162,7 @@ impl MarkColumns for Columns {
             maximum,
             problem: None,
         };
-        Vec::from_iter(self.grade.zip(self.maximum).map(target))
+        Vec::from_iter(self.columns.grade.zip(self.maximum).map(target))
     }
 
     fn open(
@@ -209,31 +175,34 @@ impl MarkColumns for Columns {
         (self.targets(problems), None)
     }
 
+    /// Moodle itself passes over a locked row, in the languages where "no" starts otherwise.
     fn is_locked(&self, row: &[String], _: usize) -> bool {
-        self.changeable
-            .is_some_and(|column| matches!(normalized(&row[column]).as_str(), "no" | "nao"))
+        (self.columns.changeable).is_some_and(|column| normalized(&row[column]).starts_with('n'))
+    }
+
+    fn own_mark(&self, row: &[String]) -> Option<f64> {
+        Comment::read(&row[self.columns.comments?]).mark()
     }
 
     /// Gives each problem's verdict and count of cases, which say nothing of any one case.
-    fn comment(&self, row: &mut [String], student: &Student, locale: Locale) {
-        let Some(column) = self.comments else { return };
+    fn comment(&self, row: &mut [String], student: &Student, mark: &str) {
+        let Some(column) = self.columns.comments else {
+            return;
+        };
+        let locale = if self.columns.is_portuguese {
+            Locale::Pt
+        } else {
+            Locale::En
+        };
         let runs = student.runs.iter().flatten();
-        let ours = Text::join(runs.map(|run| run_comment(run)), "; ");
-        // Moodle shows a comment as HTML.
-        let ours = ours.get(locale).replace('&', "&amp;").replace('<', "&lt;");
-        let earlier = &row[column];
-        let teachers = earlier
-            .split_once(SIGNATURE)
-            .map_or(&**earlier, |(before, _)| before);
-        let comment = format!("{} {SIGNATURE}{ours}", teachers.trim_end());
-        row[column] = comment.trim_start().to_owned();
+        let text = Text::join(runs.map(|run| run_comment(run)), "; ");
+        row[column] = Comment::read(&row[column]).with(text.get(locale), mark);
     }
 }
 
 fn run_comment(run: &Run) -> Text {
-    let line = Text::join([Text::verbatim(&run.problem), outcome(run)], ": ");
-    if run.cases.is_empty() {
-        return line;
-    }
-    Text::join([line, say::summary_passed(run.passed, run.total)], ", ")
+    let verdict = Text::join([Text::verbatim(&run.problem), outcome(run)], ": ");
+    let passed = (!run.cases.is_empty()).then(|| say::summary_passed(run.passed, run.total));
+    let revised = run.marking.iter().flat_map(revisions);
+    Text::join([verdict].into_iter().chain(passed).chain(revised), ", ")
 }

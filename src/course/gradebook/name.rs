@@ -46,7 +46,7 @@ impl Name {
     }
 
     /// The forms of which another spelling has at least one: the words run together from any of
-    /// them on, as in `souzaana`, and the words in alphabetical order.
+    /// them on, as in `souzaana`. In any other order they may be somebody else's.
     pub fn loose_forms(&self) -> Vec<String> {
         let all: Vec<_> = self.words.iter().map(String::as_str).collect();
         let mut forms = Vec::new();
@@ -55,8 +55,6 @@ impl Name {
                 forms.push(words.concat());
                 words.rotate_left(1);
             }
-            words.sort_unstable();
-            forms.push(words.join(" "));
         }
         forms.retain(|form| !form.is_empty());
         forms
@@ -77,12 +75,9 @@ impl Name {
         self.words.iter().all(is_there)
     }
 
-    pub fn starts_like(&self, other: &Self) -> bool {
-        self.words.first() == other.words.first()
-    }
-
-    pub fn ends_like(&self, other: &Self) -> bool {
-        self.words.last() == other.words.last()
+    pub fn is_spelling_of(&self, other: &Self) -> bool {
+        let forms = other.loose_forms();
+        self.loose_forms().iter().any(|form| forms.contains(form))
     }
 
     /// Whether a word of one name is in the other, perhaps run together with more.

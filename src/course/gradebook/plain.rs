@@ -67,7 +67,10 @@ fn order<'a>(
 fn mark_cells(student: &Student, marks: &StudentMarks, sheet: &Spreadsheet) -> Vec<String> {
     let figures = marks.marks.iter().chain([&marks.total]);
     let mut cells: Vec<_> = figures.map(|mark| sheet.figure(mark.map(number))).collect();
-    cells.push(sheet.sentence(&status(marks)));
+    cells.push(sheet.sentence(&Text::join(
+        [status(marks)].into_iter().chain(marks.for_teacher.clone()),
+        ": ",
+    )));
     cells.push(sheet.sentence(&flags_of(student)));
     cells
 }

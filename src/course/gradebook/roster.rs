@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use super::worksheet::Worksheet;
-use crate::base::model::Account;
+use crate::base::model::{Account, Site};
 use crate::base::{Result, Text, say};
 
 /// The teacher's list of students.
@@ -25,11 +25,21 @@ pub struct Entry {
     /// Enrolment numbers, logins and e-mail addresses.
     pub keys: Vec<String>,
     pub account: Option<Account>,
-    /// The group with which the student sends work.
-    pub group: Option<String>,
-    /// Whether the course site says that the student sent work.
-    pub has_sent: bool,
-    pub late: bool,
+    /// What the teacher says that the student is called in the download.
+    pub sent_as: Option<String>,
+    /// The cells that may name the group with which the student sends work.
+    pub groups: Vec<String>,
+    /// What the course site says that the student sent, if anything.
+    pub sent: Option<Sent>,
+}
+
+#[derive(Default)]
+pub struct Sent {
+    pub is_draft: bool,
+    pub is_late: bool,
+    pub has_extension: bool,
+    /// It is `Some(None)` if the site gives a time that cannot be read.
+    pub time: Option<Option<String>>,
 }
 
 impl Entry {
@@ -60,6 +70,12 @@ pub fn refuse_repeats(entries: &[Entry]) -> Result<()> {
 }
 
 impl Roster {
+    /// What the teacher must know in order to upload the sheet.
+    pub fn advice_on_upload(&self) -> Option<Text> {
+        let account = self.entries.first()?.account.as_ref()?;
+        (account.site == Site::Moodle).then(say::allow_updating)
+    }
+
     pub(super) fn takes_points(&self) -> bool {
         self.worksheet
             .as_ref()

@@ -1,7 +1,7 @@
 //! A report's runs, by student and problem.
 
+use crate::base::Text;
 use crate::base::model::{Account, Marking, Report, Run, Verdict};
-use crate::base::say;
 use crate::report::grouping::group_by;
 use crate::report::phrases::author;
 
@@ -70,7 +70,33 @@ impl<'a> Student<'a> {
     }
 
     pub fn is_from_roster(&self) -> bool {
-        self.runs.iter().flatten().all(|run| is_from_roster(run))
+        self.markings().all(|marking| marking.from_roster)
+    }
+
+    /// Whether the teacher gave some mark by an adjustment.
+    pub fn is_adjusted(&self) -> bool {
+        let mut adjustments = self.markings().flat_map(|marking| &marking.adjustment);
+        adjustments.any(|adjustment| adjustment.score.is_some())
+    }
+
+    /// Why marks are left to the teacher. A reason names its problems unless it is about all.
+    pub fn for_teacher(&self) -> Option<Text> {
+        let left = self
+            .runs
+            .iter()
+            .flatten()
+            .filter(|run| run.for_teacher().is_some());
+        let by_reason = group_by(left, |run| run.for_teacher());
+        let reasons = by_reason.iter().map(|runs| {
+            let problems = Vec::from_iter(runs.iter().map(|run| run.problem.as_str()));
+            let problems =
+                (runs.len() < self.runs.len()).then(|| Text::verbatim(problems.join(", ")));
+            Text::join(
+                problems.into_iter().chain(runs[0].for_teacher().cloned()),
+                ": ",
+            )
+        });
+        (!by_reason.is_empty()).then(|| Text::join(reasons, "; "))
     }
 
     /// Each problem's score over its maximum, where it was decided.
@@ -79,15 +105,7 @@ impl<'a> Student<'a> {
     }
 }
 
-/// Whether a run stands for a student whom only a roster knows.
-pub fn is_from_roster(run: &Run) -> bool {
-    run.message.0 == Some(say::absent_student())
-}
-
 fn share(run: &Run) -> Option<f64> {
-    if matches!(run.verdict, Verdict::Je | Verdict::Skip) {
-        return None;
-    }
     let (score, maximum) = (run.score?, run.max_score?);
     if maximum > 0.0 {
         Some(score / maximum)

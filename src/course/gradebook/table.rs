@@ -1,6 +1,7 @@
 //! The rows and cells of a file that a person or a spreadsheet saved.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -75,6 +76,21 @@ impl Table {
             return Err(say::roster_too_long(MAX_ROWS));
         }
         Ok(Self { delimiter, rows })
+    }
+
+    /// Takes out the column that has one of these titles, and returns its cells by their lines.
+    pub fn take_column(&mut self, titles: &[&str]) -> HashMap<u64, String> {
+        let mut head = self.rows.iter().take(HEAD);
+        let Some(column) = head.find_map(|row| row.column(titles)) else {
+            return HashMap::new();
+        };
+        let mut cells = HashMap::new();
+        for row in self.rows.iter_mut().filter(|row| row.cells.len() > column) {
+            cells.insert(row.line, row.text(column));
+            row.cells.remove(column);
+        }
+        cells.retain(|_, cell| !cell.is_empty());
+        cells
     }
 
     /// Splits the rows at the first that is a header, and drops the titles above it.

@@ -20,11 +20,15 @@ fn class(students: &[(&str, &[&str])]) -> Report {
     let mut report = Report::new(Kind::Grade);
     for (student, problems) in students {
         for (number, cases) in problems.iter().enumerate() {
-            report.runs.push(Run {
+            let mut run = Run {
                 marking: Some(Marking::of(student)),
                 problem: format!("p{number}"),
                 ..concluded(setup(None), cases, false)
-            });
+            };
+            if let Some(why) = run.judge_error() {
+                run.leave_to_teacher(why);
+            }
+            report.runs.push(run);
         }
     }
     report
@@ -50,7 +54,7 @@ fn roster(text: &str) -> Roster {
 
 /// Each student's total, as `Ana=100`, with `?` for one that is left empty.
 fn totals(report: &mut Report, weighting: &Weighting, roster: Option<&Roster>) -> String {
-    fill_in(report, weighting, roster).unwrap();
+    fill_in(report, weighting, None, roster).unwrap();
     let rows = report.gradebook.iter().flat_map(|book| &book.students);
     let rows = rows.map(|row| match row.total {
         Some(total) => format!("{}={total}", row.student),
@@ -65,7 +69,7 @@ fn totals_with(names: &str, mut report: Report) -> String {
 
 fn filled(sheet: &str, mut report: Report) -> Vec<Vec<String>> {
     let roster = roster(sheet);
-    fill_in(&mut report, &Weighting::default(), Some(&roster)).unwrap();
+    fill_in(&mut report, &Weighting::default(), None, Some(&roster)).unwrap();
     let mut bytes = Vec::new();
     write(&report, Some(&roster), Locale::En, &mut bytes).unwrap();
     let rows = csv::Reader::from_reader(&bytes[..]).into_deserialize();
@@ -163,7 +167,7 @@ fn a_worksheet_keeps_locked_marks_and_those_of_students_who_sent_nothing() {
 fn the_worksheet_of_another_assignment_is_not_filled() {
     let roster = roster(MOODLE);
     let mut report = from_moodle(class(&[("Ana Lima", &[ALL])]), &["71"]);
-    fill_in(&mut report, &Weighting::default(), Some(&roster)).unwrap();
+    fill_in(&mut report, &Weighting::default(), None, Some(&roster)).unwrap();
     assert!(write(&report, Some(&roster), Locale::En, &mut Vec::new()).is_err());
 }
 

@@ -2,7 +2,7 @@
 
 use super::students::{Class, Student};
 use super::{Roster, name_list};
-use crate::base::model::{Gradebook, StudentMarks, WeightedProblem};
+use crate::base::model::{Gradebook, MarkingRules, StudentMarks, WeightedProblem};
 use crate::base::{At, Result, Text, say};
 
 const DEFAULT_SCALE: f64 = 100.0;
@@ -21,12 +21,10 @@ impl Weighting {
     /// totals.
     pub fn check(&self, problems: usize, roster: Option<&Roster>) -> Result<()> {
         if let Some(weights) = &self.weights {
-            check_weights(weights, problems)?;
+            check_weights(weights, problems, "--weights")?;
         }
-        if let Some(scale) = self.scale
-            && !(scale > 0.0 && scale <= LARGEST)
-        {
-            return Err(say::scale_out_of_range(scale, LARGEST));
+        if let Some(scale) = self.scale {
+            check_scale(scale, "--scale")?;
         }
         match roster {
             Some(roster) if !roster.takes_points() => {
@@ -56,7 +54,7 @@ impl Weighting {
         Self { weights, scale }
     }
 
-    pub(super) fn gradebook(&self, class: &Class) -> Gradebook {
+    pub(super) fn gradebook(&self, class: &Class, rules: MarkingRules) -> Gradebook {
         let scale = self.scale.unwrap_or(DEFAULT_SCALE);
         let equal = || vec![1.0; class.problems.len()];
         let weights = self.weights.clone().unwrap_or_else(equal);
@@ -69,6 +67,9 @@ impl Weighting {
                 marks: shares.into_iter().map(on_scale).collect(),
                 submitted: student.has_sent(),
                 late: student.is_late(),
+                for_teacher: student.for_teacher(),
+                adjusted: student.is_adjusted(),
+                unused_in_sheet: student.markings().any(|marking| marking.unused_in_sheet),
             }
         };
         let problem = |(name, weight): (&&str, &f64)| WeightedProblem {
@@ -77,21 +78,30 @@ impl Weighting {
         };
         Gradebook {
             scale,
+            rules,
             problems: class.problems.iter().zip(&weights).map(problem).collect(),
             students: class.students.iter().map(marks).collect(),
         }
     }
 }
 
-fn check_weights(weights: &[f64], problems: usize) -> Result<()> {
+/// `name` is the flag or the key that gave the scale.
+pub fn check_scale(scale: f64, name: &str) -> Result<f64> {
+    match scale > 0.0 && scale <= LARGEST {
+        true => Ok(scale),
+        false => Err(say::scale_out_of_range(name, scale, LARGEST)),
+    }
+}
+
+pub fn check_weights(weights: &[f64], problems: usize, name: &str) -> Result<()> {
     if weights.len() != problems {
-        return Err(say::weights_miscounted(weights.len(), problems));
+        return Err(say::weights_miscounted(name, weights.len(), problems));
     }
     if let Some(weight) = weights.iter().find(|one| !(0.0..=LARGEST).contains(*one)) {
-        return Err(say::weight_out_of_range(weight, LARGEST));
+        return Err(say::weight_out_of_range(name, weight, LARGEST));
     }
     if weights.iter().all(|weight| *weight == 0.0) {
-        return Err(say::weights_all_zero());
+        return Err(say::weights_all_zero(name));
     }
     Ok(())
 }

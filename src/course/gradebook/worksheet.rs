@@ -4,15 +4,14 @@ use std::io::{self, Write};
 
 use super::students::Student;
 use super::table::Row;
-use crate::base::{Locale, Result, Text, say};
+use crate::base::{Result, Text, say};
 use crate::report::spreadsheet;
 
 const MAX_COLUMNS: usize = 1000;
 
 pub struct Worksheet {
     pub delimiter: u8,
-    /// The language whose decimal mark the site reads, and in which comments are written.
-    pub locale: Locale,
+    pub has_decimal_comma: bool,
     /// The header first. All rows are of one length, as the sites require.
     pub rows: Vec<Vec<String>>,
     /// The row of each of the roster's entries.
@@ -41,8 +40,13 @@ pub trait MarkColumns {
 
     fn is_locked(&self, row: &[String], column: usize) -> bool;
 
+    /// The mark that juiz gave before, where the row says.
+    fn own_mark(&self, _row: &[String]) -> Option<f64> {
+        None
+    }
+
     /// Adds what the site takes besides the mark.
-    fn comment(&self, _row: &mut [String], _student: &Student, _locale: Locale) {}
+    fn comment(&self, _row: &mut [String], _student: &Student, _mark: &str) {}
 }
 
 /// A column that gets marks.
@@ -89,9 +93,9 @@ impl Worksheet {
     /// Both sites write two decimal places.
     pub fn figure(&self, value: f64) -> String {
         let figure = format!("{value:.2}");
-        match self.locale {
-            Locale::En => figure,
-            Locale::Pt => figure.replace('.', ","),
+        match self.has_decimal_comma {
+            true => figure.replace('.', ","),
+            false => figure,
         }
     }
 

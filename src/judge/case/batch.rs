@@ -27,12 +27,12 @@ impl Harness<'_> {
             if self.course.ignore_prompts {
                 self.judge_without_prompts(program, &finished, attempt)?;
             }
-            if attempt.result.cause == Some(Cause::Prompt) {
-                attempt.result.message.add(if self.course.ignore_prompts {
-                    say::what_a_prompt_is()
-                } else {
-                    say::ignore_prompts_hint()
-                });
+            match attempt.result.cause {
+                Some(Cause::Prompt) if self.course.ignore_prompts => {
+                    attempt.result.message.add(say::what_a_prompt_is());
+                }
+                Some(Cause::Prompt) => attempt.result.advise(Some(say::ignore_prompts_hint())),
+                _ => {}
             }
         }
         self.note_usage(program, &finished.outcome, attempt);
@@ -104,7 +104,13 @@ impl Harness<'_> {
                 End::Exited(status),
                 None | Some(Fault::Solution(Verdict::Re)),
                 Ok(output),
-            ) => apply_expectation(expectation, &output, status, attempt)?,
+            ) => {
+                let fault = apply_expectation(expectation, &output, status, attempt)?;
+                if status == 0 {
+                    self.forgive_output(&output, attempt)?;
+                }
+                fault
+            }
             (_, _, Some(fault), _) => Some(fault),
             (_, _, None, Ok(output)) => {
                 return self.judge_whole_output(&output, attempt).map(|()| finished);

@@ -42,6 +42,7 @@ pub struct Harness<'a> {
     pub input_expert: Option<&'static dyn Problem>,
     pub scoring: Option<&'a Group>,
     pub course: CourseTerms,
+    pub lenient: bool,
     /// Whether all that the solution prints is kept.
     #[educe(Hash(ignore))]
     pub records: bool,
@@ -59,6 +60,8 @@ pub struct Attempt<'a> {
     /// The answer file as it was saved.
     pub answer: Blob,
     pub which_try: Try,
+    /// Whether the program is known to wait for Enter once its input has ended.
+    pub ends_by_pausing: bool,
     pub exposure: Exposure,
     pub result: CaseResult,
     pub recording: Option<Recording>,
@@ -71,6 +74,7 @@ impl<'a> Attempt<'a> {
             answer: case.answer.as_ref().map_or(Ok(Blob::EMPTY), Blob::open)?,
             input: Input::open(&case.input)?,
             which_try,
+            ends_by_pausing: false,
             exposure: Exposure::default(),
             result: case.passing_result(),
             recording: None,
@@ -177,9 +181,11 @@ impl Harness<'_> {
         evidence::show_stderr(result, program, &outcome.stderr);
         let stderr = String::from_utf8_lossy(&outcome.stderr);
         let note = driver::missing_function(&program.info, &stderr)
-            .or_else(|| named_files::note(named, program))
-            .or_else(|| refusal::note(program, &stderr, &is_provided));
-        result.message.add(note);
+            .or_else(|| named_files::note(named, program));
+        match note {
+            Some(note) => result.message.add(note),
+            None => result.advise(refusal::note(program, &stderr, &is_provided)),
+        }
     }
 
     /// Fails an attempt for how its program ended. The error says that the machine may be to blame.

@@ -3,6 +3,7 @@
 mod batch;
 mod debug;
 mod dialogue;
+mod habits;
 mod harness;
 mod interact;
 mod memory_check;
@@ -41,6 +42,7 @@ impl Harness<'_> {
             (None, Some(module)) => self.converse(program, module, attempt)?,
             (None, None) => {
                 self.run(program, attempt)?;
+                self.forgive_last_pause(program, attempt)?;
                 if let Some(sanitized) = sanitized {
                     self.check_memory(sanitized, attempt)?;
                 }

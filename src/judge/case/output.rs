@@ -16,6 +16,12 @@ use crate::run::fault::Fault;
 impl Harness<'_> {
     /// Judges all the output of a program that exited with status 0.
     pub fn judge_whole_output(&self, output: &Blob, attempt: &mut Attempt) -> Result<()> {
+        self.judge_as_printed(output, attempt)?;
+        self.forgive_output(output, attempt)
+    }
+
+    /// The same, with nothing forgiven.
+    pub(super) fn judge_as_printed(&self, output: &Blob, attempt: &mut Attempt) -> Result<()> {
         if let Some(expectation) = attempt.case.options().expectation.as_deref() {
             if apply_expectation(expectation, output, 0, attempt)?.is_some() {
                 attempt.result.fail(
@@ -29,7 +35,7 @@ impl Harness<'_> {
         let answer = attempt.answer.clone();
         let mut matcher = Matcher::new(&answer);
         output.copy_to(&mut matcher)?;
-        self.judge_output(matcher, attempt)
+        self.compare_or_check(matcher, attempt).map(drop)
     }
 
     /// What an output would earn, leaving the attempt's own result as it is.
@@ -41,8 +47,17 @@ impl Harness<'_> {
     }
 
     pub fn judge_output(&self, matcher: Matcher, attempt: &mut Attempt) -> Result<()> {
+        match self.compare_or_check(matcher, attempt)? {
+            Some(output) => self.forgive_output(&output, attempt),
+            None => Ok(()),
+        }
+    }
+
+    /// Returns the output, unless the comparison passed it.
+    fn compare_or_check(&self, matcher: Matcher, attempt: &mut Attempt) -> Result<Option<Blob>> {
         if !self.checkers.is_empty() {
-            return self.check(&matcher.output()?, attempt);
+            let output = matcher.output()?;
+            return self.check(&output, attempt).map(|()| Some(output));
         }
         let comparison = self.comparison(attempt.case);
         match matcher.finish_with(comparison, Some(self.wording))? {
@@ -58,9 +73,10 @@ impl Harness<'_> {
                     expert,
                     &attempt.input.blob,
                 )?;
+                return Ok(Some(difference.output));
             }
         }
-        Ok(())
+        Ok(None)
     }
 
     /// Puts an output to each checker, until one does not accept it.

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::harness::{Attempt, Harness};
 use super::screen::{CURSOR_QUESTION, Screen};
-use crate::base::model::{CaseResult, Cause, Size, Verdict};
+use crate::base::model::{CaseResult, Cause, Habit, Size, Verdict};
 use crate::base::{Result, say};
 use crate::build::Program;
 use crate::run::execution::{Finished, Running, Stderr, Stdin, Stdout};
@@ -36,6 +36,7 @@ struct Typing<'a> {
     /// How long a program that has asked nothing must be still, where it may only be pausing.
     stillness: Duration,
     stderr: Stderr,
+    drops_colours: bool,
 }
 
 impl Harness<'_> {
@@ -88,6 +89,7 @@ impl Harness<'_> {
                     pieces,
                     stillness,
                     stderr,
+                    drops_colours: self.lenient,
                 };
                 let tried = self.try_typing(program, typing, &mut was_unsure, attempt)?;
                 let merit = |(result, screen): &(CaseResult, Screen)| {
@@ -160,6 +162,9 @@ impl Harness<'_> {
         } else if result.verdict.is_failure() && screen.prompt_count() > 0 {
             result.message.0 = Some(say::prompts_left_out().then(result.message.0));
         }
+        result
+            .forgiven
+            .extend(screen.had_colours.then_some(Habit::ColourCodes));
         Ok(Some((result, screen)))
     }
 }
@@ -195,6 +200,7 @@ fn pieces(input: &[u8], is_separator: impl Fn(u8) -> bool) -> Vec<&[u8]> {
 /// Types the next piece each time that the program waits, until it ends.
 fn type_on_demand(running: &mut Running, typing: Typing, was_unsure: &mut bool) -> Result<Screen> {
     let mut screen = Screen::default();
+    screen.drops_colours = typing.drops_colours;
     let mut pieces = typing.pieces.iter();
     let mut still_since = Instant::now();
     let mut silence = Duration::ZERO;

@@ -19,12 +19,20 @@ pub struct Screen {
     shown: Vec<u8>,
     /// Whether the program draws the screen by itself, as Pascal's `crt` does.
     pub is_drawn: bool,
+    /// Whether colour codes are left out, and whether there were any.
+    pub drops_colours: bool,
+    pub had_colours: bool,
 }
 
 impl Screen {
     pub fn add_stdout(&mut self, bytes: &[u8]) {
         if self.is_drawn {
-            self.add_text(&without_drawing(bytes));
+            let mut text = without_escapes(bytes);
+            text.retain(|byte| *byte != b'\r');
+            self.add_text(&text);
+        } else if self.drops_colours && bytes.contains(&0x1b) {
+            self.had_colours = true;
+            self.add_text(&without_escapes(bytes));
         } else {
             self.add_text(bytes);
         }
@@ -120,9 +128,9 @@ impl Screen {
     }
 }
 
-/// Leaves out carriage returns, and the sequences that move the cursor or set colours.
-fn without_drawing(bytes: &[u8]) -> Vec<u8> {
-    static DRAWING: LazyRegex = LazyRegex::new(r"\r|\x1b\[[0-?]*[@-~]");
+/// Leaves out the sequences that move the cursor or set colours.
+pub fn without_escapes(bytes: &[u8]) -> Vec<u8> {
+    static DRAWING: LazyRegex = LazyRegex::new(r"\x1b\[[0-?]*[@-~]");
     let mut text = Vec::new();
     for chunk in bytes.utf8_chunks() {
         text.extend(DRAWING.replace_all(chunk.valid(), "").bytes());

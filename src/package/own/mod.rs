@@ -20,7 +20,7 @@ use crate::base::model::{Case, Content, Package, Problem, case_order};
 use crate::base::{At, Result, decode, say, shown};
 use crate::problems::{builtin, embedded};
 
-pub use settings::{KIT_COMMENT, SOURCE_COMMENT};
+pub use settings::{KIT_COMMENT, SOURCE_COMMENT, apply_defaults, share};
 
 pub const SETTINGS: &str = "problem.toml";
 const SOLUTIONS: &str = "solutions";

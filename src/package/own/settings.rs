@@ -9,8 +9,8 @@ use toml::Spanned;
 use super::groups::{GroupKeys, Groups};
 use super::{SETTINGS, examples};
 use crate::base::model::{
-    Comparison, ComparisonChanges, Include, Interactor, Limits, Mode, Package, Size, Tool,
-    Validator,
+    Comparison, ComparisonChanges, Folding, Include, Interactor, Limits, Mode, Package, Size,
+    Terms, Tool, Validator,
 };
 use crate::base::{Result, clip, files, say, shown};
 use crate::package::modules::{self, Modules};
@@ -49,6 +49,8 @@ struct ProblemKeys {
     reference: Option<Spanned<String>>,
     #[serde(default)]
     ignore_prompts: bool,
+    #[serde(default)]
+    lenient: bool,
     #[serde(default)]
     partial_credit: bool,
     pe_credit: Option<Spanned<f64>>,
@@ -102,7 +104,60 @@ pub fn apply(text: &str, root: &Path, modules: &Modules, package: &mut Package) 
     package.location.is_plain = false;
     package.unused.clear();
     package.terms.samples_only = text.lines().any(|line| line == KIT_COMMENT);
-    package.description.title.clone_from(&settings.title);
+    package.location.stated_keys = file.parse::<toml::Table>()?.keys().cloned().collect();
+    apply_keys(&settings, file, root, modules, package)
+}
+
+/// Gives a package those keys of an assignment's `[settings]` that it does not set itself. `text` is
+/// the whole assignment, whose paths start from `root`.
+pub fn apply_defaults(
+    text: &str,
+    root: &Path,
+    modules: &Modules,
+    package: &mut Package,
+) -> Result<()> {
+    let file = TomlText(text);
+    let settings = file.parse_table("settings", |key| !sets(package, key))?;
+    apply_keys(&settings, file, root, modules, package)
+}
+
+/// Whether a package has a setting of its own. Another judge's has it in that judge's words.
+fn sets(package: &Package, key: &str) -> bool {
+    let (terms, usual) = (&package.terms, Terms::default());
+    let is_stated = package.location.stated_keys.iter().any(|own| own == key);
+    is_stated
+        || match key {
+            "title" => package.description.title.is_some(),
+            "time_limit" => {
+                terms.limits.time != usual.limits.time || terms.time_limit != usual.time_limit
+            }
+            "memory_limit" => terms.limits.memory != usual.limits.memory,
+            "output_limit" => terms.limits.output.is_some(),
+            "compare" => !package.location.has_own_settings && terms.comparison != usual.comparison,
+            "float_tolerance" => terms
+                .comparison
+                .absolute
+                .or(terms.comparison.relative)
+                .is_some(),
+            "checker" => !package.tools.checkers.is_empty(),
+            "interactor" | "interactive" => package.is_interactive(),
+            "points" => terms.scoring.is_some(),
+            "languages" => !package.extras.languages.is_empty(),
+            "driver" => !package.extras.includes.is_empty(),
+            _ => false,
+        }
+}
+
+/// Sets what the keys state, and nothing else.
+fn apply_keys(
+    settings: &ProblemKeys,
+    file: TomlText,
+    root: &Path,
+    modules: &Modules,
+    package: &mut Package,
+) -> Result<()> {
+    let description = &mut package.description;
+    description.title = settings.title.clone().or(description.title.take());
     for stated in &settings.aliases {
         let alias = file.check(stated, |name| alias(name))?;
         package.description.aliases.push(alias);
@@ -141,13 +196,18 @@ impl ProblemKeys {
         if let Some(memory) = file.figure(&self.memory_limit, Size::limit)? {
             terms.limits.memory = memory;
         }
-        terms.limits.output = file.figure(&self.output_limit, Size::limit)?;
+        terms.limits.output =
+            (file.figure(&self.output_limit, Size::limit)?).or(terms.limits.output);
         let tolerance = file.figure(&self.float_tolerance, Comparison::tolerance)?;
+        // A new mode starts afresh, so what was forgiven before is said again.
+        let before = self
+            .compare
+            .map_or(Comparison::new(Mode::Lines), |_| terms.comparison);
         terms.comparison = terms.comparison.with(ComparisonChanges {
             mode: self.compare,
-            ignore_case: self.ignore_case,
-            ignore_accents: self.ignore_accents,
-            tolerance,
+            ignore_case: self.ignore_case || before.folding == Folding::Unicode,
+            ignore_accents: self.ignore_accents || before.ignores_accents,
+            tolerance: tolerance.or(before.absolute),
         });
         Ok(())
     }
@@ -238,11 +298,14 @@ impl ProblemKeys {
             stated.as_ref().map(check).transpose()
         };
         let course = &mut package.terms.course;
-        course.ignore_prompts = self.ignore_prompts;
-        course.partial_credit = self.partial_credit;
-        course.pe_credit = file.figure(&self.pe_credit, share)?.unwrap_or(0.0);
-        course.files.input = named("input_file", &self.input_file)?;
-        course.files.output = named("output_file", &self.output_file)?;
+        course.ignore_prompts |= self.ignore_prompts;
+        course.partial_credit |= self.partial_credit;
+        course.pe_credit = file
+            .figure(&self.pe_credit, share)?
+            .unwrap_or(course.pe_credit);
+        let files = &mut course.files;
+        files.input = named("input_file", &self.input_file)?.or(files.input.take());
+        files.output = named("output_file", &self.output_file)?.or(files.output.take());
         if let Some(stated) = &self.check_memory
             && *stated.get_ref()
         {
@@ -254,7 +317,14 @@ impl ProblemKeys {
 
     fn apply_build_rules(&self, file: &TomlText, root: &Path, package: &mut Package) -> Result<()> {
         let extras = &mut package.extras;
-        extras.flags.clone_from(&self.flags);
+        extras.lenient |= self.lenient;
+        for (language, flags) in &self.flags {
+            extras
+                .flags
+                .entry(language.clone())
+                .or_default()
+                .extend_from_slice(flags);
+        }
         if let Some(languages) = &self.languages {
             extras.languages = file.check(languages, |names| match names[..] {
                 [] => Err(say::no_languages()),
@@ -269,7 +339,7 @@ impl ProblemKeys {
     }
 }
 
-fn share(value: f64) -> Result<f64> {
+pub fn share(value: f64) -> Result<f64> {
     if (0.0..=1.0).contains(&value) {
         Ok(value)
     } else {

@@ -5,6 +5,7 @@ use minijinja::{Value, context};
 
 use crate::base::model::{Gradebook, StudentMarks, WeightedProblem};
 use crate::base::{Locale, Text, number, say};
+use crate::report::phrases::status;
 use crate::report::sheet::{localised, one_line};
 
 pub fn table(gradebook: &Gradebook, locale: Locale) -> Value {
@@ -20,7 +21,7 @@ pub fn table(gradebook: &Gradebook, locale: Locale) -> Value {
     let titles = gradebook.problems.iter().map(title).chain([total]);
     context! {
         titles => titles.map(|title| one_line(title.get(locale))).collect::<Vec<_>>(),
-        has_remarks => students.iter().any(|student| student.late || !student.submitted),
+        has_remarks => students.iter().any(|student| status(student) != Text::default()),
         rows => students.iter().map(|student| row(student, locale)).collect::<Vec<_>>(),
     }
 }
@@ -29,13 +30,12 @@ fn row(student: &StudentMarks, locale: Locale) -> Value {
     // A cell has its text, and the number by which it sorts.
     let cell = |mark: &Option<f64>| match *mark {
         Some(mark) => (localised(number(mark), locale), mark),
-        None => ("?".to_owned(), -1.0),
+        None => (String::new(), -1.0),
     };
     let marks = student.marks.iter().chain([&student.total]);
     context! {
         who => one_line(&student.student),
         marks => Serde(marks.map(cell).collect::<Vec<_>>()),
-        submitted => student.submitted,
-        late => student.late,
+        status => localised(status(student), locale),
     }
 }

@@ -12,7 +12,10 @@ use minijinja::value::Serde;
 use minijinja::{Environment, Error, Value, context};
 
 use super::grouping::{by_problem, distinct};
-use super::phrases::{author, flags, fraction, terms, undecided, unmet_expectation, warnings};
+use super::phrases::{
+    author, flags, fraction, lacks_verdict, outcome, revisions, terms, undecided,
+    unmet_expectation, warnings,
+};
 use super::sheet::one_line;
 use super::{grade, human, verify};
 use crate::base::model::{Kind, Report, Run, Verdict};
@@ -42,6 +45,18 @@ fn render(report: &Report, locale: Locale) -> Result<String, Error> {
     let remarks: Vec<_> = remarks.iter().map(|(_, text)| page.words(text)).collect();
     let totals = (report.command == Kind::Verify).then(|| page.words(&verify::totals(report).1));
     let labels = page.labels(report);
+    let left =
+        grade::for_teacher(report).map(|(student, why)| [one_line(student), page.words(why)]);
+    let for_teacher = Vec::from_iter(left);
+    let mistakes = Vec::from_iter(report.mistakes.iter().map(|mistake| {
+        let students = one_line(&mistake.students.join(", "));
+        (
+            one_line(&mistake.problem),
+            mistake.count,
+            page.words(&mistake.text),
+            students,
+        )
+    }));
     templates.get_template("page.html")?.render(context! {
         language => locale.code(),
         nonce => format!("{:032x}", rand::random::<u128>()),
@@ -51,6 +66,9 @@ fn render(report: &Report, locale: Locale) -> Result<String, Error> {
         panels => page.panels.into_html(),
         sources => Serde(page.sources.into_shown()),
         gradebook => report.gradebook.as_ref().map(|book| gradebook::table(book, locale)),
+        title => report.gradebook.as_ref().and_then(|book| book.rules.title.as_deref()).map(one_line),
+        for_teacher => Serde(for_teacher),
+        mistakes => Serde(mistakes),
         remarks,
         totals,
         problems,
@@ -93,7 +111,8 @@ impl Page<'_> {
             ("totals", say::page_totals()),
             ("sent", say::page_sent()),
             ("late", say::label_sent_late()),
-            ("nothing_sent", say::label_nothing_sent()),
+            ("for_teacher", say::page_for_teacher()),
+            ("mistakes", say::page_mistakes()),
             ("source", say::page_source()),
             ("view", say::page_view()),
             ("identical", say::page_identical()),
@@ -166,14 +185,15 @@ impl Page<'_> {
         let flags: Vec<_> = run
             .marking
             .iter()
-            .flat_map(flags)
+            .flat_map(|marking| [flags(marking), revisions(marking)].concat())
+            .chain(run.for_teacher().cloned())
             .chain(unmet_expectation(run))
             .chain(undecided(run))
             .chain(warnings(run).iter().cloned())
             .collect();
         Ok(context! {
             who => one_line(author(run)),
-            submitted => run.has_sent().unwrap_or(true),
+            outcome => lacks_verdict(run).then(|| self.words(&outcome(run))),
             late => marking.is_some_and(|marking| marking.late),
             sent_at => marking.and_then(|marking| marking.submitted_at.as_deref()).map(one_line),
             source => Serde(source),

@@ -17,6 +17,7 @@ pub fn refuse_what_boca_lacks(package: &Package) -> Result<()> {
     let keys = [
         ("driver", extras.module.is_some()),
         ("ignore_prompts", course.ignore_prompts),
+        ("lenient", extras.lenient),
         ("check_memory", course.check_memory),
         ("files/", !extras.data.is_empty()),
     ];

@@ -19,6 +19,7 @@ pub fn check(package: &Package, warnings: &mut Vec<Text>) -> Result<()> {
     let (cms_macros, flags): (Vec<_>, Vec<_>) = flags.partition(|flag| is_cms_macro(flag));
     let keys = [
         ("ignore_prompts", course.ignore_prompts),
+        ("lenient", extras.lenient),
         ("input_file", course.files.input.is_some()),
         ("output_file", course.files.output.is_some()),
         ("check_memory", course.check_memory),

@@ -38,6 +38,7 @@ pub fn of(package: &Package, samples: &[&Case]) -> Result<Table> {
     }
     keys.extend([
         ("ignore_prompts", switch(course.ignore_prompts)),
+        ("lenient", switch(extras.lenient)),
         ("check_memory", switch(course.check_memory)),
         (
             "pe_credit",

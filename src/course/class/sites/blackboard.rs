@@ -7,9 +7,9 @@ use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::timestamp;
+use super::named::Named;
 use crate::base::model::{Account, Site, Size};
-use crate::base::{LazyRegex, Text, decode, say, some_names};
+use crate::base::{Text, decode, say, some_names};
 use crate::course::class::item::Item;
 use crate::course::class::names::is_listed;
 use crate::course::class::upload::{Content, Upload};
@@ -29,27 +29,19 @@ struct AttemptName<'a> {
     /// An underscore joins the title and the login, and either may hold more.
     title_and_login: &'a str,
     word: &'a str,
-    time: &'a str,
     /// A receipt has no file name.
     file: Option<&'a str>,
 }
 
 impl<'a> AttemptName<'a> {
-    fn parse(name: &'a str) -> Option<Self> {
-        static PATTERN: LazyRegex =
-            LazyRegex::new(r"(?s)^((.+?_.+?)_([^_]+)_(\d{4}(?:-\d\d){5}))(?:\.txt|_(.+))$");
-        if name.matches('-').count() < 5 {
-            return None;
+    fn of(named: &Named<'a>) -> Self {
+        let part = |name| named.part(name).unwrap_or_default();
+        Self {
+            attempt: part("attempt"),
+            title_and_login: part("name"),
+            word: part("word"),
+            file: named.part("file"),
         }
-        let captures = PATTERN.captures(name)?;
-        let part = |index| captures.get(index).map(|found| found.as_str());
-        Some(Self {
-            attempt: part(1)?,
-            title_and_login: part(2)?,
-            word: part(3)?,
-            time: part(4)?,
-            file: part(5),
-        })
     }
 }
 
@@ -171,7 +163,8 @@ impl<'a> Download<'a> {
         Some((title, &sender[title.len() + 1..]))
     }
 
-    fn upload(&self, item: &Item, name: &AttemptName<'a>) -> Option<Upload> {
+    fn upload(&self, named: &Named<'a>) -> Option<Upload> {
+        let (item, name) = (named.item, AttemptName::of(named));
         if !is_listed(ATTEMPT_WORDS, &name.word.to_lowercase()) && !self.words.contains(name.word) {
             return None;
         }
@@ -188,7 +181,7 @@ impl<'a> Download<'a> {
         let file = original.map(String::as_str).or(name.file);
         let mut upload = Upload {
             assignment: Some(title.to_owned()),
-            submitted_at: timestamp(name.time),
+            submitted_at: named.upload.as_ref()?.submitted_at.clone(),
             ..Upload::new(account, file.unwrap_or(&item.name))
         };
         if let (None, Some(receipt)) = (name.file, receipt) {
@@ -213,26 +206,12 @@ fn possible_titles(title_and_login: &str) -> impl Iterator<Item = &str> {
         .map(|(at, _)| &title_and_login[..at])
 }
 
-pub fn may_have_named(name: &str) -> bool {
-    AttemptName::parse(name).is_some()
-}
-
-pub fn recognise(items: &mut [Item]) {
-    let named: Vec<_> = items
-        .iter()
-        .enumerate()
-        .filter(|(_, item)| item.upload.is_none())
-        .filter_map(|(index, item)| Some((index, item, AttemptName::parse(&item.name)?)))
-        .collect();
+pub fn complete(named: &mut [Named], _: &[&Item]) {
     let mut download = Download::default();
-    for (_, item, name) in &named {
-        download.add(item, name);
+    for one in &*named {
+        download.add(one.item, &AttemptName::of(one));
     }
-    let uploads: Vec<_> = named
-        .iter()
-        .map(|(index, item, name)| (*index, download.upload(item, name)))
-        .collect();
-    for (index, upload) in uploads {
-        items[index].upload = upload;
+    for one in named {
+        one.upload = download.upload(one);
     }
 }

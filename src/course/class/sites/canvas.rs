@@ -6,115 +6,54 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::is_number;
-use crate::base::model::{Account, Site};
+use super::named::Named;
+use crate::base::model::Site;
 use crate::base::regex;
 use crate::course::class::item::Item;
 use crate::course::class::names::{is_generic, is_listed, normalised};
 use crate::course::class::problem_names::ProblemNames;
-use crate::course::class::upload::{Content, Upload};
+use crate::course::class::upload::Upload;
 
 /// After one of these words, `-1` is the number of an exercise.
 const NUMBERED_WORDS: &str = "e ex exe exer exerc exercicio exercise q quest questao question p \
     prob problem problema atividade task";
 
-struct CanvasName<'a> {
-    /// Anonymous grading leaves the name out.
-    student: Option<&'a str>,
-    late: bool,
-    /// The user's number, or a code such as `anon_x7Kp2`.
-    user: &'a str,
-    /// A text or a link has no number.
-    attachment: Option<&'a str>,
-    file: &'a str,
-}
-
-impl<'a> CanvasName<'a> {
-    fn parse(name: &'a str) -> Option<Self> {
-        static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
-            let sender = r"(?:([^A-Z .]*?)_)??(LATE_|late_)?(anon_[[:alnum:]]{5}|\d+)";
-            regex(&format!(
-                r"(?s)^{sender}_(?:(\d+)_(.+)|((?:text|link)\.html))$"
-            ))
+pub fn complete(named: &mut [Named], others: &[&Item]) {
+    for one in named.iter_mut() {
+        // Anonymous grading gives a code in place of the name and the number.
+        let name = match one.part("name") {
+            Some(name) => Some(name).filter(|name| !is_generic(name)),
+            None => one.part("code"),
+        };
+        let text = one.part("text");
+        one.upload = one.upload.take().zip(name).map(|(mut upload, name)| {
+            upload.account.name = name.to_owned();
+            upload.file.extend(text);
+            upload
         });
-        if name.matches('_').count() < 2 {
-            return None;
-        }
-        let captures = PATTERN.captures(name)?;
-        let part = |index| captures.get(index).map(|found| found.as_str());
-        let parsed = Self {
-            student: part(1),
-            late: part(2).is_some(),
-            user: part(3)?,
-            attachment: part(4),
-            file: part(5).or(part(6))?,
-        };
-        let names_a_sender = match parsed.student {
-            Some(student) => !is_generic(student),
-            None => !is_number(parsed.user),
-        };
-        names_a_sender.then_some(parsed)
     }
-
-    fn upload(&self) -> Upload {
-        let account = Account {
-            site: Site::Canvas,
-            name: self.student.unwrap_or(self.user).to_owned(),
-            id: is_number(self.user).then(|| self.user.to_owned()),
-            login: None,
-        };
-        Upload {
-            late: self.late,
-            content: match self.attachment {
-                Some(_) => Content::Work,
-                None => Content::OnlineText,
-            },
-            ..Upload::new(account, self.file)
-        }
-    }
-}
-
-pub fn may_have_named(name: &str) -> bool {
-    CanvasName::parse(name).is_some()
-}
-
-pub fn recognise(items: &mut [Item]) {
-    let unclaimed = || items.iter().filter(|item| item.upload.is_none());
-    let names: Vec<_> = unclaimed()
-        .map(|item| (item, CanvasName::parse(&item.name)))
-        .collect();
-    if !is_download(&names) {
-        return;
-    }
-    let uploads: Vec<_> = names
-        .iter()
-        .map(|(_, name)| name.as_ref().map(CanvasName::upload))
-        .collect();
-    let unclaimed = items.iter_mut().filter(|item| item.upload.is_none());
-    for (item, upload) in unclaimed.zip(uploads) {
-        item.upload = upload;
+    if !is_download(named, others) {
+        named.iter_mut().for_each(|one| one.upload = None);
     }
 }
 
 /// People also put two numbers in a name, as in `ana_2026_03_velha.c`. In a download most of the
 /// work is so named, and the numbers tell the users and the files apart.
-fn is_download(items: &[(&Item, Option<CanvasName>)]) -> bool {
-    let mut named_work = 0;
-    let mut other_work = 0;
-    let mut files = Vec::new();
-    for (item, name) in items {
-        let Some(name) = name else {
-            other_work += usize::from(!item.is_document() && !item.is_teachers());
-            continue;
-        };
-        named_work += usize::from(!item.is_document() || name.attachment.is_none());
-        // A folder is a student's zip that the teacher unpacked, and repeats that zip's number.
-        if !item.is_folder {
-            files.push((name.user, name.attachment));
-        }
-    }
+fn is_download(named: &[Named], others: &[&Item]) -> bool {
+    let (uploads, unnamed): (Vec<_>, Vec<_>) = named.iter().partition(|one| one.upload.is_some());
+    let others = others
+        .iter()
+        .copied()
+        .chain(unnamed.iter().map(|one| one.item));
+    let other_work = others.filter(|item| !item.is_document() && !item.is_teachers());
+    let is_work = |one: &&&Named| !one.item.is_document() || one.part("text").is_some();
+    // A folder is a student's zip that the teacher unpacked, and repeats that zip's number.
+    let files = uploads.iter().filter(|one| !one.item.is_folder);
+    let files =
+        Vec::from_iter(files.map(|one| ["id", "code", "attachment"].map(|it| one.part(it))));
     let distinct_files: HashSet<_> = files.iter().collect();
-    named_work >= other_work && (files.is_empty() || 2 * distinct_files.len() > files.len())
+    uploads.iter().filter(is_work).count() >= other_work.count()
+        && (files.is_empty() || 2 * distinct_files.len() > files.len())
 }
 
 /// Canvas renames a file whose name the student has used before: `util.py` becomes `util-1.py`,
@@ -148,7 +87,8 @@ impl<'a> Renamed<'a> {
         let without = problems.named_in(self.stem);
         let with = problems.named_in(&format!("{}-{}", self.stem, self.suffix));
         let follows_numbered_word = is_listed(NUMBERED_WORDS, &normalised(self.stem));
-        is_number(self.suffix) && (with != without || (with.is_none() && follows_numbered_word))
+        self.suffix.parse::<u8>().is_ok()
+            && (with != without || (with.is_none() && follows_numbered_word))
     }
 }
 

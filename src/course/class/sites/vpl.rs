@@ -4,53 +4,52 @@
 
 use std::path::Path;
 
-use super::{is_number, timestamp};
+use super::named::Named;
+use crate::base::LazyRegex;
 use crate::base::files::children;
-use crate::base::model::{Account, Site};
 use crate::course::class::item::Item;
 use crate::course::class::names::display_name;
-use crate::course::class::upload::Upload;
+use crate::course::dates;
 
 /// VPL counts the submissions in this file.
 pub const REPORT: &str = "Report.txt";
 /// VPL lists here the files that it could not pack.
 pub const ERRORS: &str = "Errors.txt";
 
-pub fn upload(item: &Item) -> Option<Upload> {
-    if !item.is_folder {
-        return None;
+/// A student's folder is VPL's if it holds attempts. Older versions give no login, and a team is
+/// `Blue Group 7`.
+pub fn complete(named: &mut [Named], _: &[&Item]) {
+    for one in named {
+        let attempts = children(&one.item.path)
+            .into_iter()
+            .filter(|_| one.item.is_folder);
+        let latest = attempts
+            .filter_map(|folder| Some((time_of(&display_name(&folder))?, folder)))
+            .max();
+        let without_login = one.part("team").zip(one.part("number"));
+        one.upload = one
+            .upload
+            .take()
+            .zip(latest)
+            .map(|(mut upload, (time, folder))| {
+                if let Some((name, id)) = without_login {
+                    upload.account.name = name.trim().to_owned();
+                    upload.account.id = Some(id.to_owned());
+                }
+                (upload.submitted_at, upload.latest_attempt) = (Some(time), Some(folder));
+                upload
+            });
     }
-    let account = account(&item.name)?;
-    let (submitted_at, folder) = children(&item.path)
-        .into_iter()
-        .filter_map(|folder| Some((timestamp(&display_name(&folder))?, folder)))
-        .max()?;
-    Some(Upload {
-        latest_attempt: Some(folder),
-        submitted_at: Some(submitted_at),
-        ..Upload::new(account, "")
-    })
 }
 
-/// Parses `Souza Ana 41 asouza`. Older versions give no login, and a team is `Blue Group 7`.
-fn account(folder: &str) -> Option<Account> {
-    let (rest, last) = folder.trim().rsplit_once(' ')?;
-    let (name, id, login) = match rest.rsplit_once(' ') {
-        Some((name, id)) if is_number(id) => (name, id, Some(last)),
-        _ if is_number(last) => (rest.strip_suffix(" Group").unwrap_or(rest), last, None),
-        _ => return None,
-    };
-    Some(Account {
-        site: Site::Vpl,
-        name: name.trim().to_owned(),
-        id: Some(id.to_owned()),
-        login: login.map(str::to_owned),
-    })
+fn time_of(attempt: &str) -> Option<String> {
+    static SHAPE: LazyRegex = LazyRegex::new(r"^\d{4}(-\d\d){5}$");
+    dates::timestamp(SHAPE.find(attempt)?.as_str())
 }
 
 /// Whether a folder of this name holds an attempt, or VPL's results for one.
 pub fn is_attempt(name: &str) -> bool {
-    timestamp(name.strip_suffix(".ceg").unwrap_or(name)).is_some()
+    time_of(name.strip_suffix(".ceg").unwrap_or(name)).is_some()
 }
 
 /// Whether `path` is part of an attempt other than `latest`, or of VPL's results.

@@ -1,0 +1,23 @@
+/* A wait for a key takes nothing from the input. A key that is used is the next character on a line. */
+static __inline__ int juiz_key(void) {
+    int key = '\n';
+    while (JUIZ_READS_KEYS && key == '\n') key = getchar();
+    return key == EOF || key == '\n' ? '\r' : key;
+}
+#define getch() juiz_key()
+#define _getch() juiz_key()
+#define getche() juiz_key()
+#define _getche() juiz_key()
+#define kbhit() 1
+#define _kbhit() 1
+#define putch(character) putchar(character)
+#define _putch(character) putchar(character)
+#define cprintf(...) printf(__VA_ARGS__)
+#define cscanf(...) scanf(__VA_ARGS__)
+#define cputs(text) fputs(text, stdout)
+#define clrscr() ((void)0)
+#define clreol() ((void)0)
+#define gotoxy(column, row) ((void)0)
+#define textcolor(colour) ((void)0)
+#define textbackground(colour) ((void)0)
+#define delay(milliseconds) ((void)0)
