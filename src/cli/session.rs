@@ -114,6 +114,7 @@ impl<'a> Session<'a> {
     /// The program that the user names by `path`. For `-` its text is read from stdin.
     pub fn source(&self, path: &Path, language: Option<&str>) -> Result<Source> {
         let mut source = if path == Path::new("-") {
+            overwriting::protect(std::fs::canonicalize("/dev/stdin"));
             let text = decode::read_within(std::io::stdin(), SOURCE_LIMIT).at("stdin".as_ref())?;
             Source::new("stdin", Body::Text(text))
         } else {

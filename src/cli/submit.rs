@@ -8,7 +8,7 @@ use super::flags;
 use super::judging::report_on;
 use super::session::{Session, Status};
 use crate::base::model::{Body, Kind, Package, Report, Source};
-use crate::base::{Result, archive, quoted, say};
+use crate::base::{Result, archive, overwriting, quoted, say};
 use crate::course::own_work::{self, OwnWork};
 use crate::explain::explain;
 use crate::judge::{Judge, Options, Submission};
@@ -98,6 +98,8 @@ fn work(arguments: &Arguments, given: &Given, session: &Session, judge: &Judge) 
 impl Arguments {
     fn given(&self, session: &Session) -> Result<Given<'_>> {
         if !self.command.is_empty() {
+            let paths = self.command.iter().map(PathBuf::from);
+            overwriting::protect(paths.filter(|path| path.is_file()));
             let body = Body::Command(self.command.clone());
             return Ok(Given::Ready(Source::new(command_line(&self.command), body)));
         }

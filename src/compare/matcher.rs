@@ -98,16 +98,8 @@ impl<'a> Matcher<'a> {
         Ok(Blob::joined(self.answer.clone(), self.matched.offset, rest))
     }
 
-    pub fn finish(self, comparison: Comparison) -> io::Result<Match> {
-        self.finish_with(comparison, None)
-    }
-
-    /// The same, but where numbers are compared, the words of `wording` count too.
-    pub fn finish_with(
-        self,
-        comparison: Comparison,
-        wording: Option<&Wording>,
-    ) -> io::Result<Match> {
+    /// Where numbers are compared, the words of `wording` count too.
+    pub fn finish(self, comparison: Comparison, wording: Option<&Wording>) -> io::Result<Match> {
         let if_same_bytes = if self.dropped_a_space {
             Match::Equivalent
         } else {

@@ -12,7 +12,7 @@ pub fn compare(output: &[u8], answer: &[u8], comparison: Comparison) -> Match {
     output
         .chunks(3)
         .for_each(|chunk| matcher.write_all(chunk).unwrap());
-    matcher.finish(comparison).unwrap()
+    matcher.finish(comparison, None).unwrap()
 }
 
 pub fn verdict(output: &str, answer: &str, comparison: Comparison) -> Verdict {

@@ -24,6 +24,8 @@ pub const FOLDING: Comparison = Comparison {
 
 /// These say what a word would, as in `3 < 5`.
 const SIGNS: [char; 3] = ['<', '=', '>'];
+/// So do these after one or two letters, as in the grade `A+` and the blood type `AB-`.
+const SUFFIXES: [char; 2] = ['+', '-'];
 
 #[derive(Clone, Debug, Default, Hash)]
 pub struct Wording {
@@ -60,7 +62,9 @@ impl Words {
         let text = folded(with_windows_1252(between_numbers).as_bytes(), FOLDING);
         for piece in String::from_utf8_lossy(&text).split_inclusive(|c: char| !c.is_alphabetic()) {
             let word = piece.trim_end_matches(|c: char| !c.is_alphabetic());
-            let sign = Some(&piece[word.len()..]).filter(|rest| rest.starts_with(SIGNS));
+            let is_short = matches!(word.len(), 1 | 2);
+            let sign = Some(&piece[word.len()..])
+                .filter(|rest| rest.starts_with(SIGNS) || (is_short && rest.starts_with(SUFFIXES)));
             let found = [word]
                 .into_iter()
                 .chain(sign)
@@ -135,6 +139,12 @@ impl Wording {
     /// It is empty unless the problem compares numbers. An answer that cannot be read is reported
     /// where its case is judged.
     pub fn of_problem(package: &Package) -> io::Result<Self> {
+        if let Some([beside_numbers, without_numbers]) = package.terms.counting_words.clone() {
+            return Ok(Self {
+                beside_numbers,
+                without_numbers,
+            });
+        }
         let by_numbers = package.terms.comparison.mode == Mode::Numbers;
         let cases = package.cases.iter().filter(|_| by_numbers);
         Self::of(cases.flat_map(|case| &case.answer).flat_map(Blob::open))
@@ -153,6 +163,22 @@ impl Wording {
             beside_numbers: beside_numbers.varying_words(),
             without_numbers: without_numbers.varying_words(),
         })
+    }
+
+    /// Its two lists, with only the words that these answers have, so that they tell of no other.
+    pub fn as_shown_by(&self, answers: impl Iterator<Item = Blob>) -> io::Result<[Vec<&str>; 2]> {
+        let mut shown = BTreeSet::new();
+        for answer in answers {
+            let words = Words::of(&answer.clean()?.to_vec()?);
+            shown.extend(words.list.into_iter().map(|(word, _)| word));
+        }
+        Ok([&self.beside_numbers, &self.without_numbers].map(|words| {
+            let mut list = Vec::from_iter(words.iter().map(String::as_str));
+            list.retain(|word| shown.contains(*word));
+            // That there are others matters, so a sign that is no word stands for them.
+            list.extend((list.len() < words.len()).then_some("…"));
+            list
+        }))
     }
 
     /// The first words that count and differ, in texts whose numbers agree. A text that has run out of
@@ -230,6 +256,7 @@ mod tests {
             ),
             ("Caso 1: 5|Caso 1: 5\nCaso 2: 6|Caso 1: 7", "1 5", "-"),
             ("1 e 2|1|1 e 2 e 3", "1, 2", "-"),
+            ("Conceito A+|Conceito A|Conceito A-", "Nota - a+", "A|A-"),
             ("3 < 5|5 > 3", "3<5", "3 > 5"),
             ("* *\n*|*", "* * *", "|*"),
             ("|ALERTA", "tudo bem", "Alerta"),

@@ -6,7 +6,7 @@ use super::context::Context;
 use super::problem::PreparedProblem;
 use super::time_limit;
 use crate::base::model::{Extras, Package, TimeLimit, UnusedFile, UnusedKind};
-use crate::base::{At, Result, Text, number, quoted, say, some_names};
+use crate::base::{At, Result, Text, number, quoted, say, shown, some_names};
 
 pub fn require_cases(context: &Context, package: &Package) -> Result<()> {
     if let Some(why) = &package.incomplete {
@@ -77,6 +77,10 @@ fn refuse_unused_files(context: &Context, package: &Package) -> Result<()> {
     let refused = package.unused.iter().filter(|file| !is_overruled(file));
     let refusals = Vec::from_iter(refused.take(3).map(UnusedFile::refusal));
     if refusals.is_empty() {
+        let files = package.unused.iter();
+        for file in files.filter(|file| file.looks_like == UnusedKind::Settings) {
+            context.warn(say::unused_passed_over(shown(&file.path)));
+        }
         return Ok(());
     }
     Err(Text::join(refusals, "\n"))

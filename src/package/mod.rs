@@ -41,7 +41,10 @@ pub use beside::fit_to_solution;
 pub use boca::exported::HEADER as BOCA_EXPORT_HEADER;
 pub use course::CasesFile;
 pub use modules::Modules;
-pub use own::{DATA as DATA_FOLDER, KIT_COMMENT, SOURCE_COMMENT, apply_defaults, of_module, share};
+pub use own::{
+    DATA as DATA_FOLDER, KIT_COMMENT, SOURCE_COMMENT, WORDS_COMMENT, apply_defaults, of_module,
+    share,
+};
 pub use own_files::{judged_with, protect};
 pub use parts::file_name;
 pub use programs::place_of;

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::cases::MOST_FILES;
 use super::own_files::judged_with;
-use super::programs::is_code;
-use crate::base::files::{descendants, is_hidden};
+use crate::base::files::{descendants, extension_of, is_hidden};
 use crate::base::model::Package;
 use crate::base::overwriting::was_read;
 use crate::base::paths::{At, resolve};
@@ -15,6 +14,12 @@ use crate::base::{Result, say, shown};
 
 /// Of a folder that a link leads to, this many files are looked at for one that was read.
 const MOST_FILES_PROBED: usize = 5000;
+
+/// The extensions of the files that are only for people to look at.
+const FOR_PEOPLE: [&str; 17] = [
+    "", "bmp", "css", "eps", "gif", "htm", "html", "jpeg", "jpg", "md", "pdf", "png", "sty", "svg",
+    "tex", "txt", "webp",
+];
 
 /// Reads the package at `root`, and refuses it if a link that bears on judging leads out of it, other
 /// than to a path that `is_shared`. All that lies in a shared folder must be shared too.
@@ -73,8 +78,11 @@ impl OutwardLink {
         let mut reached = below
             .map(walkdir::DirEntry::into_path)
             .chain([self.target.clone()]);
-        // Any of the package's programs may include a source or a header.
-        is_code(&self.name) || used.iter().any(is_used) || reached.any(|path| was_read(&path))
+        // Any of the package's programs may include any other file.
+        let is_for_people = FOR_PEOPLE.contains(&extension_of(&self.name).as_str());
+        !(is_for_people || self.target.is_dir())
+            || used.iter().any(is_used)
+            || reached.any(|path| was_read(&path))
     }
 }
 

@@ -8,7 +8,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 use crate::base::blob::Blob;
 use crate::base::model::{Content, Package};
 use crate::base::paths::leaves;
-use crate::base::{Result, decode, files};
+use crate::base::{At, Result, decode, files, say};
 
 const OPTIONS: Options = Options::ENABLE_TABLES.union(Options::ENABLE_MATH);
 
@@ -40,6 +40,7 @@ pub fn without_notes(statement: &Content) -> Result<Content> {
         }
     });
     let notes = notes_in(&String::from_iter(ascii), extension == "md");
+    let notes = notes.at(statement.path().unwrap_or("statement".as_ref()))?;
     let mut kept = Vec::new();
     let mut copied = 0;
     for note in notes {
@@ -57,7 +58,7 @@ pub fn text_without_notes(statement: &Content) -> Result<String> {
 }
 
 /// Where the notes are. A reader sees one that is in Markdown's backticks or fences, so that is none.
-fn notes_in(text: &str, is_markdown: bool) -> Vec<Range<usize>> {
+fn notes_in(text: &str, is_markdown: bool) -> Result<Vec<Range<usize>>> {
     let mut notes = Vec::new();
     // What a note holds may change how the rest is parsed, so the rest is then parsed afresh.
     let mut code = Vec::new();
@@ -71,12 +72,15 @@ fn notes_in(text: &str, is_markdown: bool) -> Vec<Range<usize>> {
             start = code.end;
             continue;
         }
-        let length = text[opening..].find("-->").map(|at| at + "-->".len());
-        start = length.map_or(text.len(), |length| opening + length);
+        let Some(closing) = text[opening..].find("-->") else {
+            let line = 1 + text[..opening].matches('\n').count();
+            return Err(say::at_line(line, say::note_never_closed()));
+        };
+        start = opening + closing + "-->".len();
         is_parsed = !is_markdown || !text[opening..start].contains(['`', '~']);
         notes.push(opening..start);
     }
-    notes
+    Ok(notes)
 }
 
 fn code_in(markdown: &str, offset: usize) -> Vec<Range<usize>> {
@@ -128,7 +132,6 @@ mod tests {
             ("é <!-- x\n\ny --> b", "é  b"),
             ("a\n\n    <!-- x -->\n", "a\n\n    \n"),
             ("a <!-- `\n\n` --> b <!-- y --> `", "a  b  `"),
-            ("<!-- never closed\nx\n", ""),
             ("`<!-- x -->`\n", "`<!-- x -->`\n"),
             ("```\n<!-- x -->\n```\n", "```\n<!-- x -->\n```\n"),
         ] {
@@ -137,5 +140,7 @@ mod tests {
                 expected
             );
         }
+        let unclosed = without_notes(&Content::Embedded(b"a\n<!-- x\nb\n"));
+        assert!(unclosed.is_err_and(|why| why.get(crate::base::Locale::En).contains("line 2")));
     }
 }

@@ -21,6 +21,9 @@ pub fn check(package: &Package, judge: &Judge) -> Result<()> {
         if let Some(fault) = &case.fault {
             return Err(fault.clone());
         }
+        if case.options().only_compiles {
+            return Err(say::cannot_export_compile_test(&case.name));
+        }
         if case.answer.is_none() && !package.is_interactive() {
             return Err(say::no_answer(&case.name));
         }

@@ -1,6 +1,6 @@
 //! The one model of a problem, whichever format it was read from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -159,6 +159,9 @@ pub struct Terms {
     pub scored: bool,
     /// Whether it is a students' kit, which lacks the cases that decide a mark.
     pub samples_only: bool,
+    /// In a kit that compares numbers, the words that count beside numbers and without them. The
+    /// samples alone would not show which those are.
+    pub counting_words: Option<[BTreeSet<String>; 2]>,
     /// The failures that give way to any other as a run's verdict, from the mildest.
     pub milder_failures: Vec<Verdict>,
     /// Where there are any, the first stands in for the languages that have none.
@@ -196,6 +199,7 @@ impl Default for Terms {
             scoring: None,
             scored: true,
             samples_only: false,
+            counting_words: None,
             milder_failures: Vec::new(),
             variants: Vec::new(),
             course: CourseTerms::default(),

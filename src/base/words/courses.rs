@@ -77,4 +77,7 @@ catalogue! {
         "códigos de cor. A maioria dos juízes os toma como parte da saída."
     habit_windows_1252() "accented letters in Windows-1252. Save the source file as UTF-8."
         "letras acentuadas em Windows-1252. Salve o código-fonte como UTF-8."
+    vpl_answers_withheld(names, cases)
+        "solutions cannot read {names}, which may hold answers: if they need such a file, name it in {cases}"
+        "as soluções não podem ler {names}, que pode conter respostas: se precisarem de um arquivo assim, cite-o em {cases}"
 }

@@ -35,4 +35,8 @@ catalogue! {
     kit_driver_holds_solution(names)
         "The driver builds with no solution, so one of these holds a solution: {names}. Move it to solutions/accepted/."
         "O driver compila sem nenhuma solução, então um destes contém uma solução: {names}. Mova-o para solutions/accepted/."
+    note_never_closed() "a note starts with <!-- and never ends: close it with -->"
+        "uma nota começa com <!-- e não termina: feche-a com -->"
+    cannot_export_compile_test(case) "{case} only compiles the solution, and other judges have no such case: delete that test first"
+        "{case} só compila a solução, e outros juízes não têm esse tipo de caso: apague esse teste antes"
 }

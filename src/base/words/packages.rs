@@ -213,8 +213,8 @@ catalogue! {
     timeouts_differ(path, time) "{path}: the tests' timeouts differ, and the longest ({time}) holds for all"
         "{path}: os testes têm timeouts diferentes, e o maior ({time}) vale para todos"
     unused_checker(path)
-        "{path} looks like a checker, and juiz does not know how to call it. To use it, give --checker, or name it in a problem.toml. To judge without it, give --compare lines."
-        "{path} parece um corretor, e o juiz não sabe como chamá-lo. Para usá-lo, passe --checker, ou indique-o em um problem.toml. Para julgar sem ele, passe --compare lines."
+        "{path} looks like a checker, and juiz does not know how to call it. To use it, name it and its protocol in a problem.toml, or give --checker if it is called as testlib's are. To judge without it, give --compare lines."
+        "{path} parece um corretor, e o juiz não sabe como chamá-lo. Para usá-lo, indique-o com seu protocolo em um problem.toml, ou passe --checker se ele for chamado como os da testlib. Para julgar sem ele, passe --compare lines."
     unused_interactor(path)
         "{path} looks like an interactor, and juiz does not know how to call it. Name it in a problem.toml, or write an empty problem.toml to judge without it."
         "{path} parece um interator, e o juiz não sabe como chamá-lo. Indique-o em um problem.toml, ou crie um problem.toml vazio para julgar sem ele."
@@ -233,4 +233,8 @@ catalogue! {
     kit_gives_no_marks(problem)
         "{problem} is a kit for students, and has only the samples. Mark with the problem that it was exported from."
         "{problem} é um kit para alunos, e só tem os exemplos. Corrija com o problema do qual ele foi exportado."
+    groups_may_be_exercises(names)
+        "all the folders were judged, with {names}: if those are other exercises, give the solution's own folder as the problem"
+        "todas as pastas foram julgadas, com {names}: se forem de outros exercícios, passe como problema a pasta da própria solução"
+    unused_passed_over(path) "{path} looks like settings, and was not read" "{path} parece ter configurações, e não foi lido"
 }

@@ -102,7 +102,7 @@ fn reject_with(
 pub fn show_difference(result: &mut CaseResult, output: &Blob, answer: &Blob) -> io::Result<()> {
     let mut matcher = Matcher::new(answer);
     output.copy_to(&mut matcher)?;
-    let Match::Different(mut mismatch) = matcher.finish(Comparison::new(Mode::Exact))? else {
+    let Match::Different(mut mismatch) = matcher.finish(Comparison::new(Mode::Exact), None)? else {
         return Ok(());
     };
     // Few checkers mind trailing spaces, so those are shown only if no token differs.

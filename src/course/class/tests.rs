@@ -467,12 +467,22 @@ fn matched(files: &[(&str, [usize; 2])]) -> [String; 2] {
             nearly_accepted: 0,
             compiles: true,
         };
-        Ok(trial.problems.iter().map(fit).collect())
+        Ok(super::trial::Tried {
+            fits: trial.problems.iter().map(fit).collect(),
+            compile_error: None,
+        })
     };
     let problems = ProblemNames::new(&["soma".into(), "maior".into()]);
     let (scratch, languages) = (Scratch::default(), Languages::with("").unwrap());
     let run = |trials: &[Trial]| trials.iter().map(fits).collect();
-    let found = super::hand_ins(folder.path(), &problems, &scratch, &languages, &run).unwrap();
+    let found = super::hand_ins(
+        super::Work::OfClass(folder.path()),
+        &problems,
+        &scratch,
+        &languages,
+        &run,
+    )
+    .unwrap();
     [0, 1].map(|problem| found.hand_ins[problem].source.label.clone())
 }
 

@@ -133,7 +133,7 @@ impl Harness<'_> {
             && attempt.answer.len() > 0;
         if can_tell
             && !matches!(
-                matcher.finish_with(self.comparison(attempt.case), Some(self.wording))?,
+                matcher.finish(self.comparison(attempt.case), Some(self.wording))?,
                 Match::Different(_)
             )
         {

@@ -60,7 +60,7 @@ impl Harness<'_> {
             return self.check(&output, attempt).map(|()| Some(output));
         }
         let comparison = self.comparison(attempt.case);
-        match matcher.finish_with(comparison, Some(self.wording))? {
+        match matcher.finish(comparison, Some(self.wording))? {
             Match::Equivalent if comparison == Comparison::new(Mode::Lines) => {
                 attempt.result.needed_leniency = true;
             }
@@ -152,7 +152,7 @@ fn reject_as_mismatch(comparison: Comparison, output: &Blob, attempt: &mut Attem
     let result = &mut attempt.result;
     let mut matcher = Matcher::new(&attempt.answer);
     output.copy_to(&mut matcher)?;
-    match matcher.finish(comparison)? {
+    match matcher.finish(comparison, None)? {
         Match::Different(difference) => {
             diagnosis::reject_by_rule(result, &difference, &attempt.input.blob)?;
             result.verdict = Verdict::Wa;

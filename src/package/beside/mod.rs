@@ -143,6 +143,7 @@ fn loose(solution: &Path, folder: &Path, suite: Suite) -> Result<Package> {
     let mut package = own::plain(&files::stem_of(solution), folder, suite)?;
     package.location.argument = shown(folder);
     spare_solution(&mut package, solution);
+    package.unused.retain(|file| !own::is_everyday(&file.path));
     Ok(package)
 }
 
@@ -169,8 +170,7 @@ pub fn fit_to_solution(package: &mut Package, solution: &Path) {
     spare_solution(package, solution);
     // `.` is the way to ask for every case beside a source.
     let location = &mut package.location;
-    if !location.is_plain || location.argument == "." || !ownership::are_by_exercise(&package.cases)
-    {
+    if !location.is_plain || location.argument == "." {
         return;
     }
     let suite = Suite {
@@ -178,19 +178,26 @@ pub fn fit_to_solution(package: &mut Package, solution: &Path) {
         warnings: Vec::new(),
     };
     let own = ownership::select(solution, suite);
-    if own.is_by_name && !own.others.is_empty() {
+    if !own.is_by_name || own.others.is_empty() || ownership::names_no_problem(solution) {
+        return;
+    }
+    // Folders may be the groups of one problem, which `small.py` is meant to fail in part.
+    let is_grouped = package.cases.iter().any(|case| case.name.contains('/'));
+    if own.has_rival || (ownership::are_by_exercise(&package.cases) && !is_grouped) {
         location.origin = say::cases_named_after(&location.origin, files::name_of(solution));
         package.cases = own.suite.cases;
         package.warnings.extend(own.suite.warnings);
+    } else if is_grouped {
+        let warning = say::groups_may_be_exercises(some_names(&own.others, 3));
+        package.warnings.push(warning);
     }
 }
 
-/// A solution may be called `compare.py`, and is then no checker.
+/// A solution may be called `compare.py`, and is then no checker. Nor is what it was compiled to.
 fn spare_solution(package: &mut Package, solution: &Path) {
-    let stem = files::stem_of(solution);
-    package
-        .unused
-        .retain(|file| files::stem_of(&file.path) != stem);
+    let bare = |path: &Path| Some(path.canonicalize().ok()?.with_extension(""));
+    let own = bare(solution);
+    package.unused.retain(|file| bare(&file.path) != own);
 }
 
 /// The solution's share of the cases in `folder`, and in the folders there that only hold cases.

@@ -23,6 +23,9 @@ static PLAIN_CASE: LazyRegex = LazyRegex::new(concat!(
     r"^(\d+|i\.\d+|(in|input|entrada|test|teste|case|caso|sample|example|exemplo|custom|secret)",
     r"s?([-_. \d].*)?)$"
 ));
+/// What may come before the problem's name in a case's, as in `teste_soma_3` and `entrada3_soma`.
+static PLAIN_START: LazyRegex =
+    LazyRegex::new(r"^((in|input|entrada|test|teste|case|caso)s?[-_. ]?)?\d*[-_. ]");
 /// The name of a source that says nothing of its problem.
 static PLAIN_SOURCE: LazyRegex = LazyRegex::new(concat!(
     r"^(\d{1,2}|(main|sol|solution|solucao|solve|code|prog|program|brute|naive|slow|fast|ok|ac|",
@@ -38,6 +41,8 @@ pub struct OwnCases {
     pub suite: Suite,
     /// Whether some of them are named after the solution.
     pub is_by_name: bool,
+    /// Whether some others are named after another source.
+    pub has_rival: bool,
     /// The names of the cases that are other problems'.
     pub others: Vec<String>,
 }
@@ -52,8 +57,14 @@ enum Owner {
 }
 
 pub fn select(solution: &Path, mut suite: Suite) -> OwnCases {
-    let labels: Vec<_> = suite.cases.iter().map(label).collect();
+    let mut labels: Vec<_> = suite.cases.iter().map(label).collect();
     let names = Names::around(solution, &labels);
+    let is_own = |label: &String| names.owner(label) == Owner::Own;
+    let bare = Vec::from_iter(labels.iter().map(|label| without_plain_start(label)));
+    if !labels.iter().any(is_own) && bare.iter().any(is_own) {
+        labels = bare;
+    }
+    let has_rival = labels.iter().any(|label| names.sibling(label).is_some());
     let owners: Vec<_> = labels.iter().map(|label| names.owner(label)).collect();
     let is_by_name = owners.contains(&Owner::Own);
     let is_shared = owners.contains(&Owner::Other);
@@ -82,6 +93,7 @@ pub fn select(solution: &Path, mut suite: Suite) -> OwnCases {
     OwnCases {
         suite,
         is_by_name,
+        has_rival,
         others,
     }
 }
@@ -89,7 +101,16 @@ pub fn select(solution: &Path, mut suite: Suite) -> OwnCases {
 /// Whether every case is named after an exercise and numbered, as `soma1` and `soma/1` are.
 pub fn are_by_exercise(cases: &[Case]) -> bool {
     let is_numbered = |name: &str| name.contains(|c: char| c.is_ascii_digit());
-    (cases.iter()).all(|case| is_numbered(&case.name) && !PLAIN_CASE.is_match(&label(case)))
+    let is_named = |case| !PLAIN_CASE.is_match(&without_plain_start(&label(case)));
+    (cases.iter()).all(|case| is_numbered(&case.name) && is_named(case))
+}
+
+pub fn names_no_problem(source: &Path) -> bool {
+    PLAIN_SOURCE.is_match(&files::stem_of(source).to_lowercase())
+}
+
+fn without_plain_start(label: &str) -> String {
+    PLAIN_START.replace(label, "").into_owned()
 }
 
 /// The part of a case's name that may name its problem: the `a1` of `A1`, or the `a` of `tests/A/1`.

@@ -15,8 +15,8 @@ enum Standing {
     Alone,
 }
 
-/// Each word for an input, with its usual word for the answer. A longer word comes before any that
-/// it starts with.
+/// Each word for an input, with its usual word for the answer. Of two that start at one place, the
+/// longer counts.
 const PARTNERS: [(&str, &str, Standing); 9] = [
     ("input", "output", Standing::Anywhere),
     ("in", "out", Standing::Anywhere),

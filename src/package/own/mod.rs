@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use super::cases::{self, Scheme, Suite};
 use super::course::{self, CasesFile};
 use super::modules::{self, Modules};
+use super::programs::is_code;
 use super::templates::is_template;
 use super::{add_statement, locale_of, outward};
 use crate::base::fileset::{self, Links};
@@ -20,7 +21,8 @@ use crate::base::model::{Case, Content, Package, Problem, case_order};
 use crate::base::{At, Result, decode, say, shown};
 use crate::problems::{builtin, embedded};
 
-pub use settings::{KIT_COMMENT, SOURCE_COMMENT, apply_defaults, share};
+pub use settings::{KIT_COMMENT, SOURCE_COMMENT, WORDS_COMMENT, apply_defaults, share};
+pub use unused::is_everyday;
 
 pub const SETTINGS: &str = "problem.toml";
 const SOLUTIONS: &str = "solutions";
@@ -51,7 +53,12 @@ pub fn plain(name: &str, store: &Path, suite: Suite) -> Result<Package> {
     package.location.store = Some(store.to_owned());
     package.location.is_plain = true;
     add_data(&mut package, store);
-    let used = obi::apply(store, &mut package)?;
+    // Other tools keep their checkers and generators in such a folder.
+    package.extras.data.retain(|name, _| !is_code(name));
+    let used = match obi::apply(store, &mut package) {
+        Err(_) if has_settings(store) => Vec::new(),
+        applied => applied?,
+    };
     package.unused = unused::find(store, &used);
     Ok(package)
 }

@@ -25,6 +25,9 @@ pub const SOURCE_COMMENT: &str = "# Received: ";
 /// This line marks the settings of a students' kit. It is no key, so that any release opens a kit.
 pub const KIT_COMMENT: &str = "# A kit for students: it has only the samples.";
 
+/// This starts the line of a kit's `Terms::counting_words`, which a `|` parts.
+pub const WORDS_COMMENT: &str = "# The words that count:";
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct ProblemKeys {
@@ -104,6 +107,10 @@ pub fn apply(text: &str, root: &Path, modules: &Modules, package: &mut Package) 
     package.location.is_plain = false;
     package.unused.clear();
     package.terms.samples_only = text.lines().any(|line| line == KIT_COMMENT);
+    let words = (text.lines()).find_map(|line| line.strip_prefix(WORDS_COMMENT)?.split_once('|'));
+    package.terms.counting_words = words.map(|lists| {
+        [lists.0, lists.1].map(|list| list.split_whitespace().map(String::from).collect())
+    });
     package.location.stated_keys = file.parse::<toml::Table>()?.keys().cloned().collect();
     apply_keys(&settings, file, root, modules, package)
 }

@@ -8,7 +8,7 @@ use crate::package::misnamed;
 use crate::package::programs::is_source;
 
 /// A program's name is one of these, or has one of the long ones among its words.
-const CHECKERS: [&str; 15] = [
+const CHECKERS: [&str; 16] = [
     "avaliador",
     "check",
     "checker",
@@ -19,6 +19,7 @@ const CHECKERS: [&str; 15] = [
     "corrige",
     "correttore",
     "grader",
+    "judge",
     "outputvalidator",
     "scorer",
     "spj",
@@ -28,7 +29,8 @@ const CHECKERS: [&str; 15] = [
 const INTERACTORS: [&str; 3] = ["interactor", "interador", "interator"];
 const WITHIN_NAMES: [&str; 4] = ["checker", "corretor", "interactor", "spj"];
 
-const SETTINGS: [&str; 12] = [
+const SETTINGS: [&str; 13] = [
+    "config",
     "limit",
     "limites",
     "limits",
@@ -49,7 +51,7 @@ const SOURCE_FOLDERS: [&str; 3] = ["", "src", "files"];
 
 /// The files of `root` that seem to bear on judging, but for those called `used`.
 pub fn find(root: &Path, used: &[&str]) -> Vec<UnusedFile> {
-    let mut paths = Vec::new();
+    let mut paths = Vec::from_iter(Some(root.join(".timelimit")).filter(|path| path.is_file()));
     for folder in SOURCE_FOLDERS {
         let mut inner = children(&root.join(folder));
         inner.retain(|path| folder.is_empty() || is_source(path));
@@ -63,12 +65,20 @@ pub fn find(root: &Path, used: &[&str]) -> Vec<UnusedFile> {
     paths.into_iter().filter_map(unused).collect()
 }
 
+/// Whether a contestant may well keep such a file beside a source, as `check.sh` or `points.txt`.
+pub fn is_everyday(path: &Path) -> bool {
+    let name = name_of(path).to_lowercase();
+    name.ends_with(".txt")
+        || name.starts_with("config.")
+        || ["check.sh", "compare.sh", "judge.sh"].contains(&name.as_str())
+}
+
 fn kind_of(path: &Path) -> Option<UnusedKind> {
     let stem = stem_of(path).to_lowercase();
     let mut words = stem.split(|c: char| !c.is_alphabetic());
     let name = match words.find(|word| WITHIN_NAMES.contains(word)) {
         Some(word) => word.to_owned(),
-        None => stem.replace(['_', '-'], ""),
+        None => stem.replace(['_', '-', '.'], ""),
     };
     let extension = extension_of(path);
     let is_program = if path.is_dir() {
@@ -77,7 +87,9 @@ fn kind_of(path: &Path) -> Option<UnusedKind> {
         is_source(path) || ["", "exe", "jar"].contains(&extension.as_str())
     };
     // `problem.txt` is a statement, and `points` may be a solution that was compiled.
-    let is_text = ["", "txt"].contains(&extension.as_str()) && !name.starts_with("problem");
+    let is_text = ["", "txt"].contains(&extension.as_str())
+        && !name.starts_with("problem")
+        && name != "config";
     let holds_settings = SETTINGS.contains(&name.as_str())
         && path.is_file()
         && (SETTINGS_EXTENSIONS.contains(&extension.as_str()) || is_text)

@@ -226,6 +226,67 @@ fn a_kit_is_refused_if_a_generator_or_a_hidden_input_would_go_with_it() {
 }
 
 #[test]
+fn a_kit_is_refused_if_its_data_or_its_statement_is_a_solution() {
+    let lab = with_a_sample("");
+    let solution = "print(sum(map(int, input().split())))\n";
+    lab.write("p/solutions/accepted/a.py", solution)
+        .write("p/files/old.bak", solution);
+    let export = "export ./p --to students --output kit.zip";
+    lab.juiz(export).exits(2).says("old.bak");
+    lab.write("p/files/old.bak", "a table\n");
+    lab.juiz(export).exits(0).says("old.bak");
+    let _ = std::fs::remove_file(lab.path("p/statement.md"));
+    std::os::unix::fs::symlink("solutions/accepted/a.py", lab.path("p/statement.md")).unwrap();
+    lab.juiz(export).exits(2).says("a.py");
+}
+
+#[test]
+fn a_kit_counts_the_words_that_the_whole_problem_counts_and_tells_of_no_other() {
+    if !needs(&["python3"]) {
+        return;
+    }
+    let lab = Lab::new();
+    lab.write("p/problem.toml", "compare = 'numbers'\n")
+        .write("p/sample/1.in", "7\n")
+        .write("p/sample/1.out", "Media 7 Aprovado\n")
+        .write("p/secret/1.in", "3\n")
+        .write("p/secret/1.out", "Media 3 Reprovado\n")
+        .write("bare.py", "print(7)\n")
+        .write("free.py", "print('Tirou 7: APROVADO')\n");
+    lab.juiz("export ./p --to students --output kit.zip")
+        .exits(0);
+    assert_eq!(on_samples(&lab, "kit.zip", "bare.py"), "WA");
+    assert_eq!(on_samples(&lab, "kit.zip", "free.py"), "AC");
+    let mut zip = zip::ZipArchive::new(std::fs::File::open(lab.path("kit.zip")).unwrap()).unwrap();
+    let settings = std::io::read_to_string(zip.by_name("problem.toml").unwrap()).unwrap();
+    assert!(!settings.contains("reprovado"), "{settings}");
+}
+
+#[test]
+fn a_kit_has_the_helper_that_only_solutions_use() {
+    if !needs(&["python3"]) {
+        return;
+    }
+    let lab = with_a_sample("driver = { source = 'driver', module = 'soma' }");
+    let solution = "from ajuda import junta\ndef soma(a, b):\n    return junta(a, b)\n";
+    lab.write(
+        "p/driver/main.py",
+        "from soma import soma\nprint(soma(*map(int, input().split())))\n",
+    )
+    .write("p/driver/ajuda.py", "def junta(a, b):\n    return a + b\n")
+    .write(
+        "p/driver/gabarito.py",
+        "def soma(a, b):\n    return a + b\n",
+    )
+    .write("p/solutions/accepted/a.py", solution);
+    lab.juiz("export ./p --to students --output kit.zip")
+        .exits(0);
+    let mut names = names_in(&lab, "kit.zip");
+    names.retain(|name| name.starts_with("driver/"));
+    assert_eq!(names, ["driver/ajuda.py", "driver/main.py"]);
+}
+
+#[test]
 fn no_note_of_a_statement_reaches_any_export() {
     let lab = with_a_sample("");
     let statement =

@@ -140,7 +140,7 @@ fn only_a_link_that_bears_on_judging_refuses_a_package() {
     lab.juiz("submit ./p a.py").exits(0);
     assert!(!lab.juiz("show ./p").stdout.contains("SECRET"));
     std::fs::create_dir(lab.path("p/files")).unwrap();
-    for name in ["2.in", "files/x.txt", "common.h", "limits"] {
+    for name in ["2.in", "files/x.txt", "common.h", "table.inc", "limits"] {
         let link = lab.path("p").join(name);
         symlink(lab.path("outside/secret.txt"), &link).unwrap();
         let ran = lab.juiz("submit ./p a.py").exits(2).says("outside");
@@ -269,4 +269,66 @@ fn verifying_a_whole_workspace_warns_of_nothing() {
             .write(&format!("problems/{name}/solutions/accepted/s.py"), SUM);
     }
     assert!(!lab.juiz("verify .").exits(0).stderr.contains("cases/"));
+}
+
+#[test]
+fn a_shared_folder_is_split_by_names_but_groups_are_not() {
+    for (own, other, total) in [
+        ("teste_soma_1", "teste_produto_1", 1),
+        ("1_soma", "2_produto", 1),
+        ("soma/1", "produto/1", 2),
+    ] {
+        let lab = lab_with(&[("soma.py", SUM)]);
+        for name in [own, other] {
+            lab.write(&format!("t/{name}.in"), "1 2\n")
+                .write(&format!("t/{name}.out"), "3\n");
+        }
+        let count = || {
+            judged(&lab, "./t soma.py")["cases"]
+                .as_array()
+                .unwrap()
+                .len()
+        };
+        assert_eq!(count(), total, "{own}");
+        lab.write("produto.py", "");
+        assert_eq!(count(), 1, "{own}");
+    }
+}
+
+#[test]
+fn a_solution_elsewhere_that_is_named_like_the_checker_lifts_no_refusal() {
+    let lab = lab_with(&[
+        ("p/1.in", "1 2\n"),
+        ("p/1.out", "3\n"),
+        ("p/checker.cpp", ""),
+        ("checker.py", SUM),
+    ]);
+    lab.juiz("submit ./p checker.py")
+        .exits(2)
+        .says("checker.cpp");
+}
+
+#[test]
+fn a_key_beside_vpls_cases_is_kept_from_solutions() {
+    let lab = lab_with(&[
+        (
+            "p/vpl_evaluate.cases",
+            "case = a\ninput = 1\noutput = \"dados.txt\"\n",
+        ),
+        ("p/dados.txt", "1\n"),
+        ("p/gabarito.txt", "1\n"),
+        ("list.py", "import glob\nprint(*glob.glob('*.txt'))\n"),
+    ]);
+    lab.juiz("submit ./p list.py").exits(0).says("gabarito.txt");
+}
+
+#[test]
+fn no_report_replaces_a_solution_that_came_on_stdin_or_in_a_command() {
+    let lab = lab_with(&[("p/1.in", "1 2\n"), ("p/1.out", "3\n")]);
+    lab.juiz("submit ./p --output a.py -- python3 a.py")
+        .exits(2);
+    let mut command = lab.command("submit ./p --lang python --output a.py");
+    command.stdin(std::fs::File::open(lab.path("a.py")).unwrap());
+    assert_eq!(command.output().unwrap().status.code(), Some(2));
+    assert_eq!(lab.read("a.py"), SUM);
 }

@@ -90,7 +90,7 @@ fn assert_agrees(compiler: &str, comparison: Comparison) {
         let saved = Blob::from(answer.clone());
         let mut matcher = Matcher::new(&saved);
         matcher.write_all(&output).unwrap();
-        let expected = match matcher.finish_with(comparison, Some(&wording)).unwrap() {
+        let expected = match matcher.finish(comparison, Some(&wording)).unwrap() {
             Match::Different(mismatch) => status_of(mismatch.verdict, &PROTOCOL),
             Match::Identical | Match::Equivalent => status_of(Verdict::Ac, &PROTOCOL),
         };

@@ -7,16 +7,20 @@ static void end_word(Buffer *list) {
 static void add_words(Buffer *list, Span between_numbers) {
     static Buffer folded;
     Span text = fold(between_numbers, &folded);
+    size_t word_start = list->length;
     while (text.start < text.end) {
         long character;
         size_t length = decode(text, &character);
-        int is_sign = length == 1 && character >= '<' && character <= '>';
+        int is_short = list->length > word_start && list->length <= word_start + 2;
+        int is_sign = length == 1 && ((character >= '<' && character <= '>') ||
+                                      (is_short && (character == '+' || character == '-')));
         if (length > 0 && is_letter(character)) {
             encode(list, character);
         } else {
             end_word(list);
             if (is_sign) push(list, character);
             end_word(list);
+            word_start = list->length;
         }
         text.start += length > 0 ? length : 1;
     }

@@ -152,10 +152,14 @@ impl<'a> OutputValidator<'a> {
         self.add_checkers(checkers)
     }
 
-    fn add_checkers(&mut self, checkers: &[Tool]) -> Result<()> {
+    fn keep_output(&mut self) {
         if !self.package.is_interactive() {
             self.steps += "cat > \"$output\" || exit 1\n";
         }
+    }
+
+    fn add_checkers(&mut self, checkers: &[Tool]) -> Result<()> {
+        self.keep_output();
         for (position, tool) in checkers.iter().enumerate() {
             let rest = r#" "$@" < "$output" > "$stdout""#;
             self.add_tool(&numbered("checker", position), rest, tool)?;
@@ -184,7 +188,7 @@ impl<'a> OutputValidator<'a> {
             ));
         }
         let wording = Wording::of_problem(self.package)?;
-        self.add_checkers(&[])?;
+        self.keep_output();
         for (position, own) in self.comparisons.clone().into_iter().enumerate() {
             let text = comparison::checker_source(own, &wording).into_bytes();
             let tool = Tool {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::base::files::{name_of, stem_of};
+use crate::base::files::{extension_of, name_of, stem_of};
 use crate::base::model::{Body, Include, Package, Source};
 use crate::base::{Result, say, shown, some_names};
 use crate::build::{Purpose, driver};
@@ -93,6 +93,18 @@ impl Driver<'_> {
             }
             needed.retain(|path| !linked.contains(path));
         }
+        // A helper may be there for solutions to use, and not for the program.
+        for solution in &solutions {
+            for member in files.used_by(solution)?.members.into_iter().skip(1) {
+                if !solutions
+                    .iter()
+                    .any(|known| member.file.defines_any_of(known))
+                {
+                    needed.push(member.file.path.clone());
+                    members.push(member);
+                }
+            }
+        }
         let mut strings = Vec::new();
         for member in members
             .iter()
@@ -116,7 +128,7 @@ impl Driver<'_> {
         Ok([needed, data, code].concat())
     }
 
-    /// The sources in this language that are known to be solutions.
+    /// The sources in this language that are known to be solutions, as if in the module's place.
     fn solutions(&self, stubs: &[PathBuf]) -> Vec<Arc<ScannedFile>> {
         let examples = self.package.examples.iter().map(|example| &example.source);
         let examples = examples
@@ -127,7 +139,11 @@ impl Driver<'_> {
             .filter(|path| self.language.is_source(path))
             .flat_map(SourceFile::read);
         files
-            .map(|file| ScannedFile::new(file, self.language))
+            .map(|mut file| {
+                let name = Path::new(self.module).with_extension(extension_of(&file.path));
+                file.path = self.include.folder.join(name);
+                ScannedFile::new(file, self.language)
+            })
             .collect()
     }
 

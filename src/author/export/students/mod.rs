@@ -4,19 +4,21 @@ mod driver;
 mod secrets;
 mod settings;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use toml::{Table, Value};
 
 use super::{Bundle, files_below, markdown, stage};
+use crate::base::blob::Blob;
 use crate::base::fileset::{Links, paths_below};
-use crate::base::model::{Case, Content, Interactor, Package, Tool, is_within};
+use crate::base::model::{Case, Content, Interactor, Mode, Package, Tool, is_within};
 use crate::base::{At, Result, clip, files, quoted, say, shown, some_names};
-
+use crate::compare::wording::Wording;
 use crate::judge::Judge;
 use crate::package::cases::data_folder_name;
 use crate::package::protocols::ProtocolName;
-use crate::package::{DATA_FOLDER, KIT_COMMENT, place_of};
+use crate::package::{DATA_FOLDER, KIT_COMMENT, WORDS_COMMENT, place_of};
 use secrets::Secrets;
 
 const SAMPLES: &str = "sample";
@@ -47,26 +49,49 @@ pub fn export(package: &Package, judge: &Judge) -> Result<Bundle> {
         bundle: Bundle::default(),
         settings: settings::of(package, &samples).at(package.name.as_ref())?,
     };
-    for case in samples {
+    for case in &samples {
         kit.add_sample(case);
     }
     kit.add_statements()?;
     kit.add_tools()?;
     kit.add_driver()?;
-    for (name, path) in &package.extras.data {
-        let place = Path::new(DATA_FOLDER).join(name);
-        kit.bundle
-            .add(place.to_string_lossy(), Content::File(path.clone()));
-    }
+    kit.add_data();
     for (name, path) in kit.bundle.sources() {
         kit.secrets.refuse_among(&[path.to_owned()], name)?;
     }
-    let settings = format!("{KIT_COMMENT}\n{}", kit.settings);
+    let words = counting_words(package, &samples)?;
+    let settings = format!("{KIT_COMMENT}\n{words}{}", kit.settings);
     kit.bundle.add_text("problem.toml", &settings);
     Ok(kit.bundle)
 }
 
+/// The line that makes `numbers` judge the samples in a kit as it does in the whole problem.
+fn counting_words(package: &Package, samples: &[&Case]) -> Result<String> {
+    if package.terms.comparison.mode != Mode::Numbers {
+        return Ok(String::new());
+    }
+    let answers = samples.iter().flat_map(|case| &case.answer);
+    let wording = Wording::of_problem(package)?;
+    let lists = wording.as_shown_by(answers.flat_map(Blob::open))?;
+    let [beside, without] = lists.map(|words| words.join(" "));
+    Ok(format!("{WORDS_COMMENT} {beside} | {without}\n"))
+}
+
 impl Kit<'_> {
+    fn add_data(&mut self) {
+        let data = &self.package.extras.data;
+        for (name, path) in data {
+            let place = Path::new(DATA_FOLDER).join(name);
+            self.bundle
+                .add(place.to_string_lossy(), Content::File(path.clone()));
+        }
+        if !data.is_empty() {
+            let names = Vec::from_iter(data.keys().map(|name| shown(name)));
+            let warning = say::kit_shows_tool(some_names(&names, 10));
+            self.bundle.warnings.push(warning);
+        }
+    }
+
     fn add_sample(&mut self, case: &Case) {
         let name = &case.name;
         self.bundle
@@ -91,6 +116,8 @@ impl Kit<'_> {
             self.bundle.warnings.push(say::kit_has_no_statement());
         }
         for (locale, content) in statements {
+            let path = Vec::from_iter(content.path().map(Path::to_owned));
+            self.secrets.refuse_among(&path, "statement")?;
             let extension = content.path().map_or("md".into(), files::extension_of);
             let name = match locale {
                 Some(locale) => format!("statement.{}.{extension}", locale.code()),
@@ -157,9 +184,8 @@ impl Kit<'_> {
             );
         }
         let all_files = staged.files.keys().chain(staged.data.keys());
-        let shown_files: Vec<_> = all_files
-            .map(|path| staged.info.with_original_names(shown(path).as_bytes()))
-            .collect();
+        let names = all_files.map(|path| staged.info.with_original_names(shown(path).as_bytes()));
+        let shown_files = Vec::from_iter(BTreeSet::from_iter(names));
         let place = match folder {
             Some(_) => role.into(),
             None => home.join(&staged.main),

@@ -19,7 +19,7 @@ use super::names::CaseNames;
 use super::{CasesFile, check_count, new_case, saved_text};
 use crate::base::fileset::{self, Links};
 use crate::base::model::{Accept, Case, CaseOptions, Content, Fold, Group, Package, seconds};
-use crate::base::{At, Result, Text, files, number, say, shown};
+use crate::base::{At, Result, Text, files, number, say, shown, some_names};
 use crate::package::cases;
 use crate::package::programs::is_code;
 use crate::package::text::{is_space, trim};
@@ -35,6 +35,11 @@ enum Evaluator {
 
 /// Files with these extensions are for people, or may hold the answers.
 const NOT_DATA: [&str; 7] = ["cases", "class", "md", "o", "pdf", "toml", "zip"];
+
+/// A file with one of these in its name is kept from solutions, unless the cases name it.
+const ANSWER_WORDS: [&str; 7] = [
+    "answer", "esperad", "expected", "gabarito", "resposta", "solucao", "solution",
+];
 
 pub fn read(file: &CasesFile, package: &mut Package) -> Result<()> {
     let activity = Activity::read(file, &mut package.warnings)?;
@@ -83,20 +88,33 @@ fn add_data(file: &CasesFile, text: &[u8], package: &mut Package) {
             && !NOT_DATA.contains(&files::extension_of(path).as_str())
             && !cases::is_executable(path)
     };
+    let is_named = |name: &str| memchr::memmem::find(text, name.as_bytes()).is_some();
+    let mut withheld = Vec::new();
     for child in files::children(&file.root) {
         let name = files::name_of(&child);
-        let is_named = || memchr::memmem::find(text, format!("{name}/").as_bytes()).is_some();
         let paths = if child.is_file() {
             vec![child]
-        } else if ["dados", "data"].contains(&name.as_str()) || is_named() {
+        } else if ["dados", "data", "files"].contains(&name.as_str())
+            || is_named(&format!("{name}/"))
+        {
             fileset::paths_below(&child, Links::Followed)
         } else {
             continue;
         };
         for path in paths.into_iter().filter(|path| is_data(path)) {
-            let name = path.strip_prefix(&file.root).unwrap_or(&path).to_owned();
-            package.extras.data.insert(name, path);
+            let name = files::name_of(&path);
+            let lower = name.to_lowercase();
+            if ANSWER_WORDS.iter().any(|word| lower.contains(word)) && !is_named(&name) {
+                withheld.push(name);
+                continue;
+            }
+            let place = path.strip_prefix(&file.root).unwrap_or(&path).to_owned();
+            package.extras.data.insert(place, path);
         }
+    }
+    if !withheld.is_empty() {
+        let warning = say::vpl_answers_withheld(some_names(&withheld, 5), shown(&file.path));
+        package.warnings.push(warning);
     }
 }
 
