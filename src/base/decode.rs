@@ -125,6 +125,12 @@ pub fn read_text(path: &Path) -> Result<String> {
     Ok(text(&read_file(path, Size::mib(16))?))
 }
 
+/// A text in which to look for ASCII, with each byte in its place whatever the encoding.
+pub fn ascii_in_place(bytes: &[u8]) -> String {
+    let in_place = |byte: &u8| if byte.is_ascii() { *byte as char } else { 'x' };
+    bytes.iter().map(in_place).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

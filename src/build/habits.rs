@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::stage::{Staged, edited};
 use crate::base::blob::Blob;
+use crate::base::decode::ascii_in_place;
 use crate::base::model::Habit;
 use crate::base::{LazyRegex, Result};
 use crate::source::lexer::{self, Token};
@@ -41,12 +42,6 @@ fn code_files(staged: &Staged) -> Result<Vec<(PathBuf, Vec<u8>)>> {
         .collect()
 }
 
-/// The text with each byte in its place, whatever the encoding.
-fn as_ascii(bytes: &[u8]) -> String {
-    let in_place = |byte: &u8| if byte.is_ascii() { *byte as char } else { '_' };
-    bytes.iter().map(in_place).collect()
-}
-
 /// Makes a `void main` a function that a proper `main` calls, so that its exit status is 0.
 pub fn wrap_void_main(staged: &mut Staged) -> Result<()> {
     static MAIN: LazyRegex = LazyRegex::new(r"(\w*)\s*\b(main)\s*\(([^()]*)\)\s*\{");
@@ -54,12 +49,14 @@ pub fn wrap_void_main(staged: &mut Staged) -> Result<()> {
         return Ok(());
     }
     for (path, bytes) in code_files(staged)? {
-        let code = lexer::code_only(&as_ascii(&bytes), staged.language.syntax());
+        let code = lexer::code_only(&ascii_in_place(&bytes), staged.language.syntax());
         // Where there are several, the preprocessor chooses.
         let [main] = &Vec::from_iter(MAIN.captures_iter(&code))[..] else {
             continue;
         };
-        let Some(name) = main.get(2).filter(|_| &main[1] == "void") else {
+        let is_void =
+            |name: &regex_lite::Match| &main[1] == "void" || returns_nothing(&code[name.end()..]);
+        let Some(name) = main.get(2).filter(is_void) else {
             continue;
         };
         let call = match main[3].contains(',') {
@@ -75,10 +72,21 @@ pub fn wrap_void_main(staged: &mut Staged) -> Result<()> {
     Ok(())
 }
 
+/// Whether the first body in some code has a `return` with no value, as one of a `void` function may.
+fn returns_nothing(code: &str) -> bool {
+    static BARE_RETURN: LazyRegex = LazyRegex::new(r"\breturn\s*;");
+    let mut depth = 0;
+    let end = code.find(|c| {
+        depth += i32::from(c == '{') - i32::from(c == '}');
+        c == '}' && depth == 0
+    });
+    BARE_RETURN.is_match(&code[..end.unwrap_or(0)])
+}
+
 /// The program with stand-ins for what it takes from Windows, if it takes anything.
 pub fn with_stand_ins(mut staged: Staged) -> Result<Option<Staged>> {
     let files = code_files(&staged)?;
-    let texts = Vec::from_iter(files.iter().map(|(_, bytes)| as_ascii(bytes)));
+    let texts = Vec::from_iter(files.iter().map(|(_, bytes)| ascii_in_place(bytes)));
     let syntax = staged.language.syntax();
     let tokens = Vec::from_iter(texts.iter().flat_map(|text| lexer::tokens(text, syntax)));
     let uses = Uses::of(&tokens);
@@ -124,6 +132,8 @@ struct Uses<'a> {
     defined: BTreeSet<&'a str>,
     /// Whether it uses the key that `getch` returns, rather than only waiting for one.
     reads_keys: bool,
+    /// Whether the last function that was defined is `main`, whose `return getch()` only waits.
+    is_in_main: bool,
 }
 
 impl<'a> Uses<'a> {
@@ -153,10 +163,14 @@ impl<'a> Uses<'a> {
         };
         if after == Some(&Token::Symbol('{')) {
             self.defined.insert(name);
+            if !["if", "for", "while", "switch", "catch"].contains(name) {
+                self.is_in_main = *name == "main";
+            }
             return;
         }
         self.called.insert(name);
-        let is_statement = matches!(previous, Token::Symbol(';' | '{' | '}' | ')' | ':'))
+        let is_statement = (matches!(previous, Token::Symbol(';' | '{' | '}' | ')' | ':'))
+            || (self.is_in_main && *previous == Token::Word("return")))
             && after == Some(&Token::Symbol(';'));
         self.reads_keys |= name.trim_start_matches('_').starts_with("getch")
             && *name != "getchar"

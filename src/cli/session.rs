@@ -9,7 +9,7 @@ use crate::base::cancel::{self, Cancel};
 use crate::base::files::Scratch;
 use crate::base::model::{Body, Event, Package, Source, Verdict};
 use crate::base::{At, Locale, Result, Text, decode, overwriting};
-use crate::course::assignment::Assignment;
+use crate::course::assignment::{Assignment, in_kit};
 use crate::judge::{Judge, Options};
 use crate::package::{Modules, Workspace, fit_to_solution, is_assignment, protect};
 use crate::report::{Console, printable};
@@ -66,11 +66,12 @@ impl<'a> Session<'a> {
 
     /// The assignment, if the path names one.
     pub fn assignment(&self, path: &Path) -> Result<Option<Assignment>> {
-        if !is_assignment(path) {
+        let own = is_assignment(path).then(|| path.to_owned());
+        let Some(file) = own.or(in_kit(path, &self.scratch)?) else {
             return Ok(None);
-        }
+        };
         self.watch_path(path);
-        let assignment = Assignment::read(path, self.modules, &self.scratch)?;
+        let assignment = Assignment::read(&file, self.modules, &self.scratch)?;
         (assignment.packages.iter()).for_each(|package| self.note_package(package));
         Ok(Some(assignment))
     }

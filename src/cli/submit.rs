@@ -76,6 +76,7 @@ fn work(arguments: &Arguments, given: &Given, session: &Session, judge: &Judge) 
             flavour: arguments.debugging.flavour(),
             shard: suite.shard.as_ref(),
         };
+        suite.output.check()?;
         return own_work::submit(judge, &session.scratch, assignment.packages, work);
     }
     let (package, source) = arguments.open(given, session)?;

@@ -10,10 +10,11 @@ use toml::value::{Datetime, Offset};
 
 use super::dates;
 use super::gradebook::{Weighting, adjustments, check_scale, check_weights};
-use crate::base::files::{Scratch, folder_of};
-use crate::base::model::{MarkingRules, Package};
+use crate::base::archive::{self, Budget};
+use crate::base::files::{Scratch, children, folder_of};
+use crate::base::model::{MarkingRules, Package, Size};
 use crate::base::{At, Result, decode, say};
-use crate::package::{Modules, TomlText, Workspace, apply_defaults, share};
+use crate::package::{Modules, TomlText, Workspace, apply_defaults, is_assignment, share};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -38,6 +39,20 @@ pub struct Assignment {
     /// These lack the adjustments, which only marking needs.
     rules: MarkingRules,
     adjustments: Option<PathBuf>,
+}
+
+/// Unpacks a zip that is the kit of an assignment, and returns the assignment's file.
+pub fn in_kit(zip: &Path, scratch: &Scratch) -> Result<Option<PathBuf>> {
+    let is_at_top = |name: &str| !name.contains('/') && is_assignment(name.as_ref());
+    let is_kit = archive::is_zip(zip)
+        && archive::holds_name(zip, is_at_top)
+        && archive::holds_name(zip, |name| name.ends_with("/problem.toml"));
+    if !is_kit {
+        return Ok(None);
+    }
+    let folder = scratch.lasting_folder()?;
+    archive::unpack(zip, &folder, &mut Budget::new(Size::mib(1024), 100_000))?;
+    Ok(children(&folder).into_iter().find(|it| is_assignment(it)))
 }
 
 impl Assignment {

@@ -195,7 +195,9 @@ impl Marks {
                     some_names(&unnumbered, 3),
                 )));
             }
-            return save(path, |out| feedback.write_zip(&given, out));
+            save(path, |out| feedback.write_zip(&given, out))?;
+            edited::note_written(path);
+            return Ok(());
         }
         if path.is_file() {
             return Err(say::feedback_needs_folder()).at(path);

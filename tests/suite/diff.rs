@@ -115,7 +115,7 @@ fn a_wrong_word_is_shown_however_much_wrong_spacing_comes_first() {
 }
 
 #[test]
-fn the_file_that_is_not_utf8_is_named() {
+fn an_output_that_is_not_utf8_is_named_and_such_an_answer_costs_nothing() {
     let latin1 = b"N\xC3O\n";
     let wrong_source = lab(latin1, "NÃO\n");
     submit(&wrong_source, "")
@@ -123,9 +123,8 @@ fn the_file_that_is_not_utf8_is_named() {
         .says("Save the source file as UTF-8")
         .says(r"got 1 │ N\xC3O↵");
     submit(&wrong_source, "--locale pt").says("Salve o código-fonte como UTF-8");
-    let wrong_answer = lab("NÃO\n", latin1);
-    submit(&wrong_answer, "").says("Save the answer file as UTF-8");
-    submit(&wrong_answer, "--locale pt").says("Salve o arquivo de resposta como UTF-8");
+    let saved_answer = lab("NÃO\n", latin1);
+    saved_answer.juiz("submit p -- cat printed").exits(0);
     submit(&lab("N\u{fffd}O\n", "NÃO\n"), "").says("Save the source file as UTF-8");
 }
 

@@ -1,10 +1,12 @@
 //! Marking a class, from the zip that a teacher downloads to the files that students get back.
 
+mod assignments;
 mod copies;
 mod gradebook;
 mod matching;
 mod outputs;
 mod sites;
+mod states;
 
 use std::io::{Cursor, Write};
 
@@ -109,10 +111,10 @@ fn a_moodle_zip_with_every_oddity_is_marked_whole() {
         json!(["Bia D'Ávila", "dobro.c.txt", "WA", 30, []]),
         json!(["Caio", "dobro (1).c", "AC", 100, []]),
         json!(["Davi", "t.zip/t/main.c", "AC", 100, []]),
-        json!(["Edu", "", "CE", 0, []]),
+        json!(["Edu", "", "SKIP", null, []]),
         json!(["Fabi", "dobro.c", "CE", 0, []]),
         json!(["Gil", "dobro.c", "TLE", 0, []]),
-        json!(["Hugo", "", "CE", 0, []]),
+        json!(["Hugo", "", "SKIP", null, []]),
         json!(["João", "dobro.c", "AC", 100, ["Ana Souza (11)"]]),
     ];
     assert_eq!(
@@ -129,7 +131,7 @@ fn a_moodle_zip_with_every_oddity_is_marked_whole() {
     lab.juiz("merge marks.json --format csv")
         .exits(0)
         .says("Bia D'Ávila,dobro,WA,2,4,30,100,")
-        .says("Edu,dobro,CE,0,4,0,100,0,0,")
+        .says("Edu,dobro,SKIP,0,4,,100,")
         .says("no source file was sent, only dobro.pdf")
         .says("dobro.c:1:21: error");
     assert!(lab.litter().is_empty());
@@ -155,7 +157,7 @@ fn every_student_gets_a_row_for_every_problem() {
         ["Ana", "dobro", "AC"],
         ["Ana", "quadrado", "AC"],
         ["Bia", "dobro", "AC"],
-        ["Bia", "quadrado", "CE"],
+        ["Bia", "quadrado", "SKIP"],
     ];
     assert_eq!(
         rows(&ran.json(), &["student", "problem", "verdict"]),

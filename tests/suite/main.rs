@@ -19,6 +19,7 @@ mod go_library;
 mod grade;
 mod hints;
 mod languages;
+mod lenient;
 mod limits;
 mod listen;
 mod machine;

@@ -77,3 +77,30 @@ fn a_record_of_generated_cases_still_accounts_for_them() {
         .says("0 generated, 2 unchanged");
     assert_eq!(lab.read(".generated.json"), record);
 }
+
+/// Ana is right, Bia sent a PDF, Caio's program does not compile, and Davi is only on the roster.
+#[test]
+fn a_class_s_report_gets_the_three_states() {
+    let report = copy_of("tests/fixtures/eeaed2a")
+        .juiz("merge class.json --format json")
+        .exits(0)
+        .json();
+    let state = |run: &Value| json!([run["verdict"], run["score"], run["submitted"]]);
+    let states = Vec::from_iter(report["runs"].as_array().unwrap().iter().map(state));
+    let expected = json!([
+        ["AC", 100, true],
+        ["SKIP", null, true],
+        ["CE", 0, true],
+        ["SKIP", 0, false]
+    ]);
+    assert_eq!(json!(states), expected);
+}
+
+#[test]
+fn a_kit_still_judges_its_samples() {
+    let lab = copy_of("tests/fixtures/eeaed2a");
+    lab.write("right.sh", "read n; echo $((2 * n))\n")
+        .write("wrong.sh", "echo 0\n");
+    lab.juiz("submit kit.zip right.sh").exits(0);
+    lab.juiz("submit kit.zip wrong.sh").exits(1);
+}

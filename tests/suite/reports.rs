@@ -109,7 +109,7 @@ fn junit_counts_what_failed() {
     assert_eq!(counts("submit p square.py", 1), [7, 2, 0]);
     assert_eq!(counts("submit p broken.py", 1), [1, 1, 0]);
     assert_eq!(counts("verify p", 0), [2, 0, 0]);
-    assert_eq!(counts("grade p class", 0), [22, 10, 0]);
+    assert_eq!(counts("grade p class", 0), [22, 9, 0]);
     lab.write("cases/p/large/11.in", "1\n");
     assert_eq!(counts("submit p square.py", 2), [8, 2, 1]);
 }
@@ -189,8 +189,8 @@ fn the_page_sorts_explains_and_runs_nothing_of_a_student_s() {
             title: document.title, loaded: all("[src], [href]").length,
         };"#;
     let seen = in_chromium(&lab, &lab.read("marks.html"), script);
-    assert_eq!(seen["up"], json!(["0", "0", "12.5", "100"]));
-    assert_eq!(seen["down"], json!(["100", "12.5", "0", "0"]));
+    assert_eq!(seen["up"], json!(["", "0", "12.5", "100"]));
+    assert_eq!(seen["down"], json!(["100", "12.5", "0", ""]));
     assert_eq!(seen["students"], json!([MARKUP, "=1+1", "Zeca", "Érica"]));
     assert_eq!(seen["sides"], json!(["1", "−", "10↵", "1", "+", "25↵"]));
     assert_eq!(seen["tops"], 1);
@@ -227,7 +227,6 @@ fn the_page_shows_totals_sources_and_copies_side_by_side() {
     let mut report = lab.juiz("grade p class --format json").exits(0).json();
     for run in report["runs"].as_array_mut().unwrap() {
         run["late"] = json!(run["student"] == "Bia");
-        run["submitted"] = json!(run["student"] != "Zeca");
     }
     lab.write("marks.json", report.to_string());
     lab.juiz("merge marks.json --output marks.html --locale pt")
@@ -246,7 +245,7 @@ fn the_page_shows_totals_sources_and_copies_side_by_side() {
             differing: texts("dialog .differs"), loaded: all("[src], [href]").length,
         };"#;
     let expected = json!({
-        "total": "12,5", "bia": ["semelhante", "atrasado"], "zeca": "nada enviado",
+        "total": "12,5", "bia": ["semelhante", "atrasado"], "zeca": "para o professor",
         "authors": ["Ana", "Bia"], "files": ["Ana.py", "Bia.py"], "tops": 1,
         "differing": [format!("# </div>{MARKUP}")], "loaded": 0,
     });

@@ -31,15 +31,7 @@ pub fn without_notes(statement: &Content) -> Result<Content> {
         return Ok(statement.clone());
     }
     let saved = decode::clean(&Blob::open(statement)?.to_vec()?);
-    // Marks are looked for in a copy with the same offsets, whatever the encoding.
-    let ascii = saved.iter().map(|byte| {
-        if byte.is_ascii() {
-            char::from(*byte)
-        } else {
-            'x'
-        }
-    });
-    let notes = notes_in(&String::from_iter(ascii), extension == "md");
+    let notes = notes_in(&decode::ascii_in_place(&saved), extension == "md");
     let notes = notes.at(statement.path().unwrap_or("statement".as_ref()))?;
     let mut kept = Vec::new();
     let mut copied = 0;

@@ -86,4 +86,5 @@ catalogue! {
     only_in_earlier_attempt(names) "only an earlier attempt has {names}" "só uma tentativa anterior tem {names}"
     date_unread(date) "the date \"{date}\" cannot be read, so the latest attempt is not known"
         "a data \"{date}\" não pôde ser lida, então não se sabe qual é a última tentativa"
+    notebook_has_tries(file) "{file} may hold several programs, and was run as one" "{file} pode conter vários programas, e foi executado como um só"
 }

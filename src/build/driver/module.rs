@@ -157,14 +157,7 @@ fn places_of<'a>(name: &'a str, code: &'a str) -> impl Iterator<Item = Range<usi
 
 /// The source's code as the lexer sees it. Each byte keeps its place, even if it is not UTF-8.
 fn code_of(source: &[u8], syntax: &Syntax) -> String {
-    let ascii = |byte: &u8| {
-        if byte.is_ascii() {
-            char::from(*byte)
-        } else {
-            'x'
-        }
-    };
-    lexer::code_only(&String::from_iter(source.iter().map(ascii)), syntax)
+    lexer::code_only(&crate::base::decode::ascii_in_place(source), syntax)
 }
 
 /// Renames `main` wherever the code has it, keeping every line in its place.

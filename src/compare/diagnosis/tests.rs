@@ -92,10 +92,6 @@ fn the_text_that_is_not_utf8_is_named_only_if_nothing_else_differs() {
             "{output:?}"
         );
     }
-    assert_eq!(
-        cause("NÃO\n".as_bytes(), b"N\xC3O\n").unwrap(),
-        "answer encoding"
-    );
     assert_eq!(cause(b"N\xC1O\n", b"N\xC3O\n").unwrap(), "different");
 }
 

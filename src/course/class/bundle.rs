@@ -47,6 +47,8 @@ pub struct SentFile {
     pub users: Vec<PathBuf>,
     /// The labels of the earlier attempts that it takes the place of.
     pub replaces: Vec<String>,
+    /// Why this text may not be the program that the student meant.
+    pub doubt: Option<Text>,
 }
 
 /// A student's folder as it is written out: of the files that have one clean path, only one.

@@ -16,6 +16,8 @@ pub struct Choice<'a> {
     pub candidates: Vec<&'a SentFile>,
     /// What the teacher should check.
     pub notes: Vec<Text>,
+    /// Why another file may be the one that was meant.
+    pub doubt: Option<Text>,
 }
 
 impl<'a> Choice<'a> {
@@ -27,6 +29,7 @@ impl<'a> Choice<'a> {
             files: vec![chosen],
             candidates: candidates.to_vec(),
             notes: notes_on_choice(chosen, &others, problem),
+            doubt: chosen.doubt.clone(),
         }
     }
 }
@@ -47,6 +50,13 @@ pub fn choose<'a>(
         .iter()
         .filter(|file| file.is_program() && !file.bytes.is_large() && rank(file) == rank(chosen));
     choice.files.extend(equals);
+    let is_rival = |file: &&&SentFile| {
+        let is_earlier_copy = file.stem == chosen.stem && file.copy < chosen.copy;
+        file.is_program() && !is_earlier_copy && file.bytes[..] != chosen.bytes[..]
+    };
+    let rivals = listed(others.iter().filter(is_rival).map(|file| &file.label));
+    let doubt = rivals.map(|rivals| say::sent_several(&chosen.label, rivals));
+    choice.doubt = choice.doubt.or(doubt);
     Some(choice)
 }
 

@@ -290,6 +290,7 @@ impl Collector<'_> {
             .or(number_in(&name.stem))
             .is_some();
         let exercises = notebook.exercises();
+        let doubt = (exercises.len() > 1).then(|| say::notebook_has_tries(&location.label));
         let is_split = !is_for_one && exercises.len() > 1;
         if notebook.prints() && (!is_split || self.problems.marked == 1) {
             parts.push((String::new(), python(name.stem.clone()), notebook.whole()));
@@ -307,7 +308,10 @@ impl Collector<'_> {
         for (suffix, name, code) in parts {
             let mut location = location.clone();
             location.label += &suffix;
-            self.add_file(self.source_file(&name, Contents::of(code.into()), &location));
+            self.add_file(SentFile {
+                doubt: doubt.clone().filter(|_| suffix.is_empty()),
+                ..self.source_file(&name, Contents::of(code.into()), &location)
+            });
         }
     }
 
@@ -380,6 +384,7 @@ impl Collector<'_> {
             is_guessed: false,
             users: Vec::new(),
             replaces: Vec::new(),
+            doubt: None,
             excerpt,
         }
     }

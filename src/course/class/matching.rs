@@ -175,7 +175,7 @@ impl<'a> Matching<'a> {
             let has_letter = |file: &&SentFile| letter_in(&file.stem) == Some(problem);
             let lettered: Vec<_> = unplaced.iter().copied().filter(has_letter).collect();
             if let [file] = lettered[..] {
-                self.pair(file, problem, say::matched_by_letter(&file.label));
+                self.guess(file, problem, say::matched_by_letter(&file.label));
                 unplaced.retain(|other| !other.is(file));
             }
         }
@@ -186,7 +186,7 @@ impl<'a> Matching<'a> {
         if let ([file], [problem]) = (unplaced, &self.free_problems()[..])
             && programs_left == 1
         {
-            self.pair(file, *problem, say::matched_as_the_last(&file.label));
+            self.guess(file, *problem, say::matched_as_the_last(&file.label));
         }
     }
 
@@ -213,12 +213,20 @@ impl<'a> Matching<'a> {
         self.spare.retain(|other| !other.is(file));
     }
 
+    /// Pairs a file with a problem of which it answers nothing.
+    fn guess(&mut self, file: &'a SentFile, problem: usize, note: Text) {
+        self.pair(file, problem, note.clone());
+        if let Some(choice) = &mut self.choices[problem] {
+            choice.doubt = Some(note);
+        }
+    }
+
     fn matched(&mut self, problem: usize) -> Matched<'a> {
         let unread = unmatched::read_errors(self.bundle);
         if let Some(choice) = self.choices[problem].take() {
             return Matched {
                 files: Ok(choice.files),
-                doubt: unread.first().map(say::part_was_unread),
+                doubt: unread.first().map(say::part_was_unread).or(choice.doubt),
                 notes: [unread, choice.notes].concat(),
                 submitted: true,
             };

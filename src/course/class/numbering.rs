@@ -68,13 +68,14 @@ impl Numbers {
         let last = problems.marked;
         let numbers: BTreeSet<_> = self.of_files.iter().flatten().copied().collect();
         let has = |number| numbers.contains(&number);
-        let starts_later = numbers.first().is_some_and(|low| (2..=last).contains(low))
-            && numbers.last().is_some_and(|high| *high > last);
+        let has_gaps = numbers.first().is_some_and(|low| *low <= last)
+            && numbers.last().is_some_and(|high| *high > last)
+            && !(1..=last).all(has);
         let contradicts_a_name = self.with_files(bundle).any(|(number, file)| {
             file.problem
                 .is_some_and(|problem| problem < last && problem + 1 != number)
         });
-        if has(0) || has(last + 1) || starts_later || contradicts_a_name {
+        if has(0) || has(last + 1) || has_gaps || contradicts_a_name {
             Counting::Otherwise
         } else if has(1) && has(last) {
             Counting::FromOne

@@ -6,9 +6,10 @@ use super::attempt::Attempt;
 use super::names::{FileName, normalised};
 use super::namesakes;
 use super::submission::{MayBe, Sender, Submission};
+use super::unmatched::listed;
 use super::upload::Upload;
 use crate::base::model::{Account, Marking, Site, case_order};
-use crate::base::{Text, unaccented};
+use crate::base::{Text, say, unaccented};
 use crate::course::dates;
 
 pub struct Student {
@@ -46,6 +47,17 @@ impl Student {
     pub fn marking(&self, problem: usize) -> Marking {
         let mut marking = Marking::of(&self.name);
         marking.check.extend(self.doubt.clone());
+        let labels = |all: &[Submission]| {
+            let by_name = all.iter().filter(|one| one.upload.is_none());
+            listed(
+                by_name
+                    .map(|one| &one.label)
+                    .filter(|label| !label.is_empty()),
+            )
+        };
+        let replaced = labels(&self.submissions).zip(labels(&self.earlier));
+        (marking.check)
+            .extend(replaced.map(|(latest, earlier)| say::sent_several(latest, earlier)));
         let uploads = self.uploads_for(problem);
         let Some(first) = uploads.first() else {
             marking.account = self.account_elsewhere();

@@ -45,7 +45,11 @@ pub fn explain(
         Some(named) => named == problem,
         None => !has_sources || number_in(&stem_of(name.as_ref())) == Some(problem + 1),
     };
-    let earlier = listed(bundle.earlier.iter().filter(is_for_it)).map(say::only_in_earlier_attempt);
+    // `entrega1` and `entrega2` may be two exercises, rather than two attempts at one.
+    let unnamed = bundle.sources().filter(|file| file.problem.is_none());
+    let replaced = unnamed.flat_map(|file| &file.replaces);
+    let earlier = listed(bundle.earlier.iter().filter(is_for_it).chain(replaced));
+    let earlier = earlier.map(say::only_in_earlier_attempt);
     let has_only_text = bundle.has_online_text && bundle.files.is_empty();
 
     let mut notes = read_errors(bundle);

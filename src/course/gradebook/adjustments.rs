@@ -30,24 +30,45 @@ pub fn read(path: &Path, problems: &[&str]) -> Result<Vec<Adjustment>> {
             .all(|titles| row.column(titles).is_some())
     };
     let table = Table::parse(&decode::read_file(path, Size::mib(16))?, is_header).at(path)?;
-    let (columns, rows) = match table.under(is_header) {
-        Some((header, rows)) => (TITLES.map(|titles| header.column(titles)), rows),
-        None => ([0, 1, 2, 3].map(Some), &table.rows[..]),
+    let (columns, width, rows) = match table.under(is_header) {
+        Some((header, rows)) => (columns_of(header).at(path)?, header.width(), rows),
+        None => ([0, 1, 2, 3].map(Some), TITLES.len(), &table.rows[..]),
     };
     let read_row = |row: &Row| {
         let origin = Text::join(
             [Text::verbatim(shown(path)), say::label_line(row.line)],
             ": ",
         );
-        adjustment(row, columns, table.delimiter, problems, origin.clone())
-            .map_err(|why| Text::join([origin, why], ": "))
+        adjustment(
+            row,
+            columns,
+            width,
+            table.delimiter,
+            problems,
+            origin.clone(),
+        )
+        .map_err(|why| Text::join([origin, why], ": "))
     };
     rows.iter().map(read_row).collect()
+}
+
+/// A column of another title is the teacher's own, unless it may stand for one that is missing.
+fn columns_of(header: &Row) -> Result<[Option<usize>; 4]> {
+    let columns = TITLES.map(|titles| header.column(titles));
+    let is_unknown = |at: &usize| !columns.contains(&Some(*at)) && !header.text(*at).is_empty();
+    match (0..header.width()).find(is_unknown) {
+        Some(at) if columns.contains(&None) => {
+            let known = TITLES.map(|titles| titles[0]).join(", ");
+            Err(header.error(say::unknown_key(clip(&header.text(at), 60), known)))
+        }
+        _ => Ok(columns),
+    }
 }
 
 fn adjustment(
     row: &Row,
     columns: [Option<usize>; 4],
+    width: usize,
     delimiter: u8,
     problems: &[&str],
     origin: Text,
@@ -59,7 +80,7 @@ fn adjustment(
     if delimiter == b',' && score.parse::<u32>().is_ok() && after_score.parse::<u32>().is_ok() {
         return Err(say::decimal_comma(format!("{score}.{after_score}")));
     }
-    if let Some(last) = columns[3].filter(|at| columns.iter().flatten().all(|other| other <= at)) {
+    if let Some(last) = columns[3].filter(|at| at + 1 == width) {
         let cells = row.cells.get(last..row.width()).unwrap_or_default();
         comment = cells
             .join(&char::from(delimiter).to_string())

@@ -92,10 +92,13 @@ impl Worksheet {
             ),
             None => (weighted_mean(&shares, weights), student.has_sent()),
         };
-        // Moodle passes over a grade that is out of range, without a word.
-        let mark = rounded(share? * target.maximum).clamp(0.0, target.maximum);
         let cell = row[target.column].trim();
         let earlier = parse_number(cell);
+        let Some(share) = share else {
+            return earlier.map(|_| Refusal::Kept);
+        };
+        // Moodle passes over a grade that is out of range, without a word.
+        let mark = rounded(share * target.maximum).clamp(0.0, target.maximum);
         let is_new = earlier != Some(mark);
         if self.columns.is_locked(row, target.column) {
             return is_new.then_some(Refusal::Locked);

@@ -12,7 +12,7 @@ use super::students::Student;
 use super::table::{Row, Table};
 use super::worksheet::{self, MarkColumns, Target, Worksheet, parse_number};
 use crate::base::model::{Account, Run, Site};
-use crate::base::{Locale, Result, Text, clip, say};
+use crate::base::{LazyRegex, Locale, Result, Text, clip, say};
 use crate::course::class::unescaped;
 use crate::course::dates;
 use crate::report::phrases::{outcome, revisions};
@@ -121,8 +121,10 @@ fn entry(row: &Row, columns: &Columns) -> Result<Entry> {
 }
 
 /// A status reads like "Submitted for grading - 2 days late". In every language a draft's starts like
-/// "Draft (not submitted)", and only work that is there has a time.
+/// "Draft (not submitted)", only an extension puts a time in it, and only work that is there was
+/// last modified.
 fn sent(row: &Row, columns: &Columns) -> Option<Sent> {
+    static TIME: LazyRegex = LazyRegex::new(r"\d{4}.*\d[:.h]\d\d");
     let statuses = texts(row, &columns.status);
     let is_draft = |status: &String| {
         status
@@ -131,16 +133,13 @@ fn sent(row: &Row, columns: &Columns) -> Option<Sent> {
             .is_some_and(|it| it.ends_with([')', '）']))
     };
     let words = words(&statuses.join(" "));
-    let has = |starts: &[&str]| {
-        words
-            .iter()
-            .any(|word| starts.iter().any(|it| word.starts_with(it)))
-    };
     let time = columns.sent_at.map(|column| row.text(column));
     let sent = Sent {
         is_draft: statuses.iter().any(is_draft),
-        is_late: words.iter().any(|word| word == "late") || has(&["atras"]),
-        has_extension: has(&["extens", "prorrog", "adiamento"]),
+        is_late: words
+            .iter()
+            .any(|word| word == "late" || word.starts_with("atras")),
+        has_extension: statuses.iter().any(|status| TIME.is_match(status)),
         time: time
             .filter(|time| time.contains(char::is_numeric))
             .map(|time| dates::timestamp(&time)),

@@ -36,6 +36,7 @@ impl Harness<'_> {
             }
         }
         self.note_usage(program, &finished.outcome, attempt);
+        attempt.printed = finished.printed;
         attempt.recording = finished.recording;
         Ok(())
     }

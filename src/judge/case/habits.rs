@@ -12,7 +12,7 @@ use crate::run::execution::Input;
 
 /// The words of a pause, such as "Pressione Enter para sair".
 static PAUSE: LazyRegex =
-    LazyRegex::new(r"(?i)(press|apert|tecl|digit|hit |type )[^\n]*(enter|tecla|key|return)");
+    LazyRegex::new(r"(?i)\b(press|apert|tecl|digit|hit\b)[^\n]*\b(enter|tecla|key|return)");
 
 impl Harness<'_> {
     fn may_forgive(&self, printed: &Blob, attempt: &Attempt) -> Result<bool> {
@@ -59,13 +59,10 @@ impl Harness<'_> {
     }
 
     fn strict_result(&self, output: &[u8], attempt: &mut Attempt) -> Result<CaseResult> {
-        let own = std::mem::replace(&mut attempt.result, attempt.case.passing_result());
-        let judged = self.judge_as_printed(&output.to_vec().into(), attempt);
-        let result = std::mem::replace(&mut attempt.result, own);
-        judged.map(|()| result)
+        attempt.result_by(|attempt| self.judge_as_printed(&output.to_vec().into(), attempt))
     }
 
-    /// Leaves out a last line that asks for a key, if all before it is right.
+    /// Leaves out a last line that asks for a key, if it has no number and all before it is right.
     fn forgive_pause_words(&self, output: &[u8], attempt: &mut Attempt) -> Result<()> {
         let text = output.trim_ascii_end();
         let start = text
@@ -80,6 +77,9 @@ impl Harness<'_> {
             .into_iter()
             .chain(words.map(|found| start + found.start()))
         {
+            if output[end..].iter().any(u8::is_ascii_digit) {
+                continue;
+            }
             let before = [output[..end].trim_ascii_end(), b"\n"].concat();
             let result = self.strict_result(&before, attempt)?;
             if matches!(result.verdict, Verdict::Ac | Verdict::Pe) {
@@ -110,6 +110,10 @@ impl Harness<'_> {
         };
         self.run(program, &mut again)?;
         attempt.exposure.add(again.exposure);
+        // A program that goes on to print was not pausing, but reading a line too many.
+        if again.printed > attempt.printed {
+            return Ok(());
+        }
         if again.result.verdict == Verdict::Ac {
             again.result.forgiven.push(Habit::LastPause);
         }

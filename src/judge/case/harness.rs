@@ -62,6 +62,8 @@ pub struct Attempt<'a> {
     pub which_try: Try,
     /// Whether the program is known to wait for Enter once its input has ended.
     pub ends_by_pausing: bool,
+    /// How many bytes the program printed.
+    pub printed: u64,
     pub exposure: Exposure,
     pub result: CaseResult,
     pub recording: Option<Recording>,
@@ -75,10 +77,19 @@ impl<'a> Attempt<'a> {
             input: Input::open(&case.input)?,
             which_try,
             ends_by_pausing: false,
+            printed: 0,
             exposure: Exposure::default(),
             result: case.passing_result(),
             recording: None,
         })
+    }
+
+    /// The result that `judge` gives it afresh. Its own stays as it is.
+    pub fn result_by(&mut self, judge: impl FnOnce(&mut Self) -> Result<()>) -> Result<CaseResult> {
+        let own = std::mem::replace(&mut self.result, self.case.passing_result());
+        let judged = judge(self);
+        let result = std::mem::replace(&mut self.result, own);
+        judged.map(|()| result)
     }
 
     pub fn checker_files(&self) -> io::Result<CheckerFiles<'_>> {

@@ -40,10 +40,7 @@ impl Harness<'_> {
 
     /// What an output would earn, leaving the attempt's own result as it is.
     pub(super) fn result_of(&self, output: &Blob, attempt: &mut Attempt) -> Result<CaseResult> {
-        let own = std::mem::replace(&mut attempt.result, attempt.case.passing_result());
-        let judged = self.judge_whole_output(output, attempt);
-        let result = std::mem::replace(&mut attempt.result, own);
-        judged.map(|()| result)
+        attempt.result_by(|attempt| self.judge_whole_output(output, attempt))
     }
 
     pub fn judge_output(&self, matcher: Matcher, attempt: &mut Attempt) -> Result<()> {

@@ -48,7 +48,9 @@ impl Harness<'_> {
         attempt: &mut Attempt,
     ) -> Result<()> {
         let printed = first_run.printed;
-        let input = attempt.input.blob.slice(0, LARGEST_INPUT.0 + 1)?;
+        // A person ends the last line too, and Python would drop the last character of one that is open.
+        let input = attempt.input.blob.clone().with_last_newline()?;
+        let input = input.slice(0, LARGEST_INPUT.0 + 1)?;
         let lines = pieces(&input, |byte| byte == b'\n');
         let may_hold_prompts = lines.len() <= FEW_LINES || printed > attempt.answer.len();
         // A terminal would act on a control character, rather than pass it on.

@@ -61,7 +61,8 @@ pub fn select(solution: &Path, mut suite: Suite) -> OwnCases {
     let names = Names::around(solution, &labels);
     let is_own = |label: &String| names.owner(label) == Owner::Own;
     let bare = Vec::from_iter(labels.iter().map(|label| without_plain_start(label)));
-    if !labels.iter().any(is_own) && bare.iter().any(is_own) {
+    let is_named_later = !labels.iter().any(is_own) && bare.iter().any(is_own);
+    if is_named_later {
         labels = bare;
     }
     let has_rival = labels.iter().any(|label| names.sibling(label).is_some());
@@ -76,7 +77,8 @@ pub fn select(solution: &Path, mut suite: Suite) -> OwnCases {
         // Beside `apples1`, `pears1` is another problem's case, but `big` and `sample1` need not be.
         let may_be_others = || {
             is_shared
-                || (label.ends_with(|c: char| c.is_ascii_digit()) && !PLAIN_CASE.is_match(label))
+                || ((is_named_later || label.ends_with(|c: char| c.is_ascii_digit()))
+                    && !PLAIN_CASE.is_match(label))
         };
         match owner {
             Owner::Other => others.push(case.name),

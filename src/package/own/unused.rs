@@ -29,8 +29,7 @@ const CHECKERS: [&str; 16] = [
 const INTERACTORS: [&str; 3] = ["interactor", "interador", "interator"];
 const WITHIN_NAMES: [&str; 4] = ["checker", "corretor", "interactor", "spj"];
 
-const SETTINGS: [&str; 13] = [
-    "config",
+const SETTINGS: [&str; 12] = [
     "limit",
     "limites",
     "limits",
@@ -68,9 +67,7 @@ pub fn find(root: &Path, used: &[&str]) -> Vec<UnusedFile> {
 /// Whether a contestant may well keep such a file beside a source, as `check.sh` or `points.txt`.
 pub fn is_everyday(path: &Path) -> bool {
     let name = name_of(path).to_lowercase();
-    name.ends_with(".txt")
-        || name.starts_with("config.")
-        || ["check.sh", "compare.sh", "judge.sh"].contains(&name.as_str())
+    name.ends_with(".txt") || ["check.sh", "compare.sh", "judge.sh"].contains(&name.as_str())
 }
 
 fn kind_of(path: &Path) -> Option<UnusedKind> {
@@ -87,9 +84,7 @@ fn kind_of(path: &Path) -> Option<UnusedKind> {
         is_source(path) || ["", "exe", "jar"].contains(&extension.as_str())
     };
     // `problem.txt` is a statement, and `points` may be a solution that was compiled.
-    let is_text = ["", "txt"].contains(&extension.as_str())
-        && !name.starts_with("problem")
-        && name != "config";
+    let is_text = ["", "txt"].contains(&extension.as_str()) && !name.starts_with("problem");
     let holds_settings = SETTINGS.contains(&name.as_str())
         && path.is_file()
         && (SETTINGS_EXTENSIONS.contains(&extension.as_str()) || is_text)

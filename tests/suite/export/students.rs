@@ -125,7 +125,7 @@ fn a_checker_goes_with_the_kit_unless_it_would_bring_a_solution() {
     .write("p/sample/1.out", "2\n");
     lab.juiz("export p --to students --output kit.zip")
         .exits(0)
-        .says("parity.py, check.py");
+        .says("check.py, parity.py");
     for (printed, verdict) in [(8, "AC"), (7, "WA")] {
         lab.write("a.sh", format!("echo {printed}"));
         assert_eq!(on_samples(&lab, "kit.zip", "a.sh"), verdict);

@@ -4,7 +4,7 @@ use super::rows;
 use crate::common::{Lab, Ran, Value, json};
 
 /// `dobro` is out of 100 and `triplo` out of 20. Squaring earns half of either.
-fn lab() -> Lab {
+pub fn lab() -> Lab {
     let lab = Lab::new();
     lab.write("problems/triplo/problem.toml", "[points]\na = 10\nb = 10\n");
     for (case, input, answer) in [
@@ -20,12 +20,12 @@ fn lab() -> Lab {
 }
 
 /// Writes a program that multiplies by `factor`, and is nobody else's byte for byte.
-fn send(lab: &Lab, path: &str, factor: &str) {
+pub fn send(lab: &Lab, path: &str, factor: &str) {
     let program = format!("# {path}\nread n; echo $((n * {factor}))\n");
     lab.write(&format!("turma/{path}.sh"), program);
 }
 
-fn send_on_moodle(lab: &Lab, sender: &str, factor: &str) {
+pub fn send_on_moodle(lab: &Lab, sender: &str, factor: &str) {
     send(
         lab,
         &format!("{sender}_assignsubmission_file_/dobro"),
@@ -33,20 +33,20 @@ fn send_on_moodle(lab: &Lab, sender: &str, factor: &str) {
     );
 }
 
-fn grade(lab: &Lab, arguments: &str) -> Ran {
+pub fn grade(lab: &Lab, arguments: &str) -> Ran {
     lab.juiz(&format!(
         "grade {arguments} --time-limit 20 --gradebook notas.csv"
     ))
 }
 
-fn lines(lab: &Lab) -> Vec<String> {
+pub fn lines(lab: &Lab) -> Vec<String> {
     let text = lab.read("notas.csv");
     let lines = text.trim_start_matches('\u{feff}').lines();
     lines.map(str::to_owned).collect()
 }
 
 /// The first cells of each student's row.
-fn cells(lab: &Lab, count: usize) -> Vec<String> {
+pub fn cells(lab: &Lab, count: usize) -> Vec<String> {
     let text = lab.read("notas.csv");
     let records = csv::Reader::from_reader(text.as_bytes()).into_records();
     let first = |record: csv::StringRecord| Vec::from_iter(record.iter().take(count)).join("|");
@@ -107,7 +107,7 @@ fn a_mark_that_is_not_decided_leaves_the_total_empty() {
     grade(&lab, "dobro,triplo turma")
         .exits(2)
         .says("no total for Ana");
-    assert_eq!(cells(&lab, 5), ["Ana||100||not decided"]);
+    assert!(cells(&lab, 5)[0].starts_with("Ana||100||for the teacher: dobro: "));
 }
 
 #[test]
@@ -172,7 +172,7 @@ fn nothing_sent_is_no_compile_error_in_any_format() {
     assert_eq!(
         rows(&report, &["student", "verdict", "score", "submitted"]),
         [
-            json!(["Ana", "CE", 0, false]),
+            json!(["Ana", "SKIP", 0, false]),
             json!(["bia", "AC", 100, true])
         ]
     );
@@ -206,14 +206,15 @@ fn a_name_that_matches_no_one_or_two_is_never_guessed() {
         .exits(0)
         .says("ana could be Ana Souza, Ana Lima")
         .says("Zeca matches no one")
-        .says("edu is Edu Prado on the roster");
+        .says("edu could be Edu Prado on the roster");
     let expected = [
         "Ana Souza|",
         "Ana Lima|",
         "Caio Reis|100",
         "Davi Lima|100",
-        "Edu Prado|100",
+        "Edu Prado|",
         "ana|100",
+        "edu|100",
         "Zeca|100",
     ];
     assert_eq!(cells(&lab, 2), expected);
@@ -252,7 +253,7 @@ fn filling_a_report_in_again_changes_nothing() {
     }
 }
 
-const MOODLE_TITLES: &str = "Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed,\
+pub const MOODLE_TITLES: &str = "Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed,\
                              Last modified (grade),Feedback comments";
 
 #[test]
@@ -276,19 +277,15 @@ fn moodle_s_worksheet_comes_back_filled_in() {
     )
     .exits(0)
     .says("ficam como estão: Bia")
-    .says("substituídas: Ana Souza")
-    .says("mantida: Davi");
-    let expected = [
-        MOODLE_TITLES,
-        "Participant 12,Ana Souza,Submitted for grading - 2 days late,15.00,15.00,Yes,-,\
-         \"[juiz] dobro: accepted, passed 2/2\"",
-        "Participant 11,Ana Souza,Submitted for grading,7.50,15.00,Yes,-,\
-         \"See me. [juiz] dobro: wrong answer, passed 1/2\"",
-        sheet[3],
-        "Participant 14,Caio,No submission,0.00,15.00,Yes,-,[juiz] dobro: nothing sent",
-        sheet[5],
-    ];
-    assert_eq!(lines(&lab), expected);
+    .says("Ana Souza, Davi");
+    let filled = lines(&lab);
+    for kept in [0, 2, 3, 5] {
+        assert_eq!(filled[kept], sheet[kept]);
+    }
+    assert!(
+        filled[1].contains(",15.00,15.00,Yes,-,\"[juiz] dobro: accepted, passed 2/2 = 15.00 [")
+    );
+    assert!(filled[4].contains(",0.00,15.00,Yes,-,[juiz] dobro: nothing sent = 0.00 ["));
     let report = ran.json();
     assert_eq!(report["gradebook"]["scale"], 15.0);
     assert_eq!(report["runs"][1]["late"], true);

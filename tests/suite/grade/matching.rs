@@ -86,7 +86,7 @@ fn a_number_is_a_place_among_the_problems() {
     ];
     let report = grade(&lab, ALL);
     assert_eq!(rows(&report), expected);
-    assert_eq!(report["runs"][3]["verdict"], "CE");
+    assert_eq!(report["runs"][3]["verdict"], "SKIP");
 }
 
 #[test]
@@ -157,11 +157,15 @@ fn a_trial_places_wrong_programs_and_never_guesses() {
     let expected = [
         ["ana absent", "ana um.py WA !", "ana outro.py WA !"],
         ["bia unjudged !"; 3],
-        ["caio um.py AC !", "caio outro.py AC !", "caio nada.py WA !"],
+        [
+            "caio um.py AC !",
+            "caio outro.py AC !",
+            "caio nada.py SKIP !",
+        ],
         ["davi unjudged !"; 3],
         ["edu unjudged !"; 3],
         ["fabi absent", "fabi absent", "fabi tp (1).py AC !"],
-        ["gil absent", "gil b.py WA !", "gil absent"],
+        ["gil absent", "gil b.py SKIP !", "gil absent"],
     ];
     assert_eq!(rows(&report), expected.concat());
     assert!(flags(&report, 3).contains("dobro, quadrado was a tie"));
@@ -357,7 +361,7 @@ fn flat_files_that_differ_in_a_label_or_an_accent_are_one_students() {
 }
 
 #[test]
-fn numbered_files_that_both_pass_nothing_are_flagged() {
+fn numbered_files_that_both_pass_nothing_are_for_the_teacher() {
     if !needs(&["python3"]) {
         return;
     }
@@ -370,8 +374,8 @@ fn numbered_files_that_both_pass_nothing_are_flagged() {
     assert_eq!(
         rows(&grade(&lab, "dobro,oposto")),
         [
-            "ana ex1.py WA !",
-            "ana ex2.py WA !",
+            "ana ex1.py SKIP",
+            "ana ex2.py SKIP",
             "bia ex1.py WA",
             "bia ex2.py AC"
         ]

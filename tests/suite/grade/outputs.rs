@@ -44,7 +44,7 @@ fn feedback_gives_the_cause_and_nothing_of_a_hidden_case() {
         (
             "zero",
             "n = int(input())\nprint(n // 0)",
-            "ZeroDivisionError. Look for a division by zero. See zero.py, line 2",
+            "ZeroDivisionError. Look for a division by zero.",
         ),
         ("value", "int('x' + input())", "ValueError"),
         ("silent", "input()", "The output is empty"),

@@ -110,10 +110,10 @@ fn canvas_s_files_get_their_own_names_back() {
     let expected = json!([
         ["anon_x7Kp2", "AC", true, {"site": "canvas", "name": "anon_x7Kp2"}],
         ["limabia", "AC", true, account("limabia", "32")],
-        ["reiscaio", "CE", null, account("reiscaio", "33")],
+        ["reiscaio", "SKIP", null, account("reiscaio", "33")],
         ["souzaana (30)", "AC", null, account("souzaana", "30")],
         ["souzaana (31)", "WA", null, account("souzaana", "31")],
-        ["time2", "CE", null, account("time2", "34")],
+        ["time2", "SKIP", null, account("time2", "34")],
     ]);
     let fields = ["student", "verdict", "late", "account"];
     assert_eq!(marked("dobro", &files, &fields), expected);
@@ -178,7 +178,7 @@ fn blackboard_s_receipts_name_the_students_and_their_files() {
             "WA",
             "2026-03-02 11:00:00"
         ],
-        ["Caio Reis", "", "CE", "2026-03-04 08:00:00"],
+        ["Caio Reis", "", "SKIP", "2026-03-04 08:00:00"],
         ["d_souza", "dobro.py", "AC", "2026-03-05 08:00:00"],
     ]);
     let fields = ["student", "solution", "verdict", "submitted_at"];
@@ -241,7 +241,7 @@ fn each_problem_may_have_a_download_of_its_own() {
             json!(["ana", "AC", null]),
             json!(["ana", "WA", late]),
             json!(["bia", "AC", null]),
-            json!(["bia", "CE", null]),
+            json!(["bia", "SKIP", null]),
         ];
         assert_eq!(
             rows(&report, &["student", "verdict", "late"]),
@@ -327,19 +327,19 @@ fn a_bad_entry_costs_only_its_student_s_row() {
     lab.write("turma.zip", class);
     let expected = [
         ("ana", "AC", "[]"),
-        ("bomb", "CE", "zip bomb"),
+        ("bomb", "SKIP", "zip bomb"),
         ("clash", "AC", "twice"),
-        ("crc", "CE", "damaged"),
-        ("deep", "CE", "folders deep"),
-        ("header", "CE", "damaged"),
-        ("link", "CE", "is a link"),
-        ("long", "CE", "too long"),
-        ("method", "CE", "could not be read"),
-        ("outside", "CE", "leads outside"),
+        ("crc", "SKIP", "damaged"),
+        ("deep", "SKIP", "folders deep"),
+        ("header", "SKIP", "damaged"),
+        ("link", "SKIP", "is a link"),
+        ("long", "SKIP", "too long"),
+        ("method", "SKIP", "could not be read"),
+        ("outside", "SKIP", "leads outside"),
         ("partial", "AC", "notes.txt could not be read"),
-        ("password", "CE", "password"),
+        ("password", "SKIP", "password"),
         ("twice", "AC", "twice"),
-        ("understated", "CE", "damaged"),
+        ("understated", "SKIP", "damaged"),
     ];
     let found = rows(
         &grade(&lab, "dobro", "turma.zip"),
@@ -386,6 +386,9 @@ fn a_damaged_attempt_does_not_bring_back_an_earlier_one() {
     let lab = lab();
     lab.write("turma.zip", class);
     let found = rows(&grade(&lab, "dobro", "turma.zip"), &["verdict", "check"]);
-    assert!(found[0][0] == "CE" && found[0][1] != json!([]), "{found:?}");
+    assert!(
+        found[0][0] == "SKIP" && found[0][1] != json!([]),
+        "{found:?}"
+    );
     assert_eq!(found[1], json!(["AC", []]));
 }
