@@ -43,16 +43,17 @@ pub struct Assignment {
 
 /// Unpacks a zip that is the kit of an assignment, and returns the assignment's file.
 pub fn in_kit(zip: &Path, scratch: &Scratch) -> Result<Option<PathBuf>> {
-    let is_at_top = |name: &str| !name.contains('/') && is_assignment(name.as_ref());
     let is_kit = archive::is_zip(zip)
-        && archive::holds_name(zip, is_at_top)
-        && archive::holds_name(zip, |name| name.ends_with("/problem.toml"));
+        && archive::holds_name(zip, |name| is_assignment(name.as_ref()))
+        && archive::holds_name(zip, |name| name == "problem.toml");
     if !is_kit {
         return Ok(None);
     }
     let folder = scratch.lasting_folder()?;
     archive::unpack(zip, &folder, &mut Budget::new(Size::mib(1024), 100_000))?;
-    Ok(children(&folder).into_iter().find(|it| is_assignment(it)))
+    let at_top = children(&folder);
+    let is_one_problem = at_top.iter().any(|path| path.ends_with("problem.toml"));
+    Ok((at_top.into_iter()).find(|path| !is_one_problem && is_assignment(path)))
 }
 
 impl Assignment {
