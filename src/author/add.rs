@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::reference::Reference;
 use super::validators::Validators;
 use crate::base::files::Draft;
 use crate::base::model::{Case, CaseOptions, Content, Event, Package, Size};
 use crate::base::{At, Result, decode, quoted, say, shown};
 use crate::judge::Judge;
+use crate::judge::Reference;
 use crate::package::cases;
 
 /// The most that is read for a problem that is not built in, or stored as a case.

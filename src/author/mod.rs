@@ -4,7 +4,6 @@
 pub mod add;
 pub mod export;
 pub mod generate;
-pub mod reference;
 pub mod stress;
 pub mod suite;
 mod validators;

@@ -100,7 +100,9 @@ impl CompilerFlags {
     /// Whether the flags do nothing but add folders of headers, or ask for warnings.
     pub fn keep_the_meaning_of_headers(&self) -> bool {
         let is_harmless = |word: &String| {
-            word.starts_with("-W") || INCLUDE_FLAGS.iter().any(|flag| word.starts_with(flag))
+            word == "-w"
+                || word.starts_with("-W")
+                || INCLUDE_FLAGS.iter().any(|flag| word.starts_with(flag))
         };
         self.words.iter().all(is_harmless)
     }

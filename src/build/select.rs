@@ -63,6 +63,13 @@ impl Selector<'_> {
             Body::Scripted(scripted) => self.scripted(scripted)?.into(),
             _ => return Err(say::not_a_file()),
         };
+        if let Some((old, new)) = &self.source.rewrite {
+            let candidates = selection.candidates.into_iter();
+            let mut own = candidates.filter(|staged| staged.info.text == *old);
+            let mut staged = own.next().ok_or_else(say::not_a_file)?;
+            staged.rewrite_main(new);
+            selection = staged.into();
+        }
         for staged in &mut selection.candidates {
             if staged.label.is_empty() {
                 staged.label.clone_from(&self.source.label);

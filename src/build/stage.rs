@@ -249,6 +249,13 @@ impl Staged {
         relative.display().to_string()
     }
 
+    pub fn rewrite_main(&mut self, text: &str) {
+        let path = self.folder.join(self.main.trim_start_matches("./"));
+        self.recoded.remove(&path);
+        self.files.insert(path, Vec::from(text).into());
+        self.info.text = text.to_owned();
+    }
+
     pub fn add_beside_main(&mut self, files: Files) {
         for (path, blob) in files {
             self.files.insert(self.folder.join(path), blob);

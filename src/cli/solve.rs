@@ -7,9 +7,9 @@ use std::path::Path;
 
 use super::session::Session;
 use crate::author::add::INPUT_LIMIT;
-use crate::author::reference::Reference;
 use crate::base::model::{Problem, SolveError};
 use crate::base::{At, Locale, Result, decode, say};
+use crate::judge::Reference;
 
 pub fn solve(name: &Path, session: &Session) -> Result<()> {
     let package = session.open(name)?;

@@ -12,7 +12,7 @@ use crate::base::model::{
 };
 use crate::base::{At, Result, overwriting, say, shown};
 use crate::build::Flavour;
-use crate::explain::{explain_causes, notes_for_student};
+use crate::explain::{Effort, explain_causes, notes_for_student};
 use crate::judge::{Judge, PreparedProblem, Submission};
 
 /// What a teacher asks to have marked, and to have written.
@@ -163,7 +163,7 @@ fn judge_class(
     let held = numbered.filter(|(position, (_, one))| is_held(*position) && one.problem.total > 0);
     let (hand_ins, submissions): (Vec<_>, Vec<_>) = held.map(|(_, pair)| pair).unzip();
     let judged = judge.judge_many(&submissions, |mut judged| {
-        explain_causes(&mut judged);
+        explain_causes(&mut judged, Effort::Brief);
         let program = judged.solution().and_then(|solution| solution.program());
         let remarks = program.map(|program| program.info.remarks.clone());
         let for_student = notes_for_student(&judged);

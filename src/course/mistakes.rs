@@ -6,6 +6,7 @@ use super::feedback::hidden;
 use crate::base::model::{CaseResult, Cause, DiffLine, Mistake, Report, Run, Verdict};
 use crate::base::{Text, say, some_names};
 use crate::compare::numbers;
+use crate::explain::MEND;
 use crate::report::grouping::{by_problem, group_by};
 use crate::report::phrases::author;
 
@@ -110,7 +111,10 @@ fn format_cause(run: &Run) -> Named {
 }
 
 fn other_cause(run: &Run) -> Named {
-    match (run.hints.first(), run.deciding_case()) {
+    match (
+        run.hints.first().filter(|hint| hint.name != MEND),
+        run.deciding_case(),
+    ) {
         (Some(hint), _) => (
             hint.name.clone(),
             say::mistake_like(run.verdict.meaning(), &hint.text),

@@ -4,25 +4,43 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::hints::compiler;
-use super::{crash_site, isolate, run_hints, source, unanswered};
-use crate::base::model::{CaseResult, Hint, Run, Verdict};
-use crate::base::{Locale, Result, Text};
-use crate::build::SourceInfo;
+use super::mend::Effort;
+use super::{cause, crash_site, isolate, source, traits, unanswered};
+use crate::base::model::{Event, Hint, HintLevel, Run};
+use crate::base::{Locale, Result, Text, say};
 use crate::judge::failure::driver;
 use crate::judge::{Judged, Readied, Solution, StoredResults};
 
 /// The run with all that can be said of its failures.
 pub fn explain(mut judged: Judged) -> Run {
-    explain_causes(&mut judged);
-    if let Some(Readied::Ready(solution)) = &judged.readied {
+    let Run {
+        verdict,
+        passed,
+        total,
+        ..
+    } = &judged.run;
+    if has_rejection(&judged.run) {
+        judged.tell(Event::Progress(say::looking_for_cause(
+            verdict.meaning(),
+            passed,
+            total,
+        )));
+    }
+    explain_causes(&mut judged, Effort::Full);
+    if let Some(Readied::Ready(solution)) = judged.readied.as_ref().filter(|_| gives_hints(&judged))
+    {
         let _ = isolate::failing_tests(solution, &mut judged.run);
     }
     judged.run
 }
 
+fn gives_hints(judged: &Judged) -> bool {
+    judged.submission.problem.package.terms.hints != HintLevel::None
+}
+
 pub fn compile_hints(judged: &Judged) -> Vec<Hint> {
     match &judged.readied {
-        Some(Readied::CompileError(info, reason)) => {
+        Some(Readied::CompileError(info, reason)) if gives_hints(judged) => {
             compiler::of_errors(info, reason.get(Locale::En))
         }
         _ => Vec::new(),
@@ -71,7 +89,8 @@ fn add_notes_on_source(Judged { run, readied, .. }: &mut Judged) {
 }
 
 /// Adds all but the failing test of a long input, which takes many runs to find.
-pub fn explain_causes(judged: &mut Judged) {
+pub fn explain_causes(judged: &mut Judged, effort: Effort) {
+    let gives_hints = gives_hints(judged);
     add_notes_on_source(judged);
     judged.run.hints = compile_hints(judged);
     let Judged {
@@ -87,22 +106,27 @@ pub fn explain_causes(judged: &mut Judged) {
         return;
     };
     unanswered::show_outputs(solution, run);
-    if !has_rejection(run) {
+    if !has_rejection(run) || !gives_hints {
         return;
     }
 
-    let site = remembered(stored, "crash", solution, run, crash_site::locate);
+    let site = remembered(stored, "crash", solution, run, || {
+        crash_site::locate(solution, run)
+    });
     if let Some(site) = site {
         let case = &mut run.cases[site.position];
         case.place = site.place;
         case.message.add(site.sentence);
     }
-    run.notes
-        .extend(isolate::kind_of_input(solution.problem(), run));
-    add_hints_from_warnings(&program.info, run);
-    if run.hints.is_empty() {
-        let hint = remembered(stored, "hint", solution, run, run_hints::find);
-        run.hints.extend(hint);
+    let problem = solution.problem();
+    let kind = isolate::kind_of_input(problem, run).or_else(|| traits::shared(problem, run));
+    run.notes.extend(kind);
+    let find = || cause::find(solution, &program.info, run, effort).map(Some);
+    let step = ("cause", effort, problem.package.terms.hints);
+    let findings = remembered(stored, step, solution, run, find).unwrap_or_default();
+    run.hints = findings.hints;
+    if let Some((position, trace)) = findings.trace {
+        run.cases[position].detail().trace = Some(trace);
     }
 }
 
@@ -110,29 +134,20 @@ fn has_rejection(run: &Run) -> bool {
     run.cases.iter().any(|case| case.verdict.is_rejection())
 }
 
-fn add_hints_from_warnings(info: &SourceInfo, run: &mut Run) {
-    // No warning bears on an output that is wrong only in its spacing.
-    let is_wrong = |case: &CaseResult| case.verdict.is_rejection() && case.verdict != Verdict::Pe;
-    if run.cases.iter().any(is_wrong) {
-        run.hints
-            .extend(compiler::of_warnings(info, &info.warnings));
-    }
-}
-
 /// The finding of a step that runs the program again. It is stored with the results, and holds for
 /// as long as the same cases fail in the same ways.
 fn remembered<T: Serialize + DeserializeOwned>(
     stored: &StoredResults,
-    step: &str,
+    step: impl std::hash::Hash,
     solution: &Solution,
     run: &Run,
-    find: fn(&Solution, &Run) -> Result<Option<T>>,
+    find: impl FnOnce() -> Result<Option<T>>,
 ) -> Option<T> {
     let failures = Vec::from_iter(run.cases.iter().map(|case| (case.verdict, &case.cause)));
     stored.remember(
         (step, failures),
         solution.problem().selected(),
-        || match find(solution, run) {
+        || match find() {
             Ok(finding) => (finding, true),
             Err(_) => (None, false),
         },

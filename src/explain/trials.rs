@@ -1,14 +1,11 @@
-//! Putting a suspected mistake to the test, with another build or another input.
+//! Putting a suspected mistake to the test, with another input or a build that traps overflow.
 
-use super::hints::runs::{self, Edited, Evidence, FailedRun, Layout, Trial};
+use super::hints::runs::{self, Evidence, Layout, Trial};
+use super::observe::Observed;
 use crate::base::Result;
-use crate::base::model::{Body, Case, Content, Source, Verdict};
-use crate::build::SourceInfo;
+use crate::base::model::{Case, Content, Hint, Verdict};
 use crate::judge::{Readied, Solution};
 
-/// The most builds that one run's trials may take. A script's build costs next to nothing.
-const MOST_COMPILES: usize = 4;
-const MOST_SCRIPTS: usize = 8;
 const OVERFLOW_FLAGS: [&str; 3] = [
     "-O0",
     "-fsanitize=signed-integer-overflow",
@@ -19,61 +16,37 @@ const LONGEST_REPORT: u64 = 1 << 16;
 
 pub struct Trials<'a> {
     solution: &'a Solution<'a>,
-    info: &'a SourceInfo,
-    failing: Vec<(&'a Case, &'a FailedRun)>,
-    passing: Vec<&'a Case>,
-    builds_left: usize,
-}
-
-/// A trial that bore the suspicion out.
-pub struct Verified {
-    /// The line that it found at fault.
-    pub line: Option<usize>,
+    observed: &'a Observed<'a>,
 }
 
 impl<'a> Trials<'a> {
-    pub fn new(
-        solution: &'a Solution<'a>,
-        info: &'a SourceInfo,
-        failing: Vec<(&'a Case, &'a FailedRun)>,
-        passing: Vec<&'a Case>,
-    ) -> Self {
-        let is_script = info.language.as_ref().is_some_and(|it| it.sources.script);
-        Self {
-            solution,
-
-            info,
-            failing,
-            passing,
-            builds_left: if is_script {
-                MOST_SCRIPTS
-            } else {
-                MOST_COMPILES
-            },
-        }
+    pub fn new(solution: &'a Solution<'a>, observed: &'a Observed<'a>) -> Self {
+        Self { solution, observed }
     }
 
-    pub fn carry_out(&mut self, trial: &Trial, evidence: &Evidence) -> Result<Option<Verified>> {
-        match trial {
-            Trial::Input(layouts) => {
-                let helps = layouts.iter().any(|layout| self.passes_in(*layout));
-                Ok(helps.then_some(Verified { line: None }))
-            }
-            Trial::TrapOverflow => self.trap_overflow(),
-            Trial::Edit(..) | Trial::EditAll(_) => {
-                for Edited { text, line } in evidence.edited_sources(trial) {
-                    if self.passes_as(text)? {
-                        return Ok(Some(Verified { line: Some(line) }));
-                    }
-                }
-                Ok(None)
+    /// The first mistake that there is evidence for, of those that need no mend to show them.
+    pub fn first_hint(&self, evidence: &Evidence) -> Result<Option<Hint>> {
+        for suspect in evidence.suspects() {
+            let found = match suspect.trial() {
+                None => Some(None),
+                Some(Trial::Input(layouts)) => layouts
+                    .iter()
+                    .any(|layout| self.passes_in(*layout))
+                    .then_some(None),
+                Some(Trial::TrapOverflow) => self.trap_overflow()?.map(Some),
+                Some(Trial::Mend(_) | Trial::Edit(..) | Trial::EditAll(_)) => None,
+            };
+            if let Some(line) = found {
+                return Ok(Some(evidence.hint(suspect, line)));
             }
         }
+        Ok(None)
     }
 
     fn passes_in(&self, layout: Layout) -> bool {
         let content = |text: String| Content::Memory(text.into_bytes().into());
-        self.failing.iter().all(|(case, failure)| {
+        let mut failing = self.observed.failing.iter().zip(&self.observed.failures);
+        failing.all(|(case, failure)| {
             layout.of(failure).is_some_and(|(input, answer)| {
                 let mut case = (*case).clone();
                 case.input = content(input);
@@ -83,22 +56,16 @@ impl<'a> Trials<'a> {
         })
     }
 
-    /// Whether this text in place of the source passes the failing cases, and still the others.
-    fn passes_as(&mut self, text: String) -> Result<bool> {
-        let source = Source {
-            language: self.info.language.as_ref().map(|it| it.name.clone()),
-            ..Source::new(self.info.main_name(), Body::Text(text.into_bytes()))
-        };
-        let Some(solution) = self.ready(&source, &[])? else {
-            return Ok(false);
-        };
-        let failing = self.failing.iter().map(|(case, _)| case);
-        let mut cases = failing.chain(&self.passing);
-        Ok(cases.all(|case| passes(&solution, case)))
-    }
-
-    fn trap_overflow(&mut self) -> Result<Option<Verified>> {
-        let Some(solution) = self.ready(self.solution.source(), &OVERFLOW_FLAGS)? else {
+    /// The line at which an `int` overflows.
+    fn trap_overflow(&self) -> Result<Option<usize>> {
+        let text = self
+            .solution
+            .program()
+            .map(|program| program.info.text.clone());
+        let Readied::Ready(solution) =
+            self.solution
+                .variation(text.unwrap_or_default(), true, &OVERFLOW_FLAGS)?
+        else {
             return Ok(None);
         };
         let solution = solution.recording();
@@ -110,25 +77,14 @@ impl<'a> Trials<'a> {
             )
         };
         // If a case fails with no overflow, the program has another mistake, which may be the cause here too.
-        let lines = self.failing.iter().map(|(case, _)| overflow_on(case));
+        let lines = self.observed.failing.iter().map(|case| overflow_on(case));
         let Some(&[line, ..]) = lines.collect::<Option<Vec<_>>>().as_deref() else {
             return Ok(None);
         };
         // A program that also overflows where it is right, as in a hash, does so on purpose.
-        let is_harmless = (self.passing.iter()).any(|case| overflow_on(case) == Some(line));
-        Ok((!is_harmless).then_some(Verified { line: Some(line) }))
-    }
-
-    /// Returns `None` if it does not compile, or if the trials have had all their builds.
-    fn ready(&mut self, source: &Source, more_flags: &[&str]) -> Result<Option<Solution<'a>>> {
-        if self.builds_left == 0 {
-            return Ok(None);
-        }
-        self.builds_left -= 1;
-        Ok(match self.solution.variation(source, more_flags)? {
-            Readied::Ready(solution) => Some(solution.without_memory_check()),
-            Readied::CompileError(..) => None,
-        })
+        let is_harmless =
+            (self.observed.passing.iter()).any(|case| overflow_on(case) == Some(line));
+        Ok((!is_harmless).then_some(line))
     }
 }
 

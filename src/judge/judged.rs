@@ -68,6 +68,10 @@ impl<'a> Judged<'a> {
         }
     }
 
+    pub fn tell(&self, event: Event) {
+        self.context.tell(event);
+    }
+
     /// A note on each habit that its build or some case forgave.
     pub fn forgiven(&self) -> Vec<Text> {
         let program = self.solution().and_then(Solution::program);

@@ -1,6 +1,7 @@
 //! A solution that is ready for a problem's cases. [`ready`] is the only way to get one.
 
 use std::ffi::OsString;
+use std::io::Write;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -21,6 +22,7 @@ use crate::base::model::{
 };
 use crate::base::{Result, Text, say};
 use crate::build::{Built, Flavour, Program, Purpose, Recipe, SourceInfo};
+use crate::compare::{Match, Matcher};
 use crate::run::execution::Recording;
 use crate::run::fault::{Retries, Try};
 use crate::run::scheduler::Scheduler;
@@ -243,14 +245,64 @@ impl<'a> Solution<'a> {
         copy
     }
 
-    /// Readies another source for the same problem, to try something out.
-    pub fn variation(&self, source: &Source, more_flags: &[&str]) -> Result<Readied<'a>> {
-        ready(
-            self.context(),
-            self.problem(),
-            source,
-            Flavour::Plain,
-            more_flags,
+    /// Readies it with another text for its main file, to try something out. A `rough` copy is built
+    /// quickly, and whatever the warnings.
+    pub fn variation(
+        &self,
+        text: String,
+        is_rough: bool,
+        more_flags: &[&str],
+    ) -> Result<Readied<'a>> {
+        let info = &self.program().ok_or_else(say::not_a_file)?.info;
+        let source = Source {
+            rewrite: Some((info.text.clone(), text)),
+            ..self.source().clone()
+        };
+        let rough: &[&str] = match info.language.as_deref() {
+            // A level of optimisation would rule out the precompiled header.
+            Some(language) if is_rough && language.is_a("cpp") => &["-w"],
+            Some(language) if is_rough && language.is_a("c") => &["-w", "-O0"],
+            _ => &[],
+        };
+        let flags = [rough, more_flags].concat();
+        Ok(
+            match ready(
+                self.context(),
+                self.problem(),
+                &source,
+                Flavour::Plain,
+                &flags,
+            )? {
+                Readied::Ready(copy) if is_rough => Readied::Ready(copy.without_memory_check()),
+                readied => readied,
+            },
+        )
+    }
+
+    /// The same, or `None` if it does not compile.
+    pub fn rewritten(&self, text: String, is_rough: bool) -> Result<Option<Self>> {
+        Ok(match self.variation(text, is_rough, &[])? {
+            Readied::Ready(copy) => Some(copy),
+            Readied::CompileError(..) => None,
+        })
+    }
+
+    pub fn toolbox(&self) -> Toolbox<'a> {
+        Toolbox::new(self.context(), &self.problem().package)
+    }
+
+    /// Where an output first differs from a case's answer. A checker does not say.
+    pub fn first_wrong_byte(&self, case: &Case, output: &[u8]) -> Result<Option<usize>> {
+        let answer = Attempt::new(case, Try::Last)?.answer;
+        let mut matcher = Matcher::new(&answer);
+        matcher.write_all(output)?;
+        Ok(
+            match matcher.finish(self.comparison(case), Some(self.harness.wording))? {
+                Match::Different(mismatch) if !self.has_checker() => {
+                    Some(mismatch.in_output.offset as usize)
+                }
+                _ => None,
+            },
         )
     }
 
@@ -301,7 +353,8 @@ impl<'a> Solution<'a> {
             ..
         } = retries.conclusive(&context.sandbox.scheduler, attempt)?;
         self.check_runtime(result.verdict)?;
-        if result.verdict.is_rejection() {
+        // The input of a dialogue is the judge's own script, of which the program sees nothing.
+        if result.verdict.is_rejection() && self.harness.dialogue.is_none() {
             evidence::show_input(&mut result, &input.blob)?;
         }
         Ok(JudgedCase { result, recording })

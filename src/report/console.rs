@@ -33,6 +33,7 @@ impl Console {
             Event::Error(text) => self.error(&text),
             Event::Built { .. } => {}
             _ if !self.shows_progress => {}
+            Event::Progress(text) => self.status(&text),
             Event::Planned { cases } => lock(&self.bar)
                 .get_or_insert_with(new_bar)
                 .inc_length(cases as u64),

@@ -1,6 +1,6 @@
 //! The likely causes of a failure, each with the lines that it is about.
 
-use super::evidence::first_lines;
+use super::evidence::{first_lines, quote_lines, with_colon};
 use super::sheet::{Sheet, Tone};
 use crate::base::model::Hint;
 use crate::base::{Text, say};
@@ -15,6 +15,17 @@ pub fn show(sheet: &mut Sheet, hints: &[Hint]) {
         }
         if let Some(line) = &hint.input_line {
             first_lines(sheet, say::label_input_line(), line, 1);
+        }
+        for edit in &hint.edits {
+            if edit.text.trim().is_empty() {
+                sheet.text(2, Tone::Dim, say::line_removed(edit.line));
+            } else {
+                sheet.text(2, Tone::Dim, with_colon(say::label_mended(edit.line)));
+                quote_lines(
+                    sheet,
+                    &Vec::from_iter(edit.text.lines().filter(|line| !line.trim().is_empty())),
+                );
+            }
         }
     }
 }

@@ -26,6 +26,7 @@ pub mod spreadsheet;
 pub mod stress;
 #[cfg(test)]
 mod tests;
+pub mod trace;
 mod verify;
 mod visible;
 

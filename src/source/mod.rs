@@ -4,6 +4,7 @@ pub mod file;
 pub mod language;
 pub mod lexer;
 pub mod notebook;
+pub mod outline;
 pub mod own_names;
 mod pattern;
 pub mod program;

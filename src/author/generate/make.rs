@@ -7,12 +7,12 @@ use super::case_files::{CaseFiles, digest_of, open_clean};
 use super::journal;
 use super::record::RecordedCase;
 use super::survey::{ListedCase, Survey};
-use crate::author::reference::Reference;
 use crate::author::validators::Validators;
 use crate::base::blob::Blob;
 use crate::base::model::{Case, Content, GeneratedCase, Package};
 use crate::base::{Result, say};
 use crate::build::{Program, Purpose};
+use crate::judge::Reference;
 use crate::judge::{Judge, Toolbox};
 use crate::run::execution::Input;
 

@@ -7,19 +7,18 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use super::reference::Reference;
 use super::validators::Validators;
 use crate::base::blob::Blob;
 use crate::base::digest::Digest;
 use crate::base::model::{
-    Body, Case, CaseOptions, CaseResult, Content, Counterexample, Package, Problem, Search, Source,
-    Verdict,
+    Body, Case, CaseOptions, CaseResult, Content, Counterexample, Package, Search, Source, Verdict,
 };
 use crate::base::{Result, Text, say};
 use crate::build::{Flavour, Program, Purpose};
 use crate::explain::isolate::cut;
 use crate::explain::{self};
-use crate::judge::{Judge, PreparedProblem, Readied, Solution};
+use crate::judge::Reference;
+use crate::judge::{Generator, Judge, PreparedProblem, Readied, Solution};
 use crate::package::cases;
 
 /// Without a validator to vouch for cuts, this many more inputs are drawn in hope of a smaller one.
@@ -58,16 +57,11 @@ struct Failure {
     output: Blob,
 }
 
-enum Generator {
-    Module(&'static dyn Problem),
-    Program(Box<Program>),
-}
-
 struct Searcher<'a> {
     judge: &'a Judge<'a>,
     solution: Solution<'a>,
     seed: u64,
-    generator: Generator,
+    generator: Generator<'a>,
     reference: Option<Reference<'a>>,
     validators: Validators<'a>,
     /// How each drawn input is judged.
@@ -108,7 +102,11 @@ pub fn stress(
     searcher.search(search.time, store)
 }
 
-fn generator(judge: &Judge, package: &Package, search: &StressSearch) -> Result<Generator> {
+fn generator<'a>(
+    judge: &'a Judge,
+    package: &'a Package,
+    search: &StressSearch,
+) -> Result<Generator<'a>> {
     let missing = || say::no_generator(&package.name);
     let source = search
         .generator
@@ -117,10 +115,7 @@ fn generator(judge: &Judge, package: &Package, search: &StressSearch) -> Result<
         .ok_or_else(missing)?;
     match source.body {
         Body::Module(module) if module.generate(search.seed, 0).is_none() => Err(missing()),
-        Body::Module(module) => Ok(Generator::Module(module)),
-        _ => Ok(Generator::Program(
-            judge.toolbox(package).build(source, Purpose::Tool)?.into(),
-        )),
+        _ => Generator::build(judge.toolbox(package), source),
     }
 }
 
@@ -202,19 +197,14 @@ impl Searcher<'_> {
 
     /// Input number `index`, or `None` after the last that there is.
     fn draw(&self, index: u64) -> Result<Option<Vec<u8>>> {
-        let program = match &self.generator {
-            Generator::Module(module) => return Ok(module.generate(self.seed, index)),
-            Generator::Program(program) => program,
+        let drawn = self.generator.draw(self.seed, index)?;
+        let (Some(input), Generator::Program(program, _)) = (&drawn, &self.generator) else {
+            return Ok(drawn);
         };
-        let seed = [self.seed.wrapping_add(index).to_string()];
-        let printed = self
-            .judge
-            .toolbox(&self.solution.problem().package)
-            .output_of(program, &seed)?;
-        let input = printed.clean()?.to_vec()?;
-        match self.validators.objection(&case(&input, None))? {
-            Some(objection) => Err(say::generated_invalid(&program.label, &seed[0], objection)),
-            None => Ok(Some(input)),
+        let seed = self.seed.wrapping_add(index);
+        match self.validators.objection(&case(input, None))? {
+            Some(objection) => Err(say::generated_invalid(&program.label, seed, objection)),
+            None => Ok(drawn),
         }
     }
 

@@ -21,6 +21,9 @@ pub struct Detail {
     /// The first test that fails, if the input holds many.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub test: Option<super::IsolatedTest>,
+    /// Where the program was when the case went wrong. One case of a run has it at most.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trace: Option<super::Trace>,
     /// The last exchanges of a dialogue.
     pub dialogue: Option<String>,
     pub stderr: Option<String>,

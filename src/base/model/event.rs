@@ -27,6 +27,8 @@ pub enum Event<'a> {
         /// The files and folders from which it may have taken more code, unlisted.
         libraries: &'a [PathBuf],
     },
+    /// What somebody who is watching may like to know before the report.
+    Progress(Text),
     Warning(Text),
     /// A part of the work cannot be done, and the rest goes on.
     Error(Text),

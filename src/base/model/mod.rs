@@ -23,6 +23,7 @@ mod scoring;
 mod search;
 mod source;
 mod tool;
+mod trace;
 mod verdict;
 mod verification;
 
@@ -49,5 +50,6 @@ pub use scoring::*;
 pub use search::*;
 pub use source::*;
 pub use tool::*;
+pub use trace::*;
 pub use verdict::*;
 pub use verification::*;

@@ -167,6 +167,7 @@ pub struct Terms {
     /// Where there are any, the first stands in for the languages that have none.
     pub variants: Vec<Variant>,
     pub course: CourseTerms,
+    pub hints: super::HintLevel,
 }
 
 /// The terms that courses set and contests mostly do not.
@@ -200,6 +201,7 @@ impl Default for Terms {
             scored: true,
             samples_only: false,
             counting_words: None,
+            hints: super::HintLevel::default(),
             milder_failures: Vec::new(),
             variants: Vec::new(),
             course: CourseTerms::default(),

@@ -325,4 +325,7 @@ pub struct Hint {
     pub input_line: Option<String>,
     /// Whether the text quotes that case, or anything that the program printed.
     pub quotes_case: bool,
+    /// The lines with which the program passes every case, if such were found.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub edits: Vec<super::LineEdit>,
 }

@@ -17,6 +17,8 @@ pub struct Source {
     pub entry: Option<String>,
     /// The folder whose files it may name. The default is its own.
     pub root: Option<PathBuf>,
+    /// The text of its main file, and another to build in its place.
+    pub rewrite: Option<(String, String)>,
 }
 
 impl Source {
@@ -27,6 +29,7 @@ impl Source {
             language: None,
             entry: None,
             root: None,
+            rewrite: None,
         }
     }
 

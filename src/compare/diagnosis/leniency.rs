@@ -78,7 +78,9 @@ fn has_only_near_numbers(mismatch: &Mismatch) -> io::Result<bool> {
     for (expected, got) in numbers(&answer).zip(numbers(&output)) {
         let expected_text = &answer[expected.range()];
         let got_text = &output[got.range()];
-        some_differ |= expected_text != got_text;
+        // Zeros before a whole number are no matter of precision.
+        some_differ |=
+            expected_text != got_text && !(is_whole(expected_text) && is_whole(got_text));
         if is_whole(expected_text) && expected.value.canonical() != got.value.canonical() {
             let values = expected.value.to_finite().zip(got.value.to_finite());
             let is_near = values.is_some_and(|(expected, got)| (expected - got).abs() < 1.0);

@@ -9,7 +9,7 @@ use crate::report::diff::DiffBudget;
 use crate::report::grouping::group_by;
 use crate::report::phrases::{outcome, revisions, score};
 use crate::report::sheet::{Sheet, Span, Tone};
-use crate::report::{evidence, failures, hints};
+use crate::report::{evidence, failures, hints, trace};
 
 const MOST_NAMED: usize = 10;
 
@@ -89,6 +89,11 @@ impl Page<'_> {
     fn show_failures(&self, sheet: &mut Sheet, run: &Run) {
         let hints = Vec::from_iter(run.hints.iter().filter_map(|hint| self.shown_hint(hint)));
         hints::show(sheet, &hints);
+        let public = run
+            .cases
+            .iter()
+            .filter(|case| self.disclosure.shows(&case.name));
+        public.for_each(|case| trace::show(sheet, case));
         if let (Verdict::Ce, Some(message)) = (run.verdict, &run.message.0) {
             sheet.blank();
             evidence::run_message(sheet, message);
@@ -129,6 +134,13 @@ impl Page<'_> {
             .is_none_or(|case| self.disclosure.shows(case))
         {
             return Some(hint.clone());
+        }
+        // A mend holds for all the cases, so its line tells nothing of one.
+        if !hint.edits.is_empty() && !hint.quotes_case {
+            return Some(Hint {
+                input_line: None,
+                ..hint.clone()
+            });
         }
         let has_number = hint.text.to_string().contains(|c: char| c.is_ascii_digit());
         (!hint.quotes_case && !has_number).then(|| Hint {

@@ -43,7 +43,16 @@ pub fn of_errors(info: &SourceInfo, said: &str) -> Vec<Hint> {
         return Vec::new();
     }
     let first = diagnostic::read(said, Severity::Error).into_iter().next();
-    Vec::from_iter(first.and_then(|error| source.hint(&ERRORS, &error)))
+    Vec::from_iter(first.and_then(|mut error| {
+        // Under `-Werror`, gcc and clang name the warning that an error was.
+        let as_warning = error.message.contains("[-Werror");
+        error.message = error
+            .message
+            .replace("-Werror=", "-W")
+            .replace("-Werror,", "");
+        let of_warning = as_warning.then(|| source.hint(&WARNINGS, &error)).flatten();
+        of_warning.or_else(|| source.hint(&ERRORS, &error))
+    }))
 }
 
 /// The sentences on a compile error that belong among the run's notes.
@@ -58,13 +67,13 @@ pub fn notes(info: &SourceInfo, said: &str) -> Vec<Text> {
     Vec::from_iter(kept.map(|hint| hint.text))
 }
 
-/// The hints for a program that failed, from what its compiler `said` when asked for warnings. They
+/// The hints for a program that failed, from the warnings of its compiler. They
 /// come in the table's order, which puts the surest first, and no row or line comes twice.
-pub fn of_warnings(info: &SourceInfo, said: &str) -> Vec<Hint> {
+pub fn of_warnings(info: &SourceInfo) -> Vec<Hint> {
     let Some(source) = Source::of(info) else {
         return Vec::new();
     };
-    let mut warnings = diagnostic::read(said, Severity::Warning);
+    let mut warnings = diagnostic::read(&info.warnings, Severity::Warning);
     warnings.extend(source.carets());
     let mut hints: Vec<_> = warnings
         .iter()
@@ -132,6 +141,7 @@ impl<'a> Source<'a> {
             case: None,
             input_line: None,
             quotes_case: false,
+            edits: Vec::new(),
         })
     }
 

@@ -14,12 +14,12 @@ use regex_lite::Regex;
 use serde::Deserialize;
 
 use self::code::Code;
-pub use self::code::Edited;
 pub use self::layout::Layout;
-use super::table::{Facts, MatchedRow, Table};
-use crate::base::model::{Hint, SourcePlace, Verdict};
+use super::table::{Facts, MatchedRow, Pattern, Table};
+use crate::base::model::{Hint, SourcePlace, Trace, Verdict};
 use crate::base::{clip, regex};
 use crate::build::SourceInfo;
+use crate::explain::mend::Change;
 
 static TABLE: LazyLock<Table<Trial>> = LazyLock::new(|| Table::parse(include_str!("runs.toml")));
 
@@ -29,7 +29,10 @@ const LONGEST_LINE: usize = 200;
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Trial {
-    /// The program passes with one match of this pattern replaced, or with all of them.
+    /// The search finds a mend whose summary, a line break and the line that it is on match this.
+    Mend(Pattern),
+    /// The program passes with one match of this pattern replaced, or with all of them. This and the
+    /// next give the search an idiom of a library, which no edit of a token would reach.
     Edit(String, String),
     /// The program passes with every match of each of these patterns replaced.
     EditAll(Vec<(String, String)>),
@@ -55,7 +58,7 @@ pub struct FailedRun {
 pub struct Evidence<'a> {
     info: &'a SourceInfo,
     first: &'a FailedRun,
-    code: Code<'a>,
+    code: Code,
     facts: Facts,
 }
 
@@ -69,10 +72,21 @@ impl Suspect {
 }
 
 impl<'a> Evidence<'a> {
-    pub fn gather(info: &'a SourceInfo, failures: &'a [FailedRun]) -> Option<Self> {
+    pub fn gather(
+        info: &'a SourceInfo,
+        failures: &'a [FailedRun],
+        trace: Option<&Trace>,
+    ) -> Option<Self> {
         let code = Code::new(&info.text, info.language.as_ref()?);
         let first = failures.first()?;
-        let facts = facts::gather(info, &code, first, failures);
+        let mut facts = facts::gather(info, &code, first, failures);
+        let variables = trace.iter().flat_map(|trace| &trace.variables);
+        facts.insert(
+            "values".into(),
+            variables
+                .map(|it| format!("{} = {}\n", it.name, it.value))
+                .collect(),
+        );
         Some(Self {
             info,
             first,
@@ -88,13 +102,33 @@ impl<'a> Evidence<'a> {
         suspects.collect()
     }
 
-    /// The sources to try for a trial that edits the program.
-    pub fn edited_sources(&self, trial: &Trial) -> Vec<Edited> {
-        match trial {
-            Trial::Edit(find, replacement) => self.code.edited_singly(&regex(find), replacement),
-            Trial::EditAll(edits) => Vec::from_iter(self.code.edited_throughout(edits)),
-            Trial::Input(_) | Trial::TrapOverflow => Vec::new(),
-        }
+    /// The changes that the suspects' rows would try, each with the name of its row.
+    pub fn idioms(&self) -> Vec<(&'static str, Vec<Change>)> {
+        let changes_of = |suspect: Suspect| {
+            let sets = match suspect.trial() {
+                Some(Trial::Edit(find, replacement)) => {
+                    self.code.edited_singly(&regex(find), replacement)
+                }
+                Some(Trial::EditAll(edits)) => vec![self.code.edited_throughout(edits)],
+                _ => Vec::new(),
+            };
+            let name = suspect.row.name.as_str();
+            sets.into_iter().map(move |changes| (name, changes))
+        };
+        self.suspects().into_iter().flat_map(changes_of).collect()
+    }
+
+    /// The hint of the first row that has words for a mend at `line`. An idiom's summary is its row's name.
+    pub fn hint_on_mend(&self, summary: &str, line: usize) -> Option<Hint> {
+        let told = format!("{summary}\n{}", self.code.text.lines().nth(line - 1)?);
+        let suspect = self
+            .suspects()
+            .into_iter()
+            .find(|suspect| match suspect.trial() {
+                Some(Trial::Mend(pattern)) => pattern.regex().is_match(&told),
+                _ => suspect.row.name == summary,
+            })?;
+        Some(self.hint(suspect, Some(line)))
     }
 
     /// `tried_line` is the line that the suspect's trial found at fault.
@@ -116,6 +150,7 @@ impl<'a> Evidence<'a> {
             case: Some(self.first.case.clone()),
             input_line: input_line.map(|text| clip(text, LONGEST_LINE)),
             quotes_case: row.has_blank(),
+            edits: Vec::new(),
         }
     }
 
@@ -162,6 +197,7 @@ mod tests {
         assert_eq!(names.len(), TABLE.rows.len(), "names are unique");
         for row in &TABLE.rows {
             match &row.trial {
+                Some(Trial::Mend(pattern)) => assert!(!pattern.regex().is_match("")),
                 Some(Trial::Edit(find, _)) => drop(regex(find)),
                 Some(Trial::EditAll(edits)) => edits.iter().for_each(|edit| drop(regex(&edit.0))),
                 _ => {}

@@ -75,7 +75,16 @@ impl TestSearch<'_> {
         let is_confirmed = if passes_alone {
             // Tests that each pass can pass a limit together, with nothing left over between them.
             let is_limit = !matches!(self.verdict, Verdict::Wa | Verdict::Re);
-            !is_limit && in_place.verdict == self.verdict && test > 0 && passing_later == later
+            // The same characters with other spaces between the tests show no such thing either.
+            let solid = |text: &[u8]| {
+                Vec::from_iter(text.iter().copied().filter(|it| !it.is_ascii_whitespace()))
+            };
+            let is_spacing = solid(&in_place.output) == solid(&self.answer.part(0..end));
+            !is_limit
+                && !is_spacing
+                && in_place.verdict == self.verdict
+                && test > 0
+                && passing_later == later
         } else {
             let prints_alike = alone.verdict != Verdict::Wa
                 || self.answer.unnumbered(&alone.output)

@@ -9,8 +9,8 @@ use toml::Spanned;
 use super::groups::{GroupKeys, Groups};
 use super::{SETTINGS, examples};
 use crate::base::model::{
-    Comparison, ComparisonChanges, Folding, Include, Interactor, Limits, Mode, Package, Size,
-    Terms, Tool, Validator,
+    Comparison, ComparisonChanges, Folding, HintLevel, Include, Interactor, Limits, Mode, Package,
+    Size, Terms, Tool, Validator,
 };
 use crate::base::{Result, clip, files, say, shown};
 use crate::package::modules::{self, Modules};
@@ -54,6 +54,7 @@ struct ProblemKeys {
     ignore_prompts: bool,
     #[serde(default)]
     lenient: bool,
+    hints: Option<HintLevel>,
     #[serde(default)]
     partial_credit: bool,
     pe_credit: Option<Spanned<f64>>,
@@ -176,6 +177,7 @@ fn apply_keys(
         })?;
         modules::attach(problem, package);
     }
+    package.terms.hints = settings.hints.unwrap_or(package.terms.hints);
     settings.apply_limits(&file, package)?;
     settings.apply_tools(&file, root, package)?;
     settings.require_interactor(&file, root, package)?;

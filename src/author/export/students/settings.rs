@@ -38,6 +38,12 @@ pub fn of(package: &Package, samples: &[&Case]) -> Result<Table> {
     }
     keys.extend([
         ("ignore_prompts", switch(course.ignore_prompts)),
+        (
+            "hints",
+            Value::try_from(terms.hints)
+                .ok()
+                .filter(|_| terms.hints != Default::default()),
+        ),
         ("lenient", switch(extras.lenient)),
         ("check_memory", switch(course.check_memory)),
         (

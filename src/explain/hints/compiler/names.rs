@@ -28,7 +28,7 @@ const TYPE: &str = r"\b(?:int|long|short|float|double|char|bool|boolean|void|aut
 const SHORTEST_MISSPELLING: usize = 4;
 const MOST_CANDIDATES: usize = 5;
 
-/// Adds `name`, and those of `header`, `included`, `similar`, `declared`, `declared_line`,
+/// Adds `name`, and those of `header`, `included`, `similar`, `similar_here`, `declared`, `declared_line`,
 /// `mention_line`, `first_use` and `used_result` that are known.
 pub fn add_facts(code: &Code, language: &Language, line: Option<usize>, facts: &mut Facts) {
     if let Some(name) = subject(facts) {
@@ -40,7 +40,18 @@ pub fn add_facts(code: &Code, language: &Language, line: Option<usize>, facts: &
                 facts.insert("included".into(), header.to_string());
             }
         }
-        facts.extend(similar(code, &headers, &name).map(|word| ("similar".into(), word)));
+        let similar = similar(code, &headers, &name);
+        // A name of the same function that is nearly it is likelier than one of another function.
+        let above = Vec::from_iter(code.text.lines().take(line.unwrap_or(0)));
+        let function = above.iter().rev().take_while(|text| !text.starts_with('}'));
+        let mut names_here = function.flat_map(|text| words(text));
+        if similar
+            .as_ref()
+            .is_some_and(|word| names_here.any(|own| own == word))
+        {
+            facts.insert("similar_here".into(), "yes".into());
+        }
+        facts.extend(similar.map(|word| ("similar".into(), word)));
         add_uses(code, &name, line, facts);
         facts.insert("name".into(), name);
     }

@@ -6,31 +6,22 @@ use std::ops::Range;
 use regex_lite::{Captures, Regex};
 
 use crate::base::regex;
+use crate::explain::mend::Change;
 use crate::source::language::Language;
 use crate::source::lexer::{self, Span};
 
 /// At most this many matches of a pattern are edited one at a time.
 const MOST_SINGLE_EDITS: usize = 3;
 
-pub struct Code<'a> {
-    original: &'a str,
+pub struct Code {
     /// The source with spaces for its comments and `#include` lines, so that offsets agree.
     pub text: String,
     /// The text of its strings.
     literals: Vec<Range<usize>>,
 }
 
-/// A source with a suspected mistake mended.
-pub struct Edited {
-    pub text: String,
-    /// The first line that was changed.
-    pub line: usize,
-}
-
-type Change = (Range<usize>, String);
-
-impl<'a> Code<'a> {
-    pub fn new(original: &'a str, language: &Language) -> Self {
+impl Code {
+    pub fn new(original: &str, language: &Language) -> Self {
         let spans = lexer::spans(original, language.syntax()).into_iter();
         let (literals, comments): (Vec<_>, Vec<_>) =
             spans.partition(|(_, span)| *span == Span::Literal);
@@ -43,7 +34,6 @@ impl<'a> Code<'a> {
             range.start..range.end + usize::from(has_quote)
         });
         Self {
-            original,
             text: text.into(),
             literals: literals.collect(),
         }
@@ -69,22 +59,22 @@ impl<'a> Code<'a> {
         is_straight.then(|| read.find_iter(&before).count())
     }
 
-    /// A source for each of the last few matches, and then one with every match replaced.
-    pub fn edited_singly(&self, pattern: &Regex, replacement: &str) -> Vec<Edited> {
+    /// The change of each of the last few matches, and then those of all.
+    pub fn edited_singly(&self, pattern: &Regex, replacement: &str) -> Vec<Vec<Change>> {
         let changes = self.changes(pattern, replacement);
         let singles = changes.chunks(1).rev().take(MOST_SINGLE_EDITS);
         let together = (changes.len() > 1).then_some(&changes[..]);
         let sets = singles.chain(together);
-        sets.filter_map(|changes| self.with(changes)).collect()
+        sets.map(<[_]>::to_vec).collect()
     }
 
-    pub fn edited_throughout(&self, edits: &[(String, String)]) -> Option<Edited> {
+    pub fn edited_throughout(&self, edits: &[(String, String)]) -> Vec<Change> {
         let mut changes: Vec<_> = edits
             .iter()
             .flat_map(|(find, replacement)| self.changes(&regex(find), replacement))
             .collect();
         changes.sort_by_key(|(range, _)| range.start);
-        self.with(&changes)
+        changes
     }
 
     /// A change replaces a match, or only its group called `it`. A match that starts inside a
@@ -101,20 +91,6 @@ impl<'a> Code<'a> {
         };
         let matches = pattern.captures_iter(&self.text);
         matches.filter_map(change).collect()
-    }
-
-    /// Returns `None` if there are no changes, or if they overlap.
-    fn with(&self, changes: &[Change]) -> Option<Edited> {
-        let line = self.line_at(changes.first()?.0.start);
-        let mut text = String::new();
-        let mut copied = 0;
-        for (range, replacement) in changes {
-            text += self.original.get(copied..range.start)?;
-            text += replacement;
-            copied = range.end;
-        }
-        text += self.original.get(copied..)?;
-        Some(Edited { text, line })
     }
 
     fn is_in_literal(&self, offset: usize) -> bool {

@@ -35,7 +35,11 @@ const OF_VALUE: [(&str, Relation); 8] = [
 ];
 
 /// These hold between two ways to write a number, in outputs whose words are right.
-const OF_SPELLING: [(&str, Relation); 5] = [
+const OF_SPELLING: [(&str, Relation); 6] = [
+    ("zero-padded", |it| {
+        let padding = it.got.text.strip_suffix(it.expected.text);
+        padding.is_some_and(|padding| padding.bytes().all(|byte| byte == b'0'))
+    }),
     ("point-zero", |it| {
         let rest = it.got.text.strip_prefix(it.expected.text);
         rest.is_some_and(|rest| rest.starts_with('.') && rest.trim_end_matches('0') == ".")

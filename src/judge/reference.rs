@@ -1,10 +1,10 @@
 //! The solution whose output is taken as the answer.
 
+use super::{Judge, Toolbox};
 use crate::base::blob::{Blob, Spool};
 use crate::base::model::{Body, Package, Problem, Source};
 use crate::base::{Result, Text, say};
 use crate::build::{Program, Purpose};
-use crate::judge::{Judge, Toolbox};
 
 pub enum Reference<'a> {
     Module(&'static dyn Problem),

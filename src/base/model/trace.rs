@@ -1,0 +1,56 @@
+//! Where a program was when a case went wrong.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Trace {
+    pub moment: Moment,
+    pub file: String,
+    pub line: usize,
+    /// The source at that line.
+    pub statement: String,
+    /// Of a loop, these are the variables of its heading that do not change.
+    pub variables: Vec<TracedVariable>,
+}
+
+/// What happened at the line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Moment {
+    /// It printed the first wrong byte.
+    Printed,
+    /// It was the solution's last before a driver printed that byte.
+    RanLast,
+    /// It printed the last of an output that stops within a line.
+    PrintedLast,
+    /// The program ended after it, with more to print.
+    Ended,
+    /// The program crashed there, or gave a failing status.
+    Stopped,
+    Looping,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TracedVariable {
+    pub name: String,
+    pub value: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub never_set: bool,
+}
+
+/// The new text of one line of a source. It may be empty, or be several lines.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct LineEdit {
+    pub line: usize,
+    pub text: String,
+}
+
+/// How much an explanation gives away.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum HintLevel {
+    None,
+    Line,
+    #[default]
+    Mend,
+}

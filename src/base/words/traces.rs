@@ -1,0 +1,33 @@
+//! Where a program went wrong, and the changes that mend it.
+
+catalogue! {
+    label_trace() "where:" "onde:"
+    trace_printed(case) "on {case}, this line printed the first thing that differs from the answer."
+        "em {case}, esta linha imprimiu a primeira coisa que difere da resposta."
+    trace_ran_last(case) "on {case}, this was the last line of yours to run before the output differed from the answer."
+        "em {case}, esta foi a sua última linha a rodar antes de a saída diferir da resposta."
+    trace_printed_last(case) "on {case}, this line printed last, and the answer has more."
+        "em {case}, esta foi a última linha a imprimir, e a resposta continua."
+    trace_ended(case) "on {case}, the program ended after this line, and the answer has more."
+        "em {case}, o programa terminou depois desta linha, e a resposta continua."
+    trace_stopped(case) "on {case}, the program stopped at this line." "em {case}, o programa parou nesta linha."
+    trace_looping(case) "on {case}, this loop was still repeating after thousands of steps."
+        "em {case}, este laço ainda se repetia depois de milhares de passos."
+    trace_values(values) "values then: {values}" "valores nesse momento: {values}"
+    trace_unchanged(values) "the same in every turn: {values}" "iguais em todas as voltas: {values}"
+    never_set(name) "{name} was never set" "{name} nunca recebeu um valor"
+
+    mend_found() "This is a change that passes these cases. Check that it is what the statement asks for."
+        "Esta é uma mudança que passa nestes casos. Confira se é o que o enunciado pede."
+    label_mended(line) "passes these cases with line {line} as" "passa nestes casos com a linha {line} assim"
+    line_removed(line) "passes these cases with line {line} removed" "passa nestes casos sem a linha {line}"
+    looking_for_cause(verdict, passed, total) "{verdict}, passed {passed}/{total}; looking for the cause…"
+        "{verdict}, acertos {passed}/{total}; procurando a causa…"
+
+    failing_inputs(what) "Every failing input {what}, and no passing one does."
+        "Toda entrada que falha {what}, o que não acontece com nenhuma das que passam."
+    trait_empty() "is empty or has an empty line" "é vazia ou tem uma linha vazia"
+    trait_zero() "has a zero" "tem um zero"
+    trait_negative() "has a negative number" "tem um número negativo"
+    trait_tie() "has two equal numbers" "tem dois números iguais"
+}

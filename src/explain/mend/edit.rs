@@ -1,0 +1,112 @@
+//! One small change to a source, and how natural it is.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use crate::base::model::LineEdit;
+
+pub type Change = (Range<usize>, String);
+
+/// The kinds of edit, from the most natural. The later ones pass by accident more easily.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    /// One that a row of hints names, such as a change to how input is read.
+    Idiom,
+    /// One that a compiler's warning asks for.
+    Repair,
+    Text,
+    Bound,
+    Type,
+    Operator,
+    Place,
+    Constant,
+    Variable,
+    Removal,
+}
+
+#[derive(Clone, Debug)]
+pub struct Edit {
+    pub kind: Kind,
+    /// They are in order, and none overlaps another.
+    pub changes: Vec<Change>,
+    /// What it does, for a row of hints to know it by: `< → <=`.
+    pub summary: String,
+    /// The line that it is about.
+    pub line: usize,
+}
+
+impl Edit {
+    /// There is none if the changes overlap, or if they change nothing.
+    pub fn new(text: &str, kind: Kind, mut changes: Vec<Change>) -> Option<Self> {
+        let (range, new) = changes.first()?;
+        let old = text.get(range.clone())?;
+        let summary = format!("{} → {}", old.trim(), new.trim());
+        let line = 1 + text[..range.start].matches('\n').count();
+        changes.sort_by_key(|(range, _)| (range.start, range.end));
+        let is_sound = changes
+            .windows(2)
+            .all(|pair| pair[0].0.end <= pair[1].0.start)
+            && changes
+                .iter()
+                .any(|(range, new)| text[range.clone()] != *new);
+        is_sound.then_some(Self {
+            kind,
+            changes,
+            summary,
+            line,
+        })
+    }
+
+    /// The bytes from its first change to its last.
+    pub fn span(&self) -> Range<usize> {
+        self.changes[0].0.start..self.changes[self.changes.len() - 1].0.end
+    }
+
+    /// A part of the text that holds all its changes, with those made.
+    pub fn applied_to(&self, text: &str, part: Range<usize>) -> String {
+        let (mut result, mut copied) = (String::new(), part.start);
+        for (range, new) in &self.changes {
+            result.extend([&text[copied..range.start], new]);
+            copied = range.end;
+        }
+        result + &text[copied..part.end]
+    }
+
+    /// The lines that it changes. Where a change runs over several, the first gets the new text.
+    pub fn lines(&self, text: &str) -> Vec<LineEdit> {
+        let mut edited = BTreeMap::new();
+        let mut start = 0;
+        for (line, whole) in (1..).zip(text.split('\n')) {
+            let own = start..start + whole.len();
+            start = own.end + 1;
+            let within = |(range, new): &Change| {
+                let part = range.start.max(own.start)..range.end.min(own.end);
+                let new = if range.start >= own.start { new } else { "" };
+                (part.start <= part.end).then(|| (part, new.to_owned()))
+            };
+            let changes = self.changes.iter().filter_map(within).collect();
+            let text = Self {
+                changes,
+                ..self.clone()
+            }
+            .applied_to(text, own);
+            if text != whole {
+                edited.insert(line, text.trim_end().to_owned());
+            }
+        }
+        Vec::from_iter(
+            edited
+                .into_iter()
+                .map(|(line, text)| LineEdit { line, text }),
+        )
+    }
+}
+
+/// The source with these lines in place of its own.
+pub fn with_lines(text: &str, edits: &[LineEdit]) -> String {
+    let mut lines = Vec::from_iter(text.split('\n'));
+    for edit in edits {
+        lines[edit.line - 1] = &edit.text;
+    }
+    lines.join("\n")
+}

@@ -1,0 +1,97 @@
+//! Searching small edits near what ran for one with which the program passes every case.
+//!
+//! `tokens`, `literals` and `places` list the candidates, `batch` builds many at once, and `search`
+//! tries them.
+
+mod batch;
+mod edit;
+mod literals;
+mod places;
+mod search;
+mod tokens;
+
+use std::collections::HashSet;
+
+use super::trace::Traced;
+use crate::source::outline::Outline;
+pub use edit::{Change, Edit, Kind};
+pub use literals::WrongLine;
+pub use search::{Effort, Mend, Search};
+
+/// The edits of one program, as they are gathered.
+struct Candidates<'a> {
+    outline: &'a Outline<'a>,
+    wrong: &'a WrongLine,
+    /// The line at which the case went wrong.
+    printer: Option<usize>,
+    edits: Vec<Edit>,
+}
+
+impl Candidates<'_> {
+    fn add(&mut self, kind: Kind, changes: Vec<Change>) {
+        self.edits
+            .extend(Edit::new(self.outline.text, kind, changes));
+    }
+
+    fn replace(&mut self, kind: Kind, piece: usize, text: &str) {
+        self.add(
+            kind,
+            vec![(self.outline.bytes(&(piece..piece + 1)), text.into())],
+        );
+    }
+}
+
+/// The edits to the statements that ran, the likeliest first. A repair is likely only on one of the
+/// lines that the compiler `warned` of.
+pub fn candidates(
+    outline: &Outline,
+    traced: &Traced,
+    wrong: &WrongLine,
+    idioms: Vec<Edit>,
+    warned: &[usize],
+) -> Vec<Edit> {
+    let trace = traced.trace.as_ref();
+    let mut candidates = Candidates {
+        outline,
+        wrong,
+        printer: trace.map(|trace| trace.line),
+        edits: idioms,
+    };
+    candidates.add_texts(candidates.printer);
+    let mut near = HashSet::new();
+    for (position, statement) in outline.statements.iter().enumerate() {
+        let line = outline.line(statement);
+        if traced.lines.as_ref().is_none_or(|ran| ran.contains(&line)) {
+            candidates.add_within(statement);
+            candidates.add_moves(position);
+        }
+        let used = outline
+            .variables(statement)
+            .into_iter()
+            .chain(statement.declares.iter().copied());
+        let shown = Vec::from_iter(trace.iter().flat_map(|trace| &trace.variables));
+        if statement.body.is_some()
+            || used
+                .into_iter()
+                .any(|it| shown.iter().any(|own| own.name == it.name))
+        {
+            near.insert(line);
+        }
+    }
+    let Candidates {
+        mut edits, printer, ..
+    } = candidates;
+    edits.sort_by_key(|edit| {
+        let kind = match edit.kind {
+            Kind::Repair if !warned.contains(&edit.line) => Kind::Type,
+            kind => kind,
+        };
+        let distance =
+            usize::from(printer != Some(edit.line)) + 2 * usize::from(!near.contains(&edit.line));
+        // A bound is the commonest slip, wherever it is.
+        2 * kind as usize + if kind <= Kind::Bound { 0 } else { distance }
+    });
+    let mut seen = HashSet::new();
+    edits.retain(|edit| seen.insert(edit.changes.clone()));
+    edits
+}
