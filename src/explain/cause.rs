@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::hints::compiler;
 use super::hints::runs::{Evidence, FailedRun};
-use super::mend::{self, Edit, Effort, Kind, Mend, Search, WrongLine};
+use super::mend::{self, Edit, Effect, Effort, Kind, Mend, Search, WrongLine};
 use super::observe::{LARGEST_INPUT, Observed};
 use super::trace::{self, Traced};
 use super::trials::Trials;
@@ -79,14 +79,14 @@ pub fn find(solution: &Solution, info: &SourceInfo, run: &Run, effort: Effort) -
             tried: Vec::new(),
         };
         mend = search.find(edits)?;
-        // A warning stays only if acting on it takes the case further, where that could be tried.
+        // A warning stays only if acting on it changes the result, where that could be tried.
         warnings.retain(|warning| {
             let mut acts = search
                 .tried
                 .iter()
                 .filter(|(edit, _)| answers(edit, warning))
                 .peekable();
-            acts.peek().is_none() || acts.any(|(_, helps)| *helps)
+            acts.peek().is_none() || acts.any(|(_, effect)| *effect >= needed(warning))
         });
     }
     let has_run = |line| {
@@ -104,9 +104,12 @@ pub fn find(solution: &Solution, info: &SourceInfo, run: &Run, effort: Effort) -
 
     let hints = match (mend, &evidence) {
         (Some(mend), _) => {
+            let is_on_it = |warning: &Hint| {
+                mend.edit.kind <= Kind::Repair && line_of(warning) == Some(mend.edit.line)
+            };
             let of_warning = warnings
                 .into_iter()
-                .find(|warning| answers(&mend.edit, warning));
+                .find(|it| answers(&mend.edit, it) || is_on_it(it));
             let of_row = || {
                 evidence
                     .as_ref()?
@@ -152,19 +155,31 @@ fn is_statement(outline: Option<&Outline>, line: usize) -> bool {
 
 /// Whether an edit does what a warning asks for. A first value is given where the variable is declared.
 fn answers(edit: &Edit, warning: &Hint) -> bool {
-    let variable = edit.summary.split(' ').next().unwrap_or_default();
-    let sets_it = edit.summary.contains(" = ")
-        && warning
-            .text
-            .to_string()
-            .starts_with(&format!("{variable} "));
-    let is_on_a_value = ["uninitialised", "no-first-value"].contains(&warning.name.as_str());
-    edit.kind == Kind::Repair
+    let (old, new) = edit.summary.split_once(" → ").unwrap_or_default();
+    let is_there = line_of(warning) == Some(edit.line);
+    edit.kind <= Kind::Text
         && match warning.name.as_str() {
-            _ if is_on_a_value => sets_it,
-            "missing-break" => edit.summary.ends_with("break;"),
-            _ => line_of(warning) == Some(edit.line),
+            "uninitialised" | "no-first-value" => {
+                new.contains(" = ") && warning.text.to_string().starts_with(&format!("{old} "))
+            }
+            "missing-break" => new == "break;",
+            "missing-braces" => is_there && new == "{",
+            "empty-if" | "empty-loop" => is_there && old == ";",
+            "scanf-format" | "printf-format" => is_there && old.starts_with('%'),
+            "scanf-without-ampersand" => is_there && new.starts_with('&'),
+            "printf-with-ampersand" => is_there && old == "&",
+            "assignment-as-condition" => is_there && old == "=",
+            "comparison-as-statement" => is_there && old == "==",
+            _ => false,
         }
+}
+
+/// Any braces or `break` change what a program does, so there the change must be for the better.
+fn needed(warning: &Hint) -> Effect {
+    match warning.name.starts_with("missing-") {
+        true => Effect::Further,
+        false => Effect::Changed,
+    }
 }
 
 fn wrong_line(failure: &FailedRun) -> WrongLine {

@@ -38,14 +38,16 @@ fn stated(source: &str, key: &str) -> Vec<String> {
 
 const USUAL_CASE: (&str, &str) = ("1 2\n", "3\n");
 
-fn submitted(name: &str, source: &str) -> Value {
+fn submitted(name: &str, source: &str, hints: &str) -> Value {
     let (inputs, answers) = (stated(source, "input: "), stated(source, "answer: "));
     let texts = inputs.iter().zip(&answers);
     let mut cases: Vec<_> = texts.map(|(input, answer)| (&**input, &**answer)).collect();
     if cases.is_empty() {
         cases.push(USUAL_CASE);
     }
-    Lab::with_cases(&cases).submit(name, source, "--time-limit 6")
+    let lab = Lab::with_cases(&cases);
+    lab.write("problems/p/problem.toml", format!("hints = '{hints}'\n"));
+    lab.submit(name, source, "--time-limit 6")
 }
 
 /// Before it blames a source, a judge tries the compiler on a trivial one. That doubles the cost of
@@ -89,9 +91,21 @@ fn check(table: &str, extension: &str, tool: &str) {
     );
     let runs = match (table, extension) {
         ("errors", "java" | "cpp") => graded(&name, &sources),
-        _ => Vec::from_iter(sources.iter().map(|source| submitted(&name, source))),
+        _ => Vec::from_iter(
+            sources
+                .iter()
+                .map(|source| submitted(&name, source, "line")),
+        ),
     };
-    let fault = |at: usize| fault(&programs[at], &sources[at], &runs[at]);
+    // A row that puts a mend into words gives no hint until one is searched for.
+    let fault = |at: usize| {
+        fault(&programs[at], &sources[at], &runs[at])?;
+        fault(
+            &programs[at],
+            &sources[at],
+            &submitted(&name, &sources[at], "mend"),
+        )
+    };
     let faults: Vec<_> = (0..programs.len()).filter_map(fault).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }

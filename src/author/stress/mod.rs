@@ -14,7 +14,7 @@ use crate::base::model::{
     Body, Case, CaseOptions, CaseResult, Content, Counterexample, Package, Search, Source, Verdict,
 };
 use crate::base::{Result, Text, say};
-use crate::build::{Flavour, Program, Purpose};
+use crate::build::Flavour;
 use crate::explain::isolate::cut;
 use crate::explain::{self};
 use crate::judge::Reference;

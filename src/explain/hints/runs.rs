@@ -15,7 +15,7 @@ use serde::Deserialize;
 
 use self::code::Code;
 pub use self::layout::Layout;
-use super::table::{Facts, MatchedRow, Pattern, Table};
+use super::table::{Facts, MatchedRow, Pattern, Row, Table};
 use crate::base::model::{Hint, SourcePlace, Trace, Verdict};
 use crate::base::{clip, regex};
 use crate::build::SourceInfo;
@@ -32,7 +32,8 @@ pub enum Trial {
     /// The search finds a mend whose summary, a line break and the line that it is on match this.
     Mend(Pattern),
     /// The program passes with one match of this pattern replaced, or with all of them. This and the
-    /// next give the search an idiom of a library, which no edit of a token would reach.
+    /// next give the search an idiom of a library, which no edit of a token would reach. In Python,
+    /// `{number}` in the replacement is `int` or `float`, as the input has it.
     Edit(String, String),
     /// The program passes with every match of each of these patterns replaced.
     EditAll(Vec<(String, String)>),
@@ -104,11 +105,16 @@ impl<'a> Evidence<'a> {
 
     /// The changes that the suspects' rows would try, each with the name of its row.
     pub fn idioms(&self) -> Vec<(&'static str, Vec<Change>)> {
+        let number = if self.first.input.contains('.') {
+            "float"
+        } else {
+            "int"
+        };
         let changes_of = |suspect: Suspect| {
             let sets = match suspect.trial() {
-                Some(Trial::Edit(find, replacement)) => {
-                    self.code.edited_singly(&regex(find), replacement)
-                }
+                Some(Trial::Edit(find, replacement)) => self
+                    .code
+                    .edited_singly(&regex(find), &replacement.replace("{number}", number)),
                 Some(Trial::EditAll(edits)) => vec![self.code.edited_throughout(edits)],
                 _ => Vec::new(),
             };
@@ -126,16 +132,25 @@ impl<'a> Evidence<'a> {
             .into_iter()
             .find(|suspect| match suspect.trial() {
                 Some(Trial::Mend(pattern)) => pattern.regex().is_match(&told),
-                _ => suspect.row.name == summary,
+                Some(_) => suspect.row.name == summary,
+                // A mend of the line that such a row is about bears it out.
+                None => self.line_of(suspect.row) == Some(line),
             })?;
         Some(self.hint(suspect, Some(line)))
+    }
+
+    fn line_of(&self, row: &Row<Trial>) -> Option<usize> {
+        let matched = row
+            .at
+            .as_ref()
+            .and_then(|at| self.code.only_line_with(at.regex()));
+        matched.or(self.first.line)
     }
 
     /// `tried_line` is the line that the suspect's trial found at fault.
     pub fn hint(&self, suspect: Suspect, tried_line: Option<usize>) -> Hint {
         let row = suspect.row;
-        let matched_line = || self.code.only_line_with(row.at.as_ref()?.regex());
-        let line = tried_line.or_else(matched_line).or(self.first.line);
+        let line = tried_line.or_else(|| self.line_of(row));
         let statement = line.and_then(|line| self.info.text.lines().nth(line.checked_sub(1)?));
         let input_line =
             (row.input_line.as_ref()).and_then(|pattern| self.input_line(pattern.regex(), line));

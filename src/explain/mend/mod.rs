@@ -16,7 +16,7 @@ use super::trace::Traced;
 use crate::source::outline::Outline;
 pub use edit::{Change, Edit, Kind};
 pub use literals::WrongLine;
-pub use search::{Effort, Mend, Search};
+pub use search::{Effect, Effort, Mend, Search};
 
 /// The edits of one program, as they are gathered.
 struct Candidates<'a> {

@@ -43,6 +43,14 @@ impl Effort {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effect {
+    Nothing,
+    Changed,
+    /// The case passes, or goes wrong later.
+    Further,
+}
+
 pub struct Mend {
     pub edit: Edit,
     pub lines: Vec<LineEdit>,
@@ -55,8 +63,8 @@ pub struct Search<'a> {
     /// The position of the failing case that each edit is tried on first.
     pub first: usize,
     pub effort: Effort,
-    /// The edits that were tried, and whether each took that case further.
-    pub tried: Vec<(Edit, bool)>,
+    /// The edits that were tried, and what each did to that case.
+    pub tried: Vec<(Edit, Effect)>,
 }
 
 impl Search<'_> {
@@ -66,9 +74,16 @@ impl Search<'_> {
             return Ok(None);
         };
         let outline = self.outline;
-        // On one case, some edit of these kinds nearly always passes.
+        // On one case, some edit of the later kinds nearly always passes, as does printing its answer.
+        let is_one_case = self.solution.problem().package.cases.len() == 1;
+        let is_a_slip = |edit: &Edit| {
+            edit.changes
+                .iter()
+                .all(|(old, new)| old.len().max(new.len()) <= 4)
+        };
         edits.retain(|edit| {
-            edit.kind < Kind::Constant || self.solution.problem().package.cases.len() > 1
+            !is_one_case
+                || (edit.kind < Kind::Operator && (edit.kind != Kind::Text || is_a_slip(edit)))
         });
         let fitting = if outline.dialect.is_script() {
             usize::MAX
@@ -146,10 +161,17 @@ impl Search<'_> {
             batch.judge_case(&case).result
         };
         let result = result_on(self.first);
-        self.tried.push((
-            edit.clone(),
-            progress(&result) > progress(&self.run.cases[self.first]),
-        ));
+        let before = &self.run.cases[self.first];
+        let effect = if progress(&result) > progress(before) {
+            Effect::Further
+        } else if result.verdict == before.verdict
+            && (result.verdict != Verdict::Wa || result.message.0 == before.message.0)
+        {
+            Effect::Nothing
+        } else {
+            Effect::Changed
+        };
+        self.tried.push((edit.clone(), effect));
         let is_small = |at: &usize| {
             *at != self.first && problem.case(*at).size <= 1024 + 2 * problem.case(self.first).size
         };

@@ -202,7 +202,7 @@ impl<'a> Candidates<'a> {
             .filter(|other| other.name != name)
         {
             if name.len() > 3 && strsim::osa_distance(name, other.name) == 1 {
-                self.replace(Kind::Operator, at, other.name);
+                self.replace(Kind::Type, at, other.name);
             }
         }
         let Some(own) = own else { return };

@@ -18,15 +18,25 @@ pub fn most_steps(dialect: Dialect) -> usize {
     }
 }
 
+/// What a copy in C or C++ does about its variables.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Values {
+    /// Those with no first value get one by which they are known, which may change what it does.
+    WithUnset,
+    AsTheyAre,
+    Hidden,
+}
+
 /// Only C, C++ and Python can have values in their marks.
-pub fn traced(outline: &Outline, has_values: bool) -> String {
+pub fn traced(outline: &Outline, values: Values) -> String {
     let most = most_steps(outline.dialect);
     if outline.dialect == Dialect::Python {
         return python(outline, most);
     }
     let mut marker = Marker {
         outline,
-        has_values: has_values && outline.dialect.is_c_or_cpp(),
+        has_values: values != Values::Hidden && outline.dialect.is_c_or_cpp(),
+        fills_unset: values == Values::WithUnset && outline.dialect.is_c_or_cpp(),
         insertions: Vec::new(),
     };
     for statement in &outline.statements {
@@ -145,6 +155,7 @@ fn python(outline: &Outline, most: usize) -> String {
 struct Marker<'a> {
     outline: &'a Outline<'a>,
     has_values: bool,
+    fills_unset: bool,
     /// Each text has its offset, and its turn among those of that offset.
     insertions: Vec<((usize, isize), String)>,
 }
@@ -162,7 +173,7 @@ impl Marker<'_> {
                 let unset = statement
                     .declares
                     .iter()
-                    .filter(|it| it.is_unset && self.has_values);
+                    .filter(|it| it.is_unset && self.fills_unset);
                 let filling = unset.map(|it| format!("JUIZ_UNSET({})", it.name)).collect();
                 self.around(whole, mark, filling);
             }

@@ -12,6 +12,7 @@ use crate::base::model::{Case, CaseResult, Moment, Trace, TracedVariable, Verdic
 use crate::base::{LazyRegex, Result, clip};
 use crate::judge::Solution;
 use crate::source::outline::{Outline, StatementKind};
+use instrument::Values;
 pub use instrument::after_includes;
 use trail::{StepKind, Trail};
 
@@ -34,13 +35,28 @@ pub fn run(
     case: &Case,
     result: &CaseResult,
 ) -> Result<Traced> {
-    let mut copy = solution.rewritten(instrument::traced(outline, true), true)?;
-    if copy.is_none() && outline.dialect.is_c_or_cpp() {
-        copy = solution.rewritten(instrument::traced(outline, false), true)?;
-    }
-    let Some(copy) = copy else {
-        return Ok(Traced::default());
+    let attempt = |values| {
+        let copy = solution.rewritten(instrument::traced(outline, values), true)?;
+        let traced = copy.map(|copy| follow(solution, &copy, outline, case, result));
+        traced.transpose()
     };
+    let has_unset = (outline.statements.iter().flat_map(|it| &it.declares)).any(|it| it.is_unset);
+    let last = match attempt(Values::WithUnset)? {
+        first if !outline.dialect.is_c_or_cpp() => first,
+        None => attempt(Values::Hidden)?,
+        Some(Traced { trace: None, .. }) if has_unset => attempt(Values::AsTheyAre)?,
+        first => first,
+    };
+    Ok(last.unwrap_or_default())
+}
+
+fn follow(
+    solution: &Solution,
+    copy: &Solution,
+    outline: &Outline,
+    case: &Case,
+    result: &CaseResult,
+) -> Result<Traced> {
     let (ending, printed) = copy.with_time_limit(TIME_LIMIT).run_unjudged(case)?;
     let printed = printed.map_or(Ok(Vec::new()), |blob| blob.slice(0, LONGEST_TRAIL))?;
     let trail = Trail::read(&printed, outline.text.lines().count());
@@ -71,7 +87,7 @@ pub fn run(
             variables,
         }
     });
-    let is_whole = !trail.steps.is_empty() && (!search.is_cut || trace.is_some());
+    let is_whole = trace.is_some();
     Ok(Traced {
         trace,
         lines: is_whole.then(|| trail.steps.iter().map(|step| step.line).collect()),

@@ -1,0 +1,137 @@
+//! A small edit that passes every case.
+
+use crate::common::*;
+
+const SUMS: [(&str, &str); 3] = [("1\n", "1\n"), ("3\n", "6\n"), ("4\n", "10\n")];
+const PYTHON: &str = "n = int(input())\ns = 0\nfor i in range(n + 1):\n    s -= i\nprint(s)\n";
+
+#[test]
+fn the_edit_that_passes_is_found_in_each_language() {
+    let body = "\n  int s = 0;\n  for (int i = 1; i < n; i++) s += i;\n";
+    let c = format!(
+        "#include <stdio.h>\nint main(void) {{ int n; scanf(\"%d\", &n);{body}  printf(\"%d\\n\", s);\n}}\n"
+    );
+    let java = format!(
+        "class Main {{\npublic static void main(String[] a) {{ int n = new java.util.Scanner(System.in).nextInt();{body}  System.out.println(s);\n}} }}\n"
+    );
+    let node = format!(
+        "\nconst n = +require('fs').readFileSync(0, 'utf8');{}console.log(s);\n",
+        body.replace("int", "let")
+    );
+    for (tool, name, source, text) in [
+        ("gcc", "a.c", &*c, "  for (int i = 1; i <= n; i++) s += i;"),
+        ("g++", "a.cpp", &c, "  for (int i = 1; i <= n; i++) s += i;"),
+        (
+            "javac",
+            "Main.java",
+            &java,
+            "  for (int i = 1; i <= n; i++) s += i;",
+        ),
+        (
+            "node",
+            "a.js",
+            &node,
+            "  for (let i = 1; i <= n; i++) s += i;",
+        ),
+        ("python3", "a.py", PYTHON, "    s += i"),
+    ] {
+        if needs(&[tool]) {
+            let run = Lab::with_cases(&SUMS).submit(name, source, "--time-limit 10");
+            assert_eq!(
+                run["hints"][0]["edits"],
+                json!([{"line": 4, "text": text}]),
+                "{name}"
+            );
+            assert_eq!(run["hints"][0]["place"]["line"], 4);
+        }
+    }
+}
+
+#[test]
+fn a_teacher_chooses_how_much_is_given_away() {
+    if !needs(&["python3"]) {
+        return;
+    }
+    let lab = Lab::with_cases(&SUMS);
+    for (level, has_trace, has_edits) in [
+        ("none", false, false),
+        ("line", true, false),
+        ("mend", true, true),
+    ] {
+        lab.write("problems/p/problem.toml", format!("hints = '{level}'\n"));
+        let run = lab.submit("a.py", PYTHON, "").to_string();
+        assert_eq!(
+            (run.contains("\"trace\""), run.contains("\"edits\"")),
+            (has_trace, has_edits)
+        );
+    }
+}
+
+#[test]
+fn an_edit_that_fails_a_generated_input_is_not_offered() {
+    if !needs(&["python3"]) {
+        return;
+    }
+    let lab = Lab::with_cases(&[("2 2\n", "4\n"), ("0 0\n", "0\n")]);
+    let source = "a, b = map(int, input().split())\nprint(a - b)\n";
+    let edit = || lab.submit("a.py", source, "")["hints"][0]["edits"][0]["text"].clone();
+    assert_eq!(edit(), "print(a + b)");
+    lab.write(
+        "problems/p/problem.toml",
+        "generator = { source = 'g.py' }\nreference = 'r.py'\n",
+    )
+    .write("problems/p/g.py", "print(3, 5)\n")
+    .write("problems/p/r.py", source.replace('-', "*"));
+    assert_ne!(edit(), "print(a + b)");
+}
+
+#[test]
+fn feedback_has_a_mend_but_no_value_or_word_of_a_hidden_case() {
+    if !needs(&["python3"]) {
+        return;
+    }
+    let lab = Lab::with_cases(&[("7351\n", "Segredo 7351\n"), ("8462\n", "Segredo 8462\n")]);
+    lab.write(
+        "class/ana.py",
+        "n = int(input())\nprint('Segredo', n + 1)\n",
+    )
+    .write("class/bia.py", "n = input()\nprint('Sxyzwko', n)\n");
+    lab.juiz("grade p class --feedback back").exits(0);
+    let [ana, bia] = ["ana", "bia"].map(|name| lab.read(&format!("back/{name}.txt")));
+    assert!(
+        ana.contains("print('Segredo', n)") && !ana.contains("7351"),
+        "{ana}"
+    );
+    assert!(!bia.contains("egred") && !bia.contains("7351"), "{bia}");
+}
+
+#[test]
+fn a_warning_that_changes_nothing_is_no_hint_and_one_under_werror_is() {
+    if !needs(&["gcc"]) {
+        return;
+    }
+    let lab = Lab::with_cases(&[("2\n", "1\n2\n")]);
+    let source = "#include <stdio.h>\nint main(void) {\n    int n = 0;\n    scanf(\"%d\", &n);\n    while (n > 0)\n        printf(\"%d\\n\", n--);\n        return 0;\n}\n";
+    assert!(lab.submit("a.c", source, "")["hints"].is_null());
+    lab.write(
+        "problems/p/problem.toml",
+        "[flags]\nc = ['-Wall', '-Werror']\n",
+    );
+    let run = lab.submit("a.c", source.replace("&n", "n"), "");
+    assert_eq!(run["hints"][0]["name"], "scanf-without-ampersand");
+}
+
+#[test]
+fn a_trait_of_just_the_failing_inputs_is_named() {
+    let lab = Lab::with_cases(&[
+        ("-1\n", "1\n"),
+        ("2\n", "2\n"),
+        ("-5\n", "5\n"),
+        ("0\n", "0\n"),
+    ]);
+    let run = lab.submit("a.sh", "cat\n", "");
+    assert!(
+        run["notes"].to_string().contains("has a negative number"),
+        "{run}"
+    );
+}
