@@ -16,6 +16,7 @@ pub enum Kind {
     Repair,
     Text,
     Bound,
+    /// A type, a spelling, or where a total starts again.
     Type,
     Operator,
     Place,

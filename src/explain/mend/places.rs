@@ -75,7 +75,7 @@ impl<'a> Candidates<'a> {
             let offset = outline.pieces[last].end();
             if statement.kind == StatementKind::Simple {
                 self.add(
-                    Kind::Place,
+                    Kind::Type,
                     vec![
                         self.removal(statement),
                         self.line_at(offset, first, statement),
@@ -95,7 +95,7 @@ impl<'a> Candidates<'a> {
                 let name = outline.bytes(&(variable.at..variable.at + 1));
                 let edit = Edit::new(
                     outline.text,
-                    Kind::Place,
+                    Kind::Type,
                     vec![(name, variable.name.into()), (offset..offset, reset)],
                 );
                 self.edits.extend(edit.map(|edit| Edit {

@@ -2,6 +2,7 @@
 
 use super::Candidates;
 use super::edit::Kind;
+use crate::base::LazyRegex;
 use crate::source::outline::{Dialect, PieceKind, Statement, StatementKind};
 
 /// Each sign or word, and what may have been meant.
@@ -52,7 +53,10 @@ impl<'a> Candidates<'a> {
         for at in statement.head.clone() {
             match self.outline.pieces[at].kind {
                 PieceKind::Number => self.add_constants(at),
-                PieceKind::Literal => self.add_formats(statement, at),
+                PieceKind::Literal => {
+                    self.add_formats(statement, at);
+                    self.add_interpolated(at);
+                }
                 PieceKind::Sign => self.add_operators(statement, at),
                 PieceKind::Word => {
                     self.add_operators(statement, at);
@@ -117,7 +121,7 @@ impl<'a> Candidates<'a> {
             }
             ")" | "]" | ";" if self.ends_a_bound(statement, at) => {
                 let end = outline.pieces[at - 1].end();
-                let kind = if first == "for" {
+                let kind = if first == "for" || word == ")" {
                     Kind::Bound
                 } else {
                     Kind::Constant
@@ -136,6 +140,26 @@ impl<'a> Candidates<'a> {
             let end = outline.pieces[at].end();
             for step in [" + 1", " - 1"] {
                 self.add(Kind::Constant, vec![(end..end, step.into())]);
+            }
+        }
+    }
+
+    /// The code within an f-string or a template is part of its one piece.
+    fn add_interpolated(&mut self, at: usize) {
+        static CODE: LazyRegex = LazyRegex::new(r"\{[^{}:]*");
+        static SIGN: LazyRegex = LazyRegex::new(r"//|\*\*|[-+*/%]");
+        let piece = self.outline.pieces[at];
+        if self.outline.word(at.wrapping_sub(1)) != "f" && !piece.text.starts_with('`') {
+            return;
+        }
+        for code in CODE.find_iter(piece.text) {
+            for sign in SIGN.find_iter(code.as_str()) {
+                let start = piece.start + code.start() + sign.start();
+                for (_, kind, others) in SWAPS.iter().filter(|row| row.0 == sign.as_str()) {
+                    for other in *others {
+                        self.add(*kind, vec![(start..start + sign.len(), other.to_string())]);
+                    }
+                }
             }
         }
     }
