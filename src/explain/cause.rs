@@ -8,7 +8,9 @@ use super::mend::{self, Edit, Effect, Effort, Kind, Mend, Search, WrongLine};
 use super::observe::{LARGEST_INPUT, Observed};
 use super::trace::{self, Traced};
 use super::trials::Trials;
-use crate::base::model::{Hint, HintLevel, Run, SourcePlace, Trace, Verdict, is_within};
+use crate::base::model::{
+    Difference, Hint, HintLevel, Run, SourcePlace, Trace, Verdict, is_within,
+};
 use crate::base::{Result, clip, say};
 use crate::build::SourceInfo;
 use crate::judge::Solution;
@@ -51,6 +53,8 @@ pub fn find(solution: &Solution, info: &SourceInfo, run: &Run, effort: Effort) -
     let observed = Observed::of(solution, run, first, traced.trace.as_ref())?;
     let evidence = Evidence::gather(info, &observed.failures, traced.trace.as_ref());
 
+    // Which warnings stay would tell a student something of a hidden case.
+    let unsifted = is_hidden(run, first, effort).then(|| warnings.clone());
     let mut mend = None;
     if let Some(outline) = outline
         .as_ref()
@@ -64,11 +68,23 @@ pub fn find(solution: &Solution, info: &SourceInfo, run: &Run, effort: Effort) -
             })
         });
         let warned = Vec::from_iter(warnings.iter().filter_map(line_of));
-        let wrong = observed
-            .failures
-            .first()
-            .map(wrong_line)
-            .unwrap_or_default();
+        let difference = run.cases[first]
+            .detail
+            .as_ref()
+            .and_then(|it| it.difference.as_ref());
+        let wrong = match difference.filter(|_| problem.package.terms.course.ignore_prompts) {
+            // Only the verdict's own diff is free of the prompts.
+            Some(Difference { expected, got }) => {
+                let [got, expected] = [got, expected]
+                    .map(|it| it.at.as_deref().unwrap_or_default().trim_end().into());
+                WrongLine { got, expected }
+            }
+            None => observed
+                .failures
+                .first()
+                .map(wrong_line)
+                .unwrap_or_default(),
+        };
         let edits = mend::candidates(outline, &traced, &wrong, idioms.collect(), &warned);
         let mut search = Search {
             solution,
@@ -77,6 +93,7 @@ pub fn find(solution: &Solution, info: &SourceInfo, run: &Run, effort: Effort) -
             first,
             effort,
             tried: Vec::new(),
+            stopped: 0,
         };
         mend = search.find(edits)?;
         // A warning stays only if acting on it changes the result, where that could be tried.
@@ -102,6 +119,7 @@ pub fn find(solution: &Solution, info: &SourceInfo, run: &Run, effort: Effort) -
             .is_none_or(|it| it.file != info.main_name() || has_run(it.line))
     });
 
+    let warnings = unsifted.unwrap_or(warnings);
     let hints = match (mend, &evidence) {
         (Some(mend), _) => {
             let is_on_it = |warning: &Hint| {
@@ -139,10 +157,16 @@ fn smallest_failure(solution: &Solution, run: &Run, effort: Effort) -> Option<us
     let failing = (0..run.cases.len())
         .filter(|at| run.cases[*at].verdict.is_rejection() && size(*at) <= LARGEST_INPUT);
     failing.min_by_key(|at| {
-        let result = &run.cases[*at];
-        let is_hidden = effort == Effort::Brief && !is_within(&result.name, "sample");
-        (result.verdict == Verdict::Pe, is_hidden, size(*at))
+        (
+            run.cases[*at].verdict == Verdict::Pe,
+            is_hidden(run, *at, effort),
+            size(*at),
+        )
     })
+}
+
+fn is_hidden(run: &Run, position: usize, effort: Effort) -> bool {
+    effort == Effort::Brief && !is_within(&run.cases[position].name, "sample")
 }
 
 fn line_of(hint: &Hint) -> Option<usize> {

@@ -1,5 +1,7 @@
 //! The steps of an explanation, in their order.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -147,9 +149,10 @@ fn remembered<T: Serialize + DeserializeOwned>(
     stored.remember(
         (step, failures),
         solution.problem().selected(),
-        || match find() {
-            Ok(finding) => (finding, true),
-            Err(_) => (None, false),
+        || match catch_unwind(AssertUnwindSafe(find)) {
+            Ok(Ok(finding)) => (finding, true),
+            // These steps guess at any source, and a fault of theirs must cost no verdict.
+            _ => (None, false),
         },
     )
 }

@@ -37,6 +37,9 @@ pub fn shared(problem: &PreparedProblem, run: &Run) -> Option<Text> {
     if !(FEWEST_CASES..=MOST_CASES).contains(&run.cases.len()) || problem.package.is_interactive() {
         return None;
     }
+    if run.setup.filtered || run.setup.sharded {
+        return None;
+    }
     let (mut failing, mut passing) = (Vec::new(), Vec::new());
     for (position, result) in run.cases.iter().enumerate() {
         let case = Some(problem.case(position)).filter(|case| case.size <= LONGEST_INPUT)?;

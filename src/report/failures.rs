@@ -56,9 +56,7 @@ const JUDGE_ERRORS_IN_BRIEF: usize = 12;
 /// Shows why a run failed: its hints, its own message, its rejected cases, and those that were not decided.
 pub fn show(sheet: &mut Sheet, run: &Run, budget: ReportBudget) {
     hints::show(sheet, &run.hints);
-    run.cases
-        .iter()
-        .for_each(|case| super::trace::show(sheet, case));
+    super::trace::show(sheet, run.cases.iter());
     if let Some(message) = &run.message.0 {
         sheet.blank();
         evidence::run_message(sheet, message);

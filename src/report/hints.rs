@@ -2,8 +2,8 @@
 
 use super::evidence::{first_lines, quote_lines, with_colon};
 use super::sheet::{Sheet, Tone};
-use crate::base::model::Hint;
-use crate::base::{Text, say};
+use crate::base::model::{Hint, LineEdit};
+use crate::base::{Text, clip, say};
 
 pub fn show(sheet: &mut Sheet, hints: &[Hint]) {
     for hint in hints {
@@ -16,16 +16,26 @@ pub fn show(sheet: &mut Sheet, hints: &[Hint]) {
         if let Some(line) = &hint.input_line {
             first_lines(sheet, say::label_input_line(), line, 1);
         }
-        for edit in &hint.edits {
-            if edit.text.trim().is_empty() {
-                sheet.text(2, Tone::Dim, say::line_removed(edit.line));
-            } else {
-                sheet.text(2, Tone::Dim, with_colon(say::label_mended(edit.line)));
-                quote_lines(
-                    sheet,
-                    &Vec::from_iter(edit.text.lines().filter(|line| !line.trim().is_empty())),
-                );
-            }
+        if !hint.edits.is_empty() {
+            sheet.text(2, Tone::Dim, with_colon(say::label_mended()));
+        }
+        hint.edits.iter().for_each(|edit| show_edit(sheet, edit));
+    }
+}
+
+/// Indentation is shown only where a line becomes several.
+fn show_edit(sheet: &mut Sheet, LineEdit { line, text }: &LineEdit) {
+    let lines = Vec::from_iter(text.lines().filter(|line| !line.trim().is_empty()));
+    match lines[..] {
+        [] => sheet.text(4, Tone::Plain, say::line_removed(line)),
+        [only] => sheet.text(
+            4,
+            Tone::Plain,
+            say::line_mended(line, clip(only.trim(), 200)),
+        ),
+        _ => {
+            sheet.text(4, Tone::Plain, with_colon(say::label_line(line)));
+            quote_lines(sheet, &lines);
         }
     }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::older;
-use crate::base::model::{Kind, Report, Run, Shard, Verdict, Verification};
+use crate::base::model::{CaseResult, Kind, Report, Run, Shard, Verdict, Verification};
 use crate::base::{At, Result, Text, clip, decode, overwriting, say, shown, some_names};
 use crate::score::conclude;
 
@@ -170,12 +170,15 @@ fn by_student(runs: Vec<Run>) -> Vec<Vec<Run>> {
 }
 
 fn join_run(mut parts: Vec<Run>) -> Run {
-    let cases = rounds(parts.iter_mut().map(|part| std::mem::take(&mut part.cases)))
-        .flatten()
-        .collect();
+    let mut cases = Vec::from_iter(
+        rounds(parts.iter_mut().map(|part| std::mem::take(&mut part.cases))).flatten(),
+    );
     let notes = union(parts.iter().map(|part| &part.notes));
-    let hinted = parts.iter().find(|part| !part.hints.is_empty());
-    let hints = hinted.map(|part| part.hints.clone());
+    let traced = keep_one_trace(&mut cases);
+    let hinted = parts.iter().filter(|part| !part.hints.is_empty());
+    let hints = hinted
+        .min_by_key(|part| part.hints[0].case != traced)
+        .map(|part| part.hints.clone());
     let confinement = parts.iter().map(|part| part.confinement).min();
     // A shard that could not build the solution speaks for the run: its cases are missing.
     let unbuilt = parts.iter().position(|part| part.message.0.is_some());
@@ -189,6 +192,21 @@ fn join_run(mut parts: Vec<Run>) -> Run {
         confinement: confinement.unwrap_or(run.confinement),
         ..run
     }
+}
+
+/// Each shard has traced its own smallest failure. Returns the name of the smallest of all.
+fn keep_one_trace(cases: &mut [CaseResult]) -> Option<String> {
+    let rank = |case: &CaseResult| {
+        let size = case.detail.as_ref()?.trace.as_ref()?.input_bytes;
+        Some((case.verdict == Verdict::Pe, size))
+    };
+    let traced = cases.iter().filter(|case| rank(case).is_some());
+    let name = traced.min_by_key(|case| rank(case))?.name.clone();
+    let others = cases.iter_mut().filter(|case| case.name != name);
+    for detail in others.flat_map(|case| &mut case.detail) {
+        detail.trace = None;
+    }
+    Some(name)
 }
 
 /// Takes one item from each list in turn, which undoes the dealing of [`Shard::holds`].

@@ -1,12 +1,20 @@
 //! Where a program was when a case went wrong, as a fact.
 
-use super::evidence::quote_lines;
+use super::evidence::{first_lines, quote_lines};
 use super::sheet::{Sheet, Tone};
 use crate::base::model::{CaseResult, Moment, TracedVariable};
 use crate::base::{Text, say};
 
-pub fn show(sheet: &mut Sheet, case: &CaseResult) {
-    let Some(trace) = case.detail.as_ref().and_then(|it| it.trace.as_ref()) else {
+const INPUT_LINES: usize = 6;
+
+/// Shows the trace that one of these cases has. The first to fail is shown in full below it, and any
+/// other needs its input here.
+pub fn show<'a>(sheet: &mut Sheet, cases: impl Iterator<Item = &'a CaseResult>) {
+    let mut rejected = cases.filter(|case| case.verdict.is_rejection()).enumerate();
+    let Some((position, case, detail, trace)) = rejected.find_map(|(position, case)| {
+        let detail = case.detail.as_ref()?;
+        Some((position, case, detail, detail.trace.as_ref()?))
+    }) else {
         return;
     };
     let what = match trace.moment {
@@ -31,5 +39,8 @@ pub fn show(sheet: &mut Sheet, case: &CaseResult) {
         _ if trace.variables.is_empty() => {}
         Moment::Looping => sheet.text(2, Tone::Plain, say::trace_unchanged(values)),
         _ => sheet.text(2, Tone::Plain, say::trace_values(values)),
+    }
+    if let Some(input) = detail.input.as_ref().filter(|_| position > 0) {
+        first_lines(sheet, say::label_input(), input, INPUT_LINES);
     }
 }

@@ -166,7 +166,7 @@ fn the_hints_come_from_the_one_compile() {
     lab.write(
         "counting",
         format!(
-            "#!/bin/sh\ncase \"$*\" in *a.out*) echo >> {log:?};; esac\nPATH={:?} exec gcc -DCOUNTED \"$@\"\n",
+            "#!/bin/sh\ncase \"$*\" in *' -w '*) ;; *a.out*) echo >> {log:?};; esac\nPATH={:?} exec gcc -DCOUNTED \"$@\"\n",
             std::env::var("PATH").unwrap()
         ),
     );

@@ -24,6 +24,7 @@ fn forking(inputs: &[&str]) -> Option<Lab> {
     }
     let cases: Vec<_> = inputs.iter().map(|input| (*input, NEVER_PRINTED)).collect();
     let lab = Lab::with_cases(&cases);
+    lab.write("problems/p/problem.toml", "hints = 'none'\n");
     let source = "import sys\nassert sys.version_info >= (3, 10)\n";
     let run = lab.submit("level.py", source, "--case ./1 --time-limit 60");
     let can_fork = run["confinement"] == "full" && run["verdict"] == "WA";

@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Trace {
     pub moment: Moment,
+    /// The size of the case's input, by which `merge` keeps the trace that one run would have.
+    pub input_bytes: u64,
     pub file: String,
     pub line: usize,
     /// The source at that line.

@@ -93,7 +93,7 @@ impl Page<'_> {
             .cases
             .iter()
             .filter(|case| self.disclosure.shows(&case.name));
-        public.for_each(|case| trace::show(sheet, case));
+        trace::show(sheet, public);
         if let (Verdict::Ce, Some(message)) = (run.verdict, &run.message.0) {
             sheet.blank();
             evidence::run_message(sheet, message);
@@ -135,7 +135,7 @@ impl Page<'_> {
         {
             return Some(hint.clone());
         }
-        // A mend holds for all the cases, so its line tells nothing of one.
+        // Only a program that is one edit from right has a mend, and it gains nothing from a hidden input.
         if !hint.edits.is_empty() && !hint.quotes_case {
             return Some(Hint {
                 input_line: None,

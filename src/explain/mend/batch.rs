@@ -49,7 +49,7 @@ pub fn build<'a>(
     patience: Duration,
 ) -> Result<Option<Batch<'a>>> {
     static ERROR: LazyRegex = LazyRegex::new(r"(?m)^[^\n:]+:(\d+):(?:\d+:)? error");
-    for _ in (0..MOST_BUILDS).take_while(|_| !edits.is_empty()) {
+    for _ in 0..MOST_BUILDS {
         if held.is_empty() {
             break;
         }

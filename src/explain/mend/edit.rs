@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use crate::base::model::LineEdit;
 
+const MOST_CHANGES: usize = 64;
+
 pub type Change = (Range<usize>, String);
 
 /// The kinds of edit, from the most natural. The later ones pass by accident more easily.
@@ -37,8 +39,12 @@ pub struct Edit {
 }
 
 impl Edit {
-    /// There is none if the changes overlap, or if they change nothing.
+    /// There is none if the changes overlap, are very many or change nothing.
     pub fn new(text: &str, kind: Kind, mut changes: Vec<Change>) -> Option<Self> {
+        let is_within = |(range, _): &Change| text.get(range.clone()).is_some();
+        if changes.len() > MOST_CHANGES || !changes.iter().all(is_within) {
+            return None;
+        }
         let (range, new) = changes.first()?;
         let old = text.get(range.clone())?;
         let summary = format!("{} → {}", old.trim(), new.trim());
@@ -65,12 +71,7 @@ impl Edit {
 
     /// A part of the text that holds all its changes, with those made.
     pub fn applied_to(&self, text: &str, part: Range<usize>) -> String {
-        let (mut result, mut copied) = (String::new(), part.start);
-        for (range, new) in &self.changes {
-            result.extend([&text[copied..range.start], new]);
-            copied = range.end;
-        }
-        result + &text[copied..part.end]
+        applied(&self.changes, text, part)
     }
 
     /// The lines that it changes. Where a change runs over several, the first gets the new text.
@@ -85,12 +86,8 @@ impl Edit {
                 let new = if range.start >= own.start { new } else { "" };
                 (part.start <= part.end).then(|| (part, new.to_owned()))
             };
-            let changes = self.changes.iter().filter_map(within).collect();
-            let text = Self {
-                changes,
-                ..self.clone()
-            }
-            .applied_to(text, own);
+            let changes = Vec::from_iter(self.changes.iter().filter_map(within));
+            let text = applied(&changes, text, own);
             if text != whole {
                 edited.insert(line, text.trim_end().to_owned());
             }
@@ -101,6 +98,15 @@ impl Edit {
                 .map(|(line, text)| LineEdit { line, text }),
         )
     }
+}
+
+fn applied(changes: &[Change], text: &str, part: Range<usize>) -> String {
+    let (mut result, mut copied) = (String::new(), part.start);
+    for (range, new) in changes {
+        result.extend([&text[copied..range.start], new]);
+        copied = range.end;
+    }
+    result + &text[copied..part.end]
 }
 
 /// The source with these lines in place of its own.

@@ -95,3 +95,32 @@ pub fn candidates(
     edits.retain(|edit| seen.insert(edit.changes.clone()));
     edits
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::LazyLock;
+
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::source::language::Languages;
+
+    proptest! {
+        #![proptest_config(crate::base::testing::seeded())]
+
+        #[test]
+        fn every_edit_of_any_text_changes_lines_that_it_has(
+            text in r#"(if \(a\)|else |for |int |return |a|1|é|"%dé"|[-+* \n;:,=]|\(a\)|\[a\]|\{a;\}){0,20}"#
+        ) {
+            static LANGUAGES: LazyLock<Languages> = LazyLock::new(|| Languages::with("").unwrap());
+            let wrong = WrongLine { got: "1é".into(), expected: "1 a".into() };
+            for (name, text) in [("c", format!("f() {{ {text} }}")), ("javascript", text.clone()), ("python", text.clone())] {
+                let Some(outline) = Outline::of(&text, LANGUAGES.named(name).unwrap()) else { continue };
+                for edit in candidates(&outline, &Traced::default(), &wrong, Vec::new(), &[]) {
+                    let lines = edit.lines(&text);
+                    prop_assert!(lines.iter().all(|it| it.line <= text.split('\n').count()));
+                }
+            }
+        }
+    }
+}

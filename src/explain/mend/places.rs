@@ -73,7 +73,9 @@ impl<'a> Candidates<'a> {
                 (body.start, body.start + 1)
             };
             let offset = outline.pieces[last].end();
-            if statement.kind == StatementKind::Simple {
+            let is_a_start =
+                outline.word(statement.head.start + 1) == "=" && statement.head.len() <= 4;
+            if statement.kind == StatementKind::Simple && is_a_start {
                 self.add(
                     Kind::Type,
                     vec![

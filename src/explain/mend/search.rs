@@ -17,6 +17,8 @@ const SLOWEST_RUN: Duration = Duration::from_secs(8);
 /// An edit is built by itself only once it has passed this many cases in the batch.
 const SCREENING_CASES: usize = 8;
 const MOST_LONE_BUILDS: usize = 4;
+/// The search ends once this many copies have had to be stopped, which costs far more than a run.
+const MOST_STOPPED: usize = 2;
 const GENERATED_INPUTS: u64 = 12;
 /// A compiled batch has at most this many bytes of copies.
 const LARGEST_BATCH: usize = 160_000;
@@ -65,6 +67,7 @@ pub struct Search<'a> {
     pub effort: Effort,
     /// The edits that were tried, and what each did to that case.
     pub tried: Vec<(Edit, Effect)>,
+    pub stopped: usize,
 }
 
 impl Search<'_> {
@@ -107,6 +110,9 @@ impl Search<'_> {
         });
         let mut builds_left = MOST_LONE_BUILDS;
         for (number, edit) in edits.into_iter().enumerate() {
+            if self.stopped == MOST_STOPPED {
+                break;
+            }
             let is_promising = match &batch {
                 Some(batch) if batch.held.contains(&number) => {
                     self.screen(&batch.solution, number, &edit)
@@ -161,6 +167,10 @@ impl Search<'_> {
             batch.judge_case(&case).result
         };
         let result = result_on(self.first);
+        let is_stopped = matches!(result.verdict, Verdict::Tle | Verdict::Ole | Verdict::Mle);
+        // A copy in another language ends itself, and soon.
+        let is_costly = matches!(self.outline.dialect, Dialect::Java | Dialect::JavaScript);
+        self.stopped += usize::from(is_stopped && is_costly);
         let before = &self.run.cases[self.first];
         let effect = if progress(&result) > progress(before) {
             Effect::Further

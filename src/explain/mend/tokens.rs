@@ -82,11 +82,14 @@ impl<'a> Candidates<'a> {
         let (outline, word) = (self.outline, self.outline.word(at));
         let (before, after) = (outline.word(at.wrapping_sub(1)), outline.word(at + 1));
         let is_declaration = statement.kind == StatementKind::Declaration;
-        let is_in_type =
-            is_declaration && !(statement.head.start..at).any(|at| outline.word(at) == "=");
+        let is_in_type = is_declaration
+            && statement
+                .declares
+                .first()
+                .is_none_or(|first| at <= first.at);
         let is_python = outline.dialect == Dialect::Python;
-        let follows_value =
-            !outline.is(at.wrapping_sub(1), PieceKind::Sign) || [")", "]"].contains(&before);
+        let follows_value = at > 0
+            && (!outline.is(at.wrapping_sub(1), PieceKind::Sign) || [")", "]"].contains(&before));
         let is_unary = ["*", "&"].contains(&word) && !follows_value;
         for (_, kind, others) in SWAPS
             .iter()

@@ -5,10 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use super::trail::StepKind;
+use super::trail::{MOST_VARIABLES, StepKind};
 use crate::source::outline::{Dialect, Outline, Statement, StatementKind, Variable};
-
-const MOST_VARIABLES: usize = 6;
 
 /// After this many marks the copy ends itself.
 pub fn most_steps(dialect: Dialect) -> usize {

@@ -6,8 +6,6 @@ mod trail;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use crate::base::model::{Case, CaseResult, Moment, Trace, TracedVariable, Verdict};
 use crate::base::{LazyRegex, Result, clip};
 use crate::judge::Solution;
@@ -21,7 +19,7 @@ const LONGEST_INPUT_OF_A_LOOP: u64 = 4096;
 const LONGEST_TRAIL: u64 = 32 << 20;
 const TIME_LIMIT: Duration = Duration::from_millis(1500);
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default)]
 pub struct Traced {
     pub trace: Option<Trace>,
     /// The lines that ran, if the whole run was seen.
@@ -59,7 +57,11 @@ fn follow(
 ) -> Result<Traced> {
     let (ending, printed) = copy.with_time_limit(TIME_LIMIT).run_unjudged(case)?;
     let printed = printed.map_or(Ok(Vec::new()), |blob| blob.slice(0, LONGEST_TRAIL))?;
-    let trail = Trail::read(&printed, outline.text.lines().count());
+    let trail = Trail::read(
+        &printed,
+        outline.text.lines().count(),
+        instrument::most_steps(outline.dialect),
+    );
     let search = Search {
         is_cut: trail.steps.len() >= instrument::most_steps(outline.dialect),
         outline,
@@ -81,6 +83,7 @@ fn follow(
         let line = trail.steps[position].line;
         Trace {
             moment,
+            input_bytes: case.size,
             file: file.to_owned(),
             line,
             statement: clip(search.text_of(line).trim(), 200),

@@ -8,6 +8,7 @@ use std::ops::Range;
 use crate::base::clip;
 use crate::base::model::TracedVariable;
 
+pub const MOST_VARIABLES: usize = 6;
 const LONGEST_VALUE: usize = 80;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +55,7 @@ impl Step<'_> {
             },
             never_set: value == "?",
         };
-        pairs.map(variable).collect()
+        pairs.take(MOST_VARIABLES).map(variable).collect()
     }
 }
 
@@ -65,13 +66,13 @@ pub struct Trail<'a> {
 
 impl<'a> Trail<'a> {
     /// A program can print any bytes, so a mark counts only if the source has its line.
-    pub fn read(printed: &'a [u8], lines: usize) -> Self {
+    pub fn read(printed: &'a [u8], lines: usize, most_steps: usize) -> Self {
         let mut parts = printed.split(|byte| *byte == 1);
         let mut trail = Self {
             steps: Vec::new(),
             output: parts.next().unwrap_or_default().to_vec(),
         };
-        for part in parts {
+        for part in parts.take(most_steps) {
             match mark_of(part, trail.output.len())
                 .filter(|(step, _)| (1..=lines).contains(&step.line))
             {

@@ -75,12 +75,14 @@ impl<'a> Reader<'_, 'a> {
 
     /// The parameters of the function whose body opens at a brace, if it is one.
     fn parameters_before(&self, brace: usize) -> Option<Range<usize>> {
+        if self.word(brace) != "{" {
+            return None;
+        }
         let is_trailer = |at: &usize| {
             self.outline.is(*at, PieceKind::Word)
                 || ["->", "=>", ",", "."].contains(&self.word(*at))
         };
-        let before = (0..brace).rev().filter(|_| self.word(brace) == "{");
-        let close = before.clone().find(|at| !is_trailer(at))?;
+        let close = (0..brace).rev().find(|at| !is_trailer(at))?;
         let is_arrow = ["=>", "->"].contains(&self.word(brace - 1));
         let has_trailer = ["{", "const", "noexcept", "override", "throws", "->", "=>"];
         if self.word(close) != ")" || !has_trailer.contains(&self.word(close + 1)) {
@@ -108,7 +110,7 @@ impl<'a> Reader<'_, 'a> {
 
     /// Reads the statement at `start`, and returns what follows it.
     fn statement(&mut self, start: usize, limit: usize) -> Option<usize> {
-        if start >= limit || self.depth == 4 * DEEPEST {
+        if start >= limit || self.depth == 4 * DEEPEST || self.outline.is_too_large(&self.scope) {
             return None;
         }
         self.depth += 1;
@@ -122,8 +124,7 @@ impl<'a> Reader<'_, 'a> {
             ";" => Some(next),
             "case" | "default" => first(&[":"]).map(|colon| colon + 1),
             "try" | "catch" | "finally" | "synchronized" => first(&["{"]),
-            "if" => self.control(StatementKind::Branch, start, limit),
-            "switch" => self.control(StatementKind::Branch, start, limit),
+            "if" | "switch" => self.control(StatementKind::Branch, start, limit),
             "for" | "while" | "do" => self.control(StatementKind::Loop, start, limit),
             "function" | "async" | "class" | "export" => {
                 let end = self.after(first(&["{"])?)?;

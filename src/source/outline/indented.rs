@@ -12,8 +12,8 @@ struct Line {
     indent: usize,
 }
 
-pub fn read(outline: &mut Outline) {
-    let lines = lines(outline);
+pub fn read(outline: &mut Outline) -> Option<()> {
+    let lines = Some(lines(outline)).filter(|lines| lines.len() <= super::MOST_STATEMENTS)?;
     let end_of = |at: usize| {
         let inner = lines[at + 1..]
             .iter()
@@ -45,6 +45,9 @@ pub fn read(outline: &mut Outline) {
                 own.for_each(|line| add_names(outline, &line.pieces, &mut scope));
             }
         }
+        if outline.is_too_large(&scope) {
+            return None;
+        }
         let kind = match outline.word(whole.start) {
             "def" | "class" | "import" | "from" | "global" | "@" => continue,
             "for" | "while" => StatementKind::Loop,
@@ -65,6 +68,7 @@ pub fn read(outline: &mut Outline) {
         });
         open.push(outline.statements.len() - 1);
     }
+    Some(())
 }
 
 fn lines(outline: &Outline) -> Vec<Line> {

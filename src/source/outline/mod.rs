@@ -15,6 +15,11 @@ pub use pieces::{Piece, PieceKind};
 
 /// Brackets and blocks may be nested this deep.
 const DEEPEST: usize = 64;
+/// These bound the time and the memory that any program takes.
+const MOST_PIECES: usize = 10_000;
+const MOST_STATEMENTS: usize = 1000;
+const MOST_IN_SCOPE: usize = 200;
+const LONGEST_NAME: usize = 80;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
@@ -95,7 +100,7 @@ pub struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
-    /// There is none in another language, or where the brackets do not pair up.
+    /// There is none in another language, where the brackets do not pair up, or for a large program.
     pub fn of(text: &'a str, language: &Language) -> Option<Self> {
         let dialect = Dialect::of(language)?;
         let mut outline = Self {
@@ -106,10 +111,14 @@ impl<'a> Outline<'a> {
             functions: Vec::new(),
         };
         match dialect {
-            Dialect::Python => indented::read(&mut outline),
+            Dialect::Python => indented::read(&mut outline)?,
             _ => braces::read(&mut outline)?,
         }
         Some(outline)
+    }
+
+    fn is_too_large(&self, scope: &[Variable]) -> bool {
+        self.statements.len() > MOST_STATEMENTS || scope.len() > MOST_IN_SCOPE
     }
 
     /// The text of a piece, which is empty outside the program.

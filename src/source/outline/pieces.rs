@@ -1,6 +1,6 @@
 //! The lexer's code, cut into words, numbers, literals and whole operators that know their places.
 
-use super::{DEEPEST, Dialect};
+use super::{DEEPEST, Dialect, LONGEST_NAME, MOST_PIECES};
 use crate::base::LazyRegex;
 use crate::source::language::Language;
 use crate::source::lexer;
@@ -50,6 +50,9 @@ pub fn of<'a>(text: &'a str, language: &Language, dialect: Dialect) -> Option<Ve
             [b'_' | b'$' | b'a'..=b'z' | b'A'..=b'Z' | 0x80.., ..] => PieceKind::Word,
             _ => PieceKind::Sign,
         };
+        if pieces.len() == MOST_PIECES || (kind == PieceKind::Word && found.len() > LONGEST_NAME) {
+            return None;
+        }
         let mut partner = pieces.len();
         match found.as_str() {
             "(" | "[" | "{" if open.len() == DEEPEST => return None,

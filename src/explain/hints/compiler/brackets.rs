@@ -62,6 +62,11 @@ fn unmatched(brackets: &[Bracket], open: char, close: char) -> Option<Bracket> {
             }
         }
     }
-    let innermost = opened.pop()?;
-    closed_too_far_left.or(Some(innermost))
+    // A block may hold another that is closed, but the first parenthesis to stay open is the slip.
+    let unclosed = if open == '{' {
+        opened.last()
+    } else {
+        opened.first()
+    };
+    closed_too_far_left.or(Some(*unclosed?))
 }
