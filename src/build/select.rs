@@ -63,7 +63,7 @@ impl Selector<'_> {
             Body::Scripted(scripted) => self.scripted(scripted)?.into(),
             _ => return Err(say::not_a_file()),
         };
-        if let Some((old, new)) = &self.source.rewrite {
+        if let Some((old, new)) = self.source.rewrite.as_deref() {
             let candidates = selection.candidates.into_iter();
             let mut own = candidates.filter(|staged| staged.info.text == *old);
             let mut staged = own.next().ok_or_else(say::not_a_file)?;

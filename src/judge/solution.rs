@@ -255,7 +255,7 @@ impl<'a> Solution<'a> {
     ) -> Result<Readied<'a>> {
         let info = &self.program().ok_or_else(say::not_a_file)?.info;
         let source = Source {
-            rewrite: Some((info.text.clone(), text)),
+            rewrite: Some((info.text.clone(), text).into()),
             ..self.source().clone()
         };
         let rough: &[&str] = match info.language.as_deref() {

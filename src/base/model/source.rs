@@ -18,7 +18,7 @@ pub struct Source {
     /// The folder whose files it may name. The default is its own.
     pub root: Option<PathBuf>,
     /// The text of its main file, and another to build in its place.
-    pub rewrite: Option<(String, String)>,
+    pub rewrite: Option<Box<(String, String)>>,
 }
 
 impl Source {
