@@ -13,6 +13,7 @@ pub mod model;
 pub mod overwriting;
 pub mod paths;
 mod regex;
+mod splice;
 mod sync;
 #[cfg(test)]
 pub mod testing;
@@ -20,5 +21,6 @@ mod words;
 
 pub use paths::{At, shown};
 pub use regex::{LazyRegex, regex};
+pub use splice::{splice, splice_text};
 pub use sync::*;
 pub use words::*;

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::stage::{Staged, edited};
+use super::stage::Staged;
 use crate::base::blob::Blob;
 use crate::base::decode::ascii_in_place;
 use crate::base::model::Habit;
+use crate::base::splice;
 use crate::base::{LazyRegex, Result};
 use crate::source::lexer::{self, Token};
 
@@ -66,7 +67,7 @@ pub fn wrap_void_main(staged: &mut Staged) -> Result<()> {
         let wrapper = format!("\nint main({call}; return 0; }}\n");
         let end = bytes.len()..bytes.len();
         let changes = vec![(name.range(), "void_main"), (end, &wrapper)];
-        staged.files.insert(path, edited(&bytes, changes).into());
+        staged.files.insert(path, splice(&bytes, changes).into());
         staged.info.habits.insert(Habit::VoidMain);
     }
     Ok(())

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::io;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -294,7 +293,7 @@ pub fn fill_in(constants: &[(String, String)], files: &mut Files) -> io::Result<
         }
         for (name, value) in constants {
             let places = memchr::memmem::find_iter(&bytes, name);
-            bytes = edited(
+            bytes = crate::base::splice(
                 &bytes,
                 places.map(|at| (at..at + name.len(), value)).collect(),
             );
@@ -302,18 +301,4 @@ pub fn fill_in(constants: &[(String, String)], files: &mut Files) -> io::Result<
         *blob = bytes.into();
     }
     Ok(())
-}
-
-/// The source with new text for each range. Of two ranges that overlap, only the first counts.
-pub fn edited(source: &[u8], mut changes: Vec<(Range<usize>, impl AsRef<str>)>) -> Vec<u8> {
-    changes.sort_by_key(|(range, _)| (range.start, range.end));
-    let mut result = Vec::with_capacity(source.len());
-    let mut copied = 0;
-    for (range, new) in changes {
-        if let Some(kept) = source.get(copied..range.start) {
-            result.extend([kept, new.as_ref().as_bytes()].concat());
-            copied = range.end;
-        }
-    }
-    [&result, &source[copied..]].concat()
 }

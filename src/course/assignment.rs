@@ -10,9 +10,9 @@ use toml::value::{Datetime, Offset};
 
 use super::dates;
 use super::gradebook::{Weighting, adjustments, check_scale, check_weights};
-use crate::base::archive::{self, Budget};
+use crate::base::archive;
 use crate::base::files::{Scratch, children, folder_of};
-use crate::base::model::{MarkingRules, Package, Size};
+use crate::base::model::{MarkingRules, Package};
 use crate::base::{At, Result, decode, say};
 use crate::package::{Modules, TomlText, Workspace, apply_defaults, is_assignment, share};
 
@@ -49,8 +49,7 @@ pub fn in_kit(zip: &Path, scratch: &Scratch) -> Result<Option<PathBuf>> {
     if !is_kit {
         return Ok(None);
     }
-    let folder = scratch.lasting_folder()?;
-    archive::unpack(zip, &folder, &mut Budget::new(Size::mib(1024), 100_000))?;
+    let folder = crate::package::Staging::new(scratch).unpack(zip)?;
     let at_top = children(&folder);
     let is_one_problem = at_top.iter().any(|path| path.ends_with("problem.toml"));
     Ok((at_top.into_iter()).find(|path| !is_one_problem && is_assignment(path)))

@@ -34,7 +34,7 @@ impl<'a> Trials<'a> {
                     .any(|layout| self.passes_in(*layout))
                     .then_some(None),
                 Some(Trial::TrapOverflow) => self.trap_overflow()?.map(Some),
-                Some(Trial::Mend(_) | Trial::Edit(..) | Trial::EditAll(_)) => None,
+                Some(Trial::Mend(_)) => None,
             };
             if let Some(line) = found {
                 return Ok(Some(evidence.hint(suspect, line)));

@@ -27,7 +27,7 @@ mod time_limit;
 mod tool;
 mod toolbox;
 
-pub use case::Streams;
+pub use case::{Streams, prompt_start};
 pub use generator::Generator;
 pub use interface::Judge;
 pub use judged::Judged;

@@ -50,6 +50,7 @@ pub use parts::file_name;
 pub use programs::place_of;
 pub use protocols::TESTLIB;
 pub use scaffold::scaffold;
+pub use staging::Staging;
 pub use templates::ProblemKind;
 pub use toml_text::TomlText;
 pub use workspace::{Workspace, is_assignment};

@@ -2,7 +2,7 @@
 
 use super::evidence::{first_lines, quote_lines};
 use super::sheet::{Sheet, Tone};
-use crate::base::model::{CaseResult, Moment, TracedVariable};
+use crate::base::model::{CaseResult, Moment, Role, TracedVariable};
 use crate::base::{Text, say};
 
 const INPUT_LINES: usize = 6;
@@ -30,17 +30,41 @@ pub fn show<'a>(sheet: &mut Sheet, cases: impl Iterator<Item = &'a CaseResult>) 
     let sentence = sheet.span(Tone::Plain, say::hint_at(&trace.file, trace.line, what));
     sheet.phrase(0, [label, sentence]);
     quote_lines(sheet, &[&trace.statement]);
-    let in_words = |variable: &TracedVariable| match variable.never_set {
-        true => say::never_set(&variable.name),
-        false => Text::verbatim(format!("{} = {}", variable.name, variable.value)),
-    };
-    let values = Text::join(trace.variables.iter().map(in_words), "; ");
     match trace.moment {
         _ if trace.variables.is_empty() => {}
-        Moment::Looping => sheet.text(2, Tone::Plain, say::trace_unchanged(values)),
-        _ => sheet.text(2, Tone::Plain, say::trace_values(values)),
+        Moment::Looping => sheet.text(
+            2,
+            Tone::Plain,
+            say::trace_unchanged(values(&trace.variables)),
+        ),
+        _ => sheet.text(2, Tone::Plain, say::trace_values(values(&trace.variables))),
+    }
+    if let Some(origin) = &trace.origin {
+        let sentence = match (origin.role, &origin.name) {
+            (Role::Value, Some(name)) => say::origin_value(origin.line, name),
+            (Role::Condition, _) => say::origin_condition(origin.line),
+            (Role::LastTest, _) => say::origin_last_test(origin.line),
+            _ => say::origin_result(origin.line),
+        };
+        sheet.text(2, Tone::Plain, sentence);
+        quote_lines(sheet, &[&origin.statement]);
+        if origin
+            .variables
+            .iter()
+            .any(|it| !trace.variables.contains(it))
+        {
+            sheet.text(2, Tone::Plain, say::trace_values(values(&origin.variables)));
+        }
     }
     if let Some(input) = detail.input.as_ref().filter(|_| position > 0) {
         first_lines(sheet, say::label_input(), input, INPUT_LINES);
     }
+}
+
+fn values(variables: &[TracedVariable]) -> Text {
+    let in_words = |variable: &TracedVariable| match variable.never_set {
+        true => say::never_set(&variable.name),
+        false => Text::verbatim(format!("{} = {}", variable.name, variable.value)),
+    };
+    Text::join(variables.iter().map(in_words), "; ")
 }

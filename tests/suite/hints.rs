@@ -94,17 +94,22 @@ fn check(table: &str, extension: &str, tool: &str) {
         _ => Vec::from_iter(
             sources
                 .iter()
-                .map(|source| submitted(&name, source, "line")),
+                .map(|source| submitted(&name, source, "mend")),
         ),
     };
-    // A row that puts a mend into words gives no hint until one is searched for.
+    // A mend is the better hint, so a row that needs none may show only where none is offered.
     let fault = |at: usize| {
-        fault(&programs[at], &sources[at], &runs[at])?;
-        fault(
-            &programs[at],
-            &sources[at],
-            &submitted(&name, &sources[at], "mend"),
-        )
+        let found = fault(&programs[at], &sources[at], &runs[at])?;
+        let is_mended = runs[at]["hints"][0]["edits"].is_array();
+        match is_mended {
+            true => fault(
+                &programs[at],
+                &sources[at],
+                &submitted(&name, &sources[at], "line"),
+            )
+            .and(Some(found)),
+            false => Some(found),
+        }
     };
     let faults: Vec<_> = (0..programs.len()).filter_map(fault).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));

@@ -112,7 +112,10 @@ fn a_warning_that_changes_nothing_is_no_hint_and_one_under_werror_is() {
     }
     let lab = Lab::with_cases(&[("2\n", "1\n2\n")]);
     let source = "#include <stdio.h>\nint main(void) {\n    int n = 0;\n    scanf(\"%d\", &n);\n    while (n > 0)\n        printf(\"%d\\n\", n--);\n        return 0;\n}\n";
-    assert!(lab.submit("a.c", source, "")["hints"].is_null());
+    for level in ["line", "mend"] {
+        lab.write("problems/p/problem.toml", format!("hints = '{level}'\n"));
+        assert!(lab.submit("a.c", source, "")["hints"].is_null(), "{level}");
+    }
     lab.write(
         "problems/p/problem.toml",
         "[flags]\nc = ['-Wall', '-Werror']\n",
@@ -133,5 +136,27 @@ fn a_trait_of_just_the_failing_inputs_is_named() {
     assert!(
         run["notes"].to_string().contains("has a negative number"),
         "{run}"
+    );
+}
+
+#[test]
+fn a_slip_that_is_made_twice_is_mended_in_both_places() {
+    if !needs(&["gcc"]) {
+        return;
+    }
+    let lab = Lab::with_cases(&[
+        ("1 1 5\n", "no\n"),
+        ("1 5 1\n", "no\n"),
+        ("5 1 1\n", "no\n"),
+        ("2 2 2\n", "yes\n"),
+    ]);
+    let test = "if (a + b > c || a + c > b || b + c > a) puts(\"yes\");";
+    let source = format!(
+        "#include <stdio.h>\nint main(void) {{ int a, b, c; scanf(\"%d %d %d\", &a, &b, &c);\n{test}\nelse puts(\"no\");\n}}\n"
+    );
+    let hint = &lab.submit("a.c", source, "")["hints"][0];
+    assert_eq!(
+        hint["edits"],
+        json!([{"line": 3, "text": test.replace("||", "&&")}])
     );
 }

@@ -97,3 +97,53 @@ fn an_early_end_a_crash_an_unset_variable_and_an_endless_loop_are_shown() {
         assert_eq!(values(&trace), expected);
     }
 }
+
+#[test]
+fn the_origin_is_the_line_that_worked_the_value_out_or_chose_the_way() {
+    if !needs(&["gcc", "python3"]) {
+        return;
+    }
+    let lab = Lab::with_cases(&[("6\n", "right\n")]);
+    let c = |body: &str| {
+        format!(
+            "#include <stdio.h>\nint odd(int n) {{\nif (n % 2 == 0)\nreturn 1;\nreturn 0; }}\nint main(void) {{ int n, s = 0, i = 0;\nscanf(\"%d\", &n);\n{body}\n}}\n"
+        )
+    };
+    for (name, source, role, line) in [
+        ("a.c", c("s = n * 2;\nprintf(\"%d\\n\", s);"), "value", 8),
+        (
+            "a.c",
+            c("if (n > 5)\ns = 1;\nif (s)\nputs(\"no\");"),
+            "condition",
+            8,
+        ),
+        ("a.c", c("if (odd(n))\nputs(\"no\");"), "condition", 3),
+        // The loop's heading gave `i` its value, and its declaration did not.
+        (
+            "a.c",
+            c("for (i = 7; i < 8; i++)\nprintf(\"%d\\n\", i);"),
+            "condition",
+            8,
+        ),
+        (
+            "a.c",
+            c("printf(\"ri\");\nif (n < 0)\nputs(\"ght\");"),
+            "last_test",
+            9,
+        ),
+        (
+            "a.py",
+            "def f(n):\n    return n * 2\nn = int(input())\nprint(f(n))\n".into(),
+            "result",
+            2,
+        ),
+    ] {
+        let run = lab.submit(name, &source, "");
+        let origin = &run["cases"][0]["detail"]["trace"]["origin"];
+        assert_eq!(
+            (&origin["role"], &origin["line"]),
+            (&json!(role), &json!(line)),
+            "{source}"
+        );
+    }
+}

@@ -13,6 +13,30 @@ pub struct Trace {
     pub statement: String,
     /// Of a loop, these are the variables of its heading that do not change.
     pub variables: Vec<TracedVariable>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
+}
+
+/// The line that worked out what the traced line shows, or chose that it should run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Origin {
+    pub role: Role,
+    pub line: usize,
+    pub statement: String,
+    /// The variable that got a value there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    pub variables: Vec<TracedVariable>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    Value,
+    Result,
+    Condition,
+    /// It is the last condition that was tested, after the last printing.
+    LastTest,
 }
 
 /// What happened at the line.

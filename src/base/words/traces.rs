@@ -17,8 +17,6 @@ catalogue! {
     trace_unchanged(values) "the same in every turn: {values}" "iguais em todas as voltas: {values}"
     never_set(name) "{name} was never set" "{name} nunca recebeu um valor"
 
-    mend_found() "This is a change that passes these cases. Check that it is what the statement asks for."
-        "Esta é uma mudança que passa nestes casos. Confira se é o que o enunciado pede."
     label_mended() "passes these cases with" "passa nestes casos com"
     line_mended(line, text) "line {line}: {text}" "linha {line}: {text}"
     line_removed(line) "line {line} removed" "linha {line} apagada"
@@ -31,4 +29,18 @@ catalogue! {
     trait_zero() "has a zero" "tem um zero"
     trait_negative() "has a negative number" "tem um número negativo"
     trait_tie() "has two equal numbers" "tem dois números iguais"
+    mend_found(what) "{what} is a change that passes these cases. Check that it is what the statement asks for."
+        "{what} é uma mudança que passa nestes casos. Confira se é o que o enunciado pede."
+    mend_of_text() "Printing the text as the answer has it" "Imprimir o texto como está na resposta"
+    mend_of_line() "Rewriting this line" "Reescrever esta linha"
+    mend_resets() "Starting this variable again in each turn of the loop" "Reiniciar esta variável a cada volta do laço"
+    mend_moves() "Moving this statement" "Mudar esta instrução de lugar"
+    mend_removes(code) "Taking out `{code}`" "Tirar `{code}`"
+    mend_adds(code) "Adding `{code}`" "Acrescentar `{code}`"
+    mend_replaces(new, old) "Writing `{new}` in place of `{old}`" "Escrever `{new}` no lugar de `{old}`"
+
+    origin_value(line, name) "before that, line {line} changed {name}:" "antes disso, a linha {line} mudou {name}:"
+    origin_result(line) "before that, line {line} returned:" "antes disso, a linha {line} retornou:"
+    origin_condition(line) "before that, line {line} chose the way:" "antes disso, a linha {line} decidiu o caminho:"
+    origin_last_test(line) "after that, the last condition to be tested was at line {line}:" "depois disso, a última condição testada foi a da linha {line}:"
 }

@@ -8,9 +8,10 @@ use crate::base::LazyRegex;
 use crate::base::blob::Blob;
 use crate::base::files::{extension_of, name_of};
 use crate::base::fileset::Files;
+use crate::base::splice;
 use crate::build::java;
 use crate::build::source_info::DriverInfo;
-use crate::build::stage::{Staged, edited};
+use crate::build::stage::Staged;
 use crate::source::lexer::{self, Syntax, Token};
 
 /// What a `main` of the solution's own is renamed to.
@@ -186,14 +187,14 @@ fn without_c_main(source: &[u8], syntax: &Syntax) -> Vec<u8> {
         }
         changes.push((place, SET_ASIDE));
     }
-    edited(source, changes)
+    splice(source, changes)
 }
 
 /// Go's `package main` stays.
 fn without_go_main(source: &[u8], syntax: &Syntax) -> Vec<u8> {
     let code = code_of(source, syntax);
     let calls = places_of("main", &code).filter(|at| code[at.end..].trim_start().starts_with('('));
-    edited(source, calls.map(|place| (place, SET_ASIDE)).collect())
+    splice(source, calls.map(|place| (place, SET_ASIDE)).collect())
 }
 
 /// The module's name as the driver spells its class, which by custom has a capital letter.
@@ -231,7 +232,7 @@ fn beside_class(source: &str, main: &str, class: &str, syntax: &Syntax) -> Vec<u
     if let Some(chief) = chief_of(&java::declared_types(main), class) {
         changes.extend(places_of(chief, &code).map(|place| (place, class.to_owned())));
     }
-    edited(source.as_bytes(), changes)
+    splice(source.as_bytes(), changes)
 }
 
 /// Gives the solution's chief class the name `class`, and takes it out of any package.
@@ -243,7 +244,7 @@ fn as_class(source: &str, class: &str, syntax: &Syntax) -> Vec<u8> {
         // Methods that are handed in bare get a class around them.
         changes.push((0..0, format!("class {class} {{ ")));
         changes.push((source.len()..source.len(), "\n}".to_owned()));
-        return edited(source.as_bytes(), changes);
+        return splice(source.as_bytes(), changes);
     };
     for (name, public) in &types {
         // Another class of the solution's may hold its own main program, under the driver's name.
@@ -265,7 +266,7 @@ fn as_class(source: &str, class: &str, syntax: &Syntax) -> Vec<u8> {
             changes.push((place, new_name.clone()));
         }
     }
-    edited(source.as_bytes(), changes)
+    splice(source.as_bytes(), changes)
 }
 
 #[cfg(test)]

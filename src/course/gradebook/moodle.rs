@@ -12,7 +12,7 @@ use super::students::Student;
 use super::table::{Row, Table};
 use super::worksheet::{self, MarkColumns, Target, Worksheet, parse_number};
 use crate::base::model::{Account, Run, Site};
-use crate::base::{LazyRegex, Locale, Result, Text, clip, say};
+use crate::base::{Locale, Result, Text, clip, say};
 use crate::course::class::unescaped;
 use crate::course::dates;
 use crate::report::phrases::{outcome, revisions};
@@ -124,7 +124,6 @@ fn entry(row: &Row, columns: &Columns) -> Result<Entry> {
 /// "Draft (not submitted)", only an extension puts a time in it, and only work that is there was
 /// last modified.
 fn sent(row: &Row, columns: &Columns) -> Option<Sent> {
-    static TIME: LazyRegex = LazyRegex::new(r"\d{4}.*\d[:.h]\d\d");
     let statuses = texts(row, &columns.status);
     let is_draft = |status: &String| {
         status
@@ -139,7 +138,9 @@ fn sent(row: &Row, columns: &Columns) -> Option<Sent> {
         is_late: words
             .iter()
             .any(|word| word == "late" || word.starts_with("atras")),
-        has_extension: statuses.iter().any(|status| TIME.is_match(status)),
+        has_extension: statuses
+            .iter()
+            .any(|status| super::moodle_columns::TIME.is_match(status)),
         time: time
             .filter(|time| time.contains(char::is_numeric))
             .map(|time| dates::timestamp(&time)),

@@ -9,6 +9,9 @@ use super::table::Row;
 use super::worksheet::parse_number;
 use crate::base::LazyRegex;
 
+/// A date with its time, in any of Moodle's languages.
+pub static TIME: LazyRegex = LazyRegex::new(r"\d{4}.*\d[:.h]\d\d");
+
 const IDENTIFIER: &[&str] = &["identifier", "identificador"];
 const FULL_NAME: &[&str] = &["fullname", "nomecompleto"];
 const NAME_PARTS: [&[&str]; 2] = [
@@ -96,7 +99,6 @@ impl Columns {
     }
 
     fn by_places(header: &Row, rows: &[Row]) -> Option<Self> {
-        static TIME: LazyRegex = LazyRegex::new(r"^-$|\d{4}.*\d[:.h]\d\d");
         let width = header.width();
         let all =
             |column, test: &dyn Fn(&str) -> bool| rows.iter().all(|row| test(&row.text(column)));
@@ -104,7 +106,9 @@ impl Columns {
         let label =
             |cell: &str| Some(cell[..cell.len() - participant_number(cell)?.len()].to_owned());
         let word = label(&first.text(0)).filter(|word| word.contains(char::is_alphabetic))?;
-        let times = Vec::from_iter((5..width).filter(|at| all(*at, &|cell| TIME.is_match(cell))));
+        let times = Vec::from_iter(
+            (5..width).filter(|at| all(*at, &|cell| cell == "-" || TIME.is_match(cell))),
+        );
         let (&first_time, &graded_at) = times.first().zip(times.last())?;
         if !all(0, &|cell| label(cell).as_ref() == Some(&word)) {
             return None;

@@ -8,20 +8,27 @@ mod code;
 mod diagnostic;
 mod formats;
 mod names;
+mod warning;
 
 use std::sync::LazyLock;
 
+use serde::de::DeserializeOwned;
+
 use self::code::Code;
 use self::diagnostic::{Diagnostic, Severity};
+use self::warning::Action;
+pub use self::warning::Warning;
 use super::table::{Facts, Table};
+use crate::base::Text;
 use crate::base::model::{Hint, SourcePlace};
-use crate::base::{Text, clip};
 use crate::build::SourceInfo;
+use crate::explain::source::statement_at;
 use crate::judge::failure::driver;
 use crate::source::language::{Language, standard};
 
 static ERRORS: LazyLock<Table> = LazyLock::new(|| Table::parse(include_str!("errors.toml")));
-static WARNINGS: LazyLock<Table> = LazyLock::new(|| Table::parse(include_str!("warnings.toml")));
+static WARNINGS: LazyLock<Table<Action>> =
+    LazyLock::new(|| Table::parse(include_str!("warnings.toml")));
 
 const LANGUAGES: [&str; 5] = ["c", "cpp", "java", "python", "javascript"];
 /// The rows whose sentences are among a run's notes too.
@@ -29,7 +36,6 @@ const ALSO_NOTES: [&str; 3] = ["conio-h", "windows-h", "python-2"];
 /// Each warning that is looked at costs a few searches of the source.
 const MOST_WARNINGS_READ: usize = 40;
 const MOST_WARNINGS_SHOWN: usize = 3;
-const LONGEST_STATEMENT: usize = 200;
 
 /// The hints for a source that did not compile. `said` is the compiler's text. Only its first error
 /// is explained, since the others often follow from that one.
@@ -69,7 +75,7 @@ pub fn notes(info: &SourceInfo, said: &str) -> Vec<Text> {
 
 /// The hints for a program that failed, from the warnings of its compiler. They
 /// come in the table's order, which puts the surest first, and no row or line comes twice.
-pub fn of_warnings(info: &SourceInfo) -> Vec<Hint> {
+pub fn of_warnings(info: &SourceInfo) -> Vec<Warning> {
     let Some(source) = Source::of(info) else {
         return Vec::new();
     };
@@ -79,14 +85,30 @@ pub fn of_warnings(info: &SourceInfo) -> Vec<Hint> {
         .iter()
         .filter(|warning| !warning.is_harmless())
         .take(MOST_WARNINGS_READ)
-        .filter_map(|warning| source.hint(&WARNINGS, warning))
+        .filter_map(|warning| {
+            let hint = source.hint(&WARNINGS, warning)?;
+            let row = WARNINGS.rows.iter().position(|row| row.name == hint.name)?;
+            let mut facts = warning.facts(source.language);
+            source.add_facts(hint.place.as_ref().map(|place| place.line), &mut facts);
+            let name = facts.remove("name").unwrap_or_default();
+            Some((
+                row,
+                Warning {
+                    hint,
+                    action: WARNINGS.rows[row].trial.as_ref(),
+                    name,
+                },
+            ))
+        })
         .collect();
-    hints.sort_by_key(|hint| WARNINGS.rows.iter().position(|row| row.name == hint.name));
-    let mut shown: Vec<Hint> = Vec::new();
-    for hint in hints {
-        let is_new = |other: &Hint| other.name != hint.name && other.place != hint.place;
+    hints.sort_by_key(|(row, _)| *row);
+    let mut shown: Vec<Warning> = Vec::new();
+    for (_, warning) in hints {
+        let is_new = |Warning { hint, .. }: &Warning| {
+            hint.name != warning.hint.name && hint.place != warning.hint.place
+        };
         if shown.len() < MOST_WARNINGS_SHOWN && shown.iter().all(is_new) {
-            shown.push(hint);
+            shown.push(warning);
         }
     }
     shown
@@ -111,7 +133,7 @@ impl<'a> Source<'a> {
     }
 
     /// The first row of `table` that explains a diagnostic in one of the user's own files.
-    fn hint(&self, table: &Table, diagnostic: &Diagnostic) -> Option<Hint> {
+    fn hint<T: DeserializeOwned>(&self, table: &Table<T>, diagnostic: &Diagnostic) -> Option<Hint> {
         let main = self.info.main_name();
         let file = diagnostic.place.as_ref().map_or(main, |place| &place.file);
         let is_main = file == main;
@@ -129,7 +151,9 @@ impl<'a> Source<'a> {
         // A row moves its hint to another line by capturing that line's number as `at`.
         let moved = matched.groups.get("at").and_then(|at| at.parse().ok());
         let line = moved.or(line);
-        let statement = line.filter(|_| is_main).and_then(|line| self.text_at(line));
+        let statement = line
+            .filter(|_| is_main)
+            .and_then(|line| statement_at(self.info, line));
         Some(Hint {
             name: matched.row.name.clone(),
             text: matched.sentence,
@@ -137,7 +161,7 @@ impl<'a> Source<'a> {
                 file: file.to_owned(),
                 line,
             }),
-            statement: statement.map(|text| clip(text.trim(), LONGEST_STATEMENT)),
+            statement,
             case: None,
             input_line: None,
             quotes_case: false,
@@ -183,7 +207,17 @@ mod tests {
         ERRORS.assert_sound();
         WARNINGS.assert_sound();
         // Only the hints on runs heed these keys.
-        let mut rows = ERRORS.rows.iter().chain(&WARNINGS.rows);
-        assert!(rows.all(|row| row.at.is_none() && row.input_line.is_none()));
+        assert!(
+            ERRORS
+                .rows
+                .iter()
+                .all(|row| row.at.is_none() && row.input_line.is_none())
+        );
+        assert!(
+            WARNINGS
+                .rows
+                .iter()
+                .all(|row| row.at.is_none() && row.input_line.is_none())
+        );
     }
 }

@@ -19,11 +19,9 @@ use super::table::{Facts, MatchedRow, Pattern, Row, Table};
 use crate::base::model::{Hint, SourcePlace, Trace, Verdict};
 use crate::base::{clip, regex};
 use crate::build::SourceInfo;
-use crate::explain::mend::Change;
+use crate::explain::source::{LONGEST_LINE, statement_at};
 
 static TABLE: LazyLock<Table<Trial>> = LazyLock::new(|| Table::parse(include_str!("runs.toml")));
-
-const LONGEST_LINE: usize = 200;
 
 /// What must succeed before a hint is given.
 #[derive(Deserialize)]
@@ -31,12 +29,6 @@ const LONGEST_LINE: usize = 200;
 pub enum Trial {
     /// The search finds a mend whose summary, a line break and the line that it is on match this.
     Mend(Pattern),
-    /// The program passes with one match of this pattern replaced, or with all of them. This and the
-    /// next give the search an idiom of a library, which no edit of a token would reach. In Python,
-    /// `{number}` in the replacement is `int` or `float`, as the input has it.
-    Edit(String, String),
-    /// The program passes with every match of each of these patterns replaced.
-    EditAll(Vec<(String, String)>),
     /// The program passes on the input laid out in one of these ways.
     Input(Vec<Layout>),
     /// An `int` overflows on the failing case, and on none that passes.
@@ -103,28 +95,7 @@ impl<'a> Evidence<'a> {
         suspects.collect()
     }
 
-    /// The changes that the suspects' rows would try, each with the name of its row.
-    pub fn idioms(&self) -> Vec<(&'static str, Vec<Change>)> {
-        let number = if self.first.input.contains('.') {
-            "float"
-        } else {
-            "int"
-        };
-        let changes_of = |suspect: Suspect| {
-            let sets = match suspect.trial() {
-                Some(Trial::Edit(find, replacement)) => self
-                    .code
-                    .edited_singly(&regex(find), &replacement.replace("{number}", number)),
-                Some(Trial::EditAll(edits)) => vec![self.code.edited_throughout(edits)],
-                _ => Vec::new(),
-            };
-            let name = suspect.row.name.as_str();
-            sets.into_iter().map(move |changes| (name, changes))
-        };
-        self.suspects().into_iter().flat_map(changes_of).collect()
-    }
-
-    /// The hint of the first row that has words for a mend at `line`. An idiom's summary is its row's name.
+    /// The hint of the first row that has words for a mend at `line`.
     pub fn hint_on_mend(&self, summary: &str, line: usize) -> Option<Hint> {
         let told = format!("{summary}\n{}", self.code.text.lines().nth(line - 1)?);
         let suspect = self
@@ -132,7 +103,7 @@ impl<'a> Evidence<'a> {
             .into_iter()
             .find(|suspect| match suspect.trial() {
                 Some(Trial::Mend(pattern)) => pattern.regex().is_match(&told),
-                Some(_) => suspect.row.name == summary,
+                Some(_) => false,
                 // A mend of the line that such a row is about bears it out.
                 None => self.line_of(suspect.row) == Some(line),
             })?;
@@ -151,17 +122,17 @@ impl<'a> Evidence<'a> {
     pub fn hint(&self, suspect: Suspect, tried_line: Option<usize>) -> Hint {
         let row = suspect.row;
         let line = tried_line.or_else(|| self.line_of(row));
-        let statement = line.and_then(|line| self.info.text.lines().nth(line.checked_sub(1)?));
+        let statement = line.and_then(|line| statement_at(self.info, line));
         let input_line =
             (row.input_line.as_ref()).and_then(|pattern| self.input_line(pattern.regex(), line));
         Hint {
             name: row.name.clone(),
             text: suspect.sentence,
-            place: statement.and(line).map(|line| SourcePlace {
+            place: statement.as_ref().and(line).map(|line| SourcePlace {
                 file: self.info.main_name().to_owned(),
                 line,
             }),
-            statement: statement.map(|text| clip(text.trim(), LONGEST_LINE)),
+            statement,
             case: Some(self.first.case.clone()),
             input_line: input_line.map(|text| clip(text, LONGEST_LINE)),
             quotes_case: row.has_blank(),
@@ -211,11 +182,8 @@ mod tests {
         let names = BTreeSet::from_iter(TABLE.rows.iter().map(|row| &row.name));
         assert_eq!(names.len(), TABLE.rows.len(), "names are unique");
         for row in &TABLE.rows {
-            match &row.trial {
-                Some(Trial::Mend(pattern)) => assert!(!pattern.regex().is_match("")),
-                Some(Trial::Edit(find, _)) => drop(regex(find)),
-                Some(Trial::EditAll(edits)) => edits.iter().for_each(|edit| drop(regex(&edit.0))),
-                _ => {}
+            if let Some(Trial::Mend(pattern)) = &row.trial {
+                assert!(!pattern.regex().is_match(""));
             }
         }
     }

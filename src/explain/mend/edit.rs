@@ -1,9 +1,9 @@
 //! One small change to a source, and how natural it is.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::base::model::LineEdit;
+use crate::base::{Text, say, splice_text};
 
 const MOST_CHANGES: usize = 64;
 
@@ -12,7 +12,7 @@ pub type Change = (Range<usize>, String);
 /// The kinds of edit, from the most natural. The later ones pass by accident more easily.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
-    /// One that a row of hints names, such as a change to how input is read.
+    /// A known misuse of a library, such as in how input is read.
     Idiom,
     /// One that a compiler's warning asks for.
     Repair,
@@ -64,6 +64,23 @@ impl Edit {
         })
     }
 
+    /// What it changes, in a student's words.
+    pub fn what(&self) -> Text {
+        let (old, new) = self.summary.split_once(" → ").unwrap_or_default();
+        let is_short = |text: &str| text.len() <= 30 && !text.contains('\n');
+        let is_moved =
+            self.changes.len() == 2 && self.changes.iter().any(|(_, new)| new.contains('\n'));
+        match () {
+            _ if self.kind == Kind::Text => say::mend_of_text(),
+            _ if self.summary == "reset" => say::mend_resets(),
+            _ if is_moved => say::mend_moves(),
+            _ if new.is_empty() && is_short(old) && !old.is_empty() => say::mend_removes(old),
+            _ if old.is_empty() && is_short(new) && !new.is_empty() => say::mend_adds(new),
+            _ if is_short(old) && is_short(new) && old != new => say::mend_replaces(new, old),
+            _ => say::mend_of_line(),
+        }
+    }
+
     /// The bytes from its first change to its last.
     pub fn span(&self) -> Range<usize> {
         self.changes[0].0.start..self.changes[self.changes.len() - 1].0.end
@@ -76,7 +93,7 @@ impl Edit {
 
     /// The lines that it changes. Where a change runs over several, the first gets the new text.
     pub fn lines(&self, text: &str) -> Vec<LineEdit> {
-        let mut edited = BTreeMap::new();
+        let mut edited = Vec::new();
         let mut start = 0;
         for (line, whole) in (1..).zip(text.split('\n')) {
             let own = start..start + whole.len();
@@ -89,24 +106,24 @@ impl Edit {
             let changes = Vec::from_iter(self.changes.iter().filter_map(within));
             let text = applied(&changes, text, own);
             if text != whole {
-                edited.insert(line, text.trim_end().to_owned());
+                edited.push(LineEdit {
+                    line,
+                    text: text.trim_end().to_owned(),
+                });
             }
         }
-        Vec::from_iter(
-            edited
-                .into_iter()
-                .map(|(line, text)| LineEdit { line, text }),
-        )
+        edited
     }
 }
 
 fn applied(changes: &[Change], text: &str, part: Range<usize>) -> String {
-    let (mut result, mut copied) = (String::new(), part.start);
-    for (range, new) in changes {
-        result.extend([&text[copied..range.start], new]);
-        copied = range.end;
-    }
-    result + &text[copied..part.end]
+    let shifted = |(range, new): &Change| {
+        (
+            range.start - part.start..range.end - part.start,
+            new.clone(),
+        )
+    };
+    splice_text(&text[part.clone()], changes.iter().map(shifted).collect())
 }
 
 /// The source with these lines in place of its own.

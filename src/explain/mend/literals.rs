@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::Candidates;
 use super::edit::Kind;
 use crate::base::LazyRegex;
-use crate::source::outline::{PieceKind, Statement};
+use crate::base::model::{CaseResult, Excerpt};
+use crate::source::outline::{Dialect, PieceKind, Statement};
 
 /// A conversion of `printf`, or the format in the braces of Python.
 static FORMAT: LazyRegex =
@@ -15,14 +16,71 @@ static NUMBER: LazyRegex = LazyRegex::new(r"-?\d+(\.\d+)?");
 /// A literal is searched for the wrong text with this many characters round it, from the most.
 const CONTEXTS: [(usize, usize); 5] = [(4, 4), (4, 0), (0, 4), (1, 0), (0, 1)];
 
-/// The first line of an output that differs, and the answer's, each with its line break.
+/// The first line of an output that differs, and the answer's, without their line breaks.
 #[derive(Default)]
 pub struct WrongLine {
     pub got: String,
     pub expected: String,
 }
 
+impl WrongLine {
+    pub fn of(result: &CaseResult) -> Self {
+        let difference = result.detail.as_ref().and_then(|it| it.difference.as_ref());
+        let line = |it: &Excerpt| {
+            it.at
+                .as_deref()
+                .unwrap_or_default()
+                .trim_end_matches(['\r', '\n'])
+                .into()
+        };
+        difference.map_or_else(Self::default, |it| Self {
+            got: line(&it.got),
+            expected: line(&it.expected),
+        })
+    }
+}
+
 impl<'a> Candidates<'a> {
+    /// Edits to a literal that do not depend on the answer.
+    pub(super) fn add_spellings(&mut self, statement: &Statement, at: usize) {
+        let (outline, piece) = (self.outline, self.outline.pieces[at]);
+        let is_read = outline.word(at.wrapping_sub(2)) == "scanf";
+        let slips: &[_] = match is_read {
+            true => &[
+                (Kind::Idiom, "%c", " %c"),
+                (Kind::Idiom, "%[", " %["),
+                (Kind::Type, "%s", " %[^\\n]"),
+            ],
+            false => &[(Kind::Idiom, "/n", "\\n")],
+        };
+        for (kind, old, new) in slips {
+            let starts = piece
+                .text
+                .match_indices(old)
+                .map(|(at, _)| piece.start + at);
+            self.add(
+                *kind,
+                starts
+                    .map(|at| (at..at + old.len(), new.to_string()))
+                    .collect(),
+            );
+        }
+        let is_formatted = outline.word(at.wrapping_sub(1)) == "f" || outline.word(at + 1) == ".";
+        if outline.dialect == Dialect::Python && piece.text.contains('{') && !is_formatted {
+            self.add(Kind::Idiom, vec![(piece.start..piece.start, "f".into())]);
+        }
+        if self.printer == Some(outline.line(statement)) && !is_read {
+            let inside = &piece.text[..piece.text.len() - 1];
+            let words = inside.strip_suffix("\\n").unwrap_or(inside.trim_end());
+            for ending in ["\\n", " ", ""] {
+                self.add(
+                    Kind::Type,
+                    vec![(piece.start + words.len()..piece.end() - 1, ending.into())],
+                );
+            }
+        }
+    }
+
     /// How many decimals the answer has in the first number that the output spells otherwise.
     pub(super) fn decimals(&self) -> Option<usize> {
         let [got, expected] =

@@ -1,20 +1,23 @@
 //! Searching small edits near what ran for one with which the program passes every case.
 //!
-//! `tokens`, `literals` and `places` list the candidates, `batch` builds many at once, and `search`
+//! `tokens`, `rewrites`, `literals` and `places` list the candidates, `batch` builds many at once, and `search`
 //! tries them.
 
 mod batch;
 mod edit;
 mod literals;
 mod places;
+mod rewrites;
 mod search;
 mod tokens;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
+use super::hints::compiler::Warning;
 use super::trace::Traced;
 use crate::source::outline::Outline;
-pub use edit::{Change, Edit, Kind};
+use edit::Change;
+pub use edit::{Edit, Kind};
 pub use literals::WrongLine;
 pub use search::{Effect, Effort, Mend, Search};
 
@@ -39,31 +42,50 @@ impl Candidates<'_> {
             vec![(self.outline.bytes(&(piece..piece + 1)), text.into())],
         );
     }
+
+    /// A slip of one sign is often made again, so the edits from `start` on that make the same
+    /// change are also tried as one. `latest` is the last kind that is.
+    fn add_repeats(&mut self, start: usize, latest: Kind) {
+        let mut groups = BTreeMap::<_, Vec<Change>>::new();
+        let is_single = |edit: &&Edit| {
+            edit.changes.len() == 1 && edit.kind <= latest && edit.kind != Kind::Text
+        };
+        for edit in self.edits[start..].iter().filter(is_single) {
+            let key = (edit.kind, edit.summary.clone());
+            groups.entry(key).or_default().extend(edit.changes.clone());
+        }
+        for ((kind, _), changes) in groups.into_iter().filter(|(_, changes)| changes.len() > 1) {
+            self.add(kind, changes);
+        }
+    }
 }
 
-/// The edits to the statements that ran, the likeliest first. A repair is likely only on one of the
-/// lines that the compiler `warned` of.
+/// The edits to the statements that ran, the likeliest first. A repair is likely only where one of
+/// the compiler's `warnings` asks for it.
 pub fn candidates(
     outline: &Outline,
     traced: &Traced,
     wrong: &WrongLine,
-    idioms: Vec<Edit>,
-    warned: &[usize],
+    warnings: &[Warning],
 ) -> Vec<Edit> {
     let trace = traced.trace.as_ref();
     let mut candidates = Candidates {
         outline,
         wrong,
         printer: trace.map(|trace| trace.line),
-        edits: idioms,
+        edits: Vec::new(),
     };
     candidates.add_texts(candidates.printer);
-    let mut near = HashSet::new();
+    let (mut near, mut have_run) = (HashSet::new(), Vec::new());
+    near.extend(trace.and_then(|trace| Some(trace.origin.as_ref()?.line)));
     for (position, statement) in outline.statements.iter().enumerate() {
         let line = outline.line(statement);
         if traced.lines.as_ref().is_none_or(|ran| ran.contains(&line)) {
+            let start = candidates.edits.len();
             candidates.add_within(statement);
+            candidates.add_repeats(start, Kind::Variable);
             candidates.add_moves(position);
+            have_run.push(statement);
         }
         let used = outline
             .variables(statement)
@@ -78,12 +100,21 @@ pub fn candidates(
             near.insert(line);
         }
     }
+    candidates.add_repeats(0, Kind::Bound);
+    candidates.add_rewrites(&have_run);
+    candidates.add_retyping();
+    candidates.add_returns();
     let Candidates {
         mut edits, printer, ..
     } = candidates;
+    let is_warned_of = |edit: &Edit| {
+        warnings
+            .iter()
+            .any(|it| it.is_answered_by(edit) || it.line() == Some(edit.line))
+    };
     edits.sort_by_key(|edit| {
         let kind = match edit.kind {
-            Kind::Repair if !warned.contains(&edit.line) => Kind::Type,
+            Kind::Repair if !is_warned_of(edit) => Kind::Type,
             kind => kind,
         };
         let distance =
@@ -116,7 +147,7 @@ mod tests {
             let wrong = WrongLine { got: "1é".into(), expected: "1 a".into() };
             for (name, text) in [("c", format!("f() {{ {text} }}")), ("javascript", text.clone()), ("python", text.clone())] {
                 let Some(outline) = Outline::of(&text, LANGUAGES.named(name).unwrap()) else { continue };
-                for edit in candidates(&outline, &Traced::default(), &wrong, Vec::new(), &[]) {
+                for edit in candidates(&outline, &Traced::default(), &wrong, &[]) {
                     let lines = edit.lines(&text);
                     prop_assert!(lines.iter().all(|it| it.line <= text.split('\n').count()));
                 }

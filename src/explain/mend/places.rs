@@ -106,6 +106,26 @@ impl<'a> Candidates<'a> {
                 }));
             }
         }
+        // It goes before the loop that it starts.
+        let holder = statement.parent.map(|at| &outline.statements[at]);
+        if let Some(holder) = holder
+            .filter(|it| it.kind == StatementKind::Loop && previous.is_none() && next.is_some())
+        {
+            let start = outline.bytes(&holder.whole).start;
+            let moved = format!(
+                "{}\n{}",
+                self.text(statement),
+                self.margin(holder.whole.start)
+            );
+            let is_a_start = statement.head.len() <= 4
+                || statement.head.clone().any(|at| outline.word(at) == "new");
+            let kind = if is_a_start {
+                Kind::Type
+            } else {
+                Kind::Removal
+            };
+            self.add(kind, vec![self.removal(statement), (start..start, moved)]);
+        }
         if statement.kind == StatementKind::Declaration {
             return;
         }
@@ -140,7 +160,6 @@ impl<'a> Candidates<'a> {
                 break;
             }
             let is_alone = previous.is_none() && outline.word(statement.whole.start - 1) != "{";
-            let holder = statement.parent.map(|at| &outline.statements[at]);
             let removal = match holder {
                 Some(holder) if is_alone && outline.word(holder.whole.start) == "else" => {
                     self.removal(holder)
@@ -170,6 +189,31 @@ impl<'a> Candidates<'a> {
                 if prints { Kind::Place } else { Kind::Removal },
                 vec![self.removal(statement)],
             );
+        }
+    }
+
+    /// A function in C that ends with no `return` gives whatever is at hand.
+    pub(super) fn add_returns(&mut self) {
+        let outline = self.outline;
+        for body in outline
+            .functions
+            .iter()
+            .filter(|_| outline.dialect.is_c_or_cpp())
+        {
+            let name = outline.pieces[body.start.saturating_sub(1)]
+                .partner
+                .wrapping_sub(1);
+            let last = outline
+                .statements
+                .iter()
+                .find(|it| it.parent.is_none() && it.whole.end + 1 == body.end);
+            let gives_value =
+                outline.word(name) != "main" && outline.word(name.wrapping_sub(1)) != "void";
+            if gives_value && last.is_some_and(|it| it.kind != StatementKind::Jump) {
+                for value in [0, 1] {
+                    self.replace(Kind::Repair, body.end - 1, &format!("return {value}; }}"));
+                }
+            }
         }
     }
 

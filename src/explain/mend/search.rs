@@ -1,6 +1,6 @@
-//! Trying edits on a problem's cases, within a budget that does not depend on the clock.
+//! Trying a bounded number of edits on a problem's cases.
 
-use std::collections::BTreeSet;
+use std::cell::OnceCell;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -20,8 +20,6 @@ const MOST_LONE_BUILDS: usize = 4;
 /// The search ends once this many copies have had to be stopped, which costs far more than a run.
 const MOST_STOPPED: usize = 2;
 const GENERATED_INPUTS: u64 = 12;
-/// A compiled batch has at most this many bytes of copies.
-const LARGEST_BATCH: usize = 160_000;
 
 /// How much may be spent on one program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,11 +33,11 @@ impl Effort {
     /// How many edits are tried. That of a runtime which starts slowly costs more.
     fn edits(self, dialect: Dialect) -> usize {
         let (full, brief) = match dialect {
-            Dialect::C => (240, 12),
-            Dialect::Cpp => (100, 12),
+            Dialect::C => (500, 12),
+            Dialect::Cpp => (250, 12),
             Dialect::Python => (200, 10),
             Dialect::JavaScript => (30, 3),
-            Dialect::Java => (14, 3),
+            Dialect::Java => (16, 3),
         };
         if self == Self::Full { full } else { brief }
     }
@@ -59,47 +57,65 @@ pub struct Mend {
 }
 
 pub struct Search<'a> {
-    pub solution: &'a Solution<'a>,
-    pub outline: &'a Outline<'a>,
-    pub run: &'a Run,
+    solution: &'a Solution<'a>,
+    outline: &'a Outline<'a>,
+    run: &'a Run,
     /// The position of the failing case that each edit is tried on first.
-    pub first: usize,
-    pub effort: Effort,
-    /// The edits that were tried, and what each did to that case.
+    first: usize,
+    /// Those of the cases that an edit must pass next, in the batch.
+    screening: Vec<usize>,
+    effort: Effort,
+    generated: OnceCell<Vec<Case>>,
+    stopped: usize,
+    /// The edits that were tried, and what each did to the first case.
     pub tried: Vec<(Edit, Effect)>,
-    pub stopped: usize,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    pub fn new(
+        solution: &'a Solution<'a>,
+        outline: &'a Outline<'a>,
+        run: &'a Run,
+        first: usize,
+        effort: Effort,
+    ) -> Self {
+        let size = |at: usize| solution.problem().case(at).size;
+        let is_small = |at: &usize| *at != first && size(*at) <= 1024 + 2 * size(first);
+        let mut screening = Vec::from_iter((0..run.cases.len()).filter(is_small));
+        // Failing and passing cases take turns, since an edit may be too narrow or too wide.
+        let mut counts = [0, 0];
+        screening.sort_by_cached_key(|at| {
+            let count = &mut counts[usize::from(run.cases[*at].verdict == Verdict::Ac)];
+            *count += 1;
+            *count
+        });
+        screening.truncate(SCREENING_CASES);
+        Self {
+            solution,
+            outline,
+            run,
+            first,
+            screening,
+            effort,
+            generated: OnceCell::new(),
+            stopped: 0,
+            tried: Vec::new(),
+        }
+    }
+
     /// The first of `edits` that passes every case.
     pub fn find(&mut self, mut edits: Vec<Edit>) -> Result<Option<Mend>> {
         let Some(time) = self.usual_time() else {
             return Ok(None);
         };
         let outline = self.outline;
-        // On one case, some edit of the later kinds nearly always passes, as does printing its answer.
-        let is_one_case = self.solution.problem().package.cases.len() == 1;
-        let is_a_slip = |edit: &Edit| {
-            edit.changes
-                .iter()
-                .all(|(old, new)| old.len().max(new.len()) <= 4)
-        };
-        edits.retain(|edit| {
-            !is_one_case
-                || (edit.kind < Kind::Operator && (edit.kind != Kind::Text || is_a_slip(edit)))
-        });
-        let fitting = if outline.dialect.is_script() {
-            usize::MAX
-        } else {
-            LARGEST_BATCH / outline.text.len().max(1)
-        };
-        edits.truncate(self.effort.edits(outline.dialect).min(fitting));
+        edits.retain(|edit| !self.may_pass_by_accident(edit));
+        edits.truncate(self.effort.edits(outline.dialect));
         let has_driver = self
             .solution
             .program()
             .is_some_and(|it| it.info.driver.is_some());
-        let fit = (0..edits.len()).filter(|at| batch::can_hold(outline, &edits[*at], has_driver));
-        let fit = BTreeSet::from_iter(fit);
+        let fit = batch::fitting(outline, &edits, has_driver);
         let patience = Duration::from_millis(15) + 3 * time;
         let batch = batch::build(self.solution, outline, &edits, fit.clone(), patience)?;
         let batch = batch.map(|batch| Batch {
@@ -110,7 +126,7 @@ impl Search<'_> {
         });
         let mut builds_left = MOST_LONE_BUILDS;
         for (number, edit) in edits.into_iter().enumerate() {
-            if self.stopped == MOST_STOPPED {
+            if self.stopped == MOST_STOPPED || builds_left == 0 {
                 break;
             }
             let is_promising = match &batch {
@@ -121,7 +137,7 @@ impl Search<'_> {
                 Some(_) if fit.contains(&number) => false,
                 _ => edit.kind <= Kind::Bound,
             };
-            if is_promising && builds_left > 0 {
+            if is_promising {
                 builds_left -= 1;
                 let lines = edit.lines(outline.text);
                 if self.passes_all(with_lines(outline.text, &lines))? {
@@ -130,6 +146,27 @@ impl Search<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// The less the cases tell, the likelier it is that an edit of the later kinds passes them and
+    /// is wrong. On one case, so does printing its answer.
+    fn may_pass_by_accident(&self, edit: &Edit) -> bool {
+        let package = &self.solution.problem().package;
+        let is_a_slip = || {
+            edit.changes
+                .iter()
+                .all(|(old, new)| old.len().max(new.len()) <= 4)
+        };
+        let failing = self
+            .run
+            .cases
+            .iter()
+            .filter(|case| case.verdict.is_rejection());
+        if package.cases.len() == 1 {
+            edit.kind >= Kind::Operator || (edit.kind == Kind::Text && !is_a_slip())
+        } else {
+            edit.kind >= Kind::Variable && failing.count() == 1 && package.tools.generator.is_none()
+        }
     }
 
     /// About how long a right program would take on the first case, unless that is too long.
@@ -182,19 +219,8 @@ impl Search<'_> {
             Effect::Changed
         };
         self.tried.push((edit.clone(), effect));
-        let is_small = |at: &usize| {
-            *at != self.first && problem.case(*at).size <= 1024 + 2 * problem.case(self.first).size
-        };
-        let mut others = Vec::from_iter((0..self.run.cases.len()).filter(is_small));
-        // Failing and passing cases take turns, since an edit may be too narrow or too wide.
-        let mut counts = [0, 0];
-        others.sort_by_cached_key(|at| {
-            let count = &mut counts[usize::from(self.run.cases[*at].verdict == Verdict::Ac)];
-            *count += 1;
-            *count
-        });
         let passes = |at: &usize| result_on(*at).verdict == Verdict::Ac;
-        result.verdict == Verdict::Ac && others.iter().take(SCREENING_CASES).all(passes)
+        result.verdict == Verdict::Ac && self.screening.iter().all(passes)
     }
 
     /// Whether a source passes every case of the problem, and then some that its generator makes.
@@ -207,10 +233,14 @@ impl Search<'_> {
         let mut cases = [problem.case(self.first)]
             .into_iter()
             .chain(&problem.package.cases);
-        Ok(cases.all(passes) && self.generated().unwrap_or_default().iter().all(passes))
+        let generated = || {
+            self.generated
+                .get_or_init(|| self.generate().unwrap_or_default())
+        };
+        Ok(cases.all(passes) && generated().iter().all(passes))
     }
 
-    fn generated(&self) -> Result<Vec<Case>> {
+    fn generate(&self) -> Result<Vec<Case>> {
         let package = &self.solution.problem().package;
         let (Some(generator), Some(reference)) = (&package.tools.generator, package.reference())
         else {

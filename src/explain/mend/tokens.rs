@@ -55,6 +55,7 @@ impl<'a> Candidates<'a> {
                 PieceKind::Number => self.add_constants(at),
                 PieceKind::Literal => {
                     self.add_formats(statement, at);
+                    self.add_spellings(statement, at);
                     self.add_interpolated(at);
                 }
                 PieceKind::Sign => self.add_operators(statement, at),
@@ -75,6 +76,26 @@ impl<'a> Candidates<'a> {
                     );
                 }
             }
+        }
+    }
+
+    /// Every `float` becomes a `double`, with what reads it.
+    pub(super) fn add_retyping(&mut self) {
+        let mut changes = Vec::new();
+        for (at, piece) in self.outline.pieces.iter().enumerate() {
+            let new = match piece.text {
+                "float" => "double".into(),
+                "Float" | "nextFloat" | "parseFloat" => piece.text.replace("Float", "Double"),
+                text if self.outline.word(at.wrapping_sub(2)) == "scanf" && text.contains("%f") => {
+                    text.replace("%f", "%lf")
+                }
+                _ => continue,
+            };
+            changes.push((piece.start..piece.end(), new));
+        }
+        changes.sort_by_key(|(_, new)| new != "double");
+        if !self.outline.dialect.is_script() {
+            self.add(Kind::Type, changes);
         }
     }
 
@@ -118,6 +139,7 @@ impl<'a> Candidates<'a> {
             }
             "int" if is_in_type && !is_python => self.replace(Kind::Type, at, "long"),
             "float" if is_in_type => self.replace(Kind::Type, at, "double"),
+            "break" if outline.dialect.is_c_or_cpp() => self.replace(Kind::Place, at, "return 0"),
             "+" | "-" if after == "1" && follows_value => {
                 let range = outline.pieces[at - 1].end()..outline.pieces[at + 1].end();
                 self.add(Kind::Bound, vec![(range, String::new())]);
@@ -197,6 +219,12 @@ impl<'a> Candidates<'a> {
                 at,
                 &other.to_string(),
             );
+        }
+        if value > 1 && value < 100 {
+            self.replace(Kind::Variable, at, "0");
+        }
+        if value == 0 {
+            self.replace(Kind::Constant, at, "2");
         }
         if self.outline.word(at.wrapping_sub(1)) == "/" && !self.outline.dialect.is_script() {
             self.replace(Kind::Bound, at, &format!("{value}.0"));

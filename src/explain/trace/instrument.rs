@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::trail::{MOST_VARIABLES, StepKind};
+use crate::base::splice_text;
 use crate::source::outline::{Dialect, Outline, Statement, StatementKind, Variable};
 
 /// After this many marks the copy ends itself.
@@ -78,12 +79,11 @@ pub fn traced(outline: &Outline, values: Values) -> String {
         }
     }
     marker.insertions.sort_by_key(|(order, _)| *order);
-    let (mut text, mut copied) = (String::new(), 0);
-    for ((at, _), inserted) in &marker.insertions {
-        text.extend([&outline.text[copied..*at], inserted]);
-        copied = *at;
-    }
-    text + &outline.text[copied..]
+    let insertions = marker.insertions.into_iter();
+    splice_text(
+        outline.text,
+        insertions.map(|((at, _), text)| (at..at, text)).collect(),
+    )
 }
 
 /// Where the `#include` lines that a program starts with end. A precompiled header must be first.

@@ -1,17 +1,20 @@
 //! Where a program went wrong on a case, and with what values.
 
 mod instrument;
+mod origin;
 mod trail;
 
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use crate::base::model::{Case, CaseResult, Moment, Trace, TracedVariable, Verdict};
-use crate::base::{LazyRegex, Result, clip};
-use crate::judge::Solution;
+use super::source::statement_at;
+use crate::base::model::{Case, CaseResult, Moment, Origin, Trace, TracedVariable, Verdict};
+use crate::base::{LazyRegex, Result};
+use crate::judge::{Solution, prompt_start};
 use crate::source::outline::{Outline, StatementKind};
 use instrument::Values;
 pub use instrument::after_includes;
+use origin::History;
 use trail::{StepKind, Trail};
 
 /// On a longer input, a slow program may use up its steps in reading.
@@ -33,6 +36,14 @@ pub fn run(
     case: &Case,
     result: &CaseResult,
 ) -> Result<Traced> {
+    let can_be_traced = match result.verdict {
+        Verdict::Wa | Verdict::Pe => !solution.has_checker(),
+        Verdict::Re => true,
+        _ => case.size <= LONGEST_INPUT_OF_A_LOOP,
+    };
+    if !can_be_traced {
+        return Ok(Traced::default());
+    }
     let attempt = |values| {
         let copy = solution.rewritten(instrument::traced(outline, values), true)?;
         let traced = copy.map(|copy| follow(solution, &copy, outline, case, result));
@@ -72,24 +83,36 @@ fn follow(
         Verdict::Wa | Verdict::Pe => search.wrong_output(solution, case, has_crashed)?,
         Verdict::Re if has_crashed => search.crash(result),
         Verdict::Re => None,
-        _ => search
-            .endless_loop()
-            .filter(|_| case.size <= LONGEST_INPUT_OF_A_LOOP),
+        _ => search.endless_loop(),
     };
-    let file = solution
-        .program()
-        .map_or("", |program| program.info.main_name());
-    let trace = found.map(|(moment, position, variables)| {
-        let line = trail.steps[position].line;
-        Trace {
-            moment,
-            input_bytes: case.size,
-            file: file.to_owned(),
-            line,
-            statement: clip(search.text_of(line).trim(), 200),
-            variables,
-        }
-    });
+    let trace = found
+        .zip(solution.program())
+        .map(|((moment, position, variables), program)| {
+            let quoted = |position: usize| {
+                statement_at(&program.info, trail.steps[position].line).unwrap_or_default()
+            };
+            let history = History::new(outline, &trail.steps);
+            let origin = match moment {
+                Moment::Looping => None,
+                Moment::PrintedLast => history.last_test(position),
+                _ => history.origin(position),
+            };
+            Trace {
+                moment,
+                input_bytes: case.size,
+                file: program.info.main_name().to_owned(),
+                line: trail.steps[position].line,
+                statement: quoted(position),
+                variables,
+                origin: origin.map(|found| Origin {
+                    role: found.role,
+                    line: trail.steps[found.position].line,
+                    statement: quoted(found.position),
+                    name: found.name.map(str::to_owned),
+                    variables: trail.steps[found.position].variables(),
+                }),
+            }
+        });
     let is_whole = trace.is_some();
     Ok(Traced {
         trace,
@@ -149,8 +172,7 @@ impl Search<'_> {
             if printed.is_empty() {
                 continue;
             }
-            let asks = !printed.ends_with(b"\n")
-                || matches!(printed.trim_ascii_end().last(), Some(b':' | b'?'));
+            let asks = prompt_start(printed).is_some();
             let next = self.trail.steps[position + 1..]
                 .iter()
                 .take_while(|next| next.printed.is_empty() || lines[next.line - 1]);

@@ -14,6 +14,7 @@ mod partial;
 mod prompts;
 mod relay;
 mod screen;
+pub use screen::prompt_start;
 mod streams;
 mod transcript;
 

@@ -1,4 +1,4 @@
-//! A source without its comments, to search and to edit.
+//! A source without its comments, to search.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -6,12 +6,8 @@ use std::ops::Range;
 use regex_lite::{Captures, Regex};
 
 use crate::base::regex;
-use crate::explain::mend::Change;
 use crate::source::language::Language;
 use crate::source::lexer::{self, Span};
-
-/// At most this many matches of a pattern are edited one at a time.
-const MOST_SINGLE_EDITS: usize = 3;
 
 pub struct Code {
     /// The source with spaces for its comments and `#include` lines, so that offsets agree.
@@ -57,40 +53,6 @@ impl Code {
         let branches = regex(r"\b(for|while|if|def|stdin)\b");
         let is_straight = !branches.is_match(&before) && read.find_iter(statement).count() == 1;
         is_straight.then(|| read.find_iter(&before).count())
-    }
-
-    /// The change of each of the last few matches, and then those of all.
-    pub fn edited_singly(&self, pattern: &Regex, replacement: &str) -> Vec<Vec<Change>> {
-        let changes = self.changes(pattern, replacement);
-        let singles = changes.chunks(1).rev().take(MOST_SINGLE_EDITS);
-        let together = (changes.len() > 1).then_some(&changes[..]);
-        let sets = singles.chain(together);
-        sets.map(<[_]>::to_vec).collect()
-    }
-
-    pub fn edited_throughout(&self, edits: &[(String, String)]) -> Vec<Change> {
-        let mut changes: Vec<_> = edits
-            .iter()
-            .flat_map(|(find, replacement)| self.changes(&regex(find), replacement))
-            .collect();
-        changes.sort_by_key(|(range, _)| range.start);
-        changes
-    }
-
-    /// A change replaces a match, or only its group called `it`. A match that starts inside a
-    /// string counts only if it has a group called `text`.
-    fn changes(&self, pattern: &Regex, replacement: &str) -> Vec<Change> {
-        let change = |captures: Captures| {
-            let whole = captures.get(0)?;
-            if self.is_in_literal(whole.start()) && captures.name("text").is_none() {
-                return None;
-            }
-            let mut text = String::new();
-            captures.expand(replacement, &mut text);
-            Some((captures.name("it").unwrap_or(whole).range(), text))
-        };
-        let matches = pattern.captures_iter(&self.text);
-        matches.filter_map(change).collect()
     }
 
     fn is_in_literal(&self, offset: usize) -> bool {
