@@ -223,7 +223,10 @@ impl<'a> History<'a> {
             });
         }
         let mut wanted = self.outline.variables(statement);
-        wanted.retain(|it| !self.targets(statement).contains(it));
+        for own in self.on_line_of(position) {
+            let changed = [self.targets(own), self.obscured(own)].concat();
+            wanted.retain(|it| !changed.contains(it));
+        }
         let mut seen = HashSet::new();
         for (position, step) in self.steps[..position].iter().enumerate().rev() {
             if step.line == line || !seen.insert((step.line, step.kind.letter())) {
