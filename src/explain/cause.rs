@@ -51,25 +51,29 @@ pub fn find(solution: &Solution, info: &SourceInfo, run: &Run, effort: Effort) -
     let solution = &solution.without_memory_check();
     let failure = &run.cases[first];
     let gives_mend = problem.package.terms.hints == HintLevel::Mend;
-    // Which warnings stay would tell a student something of a hidden case.
-    let may_sift = !is_hidden(run, first, effort);
+    // Which warnings stay, or a row on its values, would tell a student something of a hidden case.
+    let is_shown = !is_hidden(run, first, effort);
     let (mut traced, mut mend) = (Traced::default(), None);
     if let Some(outline) = &Outline::of(&info.text, language) {
         traced = trace::run(solution, outline, problem.case(first), failure)?;
-        if may_sift {
+        if is_shown {
             warnings.retain(|warning| has_run(warning, info, outline, &traced));
         }
         let mut edits = mend::candidates(outline, &traced, &WrongLine::of(failure), &warnings);
         edits.retain(|edit| {
-            gives_mend || may_sift && warnings.iter().any(|it| it.is_answered_by(edit))
+            gives_mend || is_shown && warnings.iter().any(|it| it.is_answered_by(edit))
         });
         let mut search = Search::new(solution, outline, run, first, effort);
         mend = search.find(edits)?.filter(|_| gives_mend);
-        warnings.retain(|warning| !may_sift || !warning.is_ruled_out(&search.tried));
+        warnings.retain(|warning| !is_shown || !warning.is_ruled_out(&search.tried));
     }
 
     let observed = Observed::of(solution, run, first, traced.trace.as_ref())?;
-    let evidence = Evidence::gather(info, &observed.failures, traced.trace.as_ref());
+    let evidence = Evidence::gather(
+        info,
+        &observed.failures,
+        traced.trace.as_ref().filter(|_| is_shown),
+    );
     let hints = match (mend, &evidence) {
         (Some(mend), _) => vec![in_words(
             mend,
@@ -104,7 +108,7 @@ fn smallest_failure(solution: &Solution, run: &Run, effort: Effort) -> Option<us
 }
 
 fn is_hidden(run: &Run, position: usize, effort: Effort) -> bool {
-    effort == Effort::Brief && !is_within(&run.cases[position].name, "sample")
+    effort != Effort::Full && !is_within(&run.cases[position].name, "sample")
 }
 
 /// Whether a warning may be about a line that ran.

@@ -10,7 +10,7 @@ mod format;
 mod grade;
 pub mod grouping;
 pub mod hints;
-mod html;
+pub mod html;
 mod human;
 mod json;
 mod junit;

@@ -125,6 +125,20 @@ fn a_warning_that_changes_nothing_is_no_hint_and_one_under_werror_is() {
 }
 
 #[test]
+fn a_warning_stays_where_its_slip_is_made_twice_in_one_call() {
+    if !needs(&["gcc"]) {
+        return;
+    }
+    let source = "#include <stdio.h>\nint main(void) { int a = 0, b = 0;\nscanf(\"%d %d\", a, b);\nprintf(\"%d\\n\", a + b);\n}\n";
+    let run = Lab::with_cases(&[("1 2\n", "3\n")]).submit("a.c", source, "");
+    assert_eq!(run["hints"][0]["name"], "scanf-without-ampersand");
+    assert_eq!(
+        run["hints"][0]["edits"][0]["text"],
+        "scanf(\"%d %d\", &a, &b);"
+    );
+}
+
+#[test]
 fn a_trait_of_just_the_failing_inputs_is_named() {
     let lab = Lab::with_cases(&[
         ("-1\n", "1\n"),

@@ -35,7 +35,7 @@ pub enum Role {
     Value,
     Result,
     Condition,
-    /// It is the last condition that was tested, after the last printing.
+    /// It is the last condition that is seen to be tested, after the last printing.
     LastTest,
 }
 

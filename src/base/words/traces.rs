@@ -14,7 +14,7 @@ catalogue! {
     trace_looping(case) "on case {case}, this loop was still repeating after thousands of steps."
         "no caso {case}, este laço ainda se repetia depois de milhares de passos."
     trace_values(values) "values then: {values}" "valores nesse momento: {values}"
-    trace_unchanged(values) "the same in every turn: {values}" "iguais em todas as voltas: {values}"
+    trace_unchanged(values) "no longer changing: {values}" "já não mudam: {values}"
     never_set(name) "{name} was never set" "{name} nunca recebeu um valor"
 
     label_mended() "passes these cases with" "passa nestes casos com"
@@ -32,7 +32,7 @@ catalogue! {
     mend_found(what) "{what} is a change that passes these cases. Check that it is what the statement asks for."
         "{what} é uma mudança que passa nestes casos. Confira se é o que o enunciado pede."
     mend_of_text() "Printing the text as the answer has it" "Imprimir o texto como está na resposta"
-    mend_of_line() "Rewriting this line" "Reescrever esta linha"
+    mend_of_line() "Rewriting this part" "Reescrever este trecho"
     mend_resets() "Starting this variable again in each turn of the loop" "Reiniciar esta variável a cada volta do laço"
     mend_moves() "Moving this statement" "Mudar esta instrução de lugar"
     mend_removes(code) "Taking out `{code}`" "Tirar `{code}`"
@@ -42,5 +42,6 @@ catalogue! {
     origin_value(line, name) "before that, line {line} changed {name}:" "antes disso, a linha {line} mudou {name}:"
     origin_result(line) "before that, line {line} returned:" "antes disso, a linha {line} retornou:"
     origin_condition(line) "before that, line {line} chose the way:" "antes disso, a linha {line} decidiu o caminho:"
-    origin_last_test(line) "after that, the last condition to be tested was at line {line}:" "depois disso, a última condição testada foi a da linha {line}:"
+    origin_last_test(line) "after that, it tested the condition at line {line} and printed nothing more:"
+        "depois disso, ele testou a condição da linha {line} e não imprimiu mais nada:"
 }

@@ -68,12 +68,16 @@ impl Edit {
     pub fn what(&self) -> Text {
         let (old, new) = self.summary.split_once(" → ").unwrap_or_default();
         let is_short = |text: &str| text.len() <= 30 && !text.contains('\n');
-        let is_moved =
-            self.changes.len() == 2 && self.changes.iter().any(|(_, new)| new.contains('\n'));
+        let is_repeated = self.changes.windows(2).all(|pair| pair[0].1 == pair[1].1);
+        let is_moved = self.kind > Kind::Repair
+            && self.changes.len() == 2
+            && !is_repeated
+            && self.changes.iter().any(|(_, new)| new.contains('\n'));
         match () {
             _ if self.kind == Kind::Text => say::mend_of_text(),
             _ if self.summary == "reset" => say::mend_resets(),
             _ if is_moved => say::mend_moves(),
+            _ if !is_repeated => say::mend_of_line(),
             _ if new.is_empty() && is_short(old) && !old.is_empty() => say::mend_removes(old),
             _ if old.is_empty() && is_short(new) && !new.is_empty() => say::mend_adds(new),
             _ if is_short(old) && is_short(new) && old != new => say::mend_replaces(new, old),

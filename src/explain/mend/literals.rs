@@ -122,25 +122,25 @@ impl<'a> Candidates<'a> {
         }
     }
 
-    /// Makes the literals that ran print the answer's words. `printer` is the line that printed.
-    pub(super) fn add_texts(&mut self, printer: Option<usize>) {
+    /// Makes the literals that ran print the answer's words.
+    pub(super) fn add_texts(&mut self) {
         let WrongLine { got, expected } = self.wrong;
         let is_literal = |at: &usize| self.outline.is(*at, PieceKind::Literal);
         let mut literals = Vec::from_iter((0..self.outline.pieces.len()).filter(is_literal));
-        literals.sort_by_key(|at| Some(self.outline.pieces[*at].line) != printer);
+        literals.sort_by_key(|at| Some(self.outline.pieces[*at].line) != self.printer);
         // The words between the numbers are what literals hold, and each stretch may have its own slip.
         let stretches = |line: &'a str| Vec::from_iter(NUMBER.split(line));
         let (old, new) = (stretches(got), stretches(expected));
         let mut together = Vec::new();
         if old.len() == new.len() {
             for (old, new) in old.iter().zip(&new).filter(|(old, new)| old != new) {
-                let places = self.places(old, new, &literals, printer);
+                let places = self.places(old, new, &literals);
                 together.extend(places.first().cloned());
                 self.add_each_and_all(places);
             }
         }
         self.add(Kind::Text, together);
-        let places = self.places(got, expected, &literals, printer);
+        let places = self.places(got, expected, &literals);
         let is_words =
             |(_, new): &(Range<usize>, String)| !new.contains(|c: char| c.is_ascii_digit());
         self.add_each_and_all(places.into_iter().filter(is_words).collect());
@@ -155,13 +155,7 @@ impl<'a> Candidates<'a> {
     }
 
     /// The changes to literals by which `old` may become `new`.
-    fn places(
-        &self,
-        old: &str,
-        new: &str,
-        literals: &[usize],
-        printer: Option<usize>,
-    ) -> Vec<(Range<usize>, String)> {
+    fn places(&self, old: &str, new: &str, literals: &[usize]) -> Vec<(Range<usize>, String)> {
         let [old, new] = [old, new].map(|text| Vec::from_iter(text.chars()));
         let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
         let rest = old[start..].iter().rev().zip(new[start..].iter().rev());
@@ -191,7 +185,7 @@ impl<'a> Candidates<'a> {
         }
         // Text that is only missing may belong at either end of what the line printed.
         let printed = literals.iter().map(|at| self.outline.pieces[*at]);
-        let printed = printed.filter(|piece| wrong.is_empty() && Some(piece.line) == printer);
+        let printed = printed.filter(|piece| wrong.is_empty() && Some(piece.line) == self.printer);
         let ends = printed.flat_map(|piece| [piece.end() - 1, piece.start + 1]);
         ends.map(|at| (at..at, right.clone())).collect()
     }

@@ -51,7 +51,9 @@ impl Candidates<'_> {
             edit.changes.len() == 1 && edit.kind <= latest && edit.kind != Kind::Text
         };
         for edit in self.edits[start..].iter().filter(is_single) {
-            let key = (edit.kind, edit.summary.clone());
+            // Each variable that lacks its `&` has another name.
+            let lacks_sign = edit.summary.contains(" → &") && edit.kind == Kind::Repair;
+            let key = (edit.kind, (!lacks_sign).then(|| edit.summary.clone()));
             groups.entry(key).or_default().extend(edit.changes.clone());
         }
         for ((kind, _), changes) in groups.into_iter().filter(|(_, changes)| changes.len() > 1) {
@@ -75,7 +77,7 @@ pub fn candidates(
         printer: trace.map(|trace| trace.line),
         edits: Vec::new(),
     };
-    candidates.add_texts(candidates.printer);
+    candidates.add_texts();
     let (mut near, mut have_run) = (HashSet::new(), Vec::new());
     near.extend(trace.and_then(|trace| Some(trace.origin.as_ref()?.line)));
     for (position, statement) in outline.statements.iter().enumerate() {
@@ -112,7 +114,7 @@ pub fn candidates(
             .iter()
             .any(|it| it.is_answered_by(edit) || it.line() == Some(edit.line))
     };
-    edits.sort_by_key(|edit| {
+    edits.sort_by_cached_key(|edit| {
         let kind = match edit.kind {
             Kind::Repair if !is_warned_of(edit) => Kind::Type,
             kind => kind,

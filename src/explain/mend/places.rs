@@ -30,6 +30,15 @@ impl<'a> Candidates<'a> {
         )
     }
 
+    /// An edit by which a variable starts again in each turn of a loop.
+    fn add_reset(&mut self, changes: Vec<Change>) {
+        let edit = Edit::new(self.outline.text, Kind::Type, changes);
+        self.edits.extend(edit.map(|edit| Edit {
+            summary: "reset".into(),
+            ..edit
+        }));
+    }
+
     pub(super) fn add_moves(&mut self, position: usize) {
         let outline = self.outline;
         let statement = &outline.statements[position];
@@ -76,13 +85,10 @@ impl<'a> Candidates<'a> {
             let is_a_start =
                 outline.word(statement.head.start + 1) == "=" && statement.head.len() <= 4;
             if statement.kind == StatementKind::Simple && is_a_start {
-                self.add(
-                    Kind::Type,
-                    vec![
-                        self.removal(statement),
-                        self.line_at(offset, first, statement),
-                    ],
-                );
+                self.add_reset(vec![
+                    self.removal(statement),
+                    self.line_at(offset, first, statement),
+                ]);
             }
             let is_zero = |at: usize| {
                 outline.word(at + 1) == "=" && ["0", "1"].contains(&outline.word(at + 2))
@@ -95,15 +101,7 @@ impl<'a> Candidates<'a> {
                     outline.word(variable.at + 2)
                 );
                 let name = outline.bytes(&(variable.at..variable.at + 1));
-                let edit = Edit::new(
-                    outline.text,
-                    Kind::Type,
-                    vec![(name, variable.name.into()), (offset..offset, reset)],
-                );
-                self.edits.extend(edit.map(|edit| Edit {
-                    summary: "reset".into(),
-                    ..edit
-                }));
+                self.add_reset(vec![(name, variable.name.into()), (offset..offset, reset)]);
             }
         }
         // It goes before the loop that it starts.

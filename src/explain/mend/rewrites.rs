@@ -1,7 +1,7 @@
 //! Edits that span several pieces of a statement, as patterns over those pieces.
 //!
 //! In a pattern, `$a` is an operand such as `v[i].x`, `$A` is any run of pieces whose brackets pair
-//! up, `$s` is a literal and `$1` is a number or a literal. `<>` is a comparison of order, which the
+//! up, `$n` is a name, `$s` is a literal and `$1` is a number or a literal. `<>` is a comparison of order, which the
 //! replacement has as `$<` and, for a second, `$>`. `^` and `$` are the ends of the statement.
 
 use std::ops::Range;
@@ -46,7 +46,8 @@ const REWRITES: &[(&[Dialect], Kind, &str, &str)] = &[
     (&[JavaScript], Kind::Type, ". split ( $A ) $", ".split($A).map(Number)"),
     (&[JavaScript], Kind::Type, "parseInt", "parseFloat"),
     (&[JavaScript], Kind::Type, "$a / $b", "Math.floor($a / $b)"),
-    (&[JavaScript, Python], Kind::Idiom, "^ $a $", "$a()"),
+    (&[JavaScript, Python], Kind::Idiom, "^ $n $", "$n()"),
+    (&[JavaScript, Python], Kind::Idiom, "^ $a . $n $", "$a.$n()"),
     (&[Python], Kind::Idiom, "__name__ == $s", r#"__name__ == "__main__""#),
     (&[Python], Kind::Idiom, r#". split ( "_" )"#, ".split()"),
     (&[Python], Kind::Type, ", input ( ) )", ", input().split())"),
@@ -65,7 +66,8 @@ const REWRITES: &[(&[Dialect], Kind, &str, &str)] = &[
     (&[Python], Kind::Idiom, "$a == $1 or $2", "$a == $1 or $a == $2"),
     (LOOSE, Kind::Idiom, "$a == $1 || $2", "$a == $1 || $a == $2"),
     (&[JavaScript], Kind::Idiom, "$a === $1 || $2", "$a === $1 || $a === $2"),
-    (LOOSE, Kind::Idiom, "$a <> $b <> $c", "$a $< $b && $b $> $c"),
+    (LOOSE, Kind::Idiom, "( $a <> $b <> $c", "($a $< $b && $b $> $c"),
+    (LOOSE, Kind::Idiom, "&& $a <> $b <> $c", "&& $a $< $b && $b $> $c"),
     (LOOSE, Kind::Idiom, "$a & $b ==", "($a & $b) =="),
     (LOOSE, Kind::Idiom, "$a & $b !=", "($a & $b) !="),
     (&[C, Cpp, Java], Kind::Idiom, "$a ^ 2", "($a * $a)"),
@@ -186,6 +188,10 @@ impl Matcher<'_> {
                     "<"
                 },
                 next_if(["<", "<=", ">", ">="].contains(&word)),
+            ),
+            b"$n" => (
+                "n",
+                next_if(is(PieceKind::Word) && !self.operand_ends(at).is_empty()),
             ),
             b"$s" => ("s", next_if(is(PieceKind::Literal))),
             [b'$', b'0'..=b'9'] => (

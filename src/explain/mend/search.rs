@@ -17,14 +17,14 @@ const SLOWEST_RUN: Duration = Duration::from_secs(8);
 /// An edit is built by itself only once it has passed this many cases in the batch.
 const SCREENING_CASES: usize = 8;
 const MOST_LONE_BUILDS: usize = 4;
-/// The search ends once this many copies have had to be stopped, which costs far more than a run.
-const MOST_STOPPED: usize = 2;
 const GENERATED_INPUTS: u64 = 12;
 
 /// How much may be spent on one program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Effort {
     Full,
+    /// As much, for a student who may see no case but the samples.
+    ForStudent,
     /// For each of a class's programs.
     Brief,
 }
@@ -39,7 +39,14 @@ impl Effort {
             Dialect::JavaScript => (30, 3),
             Dialect::Java => (16, 3),
         };
-        if self == Self::Full { full } else { brief }
+        if self == Self::Brief { brief } else { full }
+    }
+
+    /// No further edit is tried once the copies have run for this much CPU time.
+    fn time(self, dialect: Dialect) -> Duration {
+        let starts_slowly = matches!(dialect, Dialect::Java | Dialect::JavaScript);
+        Duration::from_secs(if starts_slowly { 5 } else { 1 })
+            / if self == Self::Brief { 3 } else { 1 }
     }
 }
 
@@ -66,7 +73,7 @@ pub struct Search<'a> {
     screening: Vec<usize>,
     effort: Effort,
     generated: OnceCell<Vec<Case>>,
-    stopped: usize,
+    spent: Duration,
     /// The edits that were tried, and what each did to the first case.
     pub tried: Vec<(Edit, Effect)>,
 }
@@ -98,7 +105,7 @@ impl<'a> Search<'a> {
             screening,
             effort,
             generated: OnceCell::new(),
-            stopped: 0,
+            spent: Duration::ZERO,
             tried: Vec::new(),
         }
     }
@@ -126,7 +133,7 @@ impl<'a> Search<'a> {
         });
         let mut builds_left = MOST_LONE_BUILDS;
         for (number, edit) in edits.into_iter().enumerate() {
-            if self.stopped == MOST_STOPPED || builds_left == 0 {
+            if self.spent > self.effort.time(outline.dialect) || builds_left == 0 {
                 break;
             }
             let is_promising = match &batch {
@@ -196,18 +203,16 @@ impl<'a> Search<'a> {
 
     fn screen(&mut self, batch: &Solution, number: usize, edit: &Edit) -> bool {
         let problem = self.solution.problem();
-        let result_on = |position: usize| {
+        let mut result_on = |position: usize| {
             let mut case = problem.case(position).clone();
             Arc::make_mut(case.options.get_or_insert_default())
                 .arguments
                 .push(number.to_string());
-            batch.judge_case(&case).result
+            let result = batch.judge_case(&case).result;
+            self.spent += result.cpu;
+            result
         };
         let result = result_on(self.first);
-        let is_stopped = matches!(result.verdict, Verdict::Tle | Verdict::Ole | Verdict::Mle);
-        // A copy in another language ends itself, and soon.
-        let is_costly = matches!(self.outline.dialect, Dialect::Java | Dialect::JavaScript);
-        self.stopped += usize::from(is_stopped && is_costly);
         let before = &self.run.cases[self.first];
         let effect = if progress(&result) > progress(before) {
             Effect::Further

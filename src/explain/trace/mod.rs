@@ -8,13 +8,13 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::source::statement_at;
+use crate::base::Result;
 use crate::base::model::{Case, CaseResult, Moment, Origin, Trace, TracedVariable, Verdict};
-use crate::base::{LazyRegex, Result};
 use crate::judge::{Solution, prompt_start};
 use crate::source::outline::{Outline, StatementKind};
 use instrument::Values;
 pub use instrument::after_includes;
-use origin::History;
+use origin::{History, READS};
 use trail::{StepKind, Trail};
 
 /// On a longer input, a slow program may use up its steps in reading.
@@ -157,9 +157,6 @@ impl Search<'_> {
 
     /// The output that was judged, and for each byte of it the step that printed it.
     fn judged_output(&self, drops_prompts: bool) -> (Vec<u8>, Vec<(usize, usize)>) {
-        static READS: LazyRegex = LazyRegex::new(
-            r"\b(scanf|cin|input|f?gets|getchar|getline|next[A-Z]?\w*|readLine|question)\b",
-        );
         let lines = Vec::from_iter(
             self.outline
                 .text

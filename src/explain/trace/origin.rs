@@ -6,8 +6,13 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::trail::{Step, StepKind};
+use crate::base::LazyRegex;
 use crate::base::model::Role;
 use crate::source::outline::{Dialect, Outline, Statement, StatementKind, Variable};
+
+/// The words that read input.
+pub static READS: LazyRegex =
+    LazyRegex::new(r"\b(scanf|cin|input|f?gets|getchar|getline|next[A-Z]?\w*|readLine|question)\b");
 
 const MOST_HOPS: usize = 6;
 const ASSIGNMENTS: [&str; 9] = ["=", "+=", "-=", "*=", "/=", "//=", "%=", "++", "--"];
@@ -164,13 +169,8 @@ impl<'a> History<'a> {
 
     /// The variables that a statement reads from the input, counts with, or lends to a function.
     fn obscured(&self, statement: &Statement<'a>) -> Vec<Variable<'a>> {
-        const READERS: [&str; 7] = [
-            "input", "scanf", "getchar", "gets", "fgets", "cin", "readLine",
-        ];
         let outline = self.outline;
-        let reads = self
-            .words(statement)
-            .any(|word| READERS.contains(&word) || word.starts_with("next"));
+        let reads = self.words(statement).any(|word| READS.is_match(word));
         let (targets, calls) = (self.targets(statement), self.calls(statement));
         let is_obscured = |variable: &Variable| {
             let mut mentions = statement

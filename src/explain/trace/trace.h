@@ -42,7 +42,7 @@ static void juiz_value(const char *name, const void *start, long count, size_t s
     long shown = 0;
     if (!kind) return;
     printf("\002%s=", name);
-    if (count < 0 || (count > 0 && juiz_is_unset(at, size * (count < 8 ? count : 8)))) {
+    if (count < 0 || (count > 0 && count <= 4096 && juiz_is_unset(at, size * count))) {
         juiz_item(at, size, kind);
     } else if (kind == 'c') {
         putchar('"');

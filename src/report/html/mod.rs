@@ -23,6 +23,9 @@ use crate::base::{Locale, Text, number, say};
 use panels::{Occurrence, Panels};
 use sources::{Link, Sources};
 
+/// The style that every page of juiz starts from.
+pub const LOOK: &str = include_str!("look.css");
+
 pub fn write(report: &Report, locale: Locale, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(render(report, locale).map_err(io::Error::other)?.as_bytes())
 }
@@ -60,7 +63,7 @@ fn render(report: &Report, locale: Locale) -> Result<String, Error> {
     templates.get_template("page.html")?.render(context! {
         language => locale.code(),
         nonce => format!("{:032x}", rand::random::<u128>()),
-        style => Value::from_safe_string(include_str!("page.css").into()),
+        style => Value::from_safe_string([LOOK, include_str!("page.css")].concat()),
         script => Value::from_safe_string(include_str!("page.js").into()),
         words => Serde(labels),
         panels => page.panels.into_html(),
