@@ -70,7 +70,7 @@ mod report;
 
 mod author;
 mod course;
-mod listen;
+mod serve;
 
 mod cli;
 mod library;

@@ -29,11 +29,14 @@ const ROOMS: [(&str, &str); 16] = [
         "course",
         "compare run source build problems package judge explain report",
     ),
-    ("listen", "problems package"),
+    (
+        "serve",
+        "source build problems package judge explain report course",
+    ),
     ("library", "package judge explain report"),
     (
         "cli",
-        "run source build problems package judge explain report author course listen",
+        "run source build problems package judge explain report author course serve",
     ),
 ];
 

@@ -371,6 +371,15 @@ impl Builder {
         })
     }
 
+    /// What a language's compiler and programs may read. Fails if it is not installed.
+    pub fn readable_by(&self, language: &Language) -> Result<Vec<PathBuf>> {
+        let runtime = language.tools.runtime.as_ref();
+        let runtime = runtime.map(|name| self.toolchain(self.languages.named(name)?, None));
+        Ok(self
+            .toolchain(language, runtime.transpose()?.as_ref())?
+            .reads)
+    }
+
     fn toolchain(&self, language: &Language, runtime: Option<&Toolchain>) -> Result<Toolchain> {
         if language.tools.programs.is_empty() {
             return Ok(Toolchain::system());

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use super::judging::report_on;
 use super::session::{Session, Status};
 use super::{flags, marks};
-use crate::base::{Result, say};
+use crate::base::Result;
 use crate::course::grade::{Grading, grade};
 use crate::course::marks::Marks;
 use crate::judge::Options;
+use crate::serve::Store;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -37,38 +38,28 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
         ..suite.options()?
     };
     report_on(suite, options, session, |session, judge| {
-        let mut request = arguments.marks.request();
-        let packages = match session.assignment(arguments.problems.as_ref())? {
-            Some(assignment) => {
-                request = request.with(&assignment)?;
-                assignment.packages
-            }
-            None => {
-                let names = problem_names(&arguments.problems)?.into_iter();
-                names
-                    .map(|name| session.open(name.as_ref()))
-                    .collect::<Result<_>>()?
-            }
-        };
-        let marks = Marks::new(request, packages.len(), session.locale)?;
+        let assignment = session.assignment_or_problems(&arguments.problems)?;
+        let request = arguments.marks.request().with(&assignment)?;
+        let marks = Marks::new(request, assignment.packages.len(), session.locale)?;
+        let store = Store::is_in(&arguments.submissions)
+            .then(|| Store::open(&arguments.submissions))
+            .transpose()?;
+        let attempts = store.as_ref().map(|store| {
+            store.check_problems(&Vec::from_iter(
+                assignment.packages.iter().map(|it| it.name.as_str()),
+            ))?;
+            store.class(assignment.sitting.counts)
+        });
         session.watch_path(&arguments.submissions);
         let grading = Grading {
-            packages,
+            attempts: attempts.transpose()?,
+            packages: assignment.packages,
             class: &arguments.submissions,
             shard: suite.shard.as_ref(),
-            marks: &marks,
+            marks,
             export_sources: arguments.export_sources.as_deref(),
             reports: &suite.output.files,
         };
         grade(judge, &session.scratch, grading)
     })
-}
-
-fn problem_names(list: &str) -> Result<Vec<&str>> {
-    let mut names: Vec<_> = list.split(',').map(str::trim).collect();
-    names.retain(|name| !name.is_empty());
-    if names.is_empty() {
-        return Err(say::no_problem_named());
-    }
-    Ok(names)
 }

@@ -58,6 +58,10 @@ pub const GRADE: &str = "Examples:
   juiz grade lista3.toml turma.zip --gradebook notas.csv --feedback feedback.zip
   juiz grade soma,media turma.zip --weights 2,1 --roster folha.csv --gradebook notas.csv --feedback feedback.zip";
 
+pub const SERVE: &str = "Examples:
+  juiz serve
+  juiz serve lista3.toml --bind 0.0.0.0:8080";
+
 pub const MERGE: &str = "Examples:
   juiz merge shard-*.json --output notas.csv
   juiz merge shard-*.json --roster folha.csv --gradebook notas.csv";

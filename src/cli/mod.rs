@@ -13,6 +13,7 @@ mod merge;
 mod output;
 mod portuguese;
 mod run;
+mod serve;
 mod session;
 mod solve;
 mod stress;
@@ -88,6 +89,9 @@ enum Command {
     /// Mark a class, from a folder or a zip
     #[command(after_help = help::GRADE)]
     Grade(grade::Arguments),
+    /// Judge a class on a web page
+    #[command(after_help = help::SERVE)]
+    Serve(serve::Arguments),
     /// Join the JSON reports of shards
     #[command(after_help = help::MERGE)]
     Merge(merge::Arguments),
@@ -167,6 +171,7 @@ fn dispatch(command: Command, session: &Session) -> Result<Status> {
         Command::Stress(arguments) => stress::run(&arguments, session),
         Command::Grade(arguments) => grade::run(&arguments, session),
         Command::Merge(arguments) => merge::run(&arguments, session),
+        Command::Serve(arguments) => serve::run(&arguments, session).map(passed),
         Command::Solve { problem } => solve::solve(&problem, session).map(passed),
         Command::Play { seed } => solve::play(seed, session.locale).map(passed),
         Command::List { problem } => inspect::list(problem.as_deref(), session).map(passed),
@@ -189,7 +194,7 @@ fn new(name: &str, kind: ProblemKind, session: &Session) -> Result<()> {
 
 fn listen(port: u16, session: &Session) -> Result<()> {
     let console = Console::new(session.locale);
-    crate::listen::serve(port, &session.workspace()?.root, move |news| match news {
+    crate::serve::listen::serve(port, &session.workspace()?.root, move |news| match news {
         Ok(news) => console.status(&news),
         Err(refusal) => console.warn(&refusal),
     })

@@ -8,7 +8,7 @@ use super::watcher::Watcher;
 use crate::base::cancel::{self, Cancel};
 use crate::base::files::Scratch;
 use crate::base::model::{Body, Event, Package, Source, Verdict};
-use crate::base::{At, Locale, Result, Text, decode, overwriting};
+use crate::base::{At, Locale, Result, Text, decode, overwriting, say};
 use crate::course::assignment::{Assignment, in_kit};
 use crate::judge::{Judge, Options};
 use crate::package::{Modules, Workspace, fit_to_solution, is_assignment, protect};
@@ -74,6 +74,24 @@ impl<'a> Session<'a> {
         let assignment = Assignment::read(&file, self.modules, &self.scratch)?;
         (assignment.packages.iter()).for_each(|package| self.note_package(package));
         Ok(Some(assignment))
+    }
+
+    /// The assignment that a word names, or one of the problems that it lists with commas.
+    pub fn assignment_or_problems(&self, word: &str) -> Result<Assignment> {
+        if let Some(assignment) = self.assignment(word.as_ref())? {
+            return Ok(assignment);
+        }
+        let names = word
+            .split(',')
+            .map(str::trim)
+            .filter(|name| !name.is_empty());
+        let packages = names
+            .map(|name| self.open(name.as_ref()))
+            .collect::<Result<Vec<_>>>()?;
+        match packages.is_empty() {
+            true => Err(say::no_problem_named()),
+            false => Ok(Assignment::of_packages(packages)),
+        }
     }
 
     /// The problem, fitted to the solution that it is to judge.

@@ -3,13 +3,15 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use chrono::{FixedOffset, Local, NaiveDate, TimeZone};
+use chrono::{FixedOffset, Local, NaiveDate, NaiveDateTime, NaiveTime, TimeZone};
 use serde::Deserialize;
 use toml::Spanned;
 use toml::value::{Datetime, Offset};
 
 use super::dates;
+use super::feedback::Disclosure;
 use super::gradebook::{Weighting, adjustments, check_scale, check_weights};
+use super::sitting::{Counts, Scoreboard, Sitting};
 use crate::base::archive;
 use crate::base::files::{Scratch, children, folder_of};
 use crate::base::model::{MarkingRules, Package};
@@ -27,6 +29,14 @@ struct AssignmentKeys {
     adjustments: Option<String>,
     due: Option<Spanned<Datetime>>,
     late_penalty: Option<Spanned<f64>>,
+    opens: Option<Spanned<Datetime>>,
+    closes: Option<Spanned<Datetime>>,
+    #[serde(default)]
+    counts: Counts,
+    #[serde(default)]
+    reveal: Disclosure,
+    scoreboard: Option<Spanned<Scoreboard>>,
+    freeze: Option<Spanned<Datetime>>,
     /// Each problem reads this for itself.
     #[serde(rename = "settings")]
     _settings: Option<toml::Table>,
@@ -36,6 +46,7 @@ pub struct Assignment {
     /// They have the assignment's settings.
     pub packages: Vec<Package>,
     pub weighting: Weighting,
+    pub sitting: Sitting,
     /// These lack the adjustments, which only marking needs.
     rules: MarkingRules,
     adjustments: Option<PathBuf>,
@@ -93,14 +104,12 @@ impl Assignment {
         if let (Some(penalty), None) = (&keys.late_penalty, &keys.due) {
             return Err(file.at_line_of(penalty, say::penalty_needs_due()));
         }
-        let due = keys
-            .due
-            .as_ref()
-            .map(|due| file.check(due, |due| local_time(due).ok_or_else(say::bad_due)));
+        let due = time_of("due", &keys.due, file)?;
         let beside =
             |name: &String| PathBuf::from_iter(folder.join(name.replace('\\', "/")).components());
         Ok(Self {
             packages: Vec::new(),
+            sitting: sitting(keys, file)?,
             weighting: Weighting {
                 weights: keys.weights.clone().map(Spanned::into_inner),
                 scale: file.figure(&keys.scale, |scale| check_scale(scale, "scale"))?,
@@ -109,12 +118,23 @@ impl Assignment {
                 title: keys.title.clone(),
                 files: vec![path.to_owned()],
                 roster: keys.roster.as_ref().map(beside),
-                due: due.transpose()?,
+                due: due.map(dates::written),
                 late_penalty: file.figure(&keys.late_penalty, share)?,
                 adjustments: Vec::new(),
             },
             adjustments: keys.adjustments.as_ref().map(beside),
         })
+    }
+
+    /// Problems with no file to say more of them.
+    pub fn of_packages(packages: Vec<Package>) -> Self {
+        Self {
+            packages,
+            weighting: Weighting::default(),
+            sitting: Sitting::default(),
+            rules: MarkingRules::default(),
+            adjustments: None,
+        }
     }
 
     pub fn title(&self) -> Option<&str> {
@@ -132,25 +152,74 @@ impl Assignment {
     }
 }
 
-/// A date with no time is due at its end.
-fn local_time(due: &Datetime) -> Option<String> {
-    let date = due.date?;
+fn sitting(keys: &AssignmentKeys, file: &TomlText) -> Result<Sitting> {
+    let sitting = Sitting {
+        opens: time_of("opens", &keys.opens, file)?,
+        closes: time_of("closes", &keys.closes, file)?,
+        counts: keys.counts,
+        reveal: keys.reveal,
+        scoreboard: keys.scoreboard.as_ref().map(|it| *it.get_ref()),
+        freeze: time_of("freeze", &keys.freeze, file)?,
+    };
+    let in_order = [
+        ("opens", sitting.opens),
+        ("freeze", sitting.freeze),
+        ("closes", sitting.closes),
+    ];
+    let stated = Vec::from_iter(
+        in_order
+            .into_iter()
+            .filter_map(|(key, time)| Some((key, time?))),
+    );
+    if let Some(pair) = stated.windows(2).find(|pair| pair[0].1 > pair[1].1) {
+        return Err(say::times_out_of_order(pair[1].0, pair[0].0));
+    }
+    match (&keys.scoreboard, &keys.freeze) {
+        (None, Some(freeze)) => {
+            Err(file.at_line_of(freeze, say::key_needs_key("freeze", "scoreboard")))
+        }
+        (Some(board), _) if *board.get_ref() == Scoreboard::Icpc && keys.opens.is_none() => {
+            Err(file.at_line_of(board, say::key_needs_key("scoreboard = \"icpc\"", "opens")))
+        }
+        _ => Ok(sitting),
+    }
+}
+
+/// A date with no time opens at its start, and is otherwise its end.
+fn time_of(
+    key: &str,
+    value: &Option<Spanned<Datetime>>,
+    file: &TomlText,
+) -> Result<Option<NaiveDateTime>> {
+    let usual = if key == "opens" {
+        Some(NaiveTime::MIN)
+    } else {
+        NaiveTime::from_hms_opt(23, 59, 59)
+    };
+    let read = |time: &Datetime| local_time(time, usual).ok_or_else(|| say::bad_time(key));
+    value
+        .as_ref()
+        .map(|value| file.check(value, read))
+        .transpose()
+}
+
+fn local_time(stated: &Datetime, usual: Option<NaiveTime>) -> Option<NaiveDateTime> {
+    let date = stated.date?;
     let date = NaiveDate::from_ymd_opt(date.year.into(), date.month.into(), date.day.into())?;
-    let time = match due.time {
-        Some(time) => date.and_hms_opt(
+    let time = date.and_time(stated.time.map_or(usual, |time| {
+        NaiveTime::from_hms_opt(
             time.hour.into(),
             time.minute.into(),
             time.second.unwrap_or(0).into(),
-        )?,
-        None => date.and_hms_opt(23, 59, 59)?,
-    };
-    let minutes: i32 = match due.offset {
-        None => return Some(dates::written(time)),
+        )
+    })?);
+    let minutes: i32 = match stated.offset {
+        None => return Some(time),
         Some(Offset::Z) => 0,
         Some(Offset::Custom { minutes }) => minutes.into(),
     };
-    let stated = FixedOffset::east_opt(60 * minutes)?
+    let zoned = FixedOffset::east_opt(60 * minutes)?
         .from_local_datetime(&time)
         .single()?;
-    Some(dates::written(stated.with_timezone(&Local).naive_local()))
+    Some(zoned.with_timezone(&Local).naive_local())
 }

@@ -2,27 +2,28 @@
 
 use std::path::{Path, PathBuf};
 
+use super::attempts::Attempts;
 use super::class::{self, HandIn, HandIns, ProblemNames, Work};
 use super::first_cases;
+use super::hand_in::{marked, submission, with_remarks};
 use super::marks::Marks;
 use crate::base::blob::Blob;
 use crate::base::files::{Draft, Scratch};
-use crate::base::model::{
-    Body, Content, Event, Inputs, Kind, Package, Report, Run, Shard, Verdict,
-};
+use crate::base::model::{Content, Event, Inputs, Kind, Package, Report, Run, Shard};
 use crate::base::{At, Result, overwriting, say, shown};
-use crate::build::Flavour;
-use crate::explain::{Effort, explain_causes, notes_for_student};
-use crate::judge::{Judge, PreparedProblem, Submission};
+use crate::explain::{Effort, explain_causes};
+use crate::judge::{Judge, PreparedProblem};
 
 /// What a teacher asks to have marked, and to have written.
 pub struct Grading<'a> {
     pub packages: Vec<Package>,
     /// The folder or zip with the students' work.
     pub class: &'a Path,
+    /// What it holds, if it is a server's folder of data.
+    pub attempts: Option<Attempts<'a>>,
     /// Students are dealt out rather than cases, so that nobody is compiled twice.
     pub shard: Option<&'a Shard>,
-    pub marks: &'a Marks,
+    pub marks: Marks,
     /// The folder that gets the programs which are judged.
     pub export_sources: Option<&'a Path>,
     /// The files that the report will be written to.
@@ -46,7 +47,16 @@ pub fn grade(judge: &Judge, scratch: &Scratch, mut grading: Grading) -> Result<R
         mut sources,
         paths,
         warnings,
-    } = read_work(judge, scratch, Work::OfClass(grading.class), &problems)?;
+    } = match &mut grading.attempts {
+        Some(attempts) => {
+            attempts.judge_again(judge, &problems)?;
+            grading.marks = attempts.marks(&grading.marks);
+            attempts
+                .hand_ins(&problems, &grading.marks, judge.languages())?
+                .0
+        }
+        None => read_work(judge, scratch, Work::OfClass(grading.class), &problems)?,
+    };
     for warning in warnings {
         judge.tell(Event::Warning(warning));
     }
@@ -145,13 +155,11 @@ fn judge_class(
     problems: &[PreparedProblem],
     shard: Option<&Shard>,
 ) -> Result<Report> {
-    let submission = |hand_in: &HandIn| Submission {
-        // A class's programs are each judged once, so a faster program would not repay its build.
-        flavour: Flavour::Plain,
-        ..Submission::by(
-            hand_in.marking.student.clone(),
-            &problems[hand_in.problem],
-            hand_in.source.clone(),
+    let submission = |it: &HandIn| {
+        submission(
+            &it.marking.student,
+            &problems[it.problem],
+            it.source.clone(),
         )
     };
     let submissions = Vec::from_iter(hand_ins.iter().map(submission));
@@ -164,37 +172,17 @@ fn judge_class(
     let (hand_ins, submissions): (Vec<_>, Vec<_>) = held.map(|(_, pair)| pair).unzip();
     let judged = judge.judge_many(&submissions, |mut judged| {
         explain_causes(&mut judged, Effort::Brief);
-        let program = judged.solution().and_then(|solution| solution.program());
-        let remarks = program.map(|program| program.info.remarks.clone());
-        let for_student = notes_for_student(&judged);
-        (judged.run, remarks.unwrap_or_default(), for_student)
+        with_remarks(judged)
     });
     let by_number = Vec::from_iter(hand_ins.iter().map(|hand_in| hand_in.is_by_number));
-    for (mut hand_in, (run, remarks, for_student)) in hand_ins.into_iter().zip(judged) {
-        hand_in.marking.check.extend(remarks);
-        hand_in.marking.student_notes = for_student;
-        report.runs.push(marked(run, hand_in));
-    }
+    report.runs.extend(
+        judged
+            .into_iter()
+            .zip(hand_ins)
+            .map(|(run, hand_in)| marked(run, hand_in)),
+    );
     doubt_swapped_numbers(&mut report.runs, by_number);
     Ok(report)
-}
-
-/// A run with its student, and with no mark unless that is sure.
-pub(super) fn marked(mut run: Run, hand_in: HandIn) -> Run {
-    if matches!(hand_in.source.body, Body::Missing(_)) {
-        run.verdict = Verdict::Skip;
-    }
-    let doubt = hand_in
-        .doubt
-        .filter(|_| run.complete && !run.has_full_marks());
-    let why = (hand_in.marking.for_teacher.clone())
-        .or(run.judge_error())
-        .or(doubt);
-    run.marking = Some(hand_in.marking);
-    if let Some(why) = why {
-        run.leave_to_teacher(why);
-    }
-    run
 }
 
 /// One student's programs that went by their numbers and pass nothing may just be in another order.

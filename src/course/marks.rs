@@ -1,19 +1,21 @@
 //! The totals, the gradebook and the feedback of a class's report.
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::assignment::Assignment;
 use super::feedback::{Disclosure, Feedback, FileNames, participant_numbers};
-pub use super::gradebook::Weighting;
 use super::gradebook::{self, Roster};
+pub use super::gradebook::{Enrolled, Weighting, normalized, parse_number};
 use super::{edited, mistakes};
 use crate::base::files::{Draft, extension_of, save};
-use crate::base::model::{Event, MarkingRules, Report, Run};
+use crate::base::model::{Adjustment, Event, MarkingRules, Report, Run};
 use crate::base::{At, Locale, Result, overwriting, say, shown, some_names};
 use crate::report::phrases::author;
 
 /// What the teacher asks for besides the report.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Request {
     pub weighting: Weighting,
     /// Without them, those of the report hold.
@@ -33,15 +35,17 @@ impl Request {
         self.weighting.weights = self.weighting.weights.or(own.weights.clone());
         self.weighting.scale = self.weighting.scale.or(own.scale);
         self.roster = self.roster.or(rules.roster.clone());
+        self.feedback_all |= assignment.sitting.reveal == Disclosure::All;
         self.rules = Some(rules);
         Ok(self)
     }
 }
 
 /// A request that is known to be one that can be carried out.
+#[derive(Clone)]
 pub struct Marks {
     request: Request,
-    roster: Option<Roster>,
+    roster: Option<Arc<Roster>>,
     locale: Locale,
 }
 
@@ -63,9 +67,33 @@ impl Marks {
         request.weighting.check(problems, roster.as_ref())?;
         Ok(Self {
             request,
-            roster,
+            roster: roster.map(Arc::new),
             locale,
         })
+    }
+
+    pub fn rules(&self) -> MarkingRules {
+        self.request.rules.clone().unwrap_or_default()
+    }
+
+    pub fn enrolled(&self) -> Option<Vec<Enrolled>> {
+        self.roster.as_deref().map(Roster::enrolled)
+    }
+
+    /// The same with other adjustments.
+    pub(super) fn adjusted(&self, change: impl FnOnce(&mut Vec<Adjustment>)) -> Self {
+        let mut marks = self.clone();
+        change(&mut marks.request.rules.get_or_insert_default().adjustments);
+        marks
+    }
+
+    pub fn write_gradebook(
+        &self,
+        report: &Report,
+        locale: Locale,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        gradebook::write(report, self.roster.as_deref(), locale, out)
     }
 
     /// Does all that is asked for a report that was merged.
@@ -126,7 +154,8 @@ impl Marks {
         let Request {
             weighting, rules, ..
         } = &self.request;
-        for warning in gradebook::fill_in(report, weighting, rules.as_ref(), self.roster.as_ref())?
+        for warning in
+            gradebook::fill_in(report, weighting, rules.as_ref(), self.roster.as_deref())?
         {
             tell(Event::Warning(warning));
         }
@@ -147,11 +176,9 @@ impl Marks {
             return Ok(());
         }
         let write_gradebook = |path: &PathBuf| {
-            save(path, |out| {
-                gradebook::write(report, self.roster.as_ref(), self.locale, out)
-            })?;
+            save(path, |out| self.write_gradebook(report, self.locale, out))?;
             edited::note_written(path);
-            if let Some(advice) = self.roster.as_ref().and_then(Roster::advice_on_upload) {
+            if let Some(advice) = self.roster.as_deref().and_then(Roster::advice_on_upload) {
                 tell(Event::Warning(advice));
             }
             Ok(())
@@ -170,7 +197,7 @@ impl Marks {
 
     fn write_feedback(&self, report: &Report, path: &Path, tell: &dyn Fn(Event)) -> Result<()> {
         let disclosure = if self.request.feedback_all {
-            Disclosure::AllCases
+            Disclosure::All
         } else {
             Disclosure::Samples
         };

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use super::class::{Trial, Work, number_in};
 use super::first_cases;
-use super::grade::{marked, problem_names, read_work};
+use super::grade::{problem_names, read_work};
+use super::hand_in::marked;
 use crate::base::files::{Scratch, stem_of};
 use crate::base::model::{Body, Kind, Package, Report, Shard, Source};
 use crate::base::{Result, archive, say};

@@ -15,6 +15,7 @@ mod trials;
 mod unanswered;
 
 pub use cause::MEND;
+pub use hints::compiler::of_errors as hints_on_errors;
 pub use mend::Effort;
 pub use source::with_notes;
 pub use steps::{compile_hints, explain, explain_causes, notes_for_student};

@@ -11,15 +11,18 @@ use super::solution::{self, Readied};
 use super::submission::Submission;
 use super::toolbox::Toolbox;
 use super::{prepare, shards};
-use crate::base::Result;
 use crate::base::blob::Blob;
 use crate::base::cancel::Cancel;
 use crate::base::files::Scratch;
-use crate::base::model::{Case, CaseResult, Event, Kind, Package, Report, Shard, Source};
+use crate::base::model::{
+    Case, CaseResult, Confinement, Event, Kind, Package, Report, Run, Shard, Source,
+};
+use crate::base::{Result, say};
 use crate::build::Flavour;
 use crate::run::fault::Try;
+use crate::run::os;
 use crate::run::scheduler::Scheduler;
-use crate::source::language::Languages;
+use crate::source::language::{Language, Languages};
 
 pub struct Judge<'a> {
     context: Context<'a>,
@@ -67,6 +70,36 @@ impl<'a> Judge<'a> {
         self.context.plan(cases.sum());
         self.scheduler()
             .map(submissions, |one| then(Judged::new(&self.context, one)))
+    }
+
+    /// Readies a submission again, for more work on the run that it got.
+    pub fn reopen<'s>(&'s self, submission: &'s Submission<'s>, run: Run) -> Result<Judged<'s>> {
+        Judged::reopen(&self.context, submission, run)
+    }
+
+    /// The languages that are installed. Fails unless a program in any of them is kept from the
+    /// problems' secrets, and from other processes.
+    pub fn confined_languages(&self, problems: &[PreparedProblem]) -> Result<Vec<Arc<Language>>> {
+        match os::confinement() {
+            Confinement::None => return Err(say::cannot_confine()),
+            Confinement::Partial => return Err(say::cannot_confine_wholly()),
+            Confinement::Full => {}
+        }
+        let mut installed = Vec::new();
+        for language in self
+            .languages()
+            .all()
+            .iter()
+            .filter(|it| !it.is_for_debugging)
+        {
+            if let Ok(readable) = self.context.builder.readable_by(language) {
+                problems
+                    .iter()
+                    .try_for_each(|it| it.check_unreadable_from(&readable))?;
+                installed.push(language.clone());
+            }
+        }
+        Ok(installed)
     }
 
     /// The result that a solution would get for printing `output`.

@@ -61,6 +61,32 @@ impl<'a> Judged<'a> {
         judged
     }
 
+    pub(super) fn reopen(
+        context: &'a Context<'a>,
+        submission: &'a Submission<'a>,
+        run: Run,
+    ) -> Result<Self> {
+        let Submission {
+            problem,
+            source,
+            flavour,
+            author,
+            ..
+        } = submission;
+        let readied = Some(solution::ready(context, problem, source, *flavour, &[])?);
+        let mut judged = Self {
+            submission,
+            run,
+            readied,
+            stored: None,
+            context,
+        };
+        judged.stored = judged
+            .solution()
+            .map(|solution| StoredResults::of(solution, author));
+        Ok(judged)
+    }
+
     pub fn solution(&self) -> Option<&Solution<'a>> {
         match &self.readied {
             Some(Readied::Ready(solution)) => Some(solution),

@@ -24,6 +24,8 @@ pub struct Options {
     pub ignore_prompts: bool,
     pub partial_credit: bool,
     pub policy: Policy,
+    /// Whether a source is refused, and not only warned of, if its compiler could read a secret.
+    pub needs_confinement: bool,
     pub flags: UserFlags,
     /// The cases to judge, if not all.
     pub filter: Option<CaseFilter>,

@@ -72,6 +72,16 @@ impl PreparedProblem {
         self.secrets.extend(path.canonicalize());
     }
 
+    /// Fails if whoever may read these paths can read one of its secrets.
+    pub(super) fn check_unreadable_from(&self, readable: &[PathBuf]) -> Result<()> {
+        for folder in readable.iter().flat_map(|path| path.canonicalize()) {
+            if let Some(secret) = self.secrets.iter().find(|it| it.starts_with(&folder)) {
+                return Err(say::secret_is_readable(shown(secret), shown(&folder)));
+            }
+        }
+        Ok(())
+    }
+
     /// The positions in the package of the cases to judge.
     pub fn selected(&self) -> &[usize] {
         &self.selected

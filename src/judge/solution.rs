@@ -84,7 +84,12 @@ pub fn ready<'a>(
             let mut flags = recipe.flags.to_vec();
             flags.extend(more_flags.iter().map(ToString::to_string));
             let flags = &flags;
-            match context.build(source, Recipe { flags, ..recipe })? {
+            let built = context.build(source, Recipe { flags, ..recipe })?;
+            if context.options.needs_confinement {
+                let (Built::Ready(Program { info, .. }) | Built::Rejected(info, _)) = &built;
+                problem.check_unreadable_from(&info.compiler_reads)?;
+            }
+            match built {
                 Built::Ready(program) => Code::Program(program.into()),
                 Built::Rejected(info, reason) => return Ok(Readied::CompileError(info, reason)),
             }

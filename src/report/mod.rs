@@ -20,7 +20,7 @@ mod older;
 pub mod phrases;
 mod remarks;
 mod rerun;
-mod run;
+pub mod run;
 pub mod sheet;
 pub mod spreadsheet;
 pub mod stress;

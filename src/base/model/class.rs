@@ -32,6 +32,9 @@ pub struct Marking {
     /// When it was sent, as `2026-03-02 10:30:00`, if the download says.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub submitted_at: Option<String>,
+    /// The extension that the teacher gave on the page of `juiz serve`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub extra_minutes: Option<u32>,
     /// Whether the site gave the student more time, or gives a time that cannot be read.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub deadline_is_unsure: bool,

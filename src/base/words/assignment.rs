@@ -14,7 +14,6 @@ catalogue! {
     which_problem(source, problems) "cannot tell which problem {source} is for: name the file after one of {problems}"
         "não dá para saber de que problema é {source}: dê ao arquivo o nome de um destes: {problems}"
 
-    bad_due() "due needs a date, as in due = 2027-03-08T23:59:00" "due precisa de uma data, como em due = 2027-03-08T23:59:00"
     penalty_needs_due() "late_penalty needs a deadline: add due = 2027-03-08T23:59:00"
         "late_penalty precisa de um prazo: acrescente due = 2027-03-08T23:59:00"
     late_penalty(days, percent) "days late: {days}, which takes {percent}% off" "dias de atraso: {days}, com desconto de {percent}%"
@@ -37,4 +36,8 @@ catalogue! {
         "{score} é alto demais: {problem} vale {maximum}"
     adjustment_repeated(other) "this student and problem are also in {other}: keep one of the two"
         "este aluno e este problema também estão em {other}: deixe só um dos dois"
+    bad_time(key) "{key} needs a date, as in {key} = 2027-03-08T23:59:00" "{key} precisa de uma data, como em {key} = 2027-03-08T23:59:00"
+    times_out_of_order(late, early) "{late} comes before {early}: mend one of the two times"
+        "{late} vem antes de {early}: corrija um dos dois horários"
+    key_needs_key(key, other) "{key} needs the key {other} too" "{key} precisa também da chave {other}"
 }

@@ -38,12 +38,14 @@ macro_rules! sections {
 sections! {
     assignment boca building causes class cms contest copies courses debugging dmoj errors export
     export_boca export_kattis feedback game generation gradebook isolation kattis listen outputs
-    packages problems reports sites toolchains traces verify
+    packages problems reports server sites toolchains traces verify
 }
 
 mod help;
+mod pages;
 
 pub use help::{help_in_portuguese, placeholders_in_portuguese};
+pub use pages::page_words;
 
 /// A language that juiz speaks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]

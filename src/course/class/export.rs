@@ -52,22 +52,25 @@ fn files_of_problem<'a>(
     let mut all_rows = Vec::new();
     let mut rows_by_language: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for hand_in in hand_ins {
-        let (Body::Project(project), Some(main)) = (&hand_in.source.body, hand_in.files.first())
-        else {
+        let Some(main) = hand_in.files.first() else {
             continue;
         };
         let folder = names.folder(&hand_in.marking.student);
         let rows = rows_by_language.entry(usual_extension(main)).or_default();
         for path in &hand_in.files {
-            let original = project.folder.join(path);
-            // A module whose name the system refused was never written, nor built.
-            if original.is_file() {
-                let name = names.file(&folder, path);
-                let row = info_row(&name, &hand_in.marking);
-                rows.push(row.clone());
-                all_rows.push(row);
-                files.push((name, readable(original)?));
-            }
+            let content = match &hand_in.source.body {
+                Body::Text(bytes) => Content::Memory(decode::clean(bytes).into()),
+                // A module whose name the system refused was never written, nor built.
+                Body::Project(project) if project.folder.join(path).is_file() => {
+                    readable(project.folder.join(path))?
+                }
+                _ => continue,
+            };
+            let name = names.file(&folder, path);
+            let row = info_row(&name, &hand_in.marking);
+            rows.push(row.clone());
+            all_rows.push(row);
+            files.push((name, content));
         }
     }
     if !all_rows.is_empty() {

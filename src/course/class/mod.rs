@@ -12,7 +12,7 @@ mod bundle;
 mod choice;
 mod collect;
 mod contents;
-mod copies;
+pub mod copies;
 mod exercise;
 mod export;
 mod item;
@@ -140,7 +140,7 @@ pub fn hand_ins(
                     && main.is_some_and(|file| is_only_numbered(file, problems));
                 let source = match matched.files {
                     Ok(files) => {
-                        copies.add(hand_ins.len(), problem, files[0], bundle);
+                        copies.add(hand_ins.len(), problem, program_of(files[0], bundle));
                         bundle.write_out(&files, scratch)?
                     }
                     Err(reason) => Source::new("", Body::Missing(reason)),
@@ -172,6 +172,18 @@ pub fn hand_ins(
             .collect(),
         warnings: class.warnings,
     })
+}
+
+fn program_of<'a>(main: &'a SentFile, bundle: &'a Bundle) -> copies::Program<'a> {
+    let file = |file: &'a SentFile| copies::File {
+        label: &file.label,
+        path: &file.path,
+        bytes: &file.bytes,
+    };
+    copies::Program {
+        files: bundle.used_by(main).into_iter().map(file).collect(),
+        language: &main.language,
+    }
 }
 
 /// Nobody surely sent nothing while work for that problem may be theirs.

@@ -1,5 +1,6 @@
 //! A text for each student, which gives away neither the hidden cases nor anyone else.
 
+mod disclosure;
 pub mod hidden;
 mod names;
 mod text;
@@ -11,8 +12,8 @@ use crate::base::Locale;
 use crate::base::model::{Report, Run, StudentMarks};
 use crate::report::grouping::group_by;
 use crate::report::phrases::author;
+pub use disclosure::Disclosure;
 pub use names::{FileNames, participant_numbers};
-pub use text::Disclosure;
 use text::Page;
 
 pub struct Feedback<'a> {

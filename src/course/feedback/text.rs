@@ -1,9 +1,7 @@
-//! What one student is told. It is built from the parts of a run that may be shown.
+//! What one student is told.
 
-use super::hidden;
-use crate::base::model::{
-    CaseResult, Gradebook, Hint, Message, Run, StudentMarks, Verdict, is_within,
-};
+use super::Disclosure;
+use crate::base::model::{Gradebook, Run, StudentMarks, Verdict};
 use crate::base::{Locale, Text, say, some_names};
 use crate::report::diff::DiffBudget;
 use crate::report::grouping::group_by;
@@ -12,19 +10,6 @@ use crate::report::sheet::{Sheet, Span, Tone};
 use crate::report::{evidence, failures, hints, trace};
 
 const MOST_NAMED: usize = 10;
-
-/// Which failing cases a student may see in detail.
-#[derive(Clone, Copy)]
-pub enum Disclosure {
-    Samples,
-    AllCases,
-}
-
-impl Disclosure {
-    fn shows(self, case: &str) -> bool {
-        matches!(self, Self::AllCases) || is_within(case, "sample")
-    }
-}
 
 pub struct Page<'a> {
     pub gradebook: &'a Gradebook,
@@ -87,13 +72,14 @@ impl Page<'_> {
     }
 
     fn show_failures(&self, sheet: &mut Sheet, run: &Run) {
-        let hints = Vec::from_iter(run.hints.iter().filter_map(|hint| self.shown_hint(hint)));
-        hints::show(sheet, &hints);
-        let public = run
-            .cases
-            .iter()
-            .filter(|case| self.disclosure.shows(&case.name));
-        trace::show(sheet, public);
+        let run = &self.disclosure.of(run);
+        hints::show(sheet, &run.hints);
+        trace::show(
+            sheet,
+            run.cases
+                .iter()
+                .filter(|case| self.disclosure.shows(&case.name)),
+        );
         if let (Verdict::Ce, Some(message)) = (run.verdict, &run.message.0) {
             sheet.blank();
             evidence::run_message(sheet, message);
@@ -104,50 +90,17 @@ impl Page<'_> {
         for case in shown {
             sheet.blank();
             failures::heading(sheet, case);
-            let case = CaseResult {
-                message: Message(case.finding.clone().or(case.message.0.clone())),
-                file: None,
-                ..case.clone()
-            };
-            evidence::show(sheet, &case, DiffBudget::ALL);
+            evidence::show(sheet, case, DiffBudget::ALL);
         }
-        for kind in group_by(hidden, |case| hidden::sentence(case, &run.setup)) {
+        for kind in group_by(hidden, |case| &case.message.0) {
             sheet.blank();
             failures::heading(sheet, kind[0]);
             let others = Vec::from_iter(kind[1..].iter().map(|case| &case.name));
             let alike = say::failing_alike(others.len(), some_names(&others, MOST_NAMED));
             let alike = (!others.is_empty()).then_some(alike);
-            for line in hidden::sentence(kind[0], &run.setup)
-                .into_iter()
-                .chain(alike)
-            {
+            for line in kind[0].message.0.iter().chain(&alike) {
                 sheet.text(2, Tone::Plain, line);
             }
         }
-    }
-
-    /// A program chooses where it fails, and so could spell a hidden input as a line or another number.
-    fn shown_hint(&self, hint: &Hint) -> Option<Hint> {
-        if hint
-            .case
-            .as_ref()
-            .is_none_or(|case| self.disclosure.shows(case))
-        {
-            return Some(hint.clone());
-        }
-        // Only a program that is one edit from right has a mend, and it gains nothing from a hidden input.
-        if !hint.edits.is_empty() && !hint.quotes_case {
-            return Some(Hint {
-                input_line: None,
-                ..hint.clone()
-            });
-        }
-        let has_number = hint.text.to_string().contains(|c: char| c.is_ascii_digit());
-        (!hint.quotes_case && !has_number).then(|| Hint {
-            place: None,
-            statement: None,
-            input_line: None,
-            ..hint.clone()
-        })
     }
 }

@@ -5,7 +5,7 @@ mod attendance;
 mod canvas;
 mod claims;
 mod comment;
-mod deadline;
+pub mod deadline;
 mod filling;
 mod list;
 mod matching;
@@ -25,8 +25,10 @@ mod worksheet;
 
 use std::io::{self, Write};
 
-pub use roster::Roster;
+pub use name::normalized;
+pub use roster::{Enrolled, Roster};
 pub use totals::{Weighting, check_scale, check_weights};
+pub use worksheet::parse_number;
 
 use crate::base::model::{MarkingRules, Report};
 use crate::base::{Locale, Result, Text, some_names};

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use super::name::normalized;
 use super::worksheet::Worksheet;
 use crate::base::model::{Account, Site};
 use crate::base::{Result, Text, say};
@@ -69,7 +70,40 @@ pub fn refuse_repeats(entries: &[Entry]) -> Result<()> {
     Ok(())
 }
 
+/// A student of the roster, as a server knows them.
+pub struct Enrolled {
+    /// The id by which they are still known when their name is corrected.
+    pub key: Option<String>,
+    /// No other student has it.
+    pub name: String,
+    pub account: Option<Account>,
+}
+
 impl Roster {
+    pub fn enrolled(&self) -> Vec<Enrolled> {
+        let mut namesakes = HashMap::<_, usize>::new();
+        for entry in &self.entries {
+            *namesakes.entry(normalized(&entry.name)).or_default() += 1;
+        }
+        let enrolled = |entry: &Entry| {
+            let has_namesake = namesakes[&normalized(&entry.name)] > 1;
+            let name = if has_namesake {
+                entry.distinct_name()
+            } else {
+                entry.name.clone()
+            };
+            Enrolled {
+                key: entry
+                    .site_id()
+                    .or(entry.keys.first().map(String::as_str))
+                    .map(str::to_owned),
+                name,
+                account: entry.account.clone(),
+            }
+        };
+        self.entries.iter().map(enrolled).collect()
+    }
+
     /// What the teacher must know in order to upload the sheet.
     pub fn advice_on_upload(&self) -> Option<Text> {
         let account = self.entries.first()?.account.as_ref()?;

@@ -20,6 +20,7 @@ use super::sheet::one_line;
 use super::{grade, human, verify};
 use crate::base::model::{Kind, Report, Run, Verdict};
 use crate::base::{Locale, Text, number, say};
+pub use panels::panel;
 use panels::{Occurrence, Panels};
 use sources::{Link, Sources};
 
@@ -34,10 +35,9 @@ fn render(report: &Report, locale: Locale) -> Result<String, Error> {
     // Templates whose names end in .html escape every value.
     let mut templates = Environment::new();
     templates.add_template("page.html", include_str!("page.html"))?;
-    templates.add_template("panel.html", include_str!("panel.html"))?;
     let mut page = Page {
         locale,
-        panels: Panels::new(templates.get_template("panel.html")?, locale),
+        panels: Panels::new(locale),
         sources: Sources::of(report),
     };
     let mut problems = Vec::new();
@@ -80,7 +80,7 @@ fn render(report: &Report, locale: Locale) -> Result<String, Error> {
 
 struct Page<'a> {
     locale: Locale,
-    panels: Panels<'a>,
+    panels: Panels,
     sources: Sources<'a>,
 }
 

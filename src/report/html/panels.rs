@@ -1,9 +1,10 @@
 //! The panels that open when a cell of the grid is clicked.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use minijinja::value::Serde;
-use minijinja::{Error, Template, Value, context};
+use minijinja::{Environment, Error, Value, context};
 
 use crate::base::model::{CaseResult, Run};
 use crate::base::{Locale, Text, say};
@@ -22,19 +23,31 @@ pub enum Occurrence {
     Repeat,
 }
 
-pub struct Panels<'a> {
+/// A sheet as HTML, for an element of the class `panel`.
+pub fn panel(sheet: &Sheet) -> Result<String, Error> {
+    static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
+        let mut templates = Environment::new();
+        templates
+            .add_template("panel.html", include_str!("panel.html"))
+            .expect("every test of a page reads it");
+        templates
+    });
+    TEMPLATES
+        .get_template("panel.html")?
+        .render(context!(sheet => Serde(sheet)))
+}
+
+pub struct Panels {
     locale: Locale,
-    template: Template<'a, 'a>,
     /// The number of each panel by its HTML, so that students who fail a case alike share one.
     numbers: HashMap<String, usize>,
     bytes: usize,
 }
 
-impl<'a> Panels<'a> {
-    pub fn new(template: Template<'a, 'a>, locale: Locale) -> Self {
+impl Panels {
+    pub fn new(locale: Locale) -> Self {
         Self {
             locale,
-            template,
             numbers: HashMap::new(),
             bytes: 0,
         }
@@ -71,7 +84,7 @@ impl<'a> Panels<'a> {
     }
 
     fn add(&mut self, sheet: &Sheet) -> Result<usize, Error> {
-        let html = self.template.render(context!(sheet => Serde(sheet)))?;
+        let html = panel(sheet)?;
         let next = self.numbers.len();
         Ok(*self.numbers.entry(html).or_insert_with_key(|html| {
             self.bytes += html.len();

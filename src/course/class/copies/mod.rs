@@ -11,10 +11,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
 use super::HandIn;
-use super::bundle::{Bundle, SentFile};
 use crate::base::model::SourceText;
 use blake3::Hash;
-use program::Program;
+pub use program::{File, Program};
 use shown::ShownSources;
 
 /// How many other students a row names for each kind of copy.
@@ -39,15 +38,12 @@ struct SentProgram {
 }
 
 impl Copies {
-    /// Notes that `main`, among a student's files, is the program of the hand-in at `position`.
-    pub fn add(&mut self, position: usize, problem: usize, main: &SentFile, bundle: &Bundle) {
-        let program = Program {
-            files: bundle.used_by(main),
-        };
+    /// Notes the program of the hand-in at `position`.
+    pub fn add(&mut self, position: usize, problem: usize, program: Program) {
         let content = program.content();
         let fingerprint = *self
             .fingerprints
-            .entry((content, main.language.name.clone()))
+            .entry((content, program.language.name.clone()))
             .or_insert_with(|| program.fingerprint());
         self.shown.add(content, &program);
         self.sent.push(SentProgram {
@@ -55,7 +51,11 @@ impl Copies {
             problem,
             content,
             fingerprint,
-            files: program.files.iter().map(|file| file.path.clone()).collect(),
+            files: program
+                .files
+                .iter()
+                .map(|file| file.path.to_owned())
+                .collect(),
         });
     }
 

@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 
 use blake3::Hash;
 
-use super::program::Program;
+use super::program::{File, Program};
 use crate::base::decode;
 use crate::base::model::SourceText;
-use crate::course::class::bundle::SentFile;
 
 const MAX_FILE_BYTES: usize = 64 << 10;
 const MAX_PROGRAM_BYTES: usize = 256 << 10;
@@ -53,13 +52,13 @@ fn key(content: Hash) -> String {
     content.to_hex()[..KEY_LENGTH].to_owned()
 }
 
-fn start_of(file: &SentFile, limit: usize) -> SourceText {
-    let bytes = &file.bytes[..];
+fn start_of(file: &File, limit: usize) -> SourceText {
+    let bytes = file.bytes;
     // UTF-16 with CRLF takes up to four bytes for one of text.
     let start = &bytes[..bytes.len().min(4 * limit)];
     let text = decode::text(start);
     SourceText {
-        name: file.label.clone(),
+        name: file.label.to_owned(),
         text: text[..text.floor_char_boundary(limit)].to_owned(),
         cut: start.len() < bytes.len() || text.len() > limit,
     }
