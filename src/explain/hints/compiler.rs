@@ -8,6 +8,7 @@ mod code;
 mod diagnostic;
 mod formats;
 mod names;
+mod tokens;
 
 use std::sync::LazyLock;
 

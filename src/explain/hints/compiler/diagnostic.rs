@@ -1,7 +1,7 @@
 //! Reading the errors and warnings of gcc, clang, their linkers, javac, Python and Node.
 
-use super::Facts;
 use super::code::Code;
+use super::{Facts, tokens};
 use crate::base::LazyRegex;
 use crate::base::model::SourcePlace;
 use crate::source::language::Language;
@@ -105,30 +105,30 @@ impl Diagnostic {
         HARMLESS.iter().any(|flag| self.message.contains(flag))
     }
 
-    /// `message`, `details`, and the code `before` and `after` the caret.
+    /// `message`, `details`, the code `before` and `after` the caret, and the tokens that meet there.
     pub fn facts(&self, language: &Language) -> Facts {
         let mut facts = Facts::new();
         facts.insert("message".into(), self.message.clone());
         let details = self.details.join("\n").replace(['‘', '’'], "'");
         facts.insert("details".into(), details);
-        if let Some((before, after)) = self.around_caret(language) {
-            facts.insert("before".into(), before);
-            facts.insert("after".into(), after);
+        if let Some((line, column)) = self.caret() {
+            let code = Code::of(line, language).text;
+            facts.insert("before".into(), code.chars().take(column).collect());
+            facts.insert("after".into(), code.chars().skip(column).collect());
+            tokens::add_facts(line, &code, column, language, &mut facts);
         }
         facts
     }
 
-    /// Compilers count the columns of tabs and accents differently, but all draw the caret in place.
-    fn around_caret(&self, language: &Language) -> Option<(String, String)> {
+    /// The quoted line, and the column of the caret under it. Compilers count the columns of tabs and
+    /// accents differently, but all draw the caret in place.
+    fn caret(&self) -> Option<(&str, usize)> {
         let mut pairs = self.details.windows(2);
         let [quoted, caret] = pairs.find(|pair| CARET.is_match(&pair[1]))? else {
             return None;
         };
         let margin = caret.find('|').map_or(0, |bar| bar + 1);
         let column = caret.find('^')?.checked_sub(margin)?;
-        let code = Code::of(quoted.get(margin..)?, language).text;
-        let mut characters = code.chars();
-        let before = characters.by_ref().take(column).collect();
-        Some((before, characters.collect()))
+        Some((quoted.get(margin..)?, column))
     }
 }

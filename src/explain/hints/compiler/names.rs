@@ -20,6 +20,8 @@ static NAME: LazyRegex = LazyRegex::new(concat!(
     r"^([\w/+.]+): No such file|^'([\w/+.]+)' file not found|^package (\w+) does not",
     r"|symbol: +\w+ (\S+?)(?:\(|\n|$)|^[^'\n]*'(?:std::)?([^\s'(]+)[^']*'",
 ));
+static SUGGESTED_NAME: LazyRegex = LazyRegex::new(r"did you mean '(\w+)'");
+static SUGGESTED_HEADER: LazyRegex = LazyRegex::new(r"is defined in header '<([\w.]+)>'");
 
 /// The key, among a language's headers, of the names that need none.
 const BUILT_IN: &str = "built-in";
@@ -34,13 +36,18 @@ pub fn add_facts(code: &Code, language: &Language, line: Option<usize>, facts: &
     if let Some(name) = subject(facts) {
         let headers = headers_of(language);
         let holds_it = |(_, names): &&(&str, &str)| words(names).any(|word| word == name);
-        if let Some((header, _)) = headers.iter().find(holds_it) {
+        let listed = headers.iter().find(holds_it);
+        let listed = listed.map(|(header, _)| header.to_string());
+        if let Some(header) = listed.or_else(|| suggested(&SUGGESTED_HEADER, "details", facts)) {
             facts.insert("header".into(), header.to_string());
             if code.text.contains(&format!("<{header}>")) || code.text.contains("<bits/stdc++.h>") {
                 facts.insert("included".into(), header.to_string());
             }
         }
-        let similar = similar(code, &headers, &name);
+        // A compiler also suggests names from the depths of its headers, which no beginner meant.
+        let similar = suggested(&SUGGESTED_NAME, "message", facts)
+            .filter(|word| declaration(code, word).is_some())
+            .or_else(|| similar(code, &headers, &name));
         // A name of the same function that is nearly it is likelier than one of another function.
         let above = Vec::from_iter(code.text.lines().take(line.unwrap_or(0)));
         let function = above.iter().rev().take_while(|text| !text.starts_with('}'));
@@ -58,6 +65,11 @@ pub fn add_facts(code: &Code, language: &Language, line: Option<usize>, facts: &
     if let Some(call) = line.and_then(|line| use_of_result(code, line)) {
         facts.insert("used_result".into(), call);
     }
+}
+
+/// What the compiler itself proposes in a fact.
+fn suggested(pattern: &LazyRegex, fact: &str, facts: &Facts) -> Option<String> {
+    Some(pattern.captures(facts.get(fact)?)?[1].to_owned())
 }
 
 /// The name that a diagnostic is about. javac gives it under the message.
