@@ -117,10 +117,29 @@ fn is_misspelling(name: &str, word: &str) -> bool {
 
 /// Where the first declaration of a variable or function ends.
 fn declaration(code: &Code, name: &str) -> Option<usize> {
+    declarations(code, name)?.first().copied()
+}
+
+fn declarations(code: &Code, name: &str) -> Option<Vec<usize>> {
     let others = r"(?:\w+(?:\[\w*\])*(?:\s*=[^,;(){}]*)?\s*,[\s*]*)*";
     let name = regex_lite::escape(name);
     let declares = Regex::new(&format!(r"{TYPE}(?:\[\])*[ \t*&]+{others}{name}\b")).ok()?;
-    Some(declares.find(&code.text)?.end())
+    let ends = declares.find_iter(&code.text).map(|found| found.end());
+    Some(ends.collect())
+}
+
+/// Whether a declaration is in a block or a list of parameters that opens below `line`. It then
+/// declares another variable than the one that `line` uses.
+fn is_in_later_block(code: &Code, line: usize, declared: usize) -> bool {
+    let between = code.text[..declared].lines().skip(line);
+    let depth = between
+        .flat_map(str::chars)
+        .fold(0_usize, |depth, sign| match sign {
+            '{' | '(' => depth + 1,
+            '}' | ')' => depth.saturating_sub(1),
+            _ => depth,
+        });
+    depth > 0
 }
 
 fn add_uses(code: &Code, name: &str, line: Option<usize>, facts: &mut Facts) {
@@ -131,7 +150,12 @@ fn add_uses(code: &Code, name: &str, line: Option<usize>, facts: &mut Facts) {
         let line = code.line_of(first.start());
         facts.insert("mention_line".into(), line.to_string());
     }
-    let Some(declared) = declaration(code, name) else {
+    let is_meant = |&end: &usize| !line.is_some_and(|line| is_in_later_block(code, line, end));
+    let Some(declared) = declarations(code, name)
+        .into_iter()
+        .flatten()
+        .find(is_meant)
+    else {
         return;
     };
     let declared_line = code.line_of(declared);

@@ -77,7 +77,7 @@ fn refused(tokens: &[Token], caret: usize, message: &str) -> usize {
     let marked = tokens.partition_point(|token| token.column < caret);
     let is_meant = |&at: &usize| {
         (message.contains("forgot a comma") && are_unjoined(&tokens[at - 1], &tokens[at]))
-            || (message.contains("meant '=='") && tokens[at].text == "=")
+            || (message.contains("==") && tokens[at].text == "=")
     };
     (marked + 1..tokens.len()).find(is_meant).unwrap_or(marked)
 }
