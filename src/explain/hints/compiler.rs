@@ -9,6 +9,7 @@ mod diagnostic;
 mod formats;
 mod names;
 mod warning;
+mod tokens;
 
 use std::sync::LazyLock;
 

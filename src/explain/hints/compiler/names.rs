@@ -20,6 +20,8 @@ static NAME: LazyRegex = LazyRegex::new(concat!(
     r"^([\w/+.]+): No such file|^'([\w/+.]+)' file not found|^package (\w+) does not",
     r"|symbol: +\w+ (\S+?)(?:\(|\n|$)|^[^'\n]*'(?:std::)?([^\s'(]+)[^']*'",
 ));
+static SUGGESTED_NAME: LazyRegex = LazyRegex::new(r"did you mean '(\w+)'");
+static SUGGESTED_HEADER: LazyRegex = LazyRegex::new(r"is defined in header '<([\w.]+)>'");
 
 /// The key, among a language's headers, of the names that need none.
 const BUILT_IN: &str = "built-in";
@@ -34,13 +36,18 @@ pub fn add_facts(code: &Code, language: &Language, line: Option<usize>, facts: &
     if let Some(name) = subject(facts) {
         let headers = headers_of(language);
         let holds_it = |(_, names): &&(&str, &str)| words(names).any(|word| word == name);
-        if let Some((header, _)) = headers.iter().find(holds_it) {
+        let listed = headers.iter().find(holds_it);
+        let listed = listed.map(|(header, _)| header.to_string());
+        if let Some(header) = listed.or_else(|| suggested(&SUGGESTED_HEADER, "details", facts)) {
             facts.insert("header".into(), header.to_string());
             if code.text.contains(&format!("<{header}>")) || code.text.contains("<bits/stdc++.h>") {
                 facts.insert("included".into(), header.to_string());
             }
         }
-        let similar = similar(code, &headers, &name);
+        // A compiler also suggests names from the depths of its headers, which no beginner meant.
+        let similar = suggested(&SUGGESTED_NAME, "message", facts)
+            .filter(|word| declaration(code, word).is_some())
+            .or_else(|| similar(code, &headers, &name));
         // A name of the same function that is nearly it is likelier than one of another function.
         let above = Vec::from_iter(code.text.lines().take(line.unwrap_or(0)));
         let function = above.iter().rev().take_while(|text| !text.starts_with('}'));
@@ -58,6 +65,11 @@ pub fn add_facts(code: &Code, language: &Language, line: Option<usize>, facts: &
     if let Some(call) = line.and_then(|line| use_of_result(code, line)) {
         facts.insert("used_result".into(), call);
     }
+}
+
+/// What the compiler itself proposes in a fact.
+fn suggested(pattern: &LazyRegex, fact: &str, facts: &Facts) -> Option<String> {
+    Some(pattern.captures(facts.get(fact)?)?[1].to_owned())
 }
 
 /// The name that a diagnostic is about. javac gives it under the message.
@@ -105,10 +117,29 @@ fn is_misspelling(name: &str, word: &str) -> bool {
 
 /// Where the first declaration of a variable or function ends.
 fn declaration(code: &Code, name: &str) -> Option<usize> {
+    declarations(code, name)?.first().copied()
+}
+
+fn declarations(code: &Code, name: &str) -> Option<Vec<usize>> {
     let others = r"(?:\w+(?:\[\w*\])*(?:\s*=[^,;(){}]*)?\s*,[\s*]*)*";
     let name = regex_lite::escape(name);
     let declares = Regex::new(&format!(r"{TYPE}(?:\[\])*[ \t*&]+{others}{name}\b")).ok()?;
-    Some(declares.find(&code.text)?.end())
+    let ends = declares.find_iter(&code.text).map(|found| found.end());
+    Some(ends.collect())
+}
+
+/// Whether a declaration is in a block or a list of parameters that opens below `line`. It then
+/// declares another variable than the one that `line` uses.
+fn is_in_later_block(code: &Code, line: usize, declared: usize) -> bool {
+    let between = code.text[..declared].lines().skip(line);
+    let depth = between
+        .flat_map(str::chars)
+        .fold(0_usize, |depth, sign| match sign {
+            '{' | '(' => depth + 1,
+            '}' | ')' => depth.saturating_sub(1),
+            _ => depth,
+        });
+    depth > 0
 }
 
 fn add_uses(code: &Code, name: &str, line: Option<usize>, facts: &mut Facts) {
@@ -119,7 +150,12 @@ fn add_uses(code: &Code, name: &str, line: Option<usize>, facts: &mut Facts) {
         let line = code.line_of(first.start());
         facts.insert("mention_line".into(), line.to_string());
     }
-    let Some(declared) = declaration(code, name) else {
+    let is_meant = |&end: &usize| !line.is_some_and(|line| is_in_later_block(code, line, end));
+    let Some(declared) = declarations(code, name)
+        .into_iter()
+        .flatten()
+        .find(is_meant)
+    else {
         return;
     };
     let declared_line = code.line_of(declared);
