@@ -23,7 +23,7 @@ const ROOMS: [(&str, &str); 16] = [
     ("report", "compare score"),
     (
         "author",
-        "compare score run source build problems package judge explain",
+        "compare score run source build problems package judge explain report",
     ),
     (
         "course",

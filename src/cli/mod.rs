@@ -65,7 +65,7 @@ enum Command {
     /// List the problems, or one problem's cases
     List { problem: Option<PathBuf> },
     /// Print a problem's statement
-    Show { problem: PathBuf },
+    Show(inspect::ShowArguments),
     /// Start a problem folder
     New {
         name: String,
@@ -170,7 +170,7 @@ fn dispatch(command: Command, session: &Session) -> Result<Status> {
         Command::Solve { problem } => solve::solve(&problem, session).map(passed),
         Command::Play { seed } => solve::play(seed, session.locale).map(passed),
         Command::List { problem } => inspect::list(problem.as_deref(), session).map(passed),
-        Command::Show { problem } => inspect::show(&problem, session).map(passed),
+        Command::Show(arguments) => inspect::show(&arguments, session).map(passed),
         Command::New { name, kind } => new(&name, kind, session).map(passed),
         Command::Listen { port } => listen(port, session).map(passed),
         Command::Completions { shell } => completions(shell, session).map(passed),

@@ -23,6 +23,7 @@ mod rerun;
 mod run;
 pub mod sheet;
 pub mod spreadsheet;
+pub mod statement;
 pub mod stress;
 #[cfg(test)]
 mod tests;

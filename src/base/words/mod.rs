@@ -38,7 +38,7 @@ macro_rules! sections {
 sections! {
     assignment boca building causes class cms contest copies courses debugging dmoj errors export
     export_boca export_kattis feedback game generation gradebook isolation kattis listen outputs
-    packages problems reports sites toolchains traces verify
+    packages problems reports sites statements toolchains traces verify
 }
 
 mod help;

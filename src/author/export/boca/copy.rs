@@ -6,6 +6,7 @@ use crate::author::export::{Bundle, markdown};
 use crate::base::files::{descendants, name_of};
 use crate::base::model::{Case, Content, Package};
 use crate::base::{At, Result, say};
+use crate::report::statement::without_notes;
 
 /// The autojudge cannot do without these.
 const REQUIRED: [&str; 5] = [
@@ -38,7 +39,7 @@ pub fn of(package: &Package) -> Result<Bundle> {
             let path = entry.path().strip_prefix(root).unwrap_or(entry.path());
             let mut content = Content::File(entry.path().to_owned());
             if folder == "description" {
-                content = markdown::without_notes(&content)?;
+                content = without_notes(&content)?;
             }
             bundle.add(path.to_string_lossy(), content);
         }

@@ -1,9 +1,10 @@
 //! The folder `description/`: the problem's names and its statement.
 
-use crate::author::export::{Bundle, markdown, names, title_of};
+use crate::author::export::{Bundle, names, title_of};
 use crate::base::files::extension_of;
-use crate::base::model::{Content, Package};
+use crate::base::model::{Content, Package, TimeLimit};
 use crate::base::{Locale, Result, say};
+use crate::report::statement;
 
 /// BOCA's database holds this many characters of a name.
 const LONGEST_NAME: usize = 100;
@@ -17,19 +18,12 @@ pub fn add(package: &Package, locale: Locale, bundle: &mut Bundle) -> Result<()>
     }
 
     let mut info = entry("basename", &basename) + &entry("fullname", fullname);
-    match statement(package, locale) {
-        Some(statement) => {
-            let extension = statement.path().map_or("md".to_owned(), extension_of);
-            let extension = match extension.as_str() {
-                "" => "txt".to_owned(),
-                own => names::plain(own),
-            };
+    match best_statement(package, locale) {
+        Some((own, content)) => {
+            let (extension, content) = download(package, content, own.unwrap_or(locale))?;
             let name = format!("statement-{basename}.{extension}");
             info += &entry("descfile", &name);
-            bundle.add(
-                format!("description/{name}"),
-                markdown::without_notes(statement)?,
-            );
+            bundle.add(format!("description/{name}"), content);
         }
         None => bundle.warnings.push(say::boca_no_statement()),
     }
@@ -38,9 +32,9 @@ pub fn add(package: &Package, locale: Locale, bundle: &mut Bundle) -> Result<()>
 }
 
 /// Teams download one file. A PDF is best, since it holds its own pictures.
-fn statement(package: &Package, wanted: Locale) -> Option<&Content> {
+fn best_statement(package: &Package, wanted: Locale) -> Option<&(Option<Locale>, Content)> {
     let statements = package.description.statements.iter();
-    let best = statements.min_by_key(|(locale, content)| {
+    statements.min_by_key(|(locale, content)| {
         let is_pdf = content
             .path()
             .is_some_and(|path| extension_of(path) == "pdf");
@@ -49,8 +43,25 @@ fn statement(package: &Package, wanted: Locale) -> Option<&Content> {
             *locale != Some(Locale::En),
             !is_pdf,
         )
-    });
-    best.map(|(_, content)| content)
+    })
+}
+
+/// The file that teams get, and its extension. Markup becomes a page that holds its own pictures.
+fn download(package: &Package, content: &Content, locale: Locale) -> Result<(String, Content)> {
+    let extension = content.path().map_or("md".to_owned(), extension_of);
+    let extension = match extension.as_str() {
+        "md" | "tex" | "htm" | "html" => {
+            // A time limit that is derived has been measured by now.
+            let mut package = package.clone();
+            package.terms.time_limit = TimeLimit::Stated;
+            let statement = statement::from(&package, Some(content), locale)?;
+            let page = statement::page(&[(locale, statement)]);
+            return Ok(("html".into(), Content::Memory(page.into_bytes().into())));
+        }
+        "" => "txt".to_owned(),
+        own => names::plain(own),
+    };
+    Ok((extension, statement::without_notes(content)?))
 }
 
 /// BOCA stores a title with these characters as HTML entities, and fails if it is then too long.

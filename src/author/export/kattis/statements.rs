@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd, html};
+use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd};
 
 use super::{Version, latex, names};
-use crate::author::export::markdown::{is_own_file, parse, picture_at, text_without_notes};
+use crate::author::export::markdown::{is_own_file, parse, picture_at};
 use crate::author::export::{Bundle, title_of};
 use crate::base::model::{Content, Package};
 use crate::base::{Locale, Result, clip, files, say, shown};
+use crate::report::statement::{self, text_without_notes};
 
 /// The problem's name in each language that it has a statement in, by the language's code.
 pub type Titles = BTreeMap<&'static str, String>;
@@ -24,20 +25,16 @@ pub fn add(bundle: &mut Bundle, package: &Package, version: Version) -> Result<T
         title: title_of(package),
         titles: Titles::new(),
         pictures: names::Taken::default(),
-        page: String::new(),
+        shown: Vec::new(),
         has_pdf: false,
     };
     // One in no stated language is taken for English, unless there is an English one.
     let mut stated: Vec<_> = package.description.statements.iter().collect();
     stated.sort_by_key(|(locale, _)| locale.is_none());
     for (locale, content) in stated {
-        let language = match locale {
-            Some(Locale::Pt) => "pt",
-            Some(Locale::En) | None => "en",
-        };
-        statements.add(language, content)?;
+        statements.add(locale.unwrap_or(Locale::En), content)?;
     }
-    Ok(statements.finish())
+    statements.finish()
 }
 
 struct Statements<'a> {
@@ -47,12 +44,12 @@ struct Statements<'a> {
     title: &'a str,
     titles: Titles,
     pictures: names::Taken,
-    /// The HTML of every language, one after the other.
-    page: String,
+    /// The statement in each language that the page is to show.
+    shown: Vec<(Locale, &'a Content)>,
     has_pdf: bool,
 }
 
-impl Statements<'_> {
+impl<'a> Statements<'a> {
     fn folder(&self) -> &'static str {
         match self.version {
             Version::Legacy => "problem_statement",
@@ -60,7 +57,8 @@ impl Statements<'_> {
         }
     }
 
-    fn add(&mut self, language: &'static str, content: &Content) -> Result<()> {
+    fn add(&mut self, locale: Locale, content: &'a Content) -> Result<()> {
+        let language = locale.code();
         let extension = content.path().map_or("md".into(), files::extension_of);
         if extension == "pdf" && !self.has_pdf {
             self.has_pdf = true;
@@ -74,29 +72,24 @@ impl Statements<'_> {
         match extension.as_str() {
             "md" => self.add_markdown(language, &text, home),
             "tex" if text.contains(r"\problemname") => self.add_latex(language, &text, home),
-            "txt" | "tex" => {
-                self.page += "<pre>";
-                html::push_html(
-                    &mut self.page,
-                    [Event::Text(text.as_str().into())].into_iter(),
-                );
-                self.page += "</pre>\n";
-                self.add_body(language, self.title, &latex::verbatim(&text));
-            }
-            "html" | "htm" => self.page += &text,
+            "txt" | "tex" => self.add_body(language, self.title, &latex::verbatim(&text)),
+            "html" | "htm" => {}
             _ => {
                 let path = content.path().map(shown).unwrap_or_default();
                 self.bundle
                     .warnings
                     .push(say::kattis_statement_left_out(path));
+                return Ok(());
             }
+        }
+        if self.shown.iter().all(|(other, _)| *other != locale) {
+            self.shown.push((locale, content));
         }
         Ok(())
     }
 
     fn add_markdown(&mut self, language: &'static str, markdown: &str, home: Option<&Path>) {
         let events = parse(markdown);
-        html::push_html(&mut self.page, events.iter().cloned());
         let (heading, body) = split_heading(&events);
         let body = latex::from_markdown(body, &mut |address| self.add_picture(address, home));
         self.add_body(language, heading.as_deref().unwrap_or(self.title), &body);
@@ -141,17 +134,24 @@ impl Statements<'_> {
         self.titles.insert(language, title.to_owned());
     }
 
-    fn finish(mut self) -> Titles {
+    fn finish(mut self) -> Result<Titles> {
         // The tools demand a statement in LaTeX, so there is always one.
         if self.titles.is_empty() {
             self.add_body("en", self.title, "");
             self.bundle.warnings.push(say::kattis_only_a_title());
         }
-        if !self.has_pdf && !self.page.is_empty() {
-            let page = format!("<!DOCTYPE html>\n<meta charset=\"utf-8\">\n{}", self.page);
-            self.bundle.add_text("problem.html", &page);
+        if !self.has_pdf && !self.shown.is_empty() {
+            let mut statements = Vec::new();
+            for (locale, content) in self.shown {
+                statements.push((
+                    locale,
+                    statement::from(self.package, Some(content), locale)?,
+                ));
+            }
+            self.bundle
+                .add_text("problem.html", &statement::page(&statements));
         }
-        self.titles
+        Ok(self.titles)
     }
 }
 

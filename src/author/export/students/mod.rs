@@ -19,6 +19,7 @@ use crate::judge::Judge;
 use crate::package::cases::data_folder_name;
 use crate::package::protocols::ProtocolName;
 use crate::package::{DATA_FOLDER, KIT_COMMENT, WORDS_COMMENT, place_of};
+use crate::report::statement::{text_without_notes, without_notes};
 use secrets::Secrets;
 
 const SAMPLES: &str = "sample";
@@ -124,10 +125,10 @@ impl Kit<'_> {
                 None => format!("statement.{extension}"),
             };
             if extension != "md" {
-                self.bundle.add(name, markdown::without_notes(content)?);
+                self.bundle.add(name, without_notes(content)?);
                 continue;
             }
-            let text = markdown::text_without_notes(content)?;
+            let text = text_without_notes(content)?;
             self.bundle.add_text(name, &text);
             if let Some(path) = content.path() {
                 self.add_pictures(&text, files::folder_of(path));

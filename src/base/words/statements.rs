@@ -1,0 +1,27 @@
+//! The headings and remarks of a statement's page.
+
+catalogue! {
+    statement_problem() "Problem" "Problema"
+    statement_problems() "Problems" "Problemas"
+    statement_time_limit() "Time limit" "Limite de tempo"
+    statement_memory_limit() "Memory limit" "Limite de memória"
+    statement_time_is_derived() "measured from the problem's solutions" "medido com as soluções do problema"
+    statement_by_language() "depends on the language" "depende da linguagem"
+    statement_kind() "Kind" "Tipo"
+    statement_input() "Input" "Entrada"
+    statement_output() "Output" "Saída"
+    statement_interaction() "Interaction" "Interação"
+    statement_constraints() "Constraints" "Restrições"
+    statement_scoring() "Scoring" "Pontuação"
+    statement_notes() "Notes" "Observações"
+    statement_samples() "Samples" "Exemplos"
+    statement_reads() "Your program reads" "Seu programa lê"
+    statement_writes() "Your program writes" "Seu programa escreve"
+    statement_arguments(line) "With the arguments: {line}" "Com os argumentos: {line}"
+    statement_sample_cut() "Only the start is shown." "Só o começo é mostrado."
+    statement_more_samples(count) "Samples not shown: {count}." "Exemplos não mostrados: {count}."
+    statement_picture(name) "[picture: {name}]" "[figura: {name}]"
+    statement_in_pdf() "The statement is a PDF: download it." "O enunciado é um PDF: baixe-o."
+    statement_unreadable() "The statement cannot be shown: save it as Markdown, LaTeX, HTML or PDF."
+        "Não é possível mostrar o enunciado: salve-o como Markdown, LaTeX, HTML ou PDF."
+}
