@@ -123,7 +123,7 @@ impl Worker<'_> {
             None,
         );
         let (result, output) = solution.run_unjudged(&case)?;
-        let output = output.and_then(|blob| blob.slice(0, LONGEST_OUTPUT + 1));
+        let output = output.and_then(|blob| Ok(blob.slice(0, LONGEST_OUTPUT + 1)?));
         Ok(Tried::Ran(result.into(), output.unwrap_or_default()))
     }
 }

@@ -34,6 +34,7 @@ mod reports;
 mod run_hints;
 mod runtimes;
 mod saved_output;
+mod serve;
 mod shortcuts;
 mod sleeping;
 mod source_text;

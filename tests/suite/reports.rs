@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::common::{JUIZ, Lab, Ran, Value, json, needs, repository, search_path};
+use crate::common::{chromium_flags, JUIZ, Lab, Ran, Value, json, needs, repository, search_path};
 
 const DOUBLE: &str = "print(2 * int(input()))\n";
 const SQUARE: &str = "print(int(input()) ** 2)\n";
@@ -127,27 +127,7 @@ fn in_chromium(lab: &Lab, page: &str, script: &str) -> Value {
         format!("{page}<script nonce=\"{nonce}\">onload = () => {{ {report} }}</script>"),
     );
     let mut chromium = lab.program("chromium");
-    chromium.args([
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-sync",
-    ]);
-    chromium.args([
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--dump-dom",
-    ]);
-    chromium.args(
-        rustix::process::geteuid()
-            .is_root()
-            .then_some("--no-sandbox"),
-    );
-    chromium.arg(format!(
-        "--user-data-dir={}",
-        lab.root().join("chromium").display()
-    ));
+    chromium.args(chromium_flags(lab)).arg("--dump-dom");
     let ran = Ran::from(chromium.arg(lab.path("driven.html")).output().unwrap()).exits(0);
     let body = ran
         .stdout

@@ -20,7 +20,7 @@ pub struct Worksheet {
 }
 
 /// How one site's sheet takes marks.
-pub trait MarkColumns {
+pub trait MarkColumns: Send + Sync {
     /// Whether it takes numbers, and not the words of a scale.
     fn takes_points(&self) -> bool {
         true

@@ -8,8 +8,8 @@ mod code;
 mod diagnostic;
 mod formats;
 mod names;
-mod warning;
 mod tokens;
+mod warning;
 
 use std::sync::LazyLock;
 

@@ -241,3 +241,24 @@ pub fn steady() -> insta::Settings {
     );
     settings
 }
+
+/// For a Chromium that shows no window, and reaches nothing but this machine.
+pub fn chromium_flags(lab: &Lab) -> Vec<String> {
+    let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
+        --disable-background-networking --disable-component-update --no-proxy-server";
+    let own = [
+        Some("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1".to_owned()),
+        Some(format!(
+            "--user-data-dir={}",
+            lab.root().join("chromium").display()
+        )),
+        rustix::process::geteuid()
+            .is_root()
+            .then(|| "--no-sandbox".into()),
+    ];
+    flags
+        .split(' ')
+        .map(String::from)
+        .chain(own.into_iter().flatten())
+        .collect()
+}
