@@ -10,10 +10,14 @@ const OPTIONS: Options = Options::ENABLE_TABLES
 
 pub fn html(markdown: &str) -> String {
     let marked = with_marks(markdown);
-    let events = Parser::new_ext(&marked, OPTIONS).map(|event| match event {
+    let events = Parser::new_ext(&marked, OPTIONS).map(|mut event| match &mut event {
         // In prose, `<name>` is far more often a blank to fill in than a tag.
-        Event::InlineHtml(tag) if !safe::knows(&name_of(&tag)) => Event::Text(tag),
-        other => other,
+        Event::InlineHtml(tag) if !safe::knows(&name_of(tag)) => Event::Text(tag.clone()),
+        Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+            *dest_url = math::restored(dest_url).into();
+            event
+        }
+        _ => event,
     });
     let mut html = String::new();
     push_html(&mut html, events);

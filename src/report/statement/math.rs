@@ -5,7 +5,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use html5gum::{Token, Tokenizer};
-use math_core::{LatexToMathML, MathDisplay};
+use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use super::escaped;
@@ -30,7 +30,7 @@ const MOST_LEVELS: usize = 500;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Within {
-    /// Here a dollar sign may be a price's, and `\[` may be an escaped bracket.
+    /// Here a dollar sign may be a price's, and `\(` or `\[` may be an escaped bracket.
     Prose,
     Latex,
 }
@@ -69,6 +69,7 @@ pub fn formula_at(text: &str, at: usize, within: Within) -> Option<(String, usiz
         _ if tex.trim().is_empty() => false,
         ("$", _) if names_currency(before) && !tex.starts_with(['^', '_', '\\']) => false,
         ("$", Within::Prose) => !is_price(tex, after),
+        (r"\(", Within::Prose) => tex.contains('\\') || !has_word(tex),
         (r"\[", Within::Prose) => tex.contains(['\\', '^', '=']) && !tex.contains(r"\_"),
         _ => true,
     };
@@ -89,6 +90,11 @@ fn length_until(text: &str, opening: &str, closing: &str) -> Option<usize> {
     }
 }
 
+fn has_word(text: &str) -> bool {
+    let is_word = |word: &str| word.len() > 3 && word.chars().all(char::is_alphabetic);
+    text.split_whitespace().any(is_word)
+}
+
 fn names_currency(before: &str) -> bool {
     let mut starts = CURRENCIES.iter().filter_map(|it| before.strip_suffix(it));
     starts.any(|start| !start.ends_with(char::is_alphanumeric))
@@ -98,7 +104,8 @@ fn names_currency(before: &str) -> bool {
 /// signs, and no digit just after them.
 fn is_price(tex: &str, after: &str) -> bool {
     let is_digit = |c: char| c.is_ascii_digit();
-    let is_spaced = tex.trim().len() < tex.len();
+    let is_padded_formula = tex.contains(['_', '=']) && !tex.trim_start().starts_with(is_digit);
+    let is_spaced = tex.trim().len() < tex.len() && !is_padded_formula;
     let ends_in_price = tex.starts_with(is_digit) && tex.contains(' ') && names_currency(tex);
     after.starts_with(is_digit) || ((is_spaced || ends_in_price) && !tex.contains(['\\', '^']))
 }
@@ -124,6 +131,11 @@ pub fn plain(text: &str) -> String {
     unmarked(text, str::to_owned, |tex, _| tex.to_owned())
 }
 
+/// Marked text with its dollar signs back. Two of them in an address make no formula.
+pub fn restored(text: &str) -> String {
+    unmarked(text, str::to_owned, |tex, _| format!("${tex}$"))
+}
+
 /// Marked text as HTML. A formula that cannot be read is shown as its source.
 pub fn html(text: &str) -> String {
     unmarked(text, escaped, |tex, is_display| {
@@ -141,7 +153,13 @@ fn mathml(tex: &str, is_display: bool) -> Option<String> {
         false => MathDisplay::Inline,
     };
     let tex = tex.replace(r"\mbox", r"\text").replace(r"\t{", r"\texttt{");
-    let convert = || LatexToMathML::default().convert_with_local_state(&tex, display);
+    let settings = MathCoreConfig {
+        // A wide accent that is drawn too narrow still reads better than its source.
+        allow_unreliable_rendering: true,
+        ..MathCoreConfig::default()
+    };
+    let converter = LatexToMathML::new(settings).ok()?;
+    let convert = || converter.convert_with_local_state(&tex, display);
     let mathml = catch_unwind(AssertUnwindSafe(convert)).ok()?.ok()?.mathml;
     is_inert(&mathml).then_some(mathml)
 }

@@ -81,7 +81,7 @@ fn written_as(name: &str) -> Option<&'static str> {
 
 fn attribute(tag: &StartTag<()>, name: &str) -> String {
     let value = tag.attributes.get(name.as_bytes());
-    let value = value.map(|value| math::plain(&String::from_utf8_lossy(&value.value)));
+    let value = value.map(|value| math::restored(&String::from_utf8_lossy(&value.value)));
     value.unwrap_or_default().trim().to_owned()
 }
 

@@ -40,12 +40,12 @@ fn skip_verbatim(name: &str, cursor: &mut Cursor) -> bool {
     match name {
         "verb" | "lstinline" => drop(cursor.delimited()),
         "url" | "href" => drop(cursor.group()),
-        "begin" => match cursor.group() {
-            environment if VERBATIM.contains(&environment) => {
-                drop(cursor.until_end_of(environment))
+        "begin" => {
+            let environment = cursor.group();
+            if VERBATIM.contains(&environment) {
+                cursor.until_end_of(environment);
             }
-            _ => {}
-        },
+        }
         _ => return false,
     }
     true

@@ -10,7 +10,7 @@ use unicode_normalization::char::compose;
 
 use super::math::{self, Within};
 use super::{escaped, samples, words};
-use crate::base::model::{Package, seconds};
+use crate::base::model::{Package, TimeLimit, seconds};
 use crate::base::{Locale, say};
 use cursor::{Cursor, VERBATIM};
 
@@ -198,7 +198,7 @@ impl<'a> Writer<'a> {
                 self.html += &format!("<td colspan=\"{span}\">");
             }
             "ensuremath" => self.html += &math::mark(self.cursor.group(), false),
-            "timelimit" => {
+            "timelimit" if self.package.terms.time_limit == TimeLimit::Stated => {
                 let time = self.package.terms.limits.time;
                 self.html += words(seconds(time), self.locale).trim_end_matches(" s");
             }
