@@ -37,6 +37,7 @@ mod saved_output;
 mod shortcuts;
 mod sleeping;
 mod source_text;
+mod statements;
 mod stored_results;
 mod stress;
 mod surroundings;

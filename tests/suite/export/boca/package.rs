@@ -42,10 +42,10 @@ fn the_title_stays_text_and_the_statement_is_in_the_users_language() {
     let read = |name| fs::read_to_string(description.join(name)).unwrap();
     let info = r#"basename="p"
 fullname="Não; \${HOME} \\ \"x\""
-descfile="statement-p.md"
+descfile="statement-p.html"
 "#;
     assert_eq!(read("problem.info"), info);
-    assert_eq!(read("statement-p.md"), "Some.");
+    assert!(read("statement-p.html").contains("<p>Some.</p>"));
     fs::create_dir(lab.path("cases")).unwrap();
     fs::rename(unpack(&lab, "p.zip"), lab.path("cases/again")).unwrap();
     lab.juiz("list").says(r#"Não; ${HOME} \ "x""#);
