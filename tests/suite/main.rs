@@ -38,6 +38,7 @@ mod serve;
 mod shortcuts;
 mod sleeping;
 mod source_text;
+mod statements;
 mod stored_results;
 mod stress;
 mod surroundings;
