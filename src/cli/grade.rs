@@ -39,11 +39,13 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
     };
     report_on(suite, options, session, |session, judge| {
         let assignment = session.assignment_or_problems(&arguments.problems)?;
-        let request = arguments.marks.request().with(&assignment)?;
-        let marks = Marks::new(request, assignment.packages.len(), session.locale)?;
-        let store = Store::is_in(&arguments.submissions)
+        let mut request = arguments.marks.request().with(&assignment)?;
+        request.is_of_server = Store::is_in(&arguments.submissions);
+        let store = request
+            .is_of_server
             .then(|| Store::open(&arguments.submissions))
             .transpose()?;
+        let marks = Marks::new(request, assignment.packages.len(), session.locale)?;
         let attempts = store.as_ref().map(|store| {
             store.check_problems(&Vec::from_iter(
                 assignment.packages.iter().map(|it| it.name.as_str()),

@@ -26,6 +26,8 @@ pub struct Request {
     pub feedback: Option<PathBuf>,
     /// Whether feedback shows every case, and not only the samples.
     pub feedback_all: bool,
+    /// Whether the work was sent to a server, which knows who each student is.
+    pub is_of_server: bool,
 }
 
 impl Request {
@@ -65,9 +67,10 @@ impl Marks {
         }
         let roster = request.roster.as_deref().map(Roster::read).transpose()?;
         request.weighting.check(problems, roster.as_ref())?;
+        let is_of_server = request.is_of_server;
         Ok(Self {
             request,
-            roster: roster.map(Arc::new),
+            roster: roster.map(|it| if is_of_server { it.settled() } else { it }.into()),
             locale,
         })
     }

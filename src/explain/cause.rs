@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::hints::compiler::{self, Warning};
 use super::hints::runs::Evidence;
-use super::mend::{self, Effort, Kind, Mend, Search, WrongLine};
+use super::mend::{self, Edit, Effort, Kind, Mend, Search, WrongLine};
 use super::observe::{LARGEST_INPUT, Observed};
-use super::source::statement_at;
+use super::quote::statement_at;
 use super::trace::{self, Traced};
 use super::trials::Trials;
 use crate::base::model::{Hint, HintLevel, Run, SourcePlace, Trace, Verdict, is_within};
@@ -59,7 +59,12 @@ pub fn find(solution: &Solution, info: &SourceInfo, run: &Run, effort: Effort) -
         if is_shown {
             warnings.retain(|warning| has_run(warning, info, outline, &traced));
         }
-        let mut edits = mend::candidates(outline, &traced, &WrongLine::of(failure), &warnings);
+        let is_warned_of = |edit: &Edit| {
+            warnings
+                .iter()
+                .any(|it| it.is_answered_by(edit) || it.line() == Some(edit.line))
+        };
+        let mut edits = mend::candidates(outline, &traced, &WrongLine::of(failure), &is_warned_of);
         edits.retain(|edit| {
             gives_mend || is_shown && warnings.iter().any(|it| it.is_answered_by(edit))
         });

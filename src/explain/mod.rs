@@ -7,6 +7,7 @@ mod hints;
 pub mod isolate;
 mod mend;
 mod observe;
+mod quote;
 mod source;
 mod steps;
 mod trace;

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::base::files::Scratch;
-use crate::base::model::{Event, MarkingRules, Run};
+use crate::base::model::{Event, MarkingRules, Run, TimeLimit};
 use crate::base::{Locale, Result, say};
 use crate::course::assignment::Assignment;
 use crate::course::attempts::nothing;
@@ -37,7 +37,11 @@ impl Course {
         locale: Locale,
     ) -> Result<Self> {
         let marks = Marks::new(
-            Request::default().with(&assignment)?,
+            Request {
+                is_of_server: true,
+                ..Request::default()
+            }
+            .with(&assignment)?,
             assignment.packages.len(),
             locale,
         )?;
@@ -61,6 +65,8 @@ impl Course {
             {
                 problem.keep_secret(secret);
             }
+            // A limit that was derived is now known, so the statement can give it.
+            problem.package.terms.time_limit = TimeLimit::Stated;
             statements.push([
                 statement::of(&problem.package, Locale::En)?,
                 statement::of(&problem.package, Locale::Pt)?,

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::common::{chromium_flags, JUIZ, Lab, Ran, Value, json, needs, repository, search_path};
+use crate::common::{JUIZ, Lab, Ran, Value, chromium_flags, json, needs, repository, search_path};
 
 const DOUBLE: &str = "print(2 * int(input()))\n";
 const SQUARE: &str = "print(int(input()) ** 2)\n";

@@ -104,6 +104,14 @@ impl Roster {
         self.entries.iter().map(enrolled).collect()
     }
 
+    /// Ties each entry to the name that a server knows it by, so that no name is guessed at.
+    pub fn settled(mut self) -> Self {
+        for (enrolled, entry) in self.enrolled().into_iter().zip(&mut self.entries) {
+            entry.sent_as = Some(enrolled.name);
+        }
+        self
+    }
+
     /// What the teacher must know in order to upload the sheet.
     pub fn advice_on_upload(&self) -> Option<Text> {
         let account = self.entries.first()?.account.as_ref()?;

@@ -23,7 +23,7 @@ use super::table::{Facts, Table};
 use crate::base::Text;
 use crate::base::model::{Hint, SourcePlace};
 use crate::build::SourceInfo;
-use crate::explain::source::statement_at;
+use crate::explain::quote::statement_at;
 use crate::judge::failure::driver;
 use crate::source::language::{Language, standard};
 

@@ -19,7 +19,7 @@ use super::table::{Facts, MatchedRow, Pattern, Row, Table};
 use crate::base::model::{Hint, SourcePlace, Trace, Verdict};
 use crate::base::{clip, regex};
 use crate::build::SourceInfo;
-use crate::explain::source::{LONGEST_LINE, statement_at};
+use crate::explain::quote::{LONGEST_LINE, statement_at};
 
 static TABLE: LazyLock<Table<Trial>> = LazyLock::new(|| Table::parse(include_str!("runs.toml")));
 

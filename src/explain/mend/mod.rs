@@ -13,7 +13,6 @@ mod tokens;
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::hints::compiler::Warning;
 use super::trace::Traced;
 use crate::source::outline::Outline;
 use edit::Change;
@@ -62,13 +61,13 @@ impl Candidates<'_> {
     }
 }
 
-/// The edits to the statements that ran, the likeliest first. A repair is likely only where one of
-/// the compiler's `warnings` asks for it.
+/// The edits to the statements that ran, the likeliest first. A repair is likely only where the
+/// compiler has warned.
 pub fn candidates(
     outline: &Outline,
     traced: &Traced,
     wrong: &WrongLine,
-    warnings: &[Warning],
+    is_warned_of: &dyn Fn(&Edit) -> bool,
 ) -> Vec<Edit> {
     let trace = traced.trace.as_ref();
     let mut candidates = Candidates {
@@ -109,11 +108,6 @@ pub fn candidates(
     let Candidates {
         mut edits, printer, ..
     } = candidates;
-    let is_warned_of = |edit: &Edit| {
-        warnings
-            .iter()
-            .any(|it| it.is_answered_by(edit) || it.line() == Some(edit.line))
-    };
     edits.sort_by_cached_key(|edit| {
         let kind = match edit.kind {
             Kind::Repair if !is_warned_of(edit) => Kind::Type,
@@ -149,7 +143,7 @@ mod tests {
             let wrong = WrongLine { got: "1é".into(), expected: "1 a".into() };
             for (name, text) in [("c", format!("f() {{ {text} }}")), ("javascript", text.clone()), ("python", text.clone())] {
                 let Some(outline) = Outline::of(&text, LANGUAGES.named(name).unwrap()) else { continue };
-                for edit in candidates(&outline, &Traced::default(), &wrong, &[]) {
+                for edit in candidates(&outline, &Traced::default(), &wrong, &|_| false) {
                     let lines = edit.lines(&text);
                     prop_assert!(lines.iter().all(|it| it.line <= text.split('\n').count()));
                 }

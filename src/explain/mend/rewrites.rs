@@ -284,7 +284,9 @@ mod tests {
         let languages = Languages::with("").unwrap();
         let text = "x = v[i].a + f(b, 2) / 2\n";
         let outline = Outline::of(text, languages.named("python").unwrap()).unwrap();
-        let edits = candidates(&outline, &Traced::default(), &WrongLine::default(), &[]);
+        let edits = candidates(&outline, &Traced::default(), &WrongLine::default(), &|_| {
+            false
+        });
         let lines = Vec::from_iter(edits.iter().map(|edit| edit.lines(text).remove(0).text));
         assert!(lines.contains(&"x = (v[i].a + f(b, 2)) / 2".into()));
         assert!(lines.contains(&"x = v[i].a + f(2, b) / 2".into()));

@@ -7,7 +7,7 @@ mod trail;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use super::source::statement_at;
+use super::quote::statement_at;
 use crate::base::Result;
 use crate::base::model::{Case, CaseResult, Moment, Origin, Trace, TracedVariable, Verdict};
 use crate::judge::{Solution, prompt_start};

@@ -149,7 +149,7 @@ fn panel(sheet: &Sheet) -> Result<Option<String>, Refusal> {
     Ok(html
         .transpose()
         .map_err(Text::verbatim)?
-        .map(|html| html.trim().to_owned()))
+        .map(|html| html.trim_matches('\n').to_owned()))
 }
 
 impl Visit {

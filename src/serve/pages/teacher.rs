@@ -57,6 +57,7 @@ fn page(visit: &Visit, person: &Person) -> Result<Value, Refusal> {
         "is_teacher": person.is_teacher,
     });
     page["was_saved"] = visit.fields.contains_key("saved").into();
+    page["is_new_code"] = (visit.text("saved") == "code").into();
     Ok(page)
 }
 
@@ -104,7 +105,7 @@ pub fn extend(visit: &Visit) -> Reply {
 pub fn replace_code(visit: &Visit) -> Reply {
     let id = named(visit)?.id;
     visit.state.store.replace_code(id)?;
-    let next = format!("/teacher/students/{id}?saved");
+    let next = format!("/teacher/students/{id}?saved=code");
     match named(visit)? {
         person if person.is_teacher => super::entry::sign_in(visit, &person, &next),
         _ => go_to(&next),

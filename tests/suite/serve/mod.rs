@@ -30,14 +30,15 @@ fn class(keys: &str) -> Lab {
                 );
         }
     }
-    lab.write(
-        "problems/soma/statement.md",
-        "# Soma simples\n\nLeia $a$ e $b$, com $|a| \\le 10^5$, e imprima $a + b$.\n",
-    )
-    .write(
-        "turma.csv",
-        "nome,matricula\nAna,2601\nBia,2602\nCaio,2603\n",
-    );
+    lab.write("problems/soma/problem.toml", "")
+        .write(
+            "problems/soma/statement.md",
+            "# Soma simples\n\nLeia $a$ e $b$, com $|a| \\le 10^5$, e imprima $a + b$.\n",
+        )
+        .write(
+            "turma.csv",
+            "nome,matricula\nAna,2601\nBia,2602\nCaio,2603\n",
+        );
     assign(&lab, &format!("roster = 'turma.csv'\n{keys}"));
     lab
 }
