@@ -8,12 +8,13 @@ mod growth;
 mod measure;
 mod repeats;
 mod runtimes;
+mod serve;
 mod soak;
 mod table;
 
 use table::{Rivals, Table};
 
-const USUAL_PARTS: [&str; 5] = ["table", "runtimes", "repeats", "growth", "class"];
+const USUAL_PARTS: [&str; 6] = ["table", "runtimes", "repeats", "growth", "class", "serve"];
 const LONG_PARTS: [&str; 2] = ["build", "soak"];
 
 fn main() {
@@ -48,6 +49,9 @@ fn main() {
     }
     if runs("class") {
         class::run();
+    }
+    if runs("serve") {
+        serve::run();
     }
     if runs("soak") {
         soak::run();

@@ -9,20 +9,24 @@ const SOLUTIONS: [&str; 4] = [
     "wrong_answer/diagonal_boxes.c",
 ];
 
-/// Writes a class of 40 students and one of 400. No two students send the same bytes.
-fn write_classes(bench: &Bench) {
-    for size in [40, 400] {
-        for student in 0..size {
-            let source = std::fs::read_to_string(format!(
-                "{REPOSITORY}/problems/sudoku/solutions/{}",
-                SOLUTIONS[student % 4]
-            ))
-            .unwrap();
-            bench.write(
-                &format!("class{size}/student{student}/sudoku.c"),
-                &format!("{source}/* {student} */\n"),
-            );
-        }
+/// Half of the students are right, and no two send the same bytes.
+pub fn program_of(student: usize) -> String {
+    let path = format!(
+        "{REPOSITORY}/problems/sudoku/solutions/{}",
+        SOLUTIONS[student % 4]
+    );
+    format!(
+        "{}/* {student} */\n",
+        std::fs::read_to_string(path).unwrap()
+    )
+}
+
+pub fn write_class(bench: &Bench, size: usize) {
+    for student in 0..size {
+        bench.write(
+            &format!("class{size}/student{student}/sudoku.c"),
+            &program_of(student),
+        );
     }
 }
 
@@ -35,7 +39,8 @@ fn write_flat_cases(bench: &Bench) -> usize {
 
 pub fn run() {
     let bench = Bench::new();
-    write_classes(&bench);
+    write_class(&bench, 40);
+    write_class(&bench, 400);
     let cases = write_flat_cases(&bench);
 
     let grade = |size: usize| {

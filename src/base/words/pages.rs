@@ -37,6 +37,7 @@ const WORDS: &[(&str, &str, &str)] = &[
     ("verdict", "Verdict", "Veredito"),
     ("cases", "Cases", "Casos"),
     ("pdf", "Download the statement (PDF)", "Baixar o enunciado (PDF)"),
+    ("to_the_form", "Skip to sending your program", "Ir direto para o envio do programa"),
     ("your_program", "Your program", "Seu programa"),
     ("paste_here", "Paste or type your program here", "Cole ou digite o seu programa aqui"),
     ("language", "Language", "Linguagem"),

@@ -244,7 +244,7 @@ pub fn steady() -> insta::Settings {
 
 /// For a Chromium that shows no window, and reaches nothing but this machine.
 pub fn chromium_flags(lab: &Lab) -> Vec<String> {
-    let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
+    let flags = "--headless --hide-scrollbars --disable-gpu --disable-quic --no-first-run --disable-sync \
         --disable-background-networking --disable-component-update --no-proxy-server";
     let own = [
         Some("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1".to_owned()),
