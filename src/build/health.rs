@@ -42,10 +42,12 @@ impl ToolchainHealth {
     fn trial(&self, compiler: &Compiler) -> Result<()> {
         let tools = compiler.tools;
         let key = (tools.language.name.clone(), tools.flags.words.clone());
-        let trial = lock(&self.0).entry(key).or_default().clone();
-        trial
+        let trial = lock(&self.0).entry(key.clone()).or_default().clone();
+        let result = trial
             .get_or_init(|| build_trivial_program(compiler))
-            .clone()
+            .clone();
+        // A fault may pass, as a full disk does, so only success is remembered.
+        result.inspect_err(|_| drop(lock(&self.0).remove(&key)))
     }
 }
 

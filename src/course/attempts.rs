@@ -13,7 +13,6 @@ use super::class::{HandIn, HandIns};
 use super::dates;
 pub use super::gradebook::deadline::due_with;
 use super::gradebook::deadline::{days_late, share_lost};
-use super::gradebook::normalized;
 use super::hand_in::{marked, submission};
 use super::marks::Marks;
 use super::sitting::Counts;
@@ -56,6 +55,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// The points of a run that could not be judged whole are no score.
     pub fn of(run: &Run) -> Self {
         let Run {
             verdict,
@@ -67,7 +67,7 @@ impl Outcome {
         } = *run;
         Self {
             verdict,
-            score,
+            score: score.filter(|_| verdict != Verdict::Je),
             max_score,
             passed,
             total,
@@ -149,14 +149,8 @@ impl Attempts<'_> {
         groups
     }
 
-    /// A mark that was given on the page takes the place of one in the assignment's file.
     pub(super) fn marks(&self, marks: &Marks) -> Marks {
-        let key = |it: &Adjustment| (normalized(&it.student), it.problem.clone());
-        let given = Vec::from_iter(self.by_hand.iter().map(key));
-        marks.adjusted(|adjustments| {
-            adjustments.retain(|it| !given.contains(&key(it)));
-            adjustments.extend(self.by_hand.iter().cloned());
-        })
+        marks.adjusted(|adjustments| adjustments.extend(self.by_hand.iter().cloned()))
     }
 
     /// Gives each attempt the outcome that it has under the problems as they are now.

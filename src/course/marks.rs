@@ -67,10 +67,13 @@ impl Marks {
         }
         let roster = request.roster.as_deref().map(Roster::read).transpose()?;
         request.weighting.check(problems, roster.as_ref())?;
-        let is_of_server = request.is_of_server;
+        let roster = match roster {
+            Some(roster) if request.is_of_server => Some(roster.settled()?),
+            roster => roster,
+        };
         Ok(Self {
             request,
-            roster: roster.map(|it| if is_of_server { it.settled() } else { it }.into()),
+            roster: roster.map(Arc::new),
             locale,
         })
     }
@@ -84,7 +87,7 @@ impl Marks {
     }
 
     /// The same with other adjustments.
-    pub(super) fn adjusted(&self, change: impl FnOnce(&mut Vec<Adjustment>)) -> Self {
+    pub fn adjusted(&self, change: impl FnOnce(&mut Vec<Adjustment>)) -> Self {
         let mut marks = self.clone();
         change(&mut marks.request.rules.get_or_insert_default().adjustments);
         marks

@@ -22,7 +22,10 @@ pub struct Runtimes(Mutex<BTreeMap<(String, Size), RuntimeHealth>>);
 impl Runtimes {
     pub fn health(&self, language: &Language, memory: Size) -> RuntimeHealth {
         let key = (language.name.clone(), memory);
-        lock(&self.0).entry(key).or_default().clone()
+        let mut known = lock(&self.0);
+        // A fault may pass, as a full disk does, so the next solution looks again.
+        known.retain(|_, health| !matches!(health.get(), Some(Err(_))));
+        known.entry(key).or_default().clone()
     }
 }
 

@@ -117,6 +117,16 @@ impl Queue {
             .count()
     }
 
+    /// The people whose trials wait.
+    pub fn trials_waiting(&self) -> Vec<i64> {
+        let state = lock(&self.state);
+        let trials = state
+            .new
+            .iter()
+            .filter(|job| matches!(job.work, Work::Try(_)));
+        trials.map(|job| job.person).collect()
+    }
+
     /// Does the jobs of one kind of worker, until the queue is closed.
     pub fn work_on(&self, task: Task, work: impl Fn(Job)) {
         let mut state = lock(&self.state);

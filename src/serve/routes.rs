@@ -118,12 +118,31 @@ async fn answer(state: Arc<State>, request: Request, access: Access, handler: Ha
         parts,
         state,
     };
-    let admitted = admit(&mut visit, body, access).await;
-    let who = visit
-        .person
-        .as_ref()
-        .map_or(Who::Stranger(visit.address), |it| Who::Person(it.id));
-    let turn = visit.state.throttle.turns(who).acquire_owned().await;
+    let admitted = admit(&mut visit, access).await;
+    let throttle = &visit.state.throttle;
+    // A person's turn comes before the body, which bounds their memory. Strangers may share an
+    // address, so a slow one of those must not hold a turn.
+    let mut turn = match &visit.person {
+        Some(person) => throttle
+            .turns(Who::Person(person.id))
+            .acquire_owned()
+            .await
+            .ok(),
+        None => None,
+    };
+    let admitted = match admitted {
+        Ok(()) if visit.parts.method == Method::POST => receive(&mut visit, body, access).await,
+        admitted => admitted,
+    };
+    if turn.is_none() {
+        turn = visit
+            .state
+            .throttle
+            .turns(Who::Stranger(visit.address))
+            .acquire_owned()
+            .await
+            .ok();
+    }
     let work = move || {
         let _turn = turn;
         admitted
@@ -151,8 +170,8 @@ async fn answer(state: Arc<State>, request: Request, access: Access, handler: Ha
     response
 }
 
-/// Finds out who asks, and only then reads what they send.
-async fn admit(visit: &mut Visit, body: axum::body::Body, access: Access) -> Result<(), Refusal> {
+/// Finds out who asks, and whether they may.
+async fn admit(visit: &mut Visit, access: Access) -> Result<(), Refusal> {
     let (headers, is_post) = (&visit.parts.headers, visit.parts.method == Method::POST);
     visit.person = match access {
         Access::Script => {
@@ -186,9 +205,10 @@ async fn admit(visit: &mut Visit, body: axum::body::Body, access: Access) -> Res
     let Query(query) = Query::try_from_uri(&visit.parts.uri)
         .map_err(|_| Refusal::bad_request(say::bad_request()))?;
     visit.add_fields(query);
-    if !is_post {
-        return Ok(());
-    }
+    Ok(())
+}
+
+async fn receive(visit: &mut Visit, body: axum::body::Body, access: Access) -> Result<(), Refusal> {
     if let Some(person) = visit.person.as_ref().filter(|it| !it.is_teacher) {
         visit.state.throttle.count(Act::Post(person.id))?;
     }

@@ -20,6 +20,7 @@ pub const LARGEST_INPUT: Size = Size::kib(256);
 const LONGEST_FILE_NAME: usize = 80;
 /// So many of one person's programs may wait for the judge.
 const MOST_WAITING: usize = 10;
+const MOST_TRIALS: usize = 200;
 /// With the largest source, this bounds the disk that one student can fill.
 const MOST_ATTEMPTS: usize = 1000;
 
@@ -140,6 +141,14 @@ pub fn try_out(
     }
     if !input.is_empty() && !input.ends_with('\n') {
         input.push('\n');
+    }
+    // Whoever waits for a trial holds one of the server's threads.
+    match visit.state.queue.trials_waiting() {
+        people if people.contains(&visit.person()?.id) => {
+            return Err(too_many(say::trial_is_waiting()));
+        }
+        people if people.len() >= MOST_TRIALS => return Err(too_many(say::judge_is_busy())),
+        _ => {}
     }
     let (reply, tried) = mpsc::channel();
     let problem = visit.course.names()[position].to_owned();

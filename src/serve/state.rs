@@ -33,6 +33,12 @@ pub struct State {
     marked: [Mutex<Option<(MadeFrom, Arc<Class>)>>; 2],
 }
 
+#[derive(Clone, Copy)]
+enum Audience {
+    Teacher,
+    Everybody,
+}
+
 type MadeFrom = (u64, Option<NaiveDateTime>);
 
 pub struct Class {
@@ -105,7 +111,7 @@ impl State {
 
     /// The marks as they stand.
     pub fn class(&self) -> Result<Arc<Class>> {
-        self.remembered(0, None, |course| self.store.class(course.sitting.counts))
+        self.remembered(Audience::Teacher, None)
     }
 
     /// What everybody may know: no marks by hand, and no verdict from `frozen_at` on.
@@ -125,19 +131,16 @@ impl State {
     }
 
     pub fn public_class(&self, frozen_at: Option<NaiveDateTime>) -> Result<Arc<Class>> {
-        self.remembered(1, frozen_at, |course| {
-            self.public_attempts(course, frozen_at)
-        })
+        self.remembered(Audience::Everybody, frozen_at)
     }
 
-    fn remembered<'a>(
-        &'a self,
-        slot: usize,
+    fn remembered(
+        &self,
+        audience: Audience,
         frozen_at: Option<NaiveDateTime>,
-        attempts: impl FnOnce(&Course) -> Result<Attempts<'a>>,
     ) -> Result<Arc<Class>> {
         let asked = self.store.revision();
-        let mut last = lock(&self.marked[slot]);
+        let mut last = lock(&self.marked[audience as usize]);
         // Those who waited for another to make it have no need of a newer one.
         if let Some((_, class)) = last
             .as_ref()
@@ -152,10 +155,20 @@ impl State {
                 warnings.borrow_mut().push(warning);
             }
         };
-        let marked = attempts(&course)?.marked(
+        let (attempts, marks) = match audience {
+            Audience::Teacher => (
+                self.store.class(course.sitting.counts)?,
+                course.marks.clone(),
+            ),
+            Audience::Everybody => (
+                self.public_attempts(&course, frozen_at)?,
+                course.marks.adjusted(Vec::clear),
+            ),
+        };
+        let marked = attempts.marked(
             &course.problems,
             &course.unsent,
-            &course.marks,
+            &marks,
             &self.languages,
             &tell,
         )?;

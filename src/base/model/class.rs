@@ -83,6 +83,9 @@ pub struct Adjustment {
     pub comment: String,
     /// The file and the line that say so.
     pub origin: Text,
+    /// Whether it was given on the server's page, and so overrules an earlier one in what it says.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub overrules: bool,
 }
 
 /// What lateness cost.

@@ -77,4 +77,10 @@ catalogue! {
     still_judging(count) "Attempts that are still waiting for a verdict: {count}. Ask again when they have one."
         "Envios que ainda esperam o veredito: {count}. Peça de novo quando terminarem."
     no_students_yet() "No student has joined yet." "Nenhum aluno entrou ainda."
+    namesakes_need_ids(name) "another student is called {name} too: add a column of ids, or tell the two names apart"
+        "outro aluno também se chama {name}: acrescente uma coluna de matrículas, ou diferencie os dois nomes"
+    trial_is_waiting() "Your last run on an input of your own has not ended. Try again in a moment."
+        "O seu último teste com uma entrada sua ainda não terminou. Tente de novo daqui a pouco."
+    judge_is_busy() "Too many runs are waiting for the judge. Try again in a moment."
+        "Há testes demais à espera do juiz. Tente de novo daqui a pouco."
 }

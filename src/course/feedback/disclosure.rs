@@ -1,5 +1,5 @@
 //! The part of a run that its student may see. It is built from what may be shown, so a new field
-//! stays out until it is named here.
+//! of a run or of a hidden case stays out until it is named here.
 
 use serde::Deserialize;
 

@@ -110,6 +110,7 @@ fn adjustment(
         score: (!score.is_empty()).then(figure).transpose()?,
         comment,
         origin,
+        overrules: false,
     })
 }
 
@@ -150,9 +151,13 @@ pub fn apply(
             )));
         }
         let marking = revise(run);
-        if let Some(other) = marking.adjustment.replace(adjustment.clone()) {
-            return Err(fault(say::adjustment_repeated(other.origin)));
+        let mut own = adjustment.clone();
+        match marking.adjustment.take() {
+            Some(earlier) if own.overrules => own.score = own.score.or(earlier.score),
+            Some(other) => return Err(fault(say::adjustment_repeated(other.origin))),
+            None => {}
         }
+        marking.adjustment = Some(own);
         if adjustment.score.is_some() {
             (marking.for_teacher, marking.penalty) = (None, None);
             run.score = adjustment.score;

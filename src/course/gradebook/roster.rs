@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::name::normalized;
 use super::worksheet::Worksheet;
 use crate::base::model::{Account, Site};
-use crate::base::{Result, Text, say};
+use crate::base::{At, Result, Text, say};
 
 /// The teacher's list of students.
 #[derive(Default)]
@@ -105,11 +105,19 @@ impl Roster {
     }
 
     /// Ties each entry to the name that a server knows it by, so that no name is guessed at.
-    pub fn settled(mut self) -> Self {
+    /// Fails if only their lines tell two students apart, since an edit may move those.
+    pub fn settled(mut self) -> Result<Self> {
         for (enrolled, entry) in self.enrolled().into_iter().zip(&mut self.entries) {
+            if enrolled.key.is_none() && enrolled.name != entry.name {
+                return Err(say::at_line(
+                    entry.line,
+                    say::namesakes_need_ids(&entry.name),
+                ))
+                .at(&self.path);
+            }
             entry.sent_as = Some(enrolled.name);
         }
-        self
+        Ok(self)
     }
 
     /// What the teacher must know in order to upload the sheet.

@@ -48,7 +48,18 @@ fn waiting(visit: &Visit) -> Result<usize, Refusal> {
 }
 
 pub fn grid(visit: &Visit) -> Reply {
-    let (class, ids, names) = (visit.state.class()?, ids(visit)?, visit.course.names());
+    let (ids, names) = (ids(visit)?, visit.course.names());
+    let class = match visit.state.class() {
+        Ok(class) => class,
+        // The page must keep the buttons with which a mended file is read again.
+        Err(why) => {
+            return render(
+                visit,
+                "grid.html",
+                json!({"problems": names, "fault": visit.words(&why)}),
+            );
+        }
+    };
     let attempts = visit.state.store.class(visit.course.sitting.counts)?;
     let (groups, report) = (attempts.grouped(), &class.marked.report);
     let runs = HashMap::<_, _>::from_iter(

@@ -109,6 +109,7 @@ fn render(visit: &Visit, template: &str, mut page: Value) -> Reply {
         "path": path,
         "title": visit.course.rules.title.as_deref().map(one_line),
         "name": person.map(|it| one_line(&it.name)),
+        "person": person.map(|it| it.id),
         "is_teacher": visit.is_teacher(),
         "has_scoreboard": visit.course.sitting.scoreboard.is_some() && visit.sees_problems(),
         "clock": person.map(|it| clock(visit, it.extra_minutes)),

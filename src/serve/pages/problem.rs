@@ -36,8 +36,6 @@ fn page(visit: &Visit, position: usize) -> Result<Value, Refusal> {
         "has_closed": sending::has_closed(visit),
         "largest": LARGEST_SOURCE.0,
         "too_large": visit.words(&say::program_too_large(LARGEST_SOURCE)),
-        // The browser keeps a draft under this, and a later user of the browser has another.
-        "draft": format!("{:.16}", blake3::hash(format!("{} {name}", person.session).as_bytes())),
     }))
 }
 

@@ -1,6 +1,7 @@
 // The pages work without this. It keeps drafts, counts the time down and brings news.
 
-const DRAFTS = "juiz-draft ";
+const DRAFTS = "juiz-draft/";
+const OWN_DRAFTS = `${DRAFTS}${document.body.dataset.person}/`;
 
 /** @param {HTMLElement} clock */
 function countDown(clock) {
@@ -55,11 +56,11 @@ async function follow() {
 }
 
 /**
- * What is typed is kept until its writer signs out.
+ * What is typed is kept until its writer signs out, or another signs in.
  * @param {HTMLFormElement} form
  */
 function keepDraft(form) {
-  const key = DRAFTS + form.dataset.draft;
+  const key = OWN_DRAFTS + form.dataset.draft;
   const [source, language, input, file] = ["source", "language", "input", "file"].map(
     (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name)),
   );
@@ -95,15 +96,17 @@ function keepDraft(form) {
   form.addEventListener("input", () => localStorage.setItem(key, JSON.stringify(fields.map((field) => field.value))));
 }
 
-function forgetDrafts() {
+/** @param {(key: string) => boolean} isKept */
+function forgetDrafts(isKept) {
   for (const key of Object.keys(localStorage)) {
-    if (key.startsWith(DRAFTS)) localStorage.removeItem(key);
+    if (key.startsWith(DRAFTS) && !isKept(key)) localStorage.removeItem(key);
   }
 }
 
 document.querySelector("[data-print]")?.addEventListener("click", () => print());
-document.querySelector("[data-leave]")?.addEventListener("submit", forgetDrafts);
+document.querySelector("[data-leave]")?.addEventListener("submit", () => forgetDrafts(() => false));
 for (const clock of document.querySelectorAll("b[data-seconds]")) countDown(/** @type {HTMLElement} */ (clock));
 void follow();
+if (document.body.dataset.person) forgetDrafts((key) => key.startsWith(OWN_DRAFTS));
 const form = document.querySelector("form[data-draft]");
 if (form instanceof HTMLFormElement) keepDraft(form);

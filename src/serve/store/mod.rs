@@ -22,6 +22,8 @@ pub struct Store {
     folder: PathBuf,
     /// A page is read through this one, so that it never waits for the disk to take a write.
     reader: Mutex<Connection>,
+    /// Every request asks this one who makes it, so that none waits for a long list to be read.
+    doorkeeper: Mutex<Connection>,
     writer: Mutex<Connection>,
     revision: AtomicU64,
     /// A server holds the lock of the folder, so that no second one judges its attempts.
@@ -75,6 +77,7 @@ impl Store {
         Ok(Self {
             folder: folder.to_owned(),
             reader: Mutex::new(connect()?),
+            doorkeeper: Mutex::new(connect()?),
             writer: Mutex::new(writer),
             revision: AtomicU64::new(0),
             _lock: lock,

@@ -6,7 +6,7 @@ use rusqlite::{Connection, Row, params};
 
 use super::{Store, rows};
 use crate::base::model::Adjustment;
-use crate::base::{Result, say};
+use crate::base::{Result, lock, say};
 use crate::course::attempts::Student;
 use crate::course::marks::{Enrolled, normalized};
 use crate::serve::codes;
@@ -80,14 +80,19 @@ impl Store {
     }
 
     pub fn person_in_session(&self, session: &str) -> Result<Option<Person>> {
-        Ok(self
-            .read(&format!("{PEOPLE} WHERE session = ?"), [session], person)?
-            .pop())
+        Ok(rows(
+            &lock(&self.doorkeeper),
+            &format!("{PEOPLE} WHERE session = ?"),
+            [session],
+            person,
+        )?
+        .pop())
     }
 
     /// The people whose codes start with these letters and digits.
     pub fn people_with_prefix(&self, prefix: &str) -> Result<Vec<Person>> {
-        self.read(
+        rows(
+            &lock(&self.doorkeeper),
             &format!("{PEOPLE} WHERE code >= ?1 AND code < ?1 || '~'"),
             [prefix],
             person,
@@ -203,6 +208,7 @@ impl Store {
             Ok(Adjustment {
                 origin: say::mark_on_page(&student),
                 student,
+                overrules: true,
                 problem: row.get(1)?,
                 score: row.get(2)?,
                 comment: row.get(3)?,

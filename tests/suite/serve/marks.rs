@@ -168,6 +168,11 @@ fn a_student_whose_name_is_corrected_keeps_code_and_work() {
     let server = serve(&lab);
     assert_eq!(server.code("Beatriz"), code);
     assert_eq!(lab.read("lista-data/codes.csv").lines().count(), 6);
+    drop(server);
+    lab.write("turma.csv", "nome\nAna\nAna\n");
+    lab.juiz("serve lista.toml --bind 127.0.0.1:0")
+        .exits(2)
+        .says("add a column of ids");
 }
 
 /// The cells of each row of the scoreboard, as text.
@@ -239,4 +244,58 @@ fn a_scoreboard_ranks_by_its_rules_and_hides_what_came_after_the_freeze() {
         standings(&server, "Teacher"),
         ["1 Ana 50 100", "1 Bia 50 100", "3 Caio 0 0"]
     );
+}
+
+#[test]
+fn an_attempt_that_could_not_be_judged_leaves_the_mark_open_unless_another_has_all_the_points() {
+    if !needs(&["python3"]) {
+        return;
+    }
+    let lab = class("");
+    let checker = "import sys\ngot, answer = (open(path).read() for path in sys.argv[2:4])\nassert 'x' not in got\nsys.exit(got != answer)\n";
+    lab.write(
+        "problems/soma/problem.toml",
+        "checker = { source = 'check.py', protocol = 'testlib' }\n",
+    )
+    .write("problems/soma/check.py", checker);
+    let server = serve(&lab);
+    for (name, source) in [
+        ("Ana", HALF),
+        ("Ana", "print('x')"),
+        ("Bia", "print('x')"),
+        ("Bia", RIGHT),
+    ] {
+        let answer = server.judged(name, "soma", source);
+        assert!(!answer.to_string().contains("Assertion"), "{answer}");
+    }
+    let sheet = server
+        .get(&server.sign_in("Teacher"), "/teacher/gradebook.csv")
+        .body;
+    assert!(
+        sheet.contains("Ana,,0,,") && sheet.contains("Bia,100,0,50,"),
+        "{sheet}"
+    );
+}
+
+#[test]
+fn the_page_overrules_the_file_of_adjustments_only_in_what_it_says() {
+    let lab = class("adjustments = 'ajustes.csv'");
+    lab.write("ajustes.csv", "2601,soma,80,\n2602,soma,80,\n");
+    let server = serve(&lab);
+    let teacher = server.sign_in("Teacher");
+    server.post(
+        &teacher,
+        "/teacher/students/2/mark",
+        "problem=soma&comment=bom",
+    );
+    server.post(
+        &teacher,
+        "/teacher/students/3/mark",
+        "problem=soma&score=20",
+    );
+    assert_eq!(totals(&lab, &server), ["40", "10", "0"]);
+    lab.write("ajustes.csv", "Zeca,soma,80,\n");
+    server.post(&teacher, "/teacher/rejudge", "action=read");
+    let page = server.get(&teacher, "/teacher").body;
+    assert!(page.contains("Zeca") && page.contains("/teacher/rejudge"));
 }
