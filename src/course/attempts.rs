@@ -17,10 +17,12 @@ use super::hand_in::{marked, submission};
 use super::marks::Marks;
 use super::sitting::Counts;
 use crate::base::model::{
-    Adjustment, Body, Event, Kind, Marking, MarkingRules, Report, Run, Source, Verdict, case_order,
+    Adjustment, Body, Event, Kind, Marking, MarkingRules, Penalty, Report, Run, Source, Verdict,
+    case_order,
 };
-use crate::base::{Result, say, unaccented};
+use crate::base::{Result, Text, say, unaccented};
 use crate::judge::{Judge, PreparedProblem};
+use crate::report::phrases::penalty;
 use crate::source::language::Languages;
 
 /// This many attempts are held in memory while all are judged again.
@@ -128,6 +130,15 @@ pub fn counted<'a>(
         }),
     };
     chosen.map(|(attempt, _)| attempt)
+}
+
+/// That an attempt came late, and what that costs.
+pub fn lateness(attempt: &Attempt, rules: &MarkingRules, extra_minutes: u32) -> Option<Text> {
+    let days = days_late(rules, attempt.sent, extra_minutes).filter(|days| *days > 0)?;
+    Some(match share_lost(rules, days) {
+        0.0 => say::label_sent_late(),
+        share => penalty(Penalty { days, share }),
+    })
 }
 
 /// A class's report, and the attempt behind each student's run on each problem.

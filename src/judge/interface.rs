@@ -77,6 +77,11 @@ impl<'a> Judge<'a> {
         Judged::reopen(&self.context, submission, run)
     }
 
+    /// It changes with anything in the problem that bears on a verdict.
+    pub fn digest_of(&self, problem: &PreparedProblem) -> String {
+        shards::problem_digest(&self.context, problem).to_string()
+    }
+
     /// The languages that are installed. Fails unless a program in any of them is kept from the
     /// problems' secrets, and from other processes.
     pub fn confined_languages(&self, problems: &[PreparedProblem]) -> Result<Vec<Arc<Language>>> {

@@ -46,7 +46,7 @@ pub fn work_digest(
     )
 }
 
-fn problem_digest(context: &Context, problem: &PreparedProblem) -> Digest {
+pub fn problem_digest(context: &Context, problem: &PreparedProblem) -> Digest {
     // Every field is named, so that a new one cannot be forgotten. Those left out give no verdict.
     let Package {
         name,

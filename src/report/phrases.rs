@@ -161,7 +161,7 @@ pub fn outcome(run: &Run) -> Text {
     }
 }
 
-fn penalty(Penalty { days, share }: Penalty) -> Text {
+pub fn penalty(Penalty { days, share }: Penalty) -> Text {
     say::late_penalty(days, number(100.0 * share))
 }
 

@@ -17,6 +17,8 @@ use crate::source::language::Language;
 
 pub struct Course {
     pub problems: Vec<PreparedProblem>,
+    /// Each tells whether its problem has changed.
+    pub digests: Vec<String>,
     /// The run of each problem for whoever sent nothing.
     pub unsent: Vec<Run>,
     /// Each problem's statement in English and in Portuguese.
@@ -83,6 +85,7 @@ impl Course {
         drop(nobodys);
         let has_roster = marks.enrolled().is_some();
         Ok(Self {
+            digests: problems.iter().map(|it| judge.digest_of(it)).collect(),
             problems,
             unsent,
             statements,

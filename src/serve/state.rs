@@ -66,7 +66,7 @@ impl State {
             readings,
             marked: Default::default(),
         };
-        state.adopt(&state.course())?;
+        state.adopt(&state.course(), |_| false)?;
         state.queue_all(Stage::Queued, Work::Judge)?;
         state.queue_all(Stage::Judged, Work::Explain)?;
         Ok(state)
@@ -81,11 +81,14 @@ impl State {
         self.course.read().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn adopt(&self, course: &Course) -> Result<()> {
+    fn adopt(&self, course: &Course, is_chosen: impl Fn(&str) -> bool) -> Result<()> {
         self.store.check_problems(&course.names())?;
-        let roster = course.marks.enrolled().unwrap_or_default();
+        self.store.enrol(
+            say::the_teacher().get(self.locale),
+            course.marks.enrolled().as_deref(),
+        )?;
         self.store
-            .enrol(say::the_teacher().get(self.locale), &roster)
+            .set_problems(&course.names(), &course.digests, is_chosen)
     }
 
     fn queue_all(&self, stage: Stage, work: fn(i64) -> Work) -> Result<()> {
@@ -95,18 +98,16 @@ impl State {
         Ok(())
     }
 
-    /// Reads the assignment's files anew, and judges again every attempt at the problems that are
-    /// chosen. If the files have a fault, all stays as it was.
+    /// Reads the assignment's files anew, and judges again every attempt at the problems that have
+    /// changed or are chosen. If the files have a fault, all stays as it was.
     pub fn read_again(&self, is_chosen: impl Fn(&str) -> bool) -> Result<()> {
         let (reply, read) = mpsc::channel();
         self.readings.send(reply).map_err(|_| say::interrupted())?;
         let course = read.recv().map_err(|_| say::interrupted())??;
         let mut current = self.course.write().unwrap_or_else(PoisonError::into_inner);
-        self.adopt(&course)?;
+        self.adopt(&course, is_chosen)?;
         *current = course.into();
-        let mut chosen = current.names().into_iter().filter(|name| is_chosen(name));
-        let queued = chosen.try_for_each(|name| self.store.queue_again(name));
-        self.queue_all(Stage::Queued, Work::Rejudge).and(queued)
+        self.queue_all(Stage::Queued, Work::Rejudge)
     }
 
     /// The marks as they stand.

@@ -26,8 +26,6 @@ catalogue! {
         "outro juiz serve está usando esta pasta: encerre-o, ou escolha outra pasta com --data"
     data_is_newer(version, known) "its format is version {version}, and this juiz knows version {known}: use a newer juiz"
         "o formato dele é da versão {version}, e este juiz conhece a versão {known}: use um juiz mais novo"
-    data_of_other_problems(folder, problems) "{folder} holds the attempts of another assignment, at {problems}: give each assignment its own folder"
-        "{folder} guarda os envios de outra lista, com {problems}: use uma pasta para cada lista"
     disk_may_be_full() "the disk refused a write, and may be full" "o disco recusou uma gravação, e pode estar cheio"
     result_not_stored(why) "a result could not be stored, and will be made again: {why}"
         "não foi possível guardar um resultado, que será refeito: {why}"
@@ -83,4 +81,8 @@ catalogue! {
         "O seu último teste com uma entrada sua ainda não terminou. Tente de novo daqui a pouco."
     judge_is_busy() "Too many runs are waiting for the judge. Try again in a moment."
         "Há testes demais à espera do juiz. Tente de novo daqui a pouco."
+    problem_may_be_renamed(gone, new) "it holds attempts at {gone}, which is gone, while {new} is new. A problem must keep its name, and another assignment needs its own folder. To replace a problem, serve once with it taken out, and then add the new one"
+        "há envios para {gone}, que saiu, e {new} é novo. Um problema deve manter o nome, e outra lista precisa da sua própria pasta. Para trocar um problema, sirva uma vez sem ele e depois acrescente o novo"
+    student_may_be_renamed(gone, new) "{gone} has sent work and is no longer on the roster, while {new} is new. If that is one person, put the old name in a column sent_as. If not, make the two changes one at a time"
+        "{gone} já fez envios e saiu da lista de alunos, e {new} entrou. Se for a mesma pessoa, ponha o nome antigo em uma coluna sent_as. Se não, faça uma mudança de cada vez"
 }

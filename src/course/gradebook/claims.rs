@@ -122,9 +122,14 @@ impl Index {
             index
                 .groups
                 .add(at, entry.groups.iter().map(|name| normalized(name)));
-            index
-                .sent_as
-                .add(at, entry.sent_as.as_deref().map(normalized));
+            index.sent_as.add(
+                at,
+                entry
+                    .sent_as
+                    .iter()
+                    .chain(&entry.known_as)
+                    .map(|name| normalized(name)),
+            );
             index.exact_names.add(at, [name.exact_form()]);
             index.loose_names.add(at, name.loose_forms());
             index.words.add(at, name.main_words());

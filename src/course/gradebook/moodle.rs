@@ -102,6 +102,7 @@ fn entry(row: &Row, columns: &Columns) -> Result<Entry> {
         name = format!("{} {id}", identifier[..identifier.len() - id.len()].trim());
     }
     Ok(Entry {
+        known_as: None,
         line: row.line,
         keys: texts(row, &columns.keys),
         account: Some(Account {

@@ -28,6 +28,8 @@ pub struct Entry {
     pub account: Option<Account>,
     /// What the teacher says that the student is called in the download.
     pub sent_as: Option<String>,
+    /// What a server calls the student.
+    pub known_as: Option<String>,
     /// The cells that may name the group with which the student sends work.
     pub groups: Vec<String>,
     /// What the course site says that the student sent, if anything.
@@ -49,9 +51,13 @@ impl Entry {
         self.account.as_ref()?.id.as_deref()
     }
 
+    fn key(&self) -> Option<&str> {
+        self.site_id().or(self.keys.first().map(String::as_str))
+    }
+
     /// The name, with what tells it from a namesake's.
     pub fn distinct_name(&self) -> String {
-        match self.site_id().or(self.keys.first().map(String::as_str)) {
+        match self.key() {
             Some(key) => format!("{} ({key})", self.name),
             None => format!("{} (#{})", self.name, self.line),
         }
@@ -76,6 +82,8 @@ pub struct Enrolled {
     pub key: Option<String>,
     /// No other student has it.
     pub name: String,
+    /// The name that they had before.
+    pub sent_as: Option<String>,
     pub account: Option<Account>,
 }
 
@@ -85,21 +93,18 @@ impl Roster {
         for entry in &self.entries {
             *namesakes.entry(normalized(&entry.name)).or_default() += 1;
         }
-        let enrolled = |entry: &Entry| {
-            let has_namesake = namesakes[&normalized(&entry.name)] > 1;
-            let name = if has_namesake {
-                entry.distinct_name()
-            } else {
-                entry.name.clone()
-            };
-            Enrolled {
-                key: entry
-                    .site_id()
-                    .or(entry.keys.first().map(String::as_str))
-                    .map(str::to_owned),
-                name,
-                account: entry.account.clone(),
-            }
+        let mut uses = HashMap::<_, usize>::new();
+        for key in self.entries.iter().filter_map(Entry::key) {
+            *uses.entry(key).or_default() += 1;
+        }
+        let enrolled = |entry: &Entry| Enrolled {
+            key: entry.key().filter(|key| uses[key] == 1).map(str::to_owned),
+            name: match namesakes[&normalized(&entry.name)] {
+                1 => entry.name.clone(),
+                _ => entry.distinct_name(),
+            },
+            sent_as: entry.sent_as.clone(),
+            account: entry.account.clone(),
         };
         self.entries.iter().map(enrolled).collect()
     }
@@ -115,7 +120,7 @@ impl Roster {
                 ))
                 .at(&self.path);
             }
-            entry.sent_as = Some(enrolled.name);
+            entry.known_as = Some(enrolled.name);
         }
         Ok(self)
     }

@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use super::{panel, render};
-use crate::base::decode;
 use crate::base::model::{CaseResult, Run};
 use crate::report::diff::DiffBudget;
 use crate::report::grouping::group_by;
@@ -28,7 +27,7 @@ pub fn show(visit: &Visit) -> Reply {
         .as_ref()
         .map(|run| marked_lines(run, &sent.file))
         .unwrap_or_default();
-    let text = decode::text(&sent.bytes);
+    let text = sent.text();
     let line = |(number, line): (usize, &str)| {
         json!([
             Vec::from_iter(line.split('\t').map(printable)).join("\t"),

@@ -150,8 +150,9 @@ pub fn report(visit: &Visit) -> Reply {
         .into_response())
 }
 
-/// A mark that an attempt in the queue may yet change is not handed out.
+/// A mark that an edited case, or an attempt in the queue, may yet change is not handed out.
 pub fn gradebook(visit: &Visit) -> Reply {
+    visit.state.read_again(|_| false)?;
     let (waiting, class) = (waiting(visit)?, visit.state.class()?);
     let report = &class.marked.report;
     if waiting > 0 || report.runs.is_empty() {
@@ -164,7 +165,8 @@ pub fn gradebook(visit: &Visit) -> Reply {
     }
     let mut sheet = Vec::new();
     visit
-        .course
+        .state
+        .course()
         .marks
         .write_gradebook(report, visit.locale, &mut sheet)
         .map_err(Text::from)?;

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{go_to, panel, render, with_refusal};
 use crate::base::model::Verdict;
-use crate::base::{decode, say};
+use crate::base::say;
 use crate::report::phrases::case_reason;
 use crate::report::sheet::{Sheet, Tone, one_line};
 use crate::report::{evidence, hints, printable};
@@ -59,10 +59,7 @@ pub fn show(visit: &Visit) -> Reply {
 }
 
 fn fill_in(page: &mut Value, sent: &Sent) {
-    (page["source"], page["language"]) = (
-        decode::text(&sent.bytes).into(),
-        sent.language.clone().into(),
-    );
+    (page["source"], page["language"]) = (sent.text().into(), sent.language.clone().into());
 }
 
 /// Whatever goes wrong, the form comes back with all that was typed.

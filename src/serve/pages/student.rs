@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{entry, render};
-use crate::course::attempts::{counted, due_with};
+use crate::course::attempts::{counted, lateness};
 use crate::course::sitting::Counts;
 use crate::report::phrases::score;
 use crate::report::sheet::one_line;
@@ -32,7 +32,6 @@ pub fn work_of(visit: &Visit, person: &Person) -> Result<Value, Refusal> {
         store.attempts_by(person.id)?,
         store.marks_by_hand(Some(person.id))?,
     );
-    let due = due_with(&course.rules, person.extra_minutes);
     let row = |(name, unsent): (&str, &crate::base::model::Run)| {
         let own = || attempts.iter().filter(|it| it.problem == name);
         let counted = counted(
@@ -48,7 +47,7 @@ pub fn work_of(visit: &Visit, person: &Person) -> Result<Value, Refusal> {
             "attempts": own().count(),
             "is_waiting": own().any(|it| it.outcome.is_none()),
             "counted": counted.map(|it| visit.summary(it)),
-            "is_late": counted.zip(due).is_some_and(|(attempt, due)| due < attempt.sent),
+            "lateness": counted.and_then(|it| lateness(it, &course.rules, person.extra_minutes)).map(|it| visit.words(&it)),
             "max_score": unsent.max_score.map(|it| visit.figure(it)),
             "typed_mark": mark.and_then(|it| it.score).map(|it| visit.figure(it)),
             "mark": mark.and_then(|it| score(it.score, unsent.max_score)).map(|it| visit.words(&it)),

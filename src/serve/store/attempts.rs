@@ -5,7 +5,7 @@ use rusqlite::{Row, params};
 
 use super::Store;
 use crate::base::model::{Body, Run, Source};
-use crate::base::{Result, Text, say};
+use crate::base::{Result, Text, decode, say};
 use crate::course::attempts::{Archive, Attempt, Attempts, Outcome};
 use crate::course::sitting::Counts;
 
@@ -35,6 +35,13 @@ pub struct Sent {
     pub file: String,
     pub language: String,
     pub bytes: Vec<u8>,
+}
+
+impl Sent {
+    /// An editor must get its letters back, also from a file that an older Windows saved.
+    pub fn text(&self) -> String {
+        decode::with_windows_1252(&decode::clean(&self.bytes))
+    }
 }
 
 impl From<Sent> for Source {
@@ -132,20 +139,6 @@ impl Store {
         })
     }
 
-    /// Fails if the attempts are all at other problems than these.
-    pub fn check_problems(&self, names: &[&str]) -> Result<()> {
-        let own: Vec<String> = self.read("SELECT DISTINCT problem FROM attempts", [], |row| {
-            Ok(row.get(0)?)
-        })?;
-        match own.is_empty() || own.iter().any(|name| names.contains(&name.as_str())) {
-            true => Ok(()),
-            false => Err(say::data_of_other_problems(
-                crate::base::shown(&self.folder),
-                own.join(", "),
-            )),
-        }
-    }
-
     pub fn sent(&self, id: i64) -> Result<Sent> {
         let sent = |row: &Row| {
             Ok(Sent {
@@ -172,17 +165,6 @@ impl Store {
             connection.execute(
                 "UPDATE attempts SET stage = ?, outcome = ? WHERE id = ?",
                 params![stage.name(), outcome, id],
-            )?;
-            Ok(())
-        })
-    }
-
-    /// Takes away the verdicts of the attempts at a problem.
-    pub fn queue_again(&self, problem: &str) -> Result<()> {
-        self.write(|connection| {
-            connection.execute(
-                "UPDATE attempts SET stage = 'queued', outcome = NULL WHERE problem = ?",
-                [problem],
             )?;
             Ok(())
         })

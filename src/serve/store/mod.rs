@@ -2,6 +2,7 @@
 
 mod attempts;
 mod people;
+mod problems;
 
 use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};

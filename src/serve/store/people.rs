@@ -13,7 +13,8 @@ use crate::serve::codes;
 
 /// No more people can join by name.
 const MOST_PEOPLE: usize = 2000;
-const PEOPLE: &str = "SELECT id, name, role, code, session, roster_key, extra_minutes FROM people";
+const PEOPLE: &str =
+    "SELECT id, name, role, code, session, roster_key, extra_minutes, is_listed FROM people";
 
 #[derive(Clone)]
 pub struct Person {
@@ -24,6 +25,7 @@ pub struct Person {
     pub session: String,
     roster_key: Option<String>,
     pub extra_minutes: u32,
+    is_listed: bool,
 }
 
 fn person(row: &Row) -> Result<Person> {
@@ -35,6 +37,7 @@ fn person(row: &Row) -> Result<Person> {
         session: row.get(4)?,
         roster_key: row.get(5)?,
         extra_minutes: row.get(6)?,
+        is_listed: row.get(7)?,
     })
 }
 
@@ -50,9 +53,66 @@ fn add(connection: &Connection, name: &str, role: &str, key: Option<&str>) -> Re
     Ok(connection.last_insert_rowid())
 }
 
+/// A student is known again by an id, or else by name. Fails if one who has sent work has gone while
+/// another has come, since that may be a name which was corrected.
+fn follow_roster(
+    connection: &Connection,
+    students: Vec<Person>,
+    roster: &[Enrolled],
+) -> Result<()> {
+    let ids = HashSet::<&String>::from_iter(roster.iter().filter_map(|it| it.key.as_ref()));
+    let mut left = Vec::from_iter(students.into_iter().map(|it| (normalized(&it.name), it)));
+    let mut newcomer = None;
+    for Enrolled {
+        key, name, sent_as, ..
+    } in roster
+    {
+        let by_name = |name: &String| {
+            let (form, has_no_id) = (normalized(name), |it: &Person| {
+                it.roster_key.as_ref().is_none_or(|key| !ids.contains(key))
+            });
+            left.iter()
+                .position(|(own, it)| *own == form && has_no_id(it))
+        };
+        let by_key = left
+            .iter()
+            .position(|(_, it)| key.is_some() && it.roster_key == *key);
+        match by_key
+            .or_else(|| by_name(name))
+            .or_else(|| by_name(sent_as.as_ref()?))
+        {
+            Some(at) => {
+                let values = params![name, key, left.remove(at).1.id];
+                connection.execute(
+                    "UPDATE people SET name = ?, roster_key = ?, is_listed = 1 WHERE id = ?",
+                    values,
+                )?;
+            }
+            None => {
+                add(connection, name, "student", key.as_deref())?;
+                newcomer = Some(name);
+            }
+        }
+    }
+    for (_, gone) in left.iter().filter(|(_, it)| it.is_listed) {
+        let has_sent = !rows(
+            connection,
+            "SELECT 1 FROM attempts WHERE person = ? LIMIT 1",
+            [gone.id],
+            |_| Ok(()),
+        )?
+        .is_empty();
+        if let Some(newcomer) = newcomer.filter(|_| has_sent) {
+            return Err(say::student_may_be_renamed(&gone.name, newcomer));
+        }
+        connection.execute("UPDATE people SET is_listed = 0 WHERE id = ?", [gone.id])?;
+    }
+    Ok(())
+}
+
 impl Store {
     pub fn people(&self) -> Result<Vec<Person>> {
-        self.read(&format!("{PEOPLE} ORDER BY id"), [], person)
+        self.read(&format!("{PEOPLE} WHERE is_listed ORDER BY id"), [], person)
     }
 
     pub fn students(&self) -> Result<Vec<Student>> {
@@ -82,7 +142,7 @@ impl Store {
     pub fn person_in_session(&self, session: &str) -> Result<Option<Person>> {
         Ok(rows(
             &lock(&self.doorkeeper),
-            &format!("{PEOPLE} WHERE session = ?"),
+            &format!("{PEOPLE} WHERE is_listed AND session = ?"),
             [session],
             person,
         )?
@@ -93,7 +153,7 @@ impl Store {
     pub fn people_with_prefix(&self, prefix: &str) -> Result<Vec<Person>> {
         rows(
             &lock(&self.doorkeeper),
-            &format!("{PEOPLE} WHERE code >= ?1 AND code < ?1 || '~'"),
+            &format!("{PEOPLE} WHERE is_listed AND code >= ?1 AND code < ?1 || '~'"),
             [prefix],
             person,
         )
@@ -103,52 +163,23 @@ impl Store {
     fn change_people<T>(&self, change: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
         self.write(|connection| {
             let done = change(connection)?;
-            codes::save(&self.folder, &everybody(connection)?)?;
+            let mut listed = everybody(connection)?;
+            listed.retain(|it| it.is_listed);
+            codes::save(&self.folder, &listed)?;
             Ok(done)
         })
     }
 
-    /// Adds the teacher, and whoever is new on the roster. A student is known again by an id or else
-    /// by name, and one who has left the roster keeps their work.
-    pub fn enrol(&self, teacher: &str, roster: &[Enrolled]) -> Result<()> {
+    /// Adds the teacher, and makes the students those of the roster, if there is one.
+    pub fn enrol(&self, teacher: &str, roster: Option<&[Enrolled]>) -> Result<()> {
         self.change_people(|connection| {
-            let (teachers, known): (Vec<_>, Vec<_>) = everybody(connection)?
+            let (teachers, students): (Vec<_>, Vec<_>) = everybody(connection)?
                 .into_iter()
                 .partition(|it| it.is_teacher);
             if teachers.is_empty() {
                 add(connection, teacher, "teacher", None)?;
             }
-            let keys = Vec::from_iter(roster.iter().filter_map(|it| it.key.as_ref()));
-            let is_listed_once =
-                |key: &&String| keys.iter().filter(|other| *other == key).count() == 1;
-            let ids = HashSet::<&String>::from_iter(keys.iter().copied().filter(is_listed_once));
-            let id_of = |key: &'_ Option<String>| key.clone().filter(|key| ids.contains(key));
-            let known = Vec::from_iter(
-                known
-                    .iter()
-                    .map(|it| (it.id, id_of(&it.roster_key), normalized(&it.name))),
-            );
-            for Enrolled { key, name, .. } in roster {
-                let (key, form) = (id_of(key), normalized(name));
-                let by_key = known
-                    .iter()
-                    .find(|(_, own, _)| own.is_some() && *own == key);
-                let by_name = || {
-                    known
-                        .iter()
-                        .find(|(_, own, name)| own.is_none() && *name == form)
-                };
-                match by_key.or_else(by_name) {
-                    Some((id, ..)) => {
-                        connection.execute(
-                            "UPDATE people SET name = ?, roster_key = ? WHERE id = ?",
-                            params![name, key, id],
-                        )?;
-                    }
-                    None => drop(add(connection, name, "student", key.as_deref())?),
-                }
-            }
-            Ok(())
+            roster.map_or(Ok(()), |roster| follow_roster(connection, students, roster))
         })
     }
 
@@ -202,7 +233,7 @@ impl Store {
 
     /// Those of one student, or of all.
     pub fn marks_by_hand(&self, student: Option<i64>) -> Result<Vec<Adjustment>> {
-        let query = "SELECT name, problem, score, comment FROM marks JOIN people ON id = person WHERE ?1 IS NULL OR id = ?1";
+        let query = "SELECT name, problem, score, comment FROM marks JOIN people ON id = person WHERE is_listed AND (?1 IS NULL OR id = ?1)";
         self.read(query, [student], |row| {
             let student: String = row.get(0)?;
             Ok(Adjustment {

@@ -8,7 +8,15 @@ CREATE TABLE people (
     -- What a browser's cookie holds. It is replaced together with the code.
     session TEXT NOT NULL UNIQUE,
     roster_key TEXT,
+    -- Whoever is taken off the roster keeps their work, in case they are put back.
+    is_listed INTEGER NOT NULL DEFAULT 1,
     extra_minutes INTEGER NOT NULL DEFAULT 0
+);
+
+-- The problems as they were last read. The verdicts of the attempts hold for these digests.
+CREATE TABLE problems (
+    name TEXT PRIMARY KEY,
+    digest TEXT NOT NULL
 );
 
 CREATE TABLE attempts (

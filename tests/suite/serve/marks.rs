@@ -81,7 +81,7 @@ fn the_best_or_the_last_attempt_counts_and_a_mark_by_hand_overrules_both() {
     assert_eq!(lab.read("sources/soma/Ana/sol.py"), WRONG);
     lab.juiz("grade sudoku lista-data")
         .exits(2)
-        .says("another assignment");
+        .says("which is gone");
 }
 
 #[test]
@@ -111,9 +111,24 @@ fn a_mended_case_changes_the_marks_once_they_are_judged_again() {
     );
     assert_eq!(verdicts(), ["WA", "AC"]);
     lab.write("lista.toml", assignment);
-    server.post(&teacher, "/teacher/rejudge", "problem=soma");
-    assert_eq!(verdicts(), ["AC", "WA"]);
+    // Nobody asks for it, but the gradebook is never of older cases.
     assert_eq!(totals(&lab, &server)[0], "50");
+    assert_eq!(verdicts(), ["AC", "WA"]);
+    assert_eq!(
+        server
+            .post(&teacher, "/teacher/rejudge", "problem=soma")
+            .status,
+        303
+    );
+    assert_eq!(verdicts(), ["AC", "WA"]);
+    drop(server);
+    let server = serve(&lab);
+    assert_eq!(
+        server
+            .get(&server.sign_in("Teacher"), "/teacher/gradebook.csv")
+            .status,
+        200
+    );
 }
 
 #[test]
@@ -131,6 +146,7 @@ fn lateness_costs_unless_the_student_has_more_time() {
         "minutes=600",
     );
     assert_eq!(totals(&lab, &server), ["40", "50", "0"]);
+    assert!(server.get(&server.sign_in("Ana"), "/").body.contains("20%"));
 }
 
 #[test]
@@ -298,4 +314,27 @@ fn the_page_overrules_the_file_of_adjustments_only_in_what_it_says() {
     server.post(&teacher, "/teacher/rejudge", "action=read");
     let page = server.get(&teacher, "/teacher").body;
     assert!(page.contains("Zeca") && page.contains("/teacher/rejudge"));
+}
+
+#[test]
+fn a_name_that_changes_with_no_id_is_refused_until_its_old_form_is_given() {
+    if !needs(&["python3"]) {
+        return;
+    }
+    let lab = class("");
+    lab.write("turma.csv", "nome\nAna\nCarla Diaz\nDavi\n");
+    let server = serve(&lab);
+    let (teacher, davi) = (server.sign_in("Teacher"), server.code("Davi"));
+    server.judged("Carla Diaz", "soma", RIGHT);
+    server.judged("Davi", "soma", RIGHT);
+    lab.write("turma.csv", "nome\nAna\nCarla Dias\nDavi\n");
+    assert!(
+        server
+            .post(&teacher, "/teacher/rejudge", "action=read")
+            .body
+            .contains("sent_as")
+    );
+    lab.write("turma.csv", "nome,sent_as\nAna,\nCarla Dias,Carla Diaz\n");
+    assert_eq!(totals(&lab, &server), ["0", "50"]);
+    assert_eq!(server.submission(&davi, &json!(2)).status, 401);
 }

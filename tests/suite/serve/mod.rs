@@ -153,6 +153,27 @@ fn a_script_gets_the_run_with_its_diff_and_its_mend() {
 }
 
 #[test]
+fn the_editor_gets_the_letters_of_a_file_from_an_older_windows() {
+    if !needs(&["gcc"]) {
+        return;
+    }
+    let lab = class("");
+    let server = serve(&lab);
+    server.send(
+        &server.code("Ana"),
+        "soma",
+        "a.c",
+        b"int main() { puts(\"\xc9 par\"); }\r\n",
+    );
+    assert!(
+        server
+            .get(&server.sign_in("Ana"), "/problems/soma")
+            .body
+            .contains("É par")
+    );
+}
+
+#[test]
 fn an_attempt_that_was_acknowledged_is_judged_after_a_kill() {
     if !needs(&["python3"]) {
         return;
