@@ -183,7 +183,7 @@ fn a_student_whose_name_is_corrected_keeps_code_and_work() {
     );
     let server = serve(&lab);
     assert_eq!(server.code("Beatriz"), code);
-    assert_eq!(lab.read("lista-data/codes.csv").lines().count(), 6);
+    assert_eq!(lab.read("lista-data/codes.csv").lines().count(), 5);
     drop(server);
     lab.write("turma.csv", "nome\nAna\nAna\n");
     lab.juiz("serve lista.toml --bind 127.0.0.1:0")
