@@ -30,7 +30,7 @@ pub fn add(judge: &Judge, package: &Package, case: NewCase) -> Result<PathBuf> {
     check(&Validators::build(judge, package)?, &input, options).at(case.origin)?;
     let by_reference = || Reference::of(judge, package, Some(say::give_answer()))?.answer(&input);
     let answer = match case.answer.as_deref().map(decode::clean) {
-        None if package.is_interactive() => None,
+        None if package.is_interactive() || package.location.is_of_source => None,
         None => Some(by_reference()?),
         Some(given) => {
             if package.tools.input_expert.is_some()
@@ -41,13 +41,7 @@ pub fn add(judge: &Judge, package: &Package, case: NewCase) -> Result<PathBuf> {
             Some(given)
         }
     };
-    cases::store(
-        package.store()?,
-        case.name,
-        &package.cases,
-        &input,
-        answer.as_deref(),
-    )
+    cases::add(package, case.name, &input, answer.as_deref())
 }
 
 /// Answers each input that has no answer, and returns for each the file written or why none was.

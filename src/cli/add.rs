@@ -13,7 +13,7 @@ use crate::base::{At, Result, decode, say, shown};
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Arguments {
-    /// A name or a folder
+    /// A name, a folder, or a source file that stands for its problem
     problem: PathBuf,
     /// The input file [default: stdin]
     input: Option<PathBuf>,
@@ -71,7 +71,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
     // The answer is read before Ctrl-C is caught, so that Ctrl-C can end the typing.
     let answer = match answer_source {
         AnswerSource::File(path) => Some(read(path)?),
-        AnswerSource::Stdin => Some(read_answer(session)?),
+        AnswerSource::Stdin => read_answer(session, &package)?,
         AnswerSource::Problem => None,
     };
 
@@ -87,16 +87,17 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
     Ok(Status::Passed)
 }
 
-fn read_answer(session: &Session) -> Result<Vec<u8>> {
+/// A source's own case may go without one.
+fn read_answer(session: &Session, package: &Package) -> Result<Option<Vec<u8>>> {
     if !io::stdin().is_terminal() {
-        return read_input(None);
+        return read_input(None).map(Some);
     }
     session.console.status(&say::type_answer());
-    let typed = read_input(None)?;
-    if typed.is_empty() {
-        return Err(say::no_answer_typed());
+    match read_input(None)? {
+        typed if !typed.is_empty() => Ok(Some(typed)),
+        _ if package.location.is_of_source => Ok(None),
+        _ => Err(say::no_answer_typed()),
     }
-    Ok(typed)
 }
 
 /// A file that the user names, which may be a pipe.

@@ -46,6 +46,13 @@ pub struct Debugging {
     pub debug: bool,
 }
 
+#[derive(Args)]
+pub struct Verbosity {
+    /// Show each case with its time, its output and stderr, or its whole dialogue
+    #[arg(short, long)]
+    pub verbose: bool,
+}
+
 /// Whether `grade` and `verify` take the results that they stored before.
 #[derive(Args)]
 pub struct Storing {
@@ -67,6 +74,9 @@ pub struct Judging {
     /// A testlib checker, in place of the problem's comparison or checker
     #[arg(long, value_name = "FILE", conflicts_with_all = ["compare", "float_tolerance"])]
     checker: Option<PathBuf>,
+    /// A testlib interactor, which talks with the solution
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["compare", "float_tolerance", "ignore_prompts"])]
+    interactor: Option<PathBuf>,
     /// Forgive differences of letter case
     #[arg(long)]
     ignore_case: bool,
@@ -172,7 +182,7 @@ impl Storing {
     }
 }
 
-fn checker_at(path: &Path) -> Result<Tool> {
+fn testlib_tool(path: &Path) -> Result<Tool> {
     path.metadata().at(path)?;
     Ok(Tool {
         source: Source::at(path).with_its_scripts(),
@@ -197,7 +207,8 @@ impl Judging {
                 ignore_accents: self.ignore_accents,
                 tolerance: self.float_tolerance,
             },
-            checker: self.checker.as_deref().map(checker_at).transpose()?,
+            checker: self.checker.as_deref().map(testlib_tool).transpose()?,
+            interactor: self.interactor.as_deref().map(testlib_tool).transpose()?,
             ignore_prompts: self.ignore_prompts,
             partial_credit: self.partial_credit,
             ..self.running.options()?
@@ -223,6 +234,9 @@ impl Judging {
             self.checker
                 .as_ref()
                 .map(|path| format!("checker {}", quoted(&path.to_string_lossy()))),
+            self.interactor
+                .as_ref()
+                .map(|path| format!("interactor {}", quoted(&path.to_string_lossy()))),
             self.ignore_case.then(|| "ignore-case".into()),
             self.ignore_accents.then(|| "ignore-accents".into()),
             self.ignore_prompts.then(|| "ignore-prompts".into()),

@@ -42,6 +42,13 @@ pub fn list(problem: Option<&Path>, session: &Session) -> Result<()> {
             .print(|out| listing::problems(&packages, session.locale, out));
     }
     let package = session.open(problem)?;
+    if let Some(why) = package
+        .incomplete
+        .as_ref()
+        .filter(|_| package.location.is_of_source)
+    {
+        return Err(why.clone());
+    }
     package
         .warnings
         .iter()

@@ -14,6 +14,8 @@ use crate::judge::{Judge, Options};
 use crate::package::{Modules, Workspace, fit_to_solution, is_assignment, protect};
 use crate::report::{Console, printable};
 use crate::source::file::SOURCE_LIMIT;
+use crate::source::language::Languages;
+use crate::source::notebook::is_notebook;
 
 /// How a command ended, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,8 +58,12 @@ impl<'a> Session<'a> {
         workspace.as_ref().map_err(Clone::clone)
     }
 
+    /// A source stands for its problem.
     pub fn open(&self, problem: &Path) -> Result<Package> {
         self.watch_path(problem);
+        if is_source_file(problem)? {
+            return self.open_beside(problem);
+        }
         let mut package = self.workspace()?.open(problem, &self.scratch)?;
         package.location.argument = problem.to_string_lossy().into_owned();
         self.note_package(&package);
@@ -103,6 +109,7 @@ impl<'a> Session<'a> {
 
     /// The problem of a solution that is given alone.
     pub fn open_beside(&self, solution: &Path) -> Result<Package> {
+        solution.metadata().at(solution)?;
         let package = self.workspace()?.beside(solution, &self.scratch)?;
         self.note_package(&package);
         Ok(package)
@@ -149,8 +156,13 @@ impl<'a> Session<'a> {
     pub fn judge(&self, mut options: Options) -> Result<Judge<'a>> {
         cancel::catch_interrupts();
         options.first.clone_from(&self.failed_before);
-        if let Some(Body::Path(checker)) = options.checker.as_ref().map(|tool| &tool.source.body) {
-            self.watch_path(checker);
+        for path in options
+            .checker
+            .iter()
+            .chain(&options.interactor)
+            .filter_map(|tool| tool.source.path())
+        {
+            self.watch_path(path);
         }
         let (console, watcher, scratch) = (self.console, self.watcher, self.scratch.clone());
         let observer = move |event: Event| match (event, watcher) {
@@ -182,6 +194,12 @@ impl<'a> Session<'a> {
         ));
         Status::Failed
     }
+}
+
+/// Whether a path is named as a source is. It need not exist, so that an error is about the file.
+pub fn is_source_file(path: &Path) -> Result<bool> {
+    let may_be = path.extension().is_some() && !path.is_dir();
+    Ok(may_be && (is_notebook(path) || Languages::load()?.by_extension(path).is_some()))
 }
 
 /// Those of `paths` that are not juiz's own temporary files, such as a zip's.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::flags;
 use super::judging::report_on;
-use super::session::{Session, Status};
+use super::session::{Session, Status, is_source_file};
 use crate::base::model::{Body, Kind, Package, Report, Source};
 use crate::base::{Result, archive, overwriting, quoted, say};
 use crate::course::own_work::{self, OwnWork};
@@ -14,8 +14,6 @@ use crate::explain::explain;
 use crate::judge::{Judge, Options, Submission};
 use crate::package::{CasesFile, is_assignment};
 use crate::run::sandbox::KeeperKind;
-use crate::source::language::Languages;
-use crate::source::notebook::is_notebook;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -32,6 +30,8 @@ pub struct Arguments {
     lang: Option<String>,
     #[command(flatten)]
     debugging: flags::Debugging,
+    #[command(flatten)]
+    verbosity: flags::Verbosity,
     #[command(flatten)]
     suite: flags::Suite,
 }
@@ -56,6 +56,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
     };
     let options = Options {
         early_keeper: Some(keeper),
+        verbose: arguments.verbosity.verbose,
         ..arguments.suite.options()?
     };
     report_on(&arguments.suite, options, session, |session, judge| {
@@ -92,6 +93,7 @@ fn work(arguments: &Arguments, given: &Given, session: &Session, judge: &Judge) 
         judge.start_report(Kind::Submit, suite.shard.as_ref(), &problems, &submissions)?;
     let mut run = judge.judge_many(&submissions, explain).remove(0).judged()?;
     run.setup.rerun = Some(rerun);
+    run.withhold_empty_full_score();
     report.runs.push(run);
     Ok(report)
 }
@@ -169,8 +171,7 @@ pub(super) fn is_solution(path: &Path) -> Result<bool> {
     if path.as_os_str().as_encoded_bytes().contains(&b'/') && path.is_file() {
         return Ok(true);
     }
-    Ok(is_notebook(path)
-        || path.extension().is_some() && Languages::load()?.by_extension(path).is_some())
+    is_source_file(path)
 }
 
 fn command_line(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {

@@ -15,13 +15,23 @@ pub struct Arguments {
     #[arg(value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
     #[command(flatten)]
+    verbosity: flags::Verbosity,
+    #[command(flatten)]
     suite: flags::Suite,
 }
 
 pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
-    let Arguments { problems, suite } = arguments;
+    let Arguments {
+        problems,
+        suite,
+        verbosity,
+    } = arguments;
+    let options = crate::judge::Options {
+        verbose: verbosity.verbose,
+        ..suite.options()?
+    };
     let flags = suite.judging.words();
-    report_on(suite, suite.options()?, session, |session, judge| {
+    report_on(suite, options, session, |session, judge| {
         let open = |name: &Path| {
             let package = session.open(name)?;
             suite.output.check().map(|()| package)

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::flags;
 use super::judging::report_on;
-use super::session::{Session, Status};
+use super::session::{Session, Status, is_source_file};
 use crate::author::verify::verify;
 use crate::base::Result;
 use crate::judge::{Coverage, Options};
@@ -15,6 +15,9 @@ pub struct Arguments {
     /// Names, folders or zips; a contest or an assignment stands for all its problems
     #[arg(value_name = "PROBLEM", required = true)]
     problems: Vec<PathBuf>,
+    /// Check only the solutions whose path or name matches; may be repeated
+    #[arg(long = "solution", value_name = "GLOB")]
+    solutions: Vec<String>,
     /// Go on judging a too-slow solution after it has timed out
     #[arg(long)]
     all: bool,
@@ -42,6 +45,10 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
                 packages.extend(assignment.packages.into_iter().map(Ok));
                 continue;
             }
+            if is_source_file(problem)? {
+                packages.push(session.open(problem));
+                continue;
+            }
             session.watch_path(problem);
             packages.extend(session.workspace()?.open_all(problem, &session.scratch)?);
         }
@@ -49,6 +56,6 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
             session.note_package(package);
         }
         suite.output.check()?;
-        verify(judge, packages, coverage)
+        verify(judge, packages, coverage, &arguments.solutions)
     })
 }

@@ -1,7 +1,7 @@
 //! `--watch`: judging again when a file changes.
 
 use std::collections::HashSet;
-use std::sync::mpsc;
+use std::thread::{scope, sleep};
 use std::time::Duration;
 
 use super::session::{Session, Status};
@@ -9,8 +9,9 @@ use super::watcher::{OwnOutput, Watcher};
 use crate::base::model::Report;
 use crate::base::{Result, cancel, say};
 
-/// An editor's save is several events, which are over once it has been quiet for this long.
-const DEBOUNCE: Duration = Duration::from_millis(80);
+const BETWEEN_LOOKS: Duration = Duration::from_millis(60);
+/// An editor's save is several steps, which are over after this long.
+const DEBOUNCE: Duration = Duration::from_millis(50);
 
 /// Calls `once` now and after every change, until Ctrl-C.
 pub fn repeat(
@@ -18,30 +19,45 @@ pub fn repeat(
     own: OwnOutput,
     once: impl Fn(&Session) -> Result<(Report, Status)>,
 ) -> Result<Status> {
-    let (sender, changes) = mpsc::channel();
-    let watcher = Watcher::new(sender, own)?;
+    let (watcher, here) = (Watcher::new(own)?, std::env::current_dir()?);
     let mut failed = HashSet::new();
     let mut is_first = true;
     while !cancel::interrupted() {
+        // The folder that this process is in may have been deleted, and made again.
+        let _ = std::env::set_current_dir(&here);
         let mut round = Session::new(session.console, session.locale, session.modules);
         round.watcher = Some(&watcher);
         round.failed_before.clone_from(&failed);
-        watcher.cancel_on_change(round.cancel.clone());
-        match once(&round) {
-            _ if round.cancel.is_set() => {}
-            // After a compile error, the last failures are still the best guess.
-            Ok((report, _)) => failed = failed_cases(report).unwrap_or(failed),
-            Err(why) if is_first => return Err(why),
-            Err(why) => session.console.error(&why),
+        if !is_first {
+            session.console.start_afresh();
         }
+        watcher.start_run();
+        scope(|scope| {
+            let (cancel, watcher) = (&round.cancel, &watcher);
+            scope.spawn(move || {
+                while !cancel.is_set() && !watcher.has_seen_a_change() {
+                    sleep(BETWEEN_LOOKS);
+                }
+                cancel.set();
+            });
+            let time = chrono::Local::now().format("%H:%M:%S");
+            match once(&round) {
+                _ if round.cancel.is_set() => return Ok(()),
+                // After a compile error, the last failures are still the best guess.
+                Ok((report, _)) => {
+                    failed = failed_cases(report).unwrap_or(std::mem::take(&mut failed))
+                }
+                Err(why) if is_first => {
+                    round.cancel.set();
+                    return Err(why);
+                }
+                Err(why) => session.console.error(&why),
+            }
+            session.console.status(&say::watching(time));
+            Ok(())
+        })?;
         is_first = false;
-        if !round.cancel.is_set() {
-            session.console.status(&say::watching());
-        }
-        while !round.cancel.is_set() {
-            let _ = changes.recv_timeout(DEBOUNCE);
-        }
-        while changes.recv_timeout(DEBOUNCE).is_ok() && !cancel::interrupted() {}
+        sleep(DEBOUNCE);
     }
     Ok(Status::Interrupted)
 }

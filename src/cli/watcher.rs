@@ -1,41 +1,42 @@
 //! Noticing that a file which the last run used has changed.
+//!
+//! Files are looked at again and again, by their paths. Unlike the system's events, that works on
+//! WSL's `/mnt/c` and on network folders, and for a folder that is deleted and comes back.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
+use std::fs::Metadata;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex};
-use std::time::SystemTime;
+use std::sync::Mutex;
+use std::time::{Duration, Instant, SystemTime};
 
-use notify::event::{AccessKind, AccessMode, ModifyKind};
-use notify::{EventKind, RecursiveMode, Watcher as _};
 use walkdir::WalkDir;
 
-use crate::base::cancel::Cancel;
-use crate::base::files::{folder_of, is_hidden};
-use crate::base::{Result, Text, lock};
+use crate::base::files::{children, folder_of, is_hidden};
+use crate::base::{Result, lock};
 use crate::source::language::Languages;
 
-/// A library with more files and folders than this, such as a home folder, is not watched whole.
-const LARGEST_LIBRARY: usize = 20_000;
+/// Only this many files and folders are looked at in one tree, which may be a home folder.
+const LARGEST_TREE: usize = 20_000;
+/// A look is followed by a rest this many times as long, so that a large or slow tree costs little.
+const REST: u32 = 10;
 
-pub struct Watcher {
-    notifier: Mutex<notify::RecommendedWatcher>,
-    watched: Arc<Mutex<Watched>>,
+/// Which files a watched path stands for.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Scope {
+    /// A file that a build read or looked for.
+    File,
+    /// A file and the sources beside it, since it may use them.
+    WithNeighbours,
+    Tree,
+    /// The source code in a tree.
+    Library,
 }
 
-#[derive(Default)]
-struct Watched {
-    files: BTreeSet<PathBuf>,
-    folders: BTreeSet<PathBuf>,
-    /// The files that a build read or looked for. Those beside them do not count.
-    files_read: BTreeSet<PathBuf>,
-    /// The folders in which any source code counts.
-    libraries: BTreeSet<PathBuf>,
-    /// This cancels the run in progress.
-    cancel: Cancel,
-    /// When that run began.
-    started: Option<SystemTime>,
+struct Look {
+    stamp: u64,
+    next: Instant,
 }
 
 /// What juiz itself writes. A report in a watched folder must not start another run.
@@ -45,161 +46,167 @@ pub struct OwnOutput {
     pub saved_output: Option<PathBuf>,
 }
 
+pub struct Watcher {
+    languages: Languages,
+    own: OwnOutput,
+    watched: Mutex<BTreeMap<(Scope, PathBuf), Look>>,
+    /// When the run in progress began, and whether a file was saved since then before it was watched.
+    run: Mutex<(SystemTime, bool)>,
+}
+
 impl Watcher {
-    pub fn new(changed: Sender<()>, own: OwnOutput) -> Result<Self> {
-        let languages = Languages::load()?;
-        let watched = Arc::new(Mutex::<Watched>::default());
-        let shared = watched.clone();
-        let notifier = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            let Ok(event) = event else { return };
-            let watched = lock(&shared);
-            let matters = |path: &PathBuf| watched.covers(path, &languages) && !own.includes(path);
-            if is_a_write(event.kind) && event.paths.iter().any(matters) {
-                watched.cancel.set();
-                let _ = changed.send(());
-            }
-        });
+    pub fn new(mut own: OwnOutput) -> Result<Self> {
+        own.reports = own.reports.iter().map(|path| whole(path)).collect();
         Ok(Self {
-            notifier: Mutex::new(notifier.map_err(Text::verbatim)?),
-            watched,
+            languages: Languages::load()?,
+            own,
+            watched: Mutex::default(),
+            run: Mutex::new((SystemTime::now(), false)),
         })
     }
 
-    /// Makes the next change set `cancel`.
-    pub fn cancel_on_change(&self, cancel: Cancel) {
-        let mut watched = lock(&self.watched);
-        watched.cancel = cancel;
-        watched.started = Some(SystemTime::now());
+    /// From now on, a change is one since this moment.
+    pub fn start_run(&self) {
+        *lock(&self.run) = (SystemTime::now(), false);
+        for ((scope, path), look) in &mut *lock(&self.watched) {
+            *look = self.look(*scope, path);
+        }
     }
 
-    /// A file is watched through its folder, since editors save by renaming another file over it.
-    pub fn add(&self, path: &Path) {
-        let Ok(path) = path.canonicalize() else {
-            return;
-        };
+    pub fn has_seen_a_change(&self) -> bool {
         let mut watched = lock(&self.watched);
-        let (folder, mode) = if path.is_dir() {
-            watched.folders.insert(path.clone());
-            (&*path, RecursiveMode::Recursive)
-        } else {
-            watched.files.insert(path.clone());
-            if watched.is_in_a_watched_tree(&path) {
-                return;
-            }
-            (folder_of(&path), RecursiveMode::NonRecursive)
+        let mut due = watched
+            .iter_mut()
+            .filter(|(_, look)| look.next <= Instant::now());
+        lock(&self.run).1
+            || due.any(|((scope, path), look)| {
+                std::mem::replace(look, self.look(*scope, path)).stamp != look.stamp
+            })
+    }
+
+    pub fn add(&self, path: &Path) {
+        match path.metadata() {
+            Ok(found) if found.is_dir() => self.watch(Scope::Tree, path),
+            Ok(_) => self.watch(Scope::WithNeighbours, path),
+            Err(_) => self.watch(Scope::File, path),
         };
-        drop(watched);
-        let _ = lock(&self.notifier).watch(folder, mode);
     }
 
     /// Watches files that may not exist yet. They are known only after the build, so one that was
     /// saved in the meantime counts as a change at once.
     pub fn add_files_read(&self, paths: &[&Path]) {
-        let files: Vec<_> = paths.iter().filter_map(|path| real_file(path)).collect();
-        let mut folders = BTreeSet::new();
-        let mut watched = lock(&self.watched);
-        for file in files {
-            if !watched.is_in_a_watched_tree(&file) {
-                folders.insert(folder_of(&file).to_owned());
-            }
-            if watched.files_read.insert(file.clone()) && watched.was_saved_in_this_run(&file) {
-                watched.cancel.set();
-            }
-        }
-        drop(watched);
-        for folder in folders {
-            let _ = lock(&self.notifier).watch(&folder, RecursiveMode::NonRecursive);
+        for path in paths.iter().filter(|path| self.watch(Scope::File, path)) {
+            let saved = path
+                .metadata()
+                .ok()
+                .filter(Metadata::is_file)
+                .and_then(|it| it.modified().ok());
+            let (started, is_stale) = &mut *lock(&self.run);
+            *is_stale |= saved.is_some_and(|saved| (*started..SystemTime::now()).contains(&saved));
         }
     }
 
     /// Watches the source code in folders, for a build that cannot say which of it was read.
     pub fn add_libraries(&self, paths: &[&Path]) {
         for path in paths {
-            if !path.is_dir() {
-                self.add_files_read(&[path]);
-            } else if WalkDir::new(path)
-                .into_iter()
-                .nth(LARGEST_LIBRARY)
-                .is_none()
-            {
-                lock(&self.watched).libraries.insert(path.to_path_buf());
-                let _ = lock(&self.notifier).watch(path, RecursiveMode::Recursive);
-            }
-        }
-    }
-}
-
-/// The real path of a file, or of where it would be.
-fn real_file(path: &Path) -> Option<PathBuf> {
-    match path.canonicalize() {
-        Ok(real) => real.is_file().then_some(real),
-        Err(_) => Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?)),
-    }
-}
-
-fn is_a_write(kind: EventKind) -> bool {
-    match kind {
-        EventKind::Access(access) => access == AccessKind::Close(AccessMode::Write),
-        EventKind::Modify(ModifyKind::Metadata(_)) => false,
-        _ => true,
-    }
-}
-
-impl Watched {
-    fn is_in_a_watched_tree(&self, path: &Path) -> bool {
-        let mut trees = self.folders.iter().chain(&self.libraries);
-        trees.any(|folder| path.starts_with(folder))
-    }
-
-    fn was_saved_in_this_run(&self, file: &Path) -> bool {
-        let saved = file.metadata().and_then(|metadata| metadata.modified());
-        match (self.started, saved) {
-            (Some(started), Ok(saved)) => (started..SystemTime::now()).contains(&saved),
-            _ => false,
+            self.watch(
+                if path.is_dir() {
+                    Scope::Library
+                } else {
+                    Scope::File
+                },
+                path,
+            );
         }
     }
 
-    /// Source files beside a watched file count too, since it may use them.
-    fn covers(&self, path: &Path, languages: &Languages) -> bool {
-        let is_code = languages.by_extension(path).is_some() || languages.is_companion(path);
-        let is_beside =
-            |file: &PathBuf| file == path || (is_code && file.parent() == path.parent());
-        let is_below = |folder: &PathBuf| {
-            path.strip_prefix(folder)
-                .is_ok_and(|rest| !rest.iter().any(is_hidden))
+    /// Returns whether it was not watched before.
+    fn watch(&self, scope: Scope, path: &Path) -> bool {
+        let (mut watched, key) = (lock(&self.watched), (scope, whole(path)));
+        let is_new = !watched.contains_key(&key);
+        watched
+            .entry(key)
+            .or_insert_with_key(|(scope, path)| self.look(*scope, path));
+        is_new
+    }
+
+    fn look(&self, scope: Scope, path: &Path) -> Look {
+        let start = Instant::now();
+        let is_code = |path: &Path| {
+            self.languages.by_extension(path).is_some() || self.languages.is_companion(path)
         };
-        // A header needs no extension.
-        let may_be_code = is_code || (path.extension().is_none() && !path.is_dir());
-        let is_near_what_is_watched = self.files.iter().any(is_beside)
-            || self.folders.iter().any(is_below)
-            || (may_be_code && self.libraries.iter().any(is_below));
-        self.files_read.contains(path)
-            || (is_near_what_is_watched && !path.file_name().is_some_and(is_hidden))
+        let tree = || {
+            let entries = WalkDir::new(path)
+                .into_iter()
+                .filter_entry(|it| it.depth() == 0 || !is_hidden(it.file_name()));
+            entries
+                .flatten()
+                .take(LARGEST_TREE)
+                .map(walkdir::DirEntry::into_path)
+        };
+        let files: Vec<_> = match scope {
+            Scope::File => vec![path.to_owned()],
+            Scope::WithNeighbours => children(folder_of(path))
+                .into_iter()
+                .filter(|it| is_code(it))
+                .chain([path.to_owned()])
+                .collect(),
+            Scope::Tree => tree().collect(),
+            // A header needs no extension.
+            Scope::Library => tree()
+                .filter(|it| is_code(it) || it.extension().is_none())
+                .collect(),
+        };
+        let streams = ["/dev/stdout", "/dev/stderr"]
+            .map(|it| Path::new(it).metadata().ok().map(|it| (it.dev(), it.ino())));
+        let stamp = |path: &PathBuf| {
+            let is_watched =
+                |it: &Metadata| it.is_file() && !streams.contains(&Some((it.dev(), it.ino())));
+            let file = path
+                .metadata()
+                .ok()
+                .filter(is_watched)
+                .filter(|_| !self.own.includes(path))?;
+            let mut hasher = DefaultHasher::new();
+            (
+                path,
+                file.len(),
+                file.ino(),
+                file.mtime(),
+                file.mtime_nsec(),
+            )
+                .hash(&mut hasher);
+            Some(hasher.finish())
+        };
+        Look {
+            stamp: files.iter().filter_map(stamp).fold(0, u64::wrapping_add),
+            next: Instant::now() + (REST * start.elapsed()).min(Duration::from_secs(5)),
+        }
     }
+}
+
+/// A path that does not depend on the current folder. A file keeps its own name, even if it is a link.
+fn whole(path: &Path) -> PathBuf {
+    let beside = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
+    let real = if path.is_dir() {
+        path.canonicalize().ok()
+    } else {
+        beside()
+    };
+    real.or_else(|| std::path::absolute(path).ok())
+        .unwrap_or_default()
 }
 
 impl OwnOutput {
     fn includes(&self, path: &Path) -> bool {
-        if self
-            .saved_output
-            .as_ref()
-            .is_some_and(|folder| path.starts_with(folder))
-        {
-            let extension = path.extension().unwrap_or_default();
-            if path.is_dir() || extension == "stdout" || extension == "stderr" {
-                return true;
-            }
-        }
-        let identity = |path: &Path| {
-            path.metadata()
-                .ok()
-                .map(|metadata| (metadata.dev(), metadata.ino()))
-        };
-        let streams = ["/dev/stdout", "/dev/stderr"].map(Path::new);
-        let mut ours = streams
-            .into_iter()
-            .chain(self.reports.iter().map(PathBuf::as_path))
-            .filter_map(identity);
-        identity(path).is_some_and(|file| ours.any(|our| our == file))
+        let is_stream = path
+            .extension()
+            .is_some_and(|it| it == "stdout" || it == "stderr");
+        self.reports.iter().any(|report| report == path)
+            || is_stream
+                && self
+                    .saved_output
+                    .as_ref()
+                    .is_some_and(|folder| path.starts_with(folder))
     }
 }

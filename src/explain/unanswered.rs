@@ -1,57 +1,51 @@
 //! A case that has no answer is never judged, but its author wants to see what the solution prints.
 
-use crate::base::blob::Blob;
-use crate::base::model::{Run, Verdict};
-use crate::base::{Result, Text, clip, say};
+use crate::base::Result;
+use crate::base::model::{Case, CaseResult, Run, Verdict};
 use crate::judge::Solution;
+use crate::judge::failure::evidence::show_output;
 
-const SHOWN_BYTES: u64 = 4096;
-const SHOWN_LINES: usize = 8;
-const SHOWN_WIDTH: usize = 90;
-
-/// Runs the solution on each case that lacks only its answer, and adds what it printed to the
-/// case's `JE`.
+/// Runs the solution on a source's own inputs that have no answer, and on each case of a problem
+/// that is `JE` for lack of one.
 pub fn show_outputs(solution: &Solution, run: &mut Run) {
     let problem = solution.problem();
+    if problem.package.is_interactive() {
+        return;
+    }
     let lacks_only_answer = |position: &usize| {
         let case = problem.case(*position);
         case.answer.is_none() && case.fault.is_none() && run.cases[*position].verdict == Verdict::Je
     };
-    if problem.package.is_interactive() {
-        return;
-    }
     let positions = Vec::from_iter((0..run.cases.len()).filter(lacks_only_answer));
-    let runs = solution
+    let endings = solution
         .scheduler()
-        .map(&positions, |at| solution.run_unjudged(problem.case(*at)));
-    for (position, ran) in positions.into_iter().zip(runs) {
-        let Ok((ending, output)) = ran else { continue };
-        let result = &mut run.cases[position];
-        result.message.add(ending.message.0);
-        result.message.add(
-            output
-                .and_then(|output| quotation(&output))
-                .unwrap_or_else(|why| why),
-        );
-        result.detail = ending.detail;
+        .map(&positions, |at| ending(solution, problem.case(*at)));
+    for (position, ending) in positions.into_iter().zip(endings) {
+        let Ok(ending) = ending else { continue };
+        run.cases[position].message.add(ending.message.0);
+        run.cases[position].detail = ending.detail;
+    }
+    run.unanswered = solution.scheduler().map(&problem.unanswered, |case| {
+        ending(solution, case).unwrap_or_else(|why| {
+            let mut result = CaseResult::new(&case.name, Verdict::Skip);
+            result.message.0 = Some(why);
+            result
+        })
+    });
+    if run.cases.is_empty() && !run.unanswered.is_empty() {
+        run.score = None;
     }
 }
 
-/// The bar keeps a program's own words from passing for the judge's.
-fn quotation(output: &Blob) -> Result<Text> {
-    if output.len() == 0 {
-        return Ok(say::unanswered_printed_nothing());
+/// It is `SKIP` if the program ended well.
+fn ending(solution: &Solution, case: &Case) -> Result<CaseResult> {
+    let (mut result, output) = solution.run_unjudged(case)?;
+    match output {
+        Ok(output) => show_output(&mut result, &output)?,
+        Err(why) => result.message.0 = result.message.0.or(Some(why)),
     }
-    let start = output.slice(0, SHOWN_BYTES)?;
-    let start = String::from_utf8_lossy(&start);
-    let mut lines = start.lines();
-    let mut quoted: String = lines
-        .by_ref()
-        .take(SHOWN_LINES)
-        .map(|line| format!("\n  │ {}", clip(line, SHOWN_WIDTH)))
-        .collect();
-    if lines.next().is_some() || output.len() > SHOWN_BYTES {
-        quoted += "\n  …";
+    if !result.verdict.is_failure() {
+        result.verdict = Verdict::Skip;
     }
-    Ok(say::unanswered_printed(quoted))
+    Ok(result)
 }

@@ -134,7 +134,7 @@ impl<'a> Judge<'a> {
             filter.check(
                 problems
                     .iter()
-                    .flat_map(|problem| &problem.package.cases)
+                    .flat_map(|problem| problem.package.cases.iter().chain(&problem.unanswered))
                     .map(|case| &*case.name),
             )?;
         }

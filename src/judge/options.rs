@@ -21,6 +21,9 @@ pub struct Options {
     pub comparison: ComparisonChanges,
     /// A checker that takes the place of the problem's comparison or checker.
     pub checker: Option<Tool>,
+    pub interactor: Option<Tool>,
+    /// Whether every case keeps the start of its output, its stderr and its whole dialogue.
+    pub verbose: bool,
     pub ignore_prompts: bool,
     pub partial_credit: bool,
     pub policy: Policy,
@@ -83,6 +86,16 @@ impl Options {
             package.tools.checkers = Vec::from_iter(self.checker.clone());
             for variant in &mut terms.variants {
                 variant.checker = None;
+            }
+        }
+        if let Some(tool) = &self.interactor {
+            package.tools.interactor = Some(Interactor::Program(tool.clone()));
+            for case in package
+                .cases
+                .iter_mut()
+                .filter(|_| package.lacks_interactor)
+            {
+                case.fault = None;
             }
         }
         let leaves_an_output = match &package.tools.interactor {

@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use super::context::Context;
 use super::problem::PreparedProblem;
 use super::time_limit;
-use crate::base::model::{Extras, Package, TimeLimit, UnusedFile, UnusedKind};
+use crate::base::blob::Blob;
+use crate::base::model::{Case, Extras, Package, TimeLimit, UnusedFile, UnusedKind, is_within};
 use crate::base::{At, Result, Text, number, quoted, say, shown, some_names};
 
 pub fn require_cases(context: &Context, package: &Package) -> Result<()> {
@@ -36,13 +37,36 @@ pub fn prepare(context: &Context, mut package: Package) -> Result<PreparedProble
     if (changes.ignore_case || changes.ignore_accents) && !package.tools.checkers.is_empty() {
         context.warn(say::checker_decides());
     }
+    let unanswered = take_unanswered(&mut package);
     let mut problem = PreparedProblem::new(context, package)?;
+    problem.unanswered = unanswered;
     if let TimeLimit::Derived { multiplier, step } = problem.package.terms.time_limit {
         time_limit::derive(context, &mut problem, multiplier, step)?;
     }
     select_cases(context, &mut problem);
     warn_of_large_tolerance(context, &problem);
     Ok(problem)
+}
+
+/// Takes out those of a source's own cases that nothing can judge. The empty answer that `stress`
+/// stores where there is no reference is one only for a checker.
+fn take_unanswered(package: &mut Package) -> Vec<Case> {
+    if !package.location.is_of_source || package.is_interactive() {
+        return Vec::new();
+    }
+    let group = package
+        .location
+        .added_group
+        .as_deref()
+        .filter(|_| package.tools.checkers.is_empty());
+    let lacks_answer = |case: &mut Case| match &case.answer {
+        None => case.fault.is_none(),
+        Some(answer) => {
+            group.is_some_and(|group| is_within(&case.name, group))
+                && Blob::open(answer).is_ok_and(|it| it.len() == 0)
+        }
+    };
+    package.cases.extract_if(.., lacks_answer).collect()
 }
 
 fn select_cases(context: &Context, problem: &mut PreparedProblem) {
@@ -52,8 +76,10 @@ fn select_cases(context: &Context, problem: &mut PreparedProblem) {
             .selected
             .retain(|at| filter.chooses(&cases[*at].name));
         problem.total = problem.selected.len();
+        problem.unanswered.retain(|case| filter.chooses(&case.name));
     }
     if let Some(shard) = &context.options.shard {
+        problem.unanswered.retain(|_| shard.holds(0));
         let numbered = problem.selected.iter().copied().enumerate();
         let held = numbered.filter(|(position, _)| shard.holds(*position));
         problem.selected = held.map(|(_, at)| at).collect();
@@ -71,7 +97,7 @@ fn refuse_unused_files(context: &Context, package: &Package) -> Result<()> {
     let options = &context.options;
     let is_overruled = |file: &&UnusedFile| match file.looks_like {
         UnusedKind::Checker => options.replaces_checkers(),
-        UnusedKind::Interactor => false,
+        UnusedKind::Interactor => options.interactor.is_some(),
         UnusedKind::Settings => options.time.is_some(),
     };
     let refused = package.unused.iter().filter(|file| !is_overruled(file));

@@ -21,6 +21,8 @@ pub struct PreparedProblem {
     pub package: Package,
     /// How many cases all shards have together.
     pub total: usize,
+    /// A source's own inputs that have no answer. They are run, and are not among the package's cases.
+    pub unanswered: Vec<Case>,
     /// The real paths that no solution should be able to read.
     pub(super) secrets: Vec<PathBuf>,
 
@@ -55,6 +57,7 @@ impl PreparedProblem {
         let folders = package.location.folders.iter();
         Ok(Self {
             total: package.cases.len(),
+            unanswered: Vec::new(),
             secrets: folders.flat_map(|folder| folder.canonicalize()).collect(),
             wording: Wording::of_problem(&package)?,
             selected: (0..package.cases.len()).collect(),
@@ -110,7 +113,8 @@ impl PreparedProblem {
             scoring: terms.scoring.as_ref(),
             course: terms.course.clone(),
             lenient: self.package.extras.lenient,
-            records: context.options.save_output.is_some(),
+            records: context.options.save_output.is_some() || context.options.verbose,
+            is_verbose: context.options.verbose,
             pauses: Arc::default(),
             sandbox: &context.sandbox,
         }

@@ -60,6 +60,7 @@ pub fn problem_digest(context: &Context, problem: &PreparedProblem) -> Digest {
         validator_tests: _,
         plan: _,
         incomplete: _,
+        lacks_interactor: _,
         unused: _,
         warnings: _,
     } = &problem.package;

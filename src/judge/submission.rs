@@ -107,6 +107,7 @@ impl<'a> Submission<'a> {
             filtered: self.problem.total < package.cases.len(),
             sharded: context.options.shard.is_some(),
             debug: self.flavour == Flavour::Debug,
+            verbose: context.options.verbose,
             fail_fast,
             exhaustive: self.coverage != Coverage::WhileScored,
             stops_when_settled: self.coverage == Coverage::UntilSettled

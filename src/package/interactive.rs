@@ -10,6 +10,7 @@ const LONGEST_TRANSCRIPT: u64 = 1 << 16;
 
 /// Keeps every case from being judged, and gives the reason.
 pub fn refuse_cases(package: &mut Package, reason: &Text) {
+    package.lacks_interactor = true;
     for case in &mut package.cases {
         case.fault = Some(reason.clone());
     }

@@ -56,6 +56,14 @@ impl Console {
         }
     }
 
+    /// Empties the screen, if stdout is one, for work that takes the place of the last.
+    pub fn start_afresh(&self) {
+        if io::stdout().is_terminal() {
+            lock(&self.warned).clear();
+            let _ = self.print_raw(|out| out.write_all(b"\x1b[H\x1b[2J"));
+        }
+    }
+
     /// Gives a warning, unless it was given before.
     pub fn warn(&self, text: &Text) {
         if lock(&self.warned).insert(text.to_string()) {

@@ -7,7 +7,7 @@ use crate::base::model::{CaseResult, Detail, IsolatedTest};
 use crate::base::{Text, clip, quoted, say};
 
 /// This many characters of a quoted line are shown.
-const QUOTE_WIDTH: usize = 200;
+pub const QUOTE_WIDTH: usize = 200;
 const INPUT_LINES: usize = 20;
 const OUTPUT_LINES: usize = 10;
 const DIALOGUE_LINES: usize = 32;
@@ -23,9 +23,16 @@ pub fn show(sheet: &mut Sheet, case: &CaseResult, budget: DiffBudget) {
     if !test_is_enough && let Some(input) = &detail.input {
         first_lines(sheet, say::label_input(), input, INPUT_LINES);
     }
+    output(sheet, detail, OUTPUT_LINES);
     dialogue_and_stderr(sheet, detail);
     if let Some(test) = &detail.test {
         isolated_test(sheet, test);
+    }
+}
+
+pub fn output(sheet: &mut Sheet, detail: &Detail, limit: usize) {
+    if let Some(output) = &detail.output {
+        first_lines(sheet, say::label_output(), output, limit);
     }
 }
 
@@ -67,7 +74,7 @@ pub fn dialogue_and_stderr(sheet: &mut Sheet, detail: &Detail) {
 
 /// Shows the start of a compiler's text, since the first errors are the ones that matter.
 pub fn run_message(sheet: &mut Sheet, message: &Text) {
-    paragraph(sheet, message.get(sheet.locale), 40, 300);
+    paragraph(sheet, message.get(sheet.locale), 40, 300, Sheet::line);
 }
 
 pub fn case_message(sheet: &mut Sheet, case: &CaseResult) {
@@ -82,11 +89,17 @@ pub fn case_message(sheet: &mut Sheet, case: &CaseResult) {
         let place = say::first_difference(difference.got.line, difference.got.column);
         message = message.trim_end_matches(place.get(sheet.locale));
     }
-    paragraph(sheet, message.trim_end(), 12, 600);
+    paragraph(sheet, message.trim_end(), 12, 600, Sheet::prose);
 }
 
 /// Shows text until it fills `screen_lines` lines of a screen, with each line cut to `width`.
-fn paragraph(sheet: &mut Sheet, text: &str, screen_lines: usize, width: usize) {
+fn paragraph(
+    sheet: &mut Sheet,
+    text: &str,
+    screen_lines: usize,
+    width: usize,
+    add: fn(&mut Sheet, usize, [Span; 1]),
+) {
     const SCREEN_WIDTH: usize = 100;
     let mut lines = text.lines();
     let mut used = 0;
@@ -95,7 +108,11 @@ fn paragraph(sheet: &mut Sheet, text: &str, screen_lines: usize, width: usize) {
     {
         let line = clip(line, width);
         used += 1 + line.chars().count() / SCREEN_WIDTH;
-        sheet.line(2, [Span::new(Tone::Plain, &line.replace('\t', "    "))]);
+        add(
+            sheet,
+            2,
+            [Span::new(Tone::Plain, &line.replace('\t', "    "))],
+        );
     }
     count_left_out(sheet, 2, lines.count());
 }
@@ -111,7 +128,7 @@ pub fn first_lines(sheet: &mut Sheet, label: Text, text: &str, limit: usize) {
     count_left_out(sheet, 4, lines.count());
 }
 
-fn last_lines(sheet: &mut Sheet, label: Text, text: &str, limit: usize) {
+pub fn last_lines(sheet: &mut Sheet, label: Text, text: &str, limit: usize) {
     let lines: Vec<_> = text.trim_end().lines().collect();
     if lines.is_empty() {
         return;
@@ -132,7 +149,7 @@ pub fn with_colon(label: Text) -> Text {
 }
 
 /// The bar keeps a program's own words from passing for the judge's.
-fn quote(sheet: &mut Sheet, line: &str) {
+pub fn quote(sheet: &mut Sheet, line: &str) {
     sheet.phrase(4, [Span::new(Tone::Dim, "│"), Span::new(Tone::Plain, line)]);
 }
 

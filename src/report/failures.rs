@@ -127,7 +127,7 @@ fn in_brief(sheet: &mut Sheet, kinds: &[Vec<&CaseResult>], limit: usize, reason_
     }
 }
 
-fn names(cases: &[&CaseResult], limit: usize) -> Text {
+pub fn names(cases: &[&CaseResult], limit: usize) -> Text {
     let names: Vec<_> = cases.iter().map(|case| &case.name).collect();
     some_names(&names, limit)
 }

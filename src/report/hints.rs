@@ -9,7 +9,7 @@ pub fn show(sheet: &mut Sheet, hints: &[Hint]) {
     for hint in hints {
         sheet.blank();
         let label = sheet.span(Tone::Warn, say::label_hint());
-        sheet.phrase(0, [label, sheet.span(Tone::Plain, in_words(hint))]);
+        sheet.prose(0, [label, sheet.span(Tone::Plain, in_words(hint))]);
         if let Some(statement) = &hint.statement {
             first_lines(sheet, say::label_statement(), statement, 1);
         }
@@ -28,10 +28,9 @@ fn show_edit(sheet: &mut Sheet, LineEdit { line, text }: &LineEdit) {
     let lines = Vec::from_iter(text.lines().filter(|line| !line.trim().is_empty()));
     match lines[..] {
         [] => sheet.text(4, Tone::Plain, say::line_removed(line)),
-        [only] => sheet.text(
+        [only] => sheet.line(
             4,
-            Tone::Plain,
-            say::line_mended(line, clip(only.trim(), 200)),
+            [sheet.span(Tone::Plain, say::line_mended(line, clip(only.trim(), 200)))],
         ),
         _ => {
             sheet.text(4, Tone::Plain, with_colon(say::label_line(line)));

@@ -1,9 +1,8 @@
 //! The report for a person at a terminal.
 
-use super::failures::ReportBudget;
 use super::remarks::{self, Remark};
 use super::sheet::{Sheet, Tone};
-use super::{grade, run, verify};
+use super::{grade, short, verify};
 use crate::base::model::{Kind, Report, Run, Verdict};
 use crate::base::{Locale, Text, say};
 
@@ -29,10 +28,19 @@ pub fn sheet(report: &Report, locale: Locale) -> Sheet {
 
 /// Shows each run, and returns a closing line if there are several.
 fn show_runs(sheet: &mut Sheet, report: &Report) -> Option<(Tone, Text)> {
+    sheet.columns = columns();
     for run in &report.runs {
-        run::show(sheet, run, ReportBudget::SCREEN);
+        short::show(sheet, run);
     }
     (report.runs.len() > 1).then(|| totals(&report.runs))
+}
+
+/// The terminal's width, within what is easy to read.
+fn columns() -> usize {
+    let size = rustix::termios::tcgetwinsize(std::io::stdout()).ok();
+    size.map(|it| usize::from(it.ws_col))
+        .filter(|it| *it > 0)
+        .map_or(100, |it| it.clamp(40, 120))
 }
 
 fn totals(runs: &[Run]) -> (Tone, Text) {

@@ -137,6 +137,7 @@ fn join(mut shards: Vec<Report>) -> Report {
 fn join_verification(shards: &[Report]) -> Verification {
     let parts = || shards.iter().map(|shard| &shard.verification);
     Verification {
+        some_solutions: false,
         validator_tests: longest(parts().map(|part| &part.validator_tests)),
         unverified: longest(parts().map(|part| &part.unverified)),
         errors: union(parts().map(|part| &part.errors)),

@@ -22,6 +22,7 @@ mod remarks;
 mod rerun;
 pub mod run;
 pub mod sheet;
+mod short;
 pub mod spreadsheet;
 pub mod statement;
 pub mod stress;

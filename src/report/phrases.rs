@@ -224,17 +224,41 @@ pub fn figures(run: &Run) -> Text {
         .filter(|peak| peak.0 > 0);
     let parts = [
         Some(say::summary_passed(run.passed, run.total)),
+        groups_passed(run),
         failure_counts(run),
         (skipped > 0).then(|| say::summary_not_judged(skipped)),
+        (!run.unanswered.is_empty()).then(|| say::summary_unanswered(run.unanswered.len())),
         score(run.score, run.max_score).map(say::summary_score),
         run.setup.samples_only.then(say::summary_samples_only),
         match peak {
-            Some(peak) => Some(say::summary_usage(seconds(run.slowest()), peak)),
-            None => (run.cases.len() > skipped)
-                .then(|| say::label_slowest().then(seconds(run.slowest()))),
+            Some(peak) => Some(say::summary_usage(slowest(run), peak)),
+            None => (run.cases.len() > skipped).then(|| say::label_slowest().then(slowest(run))),
         },
     ];
     Text::join(parts.into_iter().flatten(), ", ")
+}
+
+/// The time of the slowest case, and its name if there are several.
+fn slowest(run: &Run) -> Text {
+    let judged = run
+        .cases
+        .iter()
+        .filter(|case| case.verdict != Verdict::Skip);
+    let case = judged
+        .rev()
+        .max_by_key(|case| case.cpu)
+        .filter(|_| run.cases.len() > 1);
+    seconds(run.slowest()).then(case.map(|case| Text::verbatim(format!("({})", case.name))))
+}
+
+fn groups_passed(run: &Run) -> Option<Text> {
+    let passed = run
+        .groups
+        .iter()
+        .filter(|group| group.passed == group.total)
+        .count();
+    let has_groups = run.groups.iter().any(|group| !group.name.is_empty());
+    has_groups.then(|| say::summary_groups(passed, run.groups.len()))
 }
 
 /// How many cases got each failing verdict, unless all of them got the run's own.

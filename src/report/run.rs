@@ -1,7 +1,6 @@
 //! The parts of a run's report that `submit`, `verify`, `grade` and the page share.
 
 use super::debug;
-use super::failures::{self, ReportBudget};
 use super::phrases::{figures, fraction, group_name, lacks_verdict, outcome, score, terms};
 use super::sheet::{Sheet, Span, Tone};
 use crate::base::model::{GroupResult, Run, Verdict, group_of, is_within};
@@ -9,29 +8,8 @@ use crate::base::{Text, say};
 
 const MAX_GROUPS: usize = 16;
 
-/// Shows a run in full: its terms, its groups, its failures and its verdict.
-pub fn show(sheet: &mut Sheet, run: &Run, budget: ReportBudget) {
-    if lacks_verdict(run) && run.cases.is_empty() {
-        return show_unsent(sheet, run);
-    }
-    let mut title = format!("{}: {}", run.problem, run.solution);
-    if let Some(language) = &run.language {
-        title += &format!(" ({language})");
-    }
-    header(sheet, &title, &[run]);
-    groups(sheet, run);
-    debug::show_passing_stderr(sheet, run);
-    failures::show(sheet, run, budget);
-    sheet.blank();
-    let is_a_hint = |note: &Text| run.hints.iter().any(|hint| hint.text == *note);
-    for note in run.notes.iter().filter(|note| !is_a_hint(note)) {
-        sheet.text(0, Tone::Plain, say::note_line(note));
-    }
-    summary(sheet, run);
-}
-
 /// Nothing ran, so there are no terms to show.
-fn show_unsent(sheet: &mut Sheet, run: &Run) {
+pub fn show_unsent(sheet: &mut Sheet, run: &Run) {
     sheet.blank();
     sheet.line(0, [Span::new(Tone::Strong, &run.problem)]);
     if let Some(message) = &run.message.0 {

@@ -154,6 +154,9 @@ pub struct Sheet {
     pub locale: Locale,
     #[serde(skip)]
     pub medium: Medium,
+    /// Sentences are wrapped at this many columns.
+    #[serde(skip)]
+    pub columns: usize,
     lines: Vec<Vec<Span>>,
     /// The diffs of a page, each with the index of the line that it follows.
     diffs: Vec<(usize, SideBySide)>,
@@ -164,6 +167,7 @@ impl Sheet {
         Self {
             locale,
             medium: Medium::Text,
+            columns: usize::MAX,
             lines: Vec::new(),
             diffs: Vec::new(),
         }
@@ -216,7 +220,41 @@ impl Sheet {
 
     pub fn text(&mut self, indent: usize, tone: Tone, words: impl Display) {
         for line in self.words(words).lines() {
-            self.line(indent, [Span::new(tone, &line.replace('\t', "    "))]);
+            self.prose(indent, [Span::new(tone, &line.replace('\t', "    "))]);
+        }
+    }
+
+    /// Adds a phrase, which is wrapped at its words and goes on further in.
+    pub fn prose(&mut self, mut indent: usize, spans: impl IntoIterator<Item = Span>) {
+        let (hanging, mut line, mut used) = (indent + 2, Vec::<Span>::new(), indent);
+        for span in spans {
+            let mut own: Option<String> = None;
+            for word in span.text.split(' ') {
+                if used > indent && used + width(word) > self.columns && !word.is_empty() {
+                    line.extend(own.take().map(|text| Span {
+                        tone: span.tone,
+                        text,
+                    }));
+                    self.phrase(indent, std::mem::take(&mut line));
+                    (indent, used) = (hanging, hanging);
+                }
+                used += width(word) + 1;
+                own = Some(own.map_or(word.to_owned(), |text| text + " " + word));
+            }
+            line.extend(own.map(|text| Span {
+                tone: span.tone,
+                text,
+            }));
+        }
+        self.phrase(indent, line);
+    }
+
+    /// An empty sheet that is laid out as this one is.
+    pub fn draft(&self) -> Self {
+        Self {
+            medium: self.medium,
+            columns: self.columns,
+            ..Self::new(self.locale)
         }
     }
 

@@ -114,10 +114,12 @@ fn show_evidence(sheet: &mut Sheet, found: &Counterexample) {
     let detail = found.result.detail.as_deref().cloned().unwrap_or_default();
     case_message(sheet, &found.result);
     first_lines(sheet, say::label_input(), &found.input, 40);
-    if detail.difference.is_some() {
+    if detail.difference.is_some() && !found.expected.is_empty() {
         diff::show(sheet, &detail, DiffBudget::FIRST_HUNKS);
     } else if detail.dialogue.is_none() {
-        first_lines(sheet, say::label_expected(), &found.expected, 10);
+        if !found.expected.is_empty() {
+            first_lines(sheet, say::label_expected(), &found.expected, 10);
+        }
         first_lines(sheet, say::label_got(), &found.got, 10);
     }
     dialogue_and_stderr(sheet, &detail);

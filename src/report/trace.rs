@@ -28,7 +28,7 @@ pub fn show<'a>(sheet: &mut Sheet, cases: impl Iterator<Item = &'a CaseResult>) 
     sheet.blank();
     let label = sheet.span(Tone::Warn, say::label_trace());
     let sentence = sheet.span(Tone::Plain, say::hint_at(&trace.file, trace.line, what));
-    sheet.phrase(0, [label, sentence]);
+    sheet.prose(0, [label, sentence]);
     quote_lines(sheet, &[&trace.statement]);
     match trace.moment {
         _ if trace.variables.is_empty() => {}

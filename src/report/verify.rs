@@ -18,7 +18,9 @@ pub fn show(sheet: &mut Sheet, report: &Report) -> (Tone, Text) {
         header(sheet, &runs[0].problem, &runs);
         table(sheet, &runs);
         slowest_accepted(sheet, &runs);
-        if let Some(suggestion) = suggest_time_limit(&runs) {
+        if let Some(suggestion) =
+            suggest_time_limit(&runs).filter(|_| !report.verification.some_solutions)
+        {
             sheet.text(2, Tone::Plain, suggested_limit(&suggestion));
         }
         for run in runs.iter().filter(|run| is_unexpected(run)) {

@@ -12,6 +12,7 @@ pub fn setup(scoring: Option<Group>) -> Setup {
         filtered: false,
         sharded: false,
         debug: false,
+        verbose: false,
         fail_fast: false,
         exhaustive: false,
         stops_when_settled: false,

@@ -2,7 +2,6 @@
 
 mod shrink;
 
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
@@ -13,7 +12,7 @@ use crate::base::digest::Digest;
 use crate::base::model::{
     Body, Case, CaseOptions, CaseResult, Content, Counterexample, Package, Search, Source, Verdict,
 };
-use crate::base::{Result, Text, say};
+use crate::base::{Result, Text, clip, say};
 use crate::build::Flavour;
 use crate::explain::isolate::cut;
 use crate::explain::{self};
@@ -25,6 +24,8 @@ use crate::package::cases;
 const FURTHER_DRAWS: u64 = 300;
 /// The most cuts of lines and tokens that are tried.
 const MOST_CUTS: usize = 2000;
+/// A generator of only two inputs gives the same one this often in two searches of a million.
+const SEEDS_COMPARED: u64 = 20;
 
 /// What to search with. A generator or a reference that is not given is the problem's own.
 pub struct StressSearch {
@@ -74,15 +75,16 @@ pub fn stress(
     search: &StressSearch,
 ) -> Result<StressOutcome> {
     let package = &problem.package;
-    let store = search.saves.then(|| package.store()).transpose()?;
+    search.saves.then(|| package.store()).transpose()?;
     let generator = generator(judge, package, search)?;
     let reference = match &search.reference {
         _ if package.is_interactive() => None,
         Some(source) => Some(Reference::build(judge.toolbox(package), source)?),
+        None if judge.options().checker.is_some() && package.reference().is_none() => None,
         None => Some(Reference::of(judge, package, Some(say::give_reference()))?),
     };
     let solution = match judge.ready(problem, &search.solution, search.flavour)? {
-        Readied::Ready(solution) if reference.is_some() => solution.recording(),
+        Readied::Ready(solution) if !package.is_interactive() => solution.recording(),
         Readied::Ready(solution) => solution,
         Readied::CompileError(info, reason) => {
             return Ok(StressOutcome::CompileError(explain::with_notes(
@@ -99,7 +101,8 @@ pub fn stress(
         validators: Validators::build(judge, package)?,
         options: package.cases.first().map(options_like),
     };
-    searcher.search(search.time, store)
+    searcher.check_generator()?;
+    searcher.search(search.time, search.saves)
 }
 
 fn generator<'a>(
@@ -120,7 +123,7 @@ fn generator<'a>(
 }
 
 impl Searcher<'_> {
-    fn search(&self, time: Duration, store: Option<&Path>) -> Result<StressOutcome> {
+    fn search(&self, time: Duration, saves: bool) -> Result<StressOutcome> {
         let mut search = Search {
             problem: self.solution.problem().package.name.clone(),
             seed: self.seed,
@@ -154,10 +157,49 @@ impl Searcher<'_> {
                 ..result
             },
         });
-        let others = &self.solution.problem().package.cases;
-        let save = |store| cases::store(store, None, others, &case.input, case.answer.as_deref());
-        let saved = store.map(save).transpose().map(|path| search.saved = path);
+        let save = || {
+            cases::add(
+                &self.solution.problem().package,
+                None,
+                &case.input,
+                case.answer.as_deref(),
+            )
+        };
+        let saved = saves.then(save).transpose().map(|path| search.saved = path);
         Ok(StressOutcome::Searched(search.into(), saved))
+    }
+
+    /// A search of one input over and over would say nothing of the solution.
+    fn check_generator(&self) -> Result<()> {
+        let Generator::Program(program, _) = &self.generator else {
+            return Ok(());
+        };
+        let first = self.generator.draw(self.seed, 0)?;
+        for index in 1..SEEDS_COMPARED {
+            if self.generator.draw(self.seed, index)? != first {
+                return Ok(());
+            }
+        }
+        Err(say::generator_ignores_seed(&program.label, SEEDS_COMPARED))
+    }
+
+    /// Adds to the failure of a checker or a reference the input that it failed on.
+    fn about_input(&self, why: Text, index: u64, input: &[u8]) -> Text {
+        let text = String::from_utf8_lossy(&input[..input.len().min(4096)]);
+        let mut lines = text.lines();
+        let mut quoted: String = lines
+            .by_ref()
+            .take(20)
+            .map(|line| format!("\n  │ {}", clip(line, 200)))
+            .collect();
+        if lines.next().is_some() || input.len() > 4096 {
+            quoted += "\n  …";
+        }
+        let seed = match self.generator {
+            Generator::Module(_) => self.seed,
+            Generator::Program(..) => self.seed.wrapping_add(index),
+        };
+        Text::join([why, say::on_input_of_seed(seed, quoted)], "\n")
     }
 
     /// Draws inputs until one fails, and notes in `search` how many that took.
@@ -174,7 +216,9 @@ impl Searcher<'_> {
                 input_count.fetch_min(index, Ordering::Relaxed);
                 return Ok(None);
             };
-            let failure = self.try_input(input)?;
+            let failure = self
+                .try_input(input.clone())
+                .map_err(|why| self.about_input(why, index, &input))?;
             tried.fetch_add(1, Ordering::Relaxed);
             Ok(failure.map(|failure| (index, failure)))
         };
@@ -211,7 +255,9 @@ impl Searcher<'_> {
     fn try_input(&self, input: Vec<u8>) -> Result<Option<Failure>> {
         let answer = match &self.reference {
             Some(reference) => Some(reference.answer(&input)?),
-            None => None,
+            None if self.solution.problem().package.is_interactive() => None,
+            // The checker is given an empty answer.
+            None => Some(Vec::new()),
         };
         let judged = self.solution.judge_case(&Case {
             options: self.options.clone(),

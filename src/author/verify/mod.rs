@@ -1,26 +1,45 @@
 //! Checking problems: their inputs, their validators, and what becomes of their example solutions.
 
+mod choice;
 mod margin;
 mod quick_check;
 mod validator_tests;
 
 use super::generate::stale_cases;
 use super::validators::Validators;
-use crate::base::model::{Event, Kind, Package, Report, Run, ValidatorTestResult, Verification};
+use crate::base::model::{Example, Kind, Package, Report, Run, ValidatorTestResult, Verification};
 use crate::base::{ErrorKind, Result, Text, say};
 use crate::explain;
 use crate::judge::{Coverage, Judge, PreparedProblem, Submission};
 use validator_tests::{TestOutcome, test_validators};
 
-/// Among several problems, one that cannot be opened or prepared does not stop the others.
-pub fn verify(judge: &Judge, packages: Vec<Result<Package>>, coverage: Coverage) -> Result<Report> {
+/// Among several problems, one that cannot be opened or prepared does not stop the others. With any
+/// `solutions`, just the examples that they choose are checked.
+pub fn verify(
+    judge: &Judge,
+    mut packages: Vec<Result<Package>>,
+    coverage: Coverage,
+    solutions: &[String],
+) -> Result<Report> {
+    if packages.iter().any(Result::is_ok) {
+        choice::check(solutions, packages.iter().flatten())?;
+    }
     let mut findings = Findings {
         judge,
+        solutions,
         has_several_problems: packages.len() > 1,
         invalid: Vec::new(),
         skipped: Vec::new(),
         verification: Verification::default(),
     };
+    if !solutions.is_empty() {
+        packages.retain(|it| {
+            it.as_ref()
+                .map_or(true, |it| it.examples.iter().any(|it| findings.chooses(it)))
+        });
+        findings.verification.some_solutions = true;
+        findings.skipped.push(say::only_chosen_solutions());
+    }
     let mut problems = Vec::new();
     for package in packages {
         match package.and_then(|package| findings.prepare_and_validate(package)) {
@@ -80,6 +99,7 @@ fn judge_examples(judge: &Judge, submissions: &[Submission]) -> Vec<Run> {
 /// What `verify` finds besides the runs.
 struct Findings<'a> {
     judge: &'a Judge<'a>,
+    solutions: &'a [String],
     has_several_problems: bool,
     invalid: Vec<Text>,
     skipped: Vec<Text>,
@@ -95,17 +115,25 @@ impl Findings<'_> {
         text
     }
 
+    fn chooses(&self, example: &Example) -> bool {
+        self.solutions.is_empty() || self.solutions.iter().any(|it| choice::chooses(it, example))
+    }
+
     fn skip(&mut self, package: &Package, why: Text) {
         self.skipped.push(self.about(package, why));
     }
 
     fn error(&mut self, why: &Text) {
-        self.judge.tell(Event::Error(why.clone()));
-        self.verification.errors.push(why.clone());
+        if !self.verification.errors.contains(why) {
+            self.verification.errors.push(why.clone());
+        }
     }
 
     fn prepare_and_validate(&mut self, mut package: Package) -> Result<PreparedProblem> {
         let judge = self.judge;
+        if !self.solutions.is_empty() {
+            return judge.prepare(package);
+        }
         let stale = stale_cases(judge, &package);
         // The stale cases include those that are yet to be generated, so no warning need name them.
         package.plan.generated.clear();
@@ -153,6 +181,9 @@ impl Findings<'_> {
         let mut submissions = Vec::new();
         for problem in problems.iter().filter(|problem| problem.total > 0) {
             for example in &problem.package.examples {
+                if !self.chooses(example) {
+                    continue;
+                }
                 if example.rules.is_empty() {
                     self.skip(
                         &problem.package,

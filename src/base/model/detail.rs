@@ -26,6 +26,9 @@ pub struct Detail {
     pub trace: Option<super::Trace>,
     /// The last exchanges of a dialogue.
     pub dialogue: Option<String>,
+    /// The start of what it printed, under `-v` or where there is no answer to compare it with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
     pub stderr: Option<String>,
 }
 

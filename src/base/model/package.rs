@@ -33,6 +33,8 @@ pub struct Package {
     pub plan: CasePlan,
     /// Why it cannot be judged yet, although cases can be added to it.
     pub incomplete: Option<Text>,
+    /// Whether its cases have their faults only because it is interactive, and has no interactor.
+    pub lacks_interactor: bool,
     /// The files that seem to bear on judging, and that nothing says how to use.
     pub unused: Vec<UnusedFile>,
     pub warnings: Vec<Text>,
@@ -73,6 +75,8 @@ impl Package {
                 origin: Text::verbatim(shown(folder)),
                 folders: vec![folder.to_owned()],
                 store: None,
+                added_group: None,
+                is_of_source: false,
                 has_own_settings: false,
                 stated_keys: Vec::new(),
                 is_plain: false,
@@ -85,6 +89,7 @@ impl Package {
             extras: Extras::default(),
             plan: CasePlan::default(),
             incomplete: None,
+            lacks_interactor: false,
             unused: Vec::new(),
             warnings: Vec::new(),
         }
@@ -140,6 +145,10 @@ pub struct Location {
     pub folders: Vec<PathBuf>,
     /// Where `juiz add` stores a case, if it may.
     pub store: Option<PathBuf>,
+    /// The group within the store that an added case goes to, where that is one source's alone.
+    pub added_group: Option<String>,
+    /// Whether the cases are a source's own, and not a problem's or a package's.
+    pub is_of_source: bool,
     /// Whether a `problem.toml` sets its terms.
     pub has_own_settings: bool,
     /// The keys that it has.

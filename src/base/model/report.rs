@@ -11,7 +11,7 @@ use super::{
     CaseResult, Gradebook, Group, Marking, Message, Mistake, Rule, Size, SourcePlace, SourceText,
     Verdict, Verification,
 };
-use crate::base::words::Text;
+use crate::base::words::{Text, say};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
@@ -151,6 +151,9 @@ pub struct Run {
     pub setup: Setup,
     pub groups: Vec<GroupResult>,
     pub cases: Vec<CaseResult>,
+    /// How it ran on those of a source's own inputs that have no answer. They count neither way.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unanswered: Vec<CaseResult>,
 }
 
 impl Run {
@@ -178,6 +181,7 @@ impl Run {
             setup,
             groups: Vec::new(),
             cases: Vec::new(),
+            unanswered: Vec::new(),
         }
     }
 
@@ -230,6 +234,19 @@ impl Run {
         self.verdict == Verdict::Ac && self.score >= self.max_score
     }
 
+    /// Takes away a full score that a failure has only because its failing cases carry no points.
+    pub fn withhold_empty_full_score(&mut self) {
+        let is_credited = self.verdict == Verdict::Pe && self.setup.pe_credit.is_some();
+        if self.verdict.is_failure()
+            && !is_credited
+            && self.score.is_some()
+            && self.max_score.is_some_and(|most| self.score >= Some(most))
+        {
+            self.score = None;
+            self.notes.push(say::failure_has_no_points());
+        }
+    }
+
     /// The case that gave the run its verdict.
     pub fn deciding_case(&self) -> Option<&CaseResult> {
         self.cases
@@ -271,6 +288,9 @@ pub struct Setup {
     /// Whether the solution was built and run by `--debug`. The limits above are then relaxed.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub debug: bool,
+    /// Whether `-v` asked for every case to be shown.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub verbose: bool,
     pub fail_fast: bool,
     /// Whether cases are judged even where their group stops.
     pub exhaustive: bool,

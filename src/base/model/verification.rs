@@ -29,6 +29,9 @@ pub enum TestClaim {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Verification {
+    /// Whether `--solution` left out the other examples, the inputs and the validators.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub some_solutions: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub validator_tests: Vec<ValidatorTestResult>,
     /// The problems on which no example solution was run.

@@ -23,6 +23,4 @@ catalogue! {
     not_interactive_with_interactor() "the problem has an interactor, so it is interactive: remove this line"
         "o problema tem um interactor, então é interativo: remova esta linha"
 
-    unanswered_printed(lines) "The solution printed:{lines}" "A solução imprimiu:{lines}"
-    unanswered_printed_nothing() "The solution printed nothing." "A solução não imprimiu nada."
 }

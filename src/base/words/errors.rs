@@ -34,7 +34,6 @@ catalogue! {
     no_problem_named() "name at least one problem" "informe ao menos um problema"
     no_solution(problem) "no solution was given: juiz submit {problem} FILE" "nenhuma solução foi informada: juiz submit {problem} ARQUIVO"
     cannot_watch_stdin() "--watch needs a solution in a file, not on stdin" "--watch precisa da solução num arquivo, não na entrada padrão"
-    watching() "Watching for changes; Ctrl-C to stop." "Aguardando alterações; Ctrl-C para sair."
     test_or_submit() "this folder has cases, but no problem with a reference solution to test: judge your program on them with juiz submit . FILE"
         "esta pasta tem casos, mas nenhum problema com solução de referência para testar: julgue seu programa neles com juiz submit . ARQUIVO"
     no_cases(problem, origin) "{problem} has no cases ({origin}): add pairs of files such as 1.in and 1.out"

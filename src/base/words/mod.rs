@@ -38,7 +38,7 @@ macro_rules! sections {
 sections! {
     assignment boca building causes class cms contest copies courses debugging dmoj errors export
     export_boca export_kattis feedback game generation gradebook isolation kattis listen outputs
-    packages problems reports server sites statements toolchains traces verify
+    packages problems reports server short sites statements toolchains traces verify
 }
 
 mod help;
@@ -143,6 +143,15 @@ impl Text {
         let (en, pt, kinds): (Vec<_>, Vec<_>, Vec<_>) = parts.collect();
         let kind = kinds.into_iter().find(|kind| *kind != ErrorKind::Other);
         Self::new(en.join(separator), pt.join(separator)).of_kind(kind.unwrap_or_default())
+    }
+
+    /// What follows `start`, if it starts so.
+    pub(crate) fn after(&self, start: &Self) -> Option<Self> {
+        let (en, pt) = (
+            self.en.strip_prefix(&*start.en)?,
+            self.pt.strip_prefix(&*start.pt)?,
+        );
+        Some(Self::new(en.trim_start(), pt.trim_start()))
     }
 
     /// This sentence followed by another, if there is one.

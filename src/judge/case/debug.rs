@@ -1,4 +1,4 @@
-//! What a run under `--debug` adds to a result: the check that stopped it, and its stderr.
+//! What `--debug` and `-v` add to a result: the check that stopped it, its output and its stderr.
 
 use super::harness::{Attempt, Harness};
 use crate::base::blob::Blob;
@@ -6,7 +6,7 @@ use crate::base::model::Verdict;
 use crate::base::{Result, clip, say};
 use crate::build::{Flavour, Program};
 use crate::judge::failure::checks::{self, FailedCheck};
-use crate::judge::failure::{crash, sanitizer};
+use crate::judge::failure::{crash, evidence, sanitizer};
 use crate::run::execution::Recording;
 
 /// A report comes last, and is looked for in this much of a stream's end.
@@ -16,6 +16,21 @@ const KEPT_LINES: usize = 200;
 const KEPT_WIDTH: usize = 500;
 
 impl Harness<'_> {
+    /// What `-v` shows of any case.
+    pub(super) fn keep_streams(&self, program: &Program, attempt: &mut Attempt) -> Result<()> {
+        let Some(recording) = attempt.recording.as_ref().filter(|_| self.is_verbose) else {
+            return Ok(());
+        };
+        if self.interactor.is_none() {
+            evidence::show_output(&mut attempt.result, &recording.stdout)?;
+        }
+        let stderr = end_of(program, &recording.stderr)?;
+        if !stderr.trim().is_empty() {
+            attempt.result.detail().stderr = Some(last_lines(&stderr));
+        }
+        Ok(())
+    }
+
     pub(super) fn read_debug_output(&self, program: &Program, attempt: &mut Attempt) -> Result<()> {
         let (Flavour::Debug, Some(recording)) = (program.flavour, &attempt.recording) else {
             return Ok(());

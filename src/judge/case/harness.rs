@@ -46,6 +46,8 @@ pub struct Harness<'a> {
     /// Whether all that the solution prints is kept.
     #[educe(Hash(ignore))]
     pub records: bool,
+    /// Whether a case keeps its output, its stderr and all of its dialogue, even if it passes.
+    pub is_verbose: bool,
     /// Whether the solution has been seen to pause in a dialogue.
     #[educe(Hash(ignore))]
     pub pauses: Arc<AtomicBool>,

@@ -55,7 +55,7 @@ impl Harness<'_> {
         }
         self.note_usage(program, outcome, attempt);
         attempt.recording = solution.recording;
-        if attempt.result.verdict.is_failure()
+        if (attempt.result.verdict.is_failure() || self.is_verbose)
             && let Some(text) = transcript.text()
         {
             attempt.result.detail().dialogue = Some(text);
@@ -89,6 +89,7 @@ impl Harness<'_> {
         interactors.limits.wall += solutions.limits.wall;
 
         let rules = Rules {
+            keeps_dialogue: self.is_verbose,
             solution_failed: &|outcome: &Outcome| {
                 self.fault(program, outcome, attempt.which_try).is_some()
             },

@@ -49,6 +49,7 @@ impl Harness<'_> {
                 }
             }
         }
+        self.keep_streams(program, attempt)?;
         self.read_debug_output(program, attempt)?;
         fault::check_rejection(
             &attempt.result,

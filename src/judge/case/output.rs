@@ -84,7 +84,10 @@ impl Harness<'_> {
             let answer = execution.files_in[Path::new(Protocol::ANSWER)].clone();
             let (finished, stdout) = execution.capture(self.sandbox)?;
             self.apply_decision(checker.decision(&finished, &stdout)?, &mut attempt.result);
-            if attempt.result.verdict.is_rejection() && self.interactor.is_none() {
+            if attempt.result.verdict.is_rejection()
+                && self.interactor.is_none()
+                && answer.len() > 0
+            {
                 diagnosis::show_difference(&mut attempt.result, output, &answer)?;
             }
             if attempt.result.verdict != Verdict::Ac {

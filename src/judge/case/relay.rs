@@ -29,6 +29,7 @@ const MOST_PENDING: Size = Size::mib(16);
 
 /// What the relay needs to know in order to end a conversation.
 pub struct Rules<'a> {
+    pub keeps_dialogue: bool,
     pub solution_failed: &'a dyn Fn(&Outcome) -> bool,
     pub decision: &'a dyn Fn(&Finished) -> Result<Decision>,
 }
@@ -48,7 +49,7 @@ pub fn relay(solution: Running, interactor: Running, rules: &Rules) -> Result<Co
         solution: Side::new(solution, Speaker::Solution),
         interactor: Side::new(interactor, Speaker::Interactor),
         rules,
-        transcript: Transcript::default(),
+        transcript: Transcript::new(rules.keeps_dialogue),
         decided: None,
         deadlocked: false,
         turn: None,

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use crate::base::clip;
 
 const MOST_LINES: usize = 10;
+const MOST_LINES_OF_WHOLE: usize = 100_000;
 /// Only this many bytes from the end of each read are looked at, and a line grows no further.
 const LONGEST_LINE: usize = 2000;
 
@@ -14,23 +15,45 @@ pub enum Speaker {
     Interactor,
 }
 
-#[derive(Default)]
-pub struct Transcript(VecDeque<(Speaker, Vec<u8>)>);
+pub struct Transcript {
+    lines: VecDeque<(Speaker, Vec<u8>)>,
+    is_whole: bool,
+}
 
 impl Transcript {
+    /// A whole one has every line, within a far larger bound.
+    pub fn new(is_whole: bool) -> Self {
+        Self {
+            lines: VecDeque::new(),
+            is_whole,
+        }
+    }
+
     pub fn add(&mut self, speaker: Speaker, bytes: &[u8]) {
-        let recent = &bytes[bytes.len().saturating_sub(LONGEST_LINE)..];
+        let recent = &bytes[if self.is_whole {
+            0
+        } else {
+            bytes.len().saturating_sub(LONGEST_LINE)
+        }..];
         for piece in recent.split_inclusive(|byte| *byte == b'\n') {
-            match self.0.back_mut() {
+            match self.lines.back_mut() {
                 Some((last, line))
                     if *last == speaker && !line.ends_with(b"\n") && line.len() < LONGEST_LINE =>
                 {
                     line.extend(piece)
                 }
-                _ => self.0.push_back((speaker, piece.to_vec())),
+                _ => self
+                    .lines
+                    .push_back((speaker, piece[..piece.len().min(LONGEST_LINE)].to_vec())),
             }
-            if self.0.len() > MOST_LINES {
-                self.0.pop_front();
+            if self.lines.len()
+                > if self.is_whole {
+                    MOST_LINES_OF_WHOLE
+                } else {
+                    MOST_LINES
+                }
+            {
+                self.lines.pop_front();
             }
         }
     }
@@ -45,7 +68,7 @@ impl Transcript {
             let text = String::from_utf8_lossy(bytes);
             format!("{mark} {}\n", clip(text.trim_end_matches('\n'), 100))
         };
-        (!self.0.is_empty()).then(|| self.0.iter().map(line).collect())
+        (!self.lines.is_empty()).then(|| self.lines.iter().map(line).collect())
     }
 }
 
@@ -55,7 +78,7 @@ mod tests {
 
     #[test]
     fn a_line_that_comes_in_pieces_is_one_line() {
-        let mut transcript = Transcript::default();
+        let mut transcript = Transcript::new(false);
         transcript.add(Speaker::Interactor, b"3\n4");
         transcript.add(Speaker::Interactor, b"2\n");
         transcript.add(Speaker::Solution, b"? ");
@@ -65,7 +88,7 @@ mod tests {
 
     #[test]
     fn only_the_last_ten_lines_are_kept() {
-        let mut transcript = Transcript::default();
+        let mut transcript = Transcript::new(false);
         for number in 1..=25 {
             transcript.add(Speaker::Solution, format!("{number}\n").as_bytes());
         }

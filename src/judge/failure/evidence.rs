@@ -16,6 +16,14 @@ pub fn show_input(result: &mut CaseResult, input: &Blob) -> io::Result<()> {
     Ok(())
 }
 
+/// Keeps the start of an output, which ends in `…` if there is more.
+pub fn show_output(result: &mut CaseResult, output: &Blob) -> io::Result<()> {
+    const LONGEST: u64 = 16 << 10;
+    let start = String::from_utf8_lossy(&output.slice(0, LONGEST)?).into_owned();
+    result.detail().output = Some(start + if output.len() > LONGEST { "…" } else { "" });
+    Ok(())
+}
+
 /// Shows the end of stderr, and says so if confinement is the likely cause.
 pub fn show_stderr(result: &mut CaseResult, program: &Program, stderr: &[u8]) {
     let stderr = program.info.with_original_names(stderr);

@@ -1,5 +1,6 @@
 //! The problem of a solution that is given alone.
 
+mod added;
 mod ownership;
 mod stored;
 
@@ -16,7 +17,7 @@ use crate::base::{Result, Text, quoted, say, shown, some_names};
 use ownership::OwnCases;
 
 const TEST_FOLDERS: [&str; 2] = ["test", "tests"];
-/// `juiz add` and `juiz stress --save` store cases in this folder.
+/// The cases that are added to a folder as a whole go here.
 const ADDED_CASES: &str = "custom";
 /// The cases of a solution in one of these folders lie beside the folder.
 const SOLUTION_FOLDERS: [&str; 5] = ["sol", "sols", "solution", "solutions", "submissions"];
@@ -54,13 +55,21 @@ impl Workspace {
         }
         match &stored[..] {
             [only] => self.open(only, scratch),
-            [] if others.is_empty() => Err(say::no_problem_beside(shown(solution), stem)),
-            [] => Err(say::only_others_cases(
-                shown(solution),
-                some_names(&others, 6),
-                stem,
-                quoted(&shown(folder)),
-            )),
+            [] => {
+                let mut package = Package::new(&stem, folder);
+                package.location.argument = shown(solution);
+                package.location.origin = Text::verbatim(shown(folder));
+                package.incomplete = Some(match others.is_empty() {
+                    true => say::no_problem_beside(shown(solution), stem),
+                    false => say::only_others_cases(
+                        shown(solution),
+                        some_names(&others, 6),
+                        stem,
+                        quoted(&shown(folder)),
+                    ),
+                });
+                added::adopt(package, solution)
+            }
             _ => Err(several(&stored, solution)),
         }
     }
@@ -110,7 +119,13 @@ impl Workspace {
         }
         match &candidates[..] {
             [] => Ok(None),
-            [only] => self.open(only, scratch).map(Some),
+            [only] if cph::is_problem(only) => added::adopt(cph::read(only)?, solution).map(Some),
+            [only] => {
+                let mut package = self.open(only, scratch)?;
+                package.location.is_of_source =
+                    package.location.is_plain && !package.location.has_own_settings;
+                Ok(Some(package))
+            }
             _ => Err(several(&candidates, solution)),
         }
     }
@@ -144,7 +159,7 @@ fn loose(solution: &Path, folder: &Path, suite: Suite) -> Result<Package> {
     package.location.argument = shown(folder);
     spare_solution(&mut package, solution);
     package.unused.retain(|file| !own::is_everyday(&file.path));
-    Ok(package)
+    added::adopt(package, solution)
 }
 
 /// The solution's cases in the folders beside it, of any name, that have some named after it.
@@ -152,7 +167,7 @@ fn in_other_folders(solution: &Path) -> Result<Vec<(PathBuf, Suite)>> {
     let mut found = Vec::new();
     let beside = files::children(files::folder_of(solution)).into_iter();
     for folder in beside
-        .filter(|path| path.is_dir())
+        .filter(|path| path.is_dir() && !added::is_group(path))
         .take(MOST_FOLDERS_SEARCHED)
     {
         if Format::of(&folder).is_none() && cases::any_below(&folder, 2) {
@@ -170,6 +185,10 @@ pub fn fit_to_solution(package: &mut Package, solution: &Path) {
     spare_solution(package, solution);
     // `.` is the way to ask for every case beside a source.
     let location = &mut package.location;
+    if location.is_plain && location.argument == "." && files::folder_of(solution) == Path::new(".")
+    {
+        location.added_group = Some(added::group_of(solution));
+    }
     if !location.is_plain || location.argument == "." {
         return;
     }
@@ -185,6 +204,7 @@ pub fn fit_to_solution(package: &mut Package, solution: &Path) {
     let is_grouped = package.cases.iter().any(|case| case.name.contains('/'));
     if own.has_rival || (ownership::are_by_exercise(&package.cases) && !is_grouped) {
         location.origin = say::cases_named_after(&location.origin, files::name_of(solution));
+        location.added_group = Some(added::group_of(solution));
         package.cases = own.suite.cases;
         package.warnings.extend(own.suite.warnings);
     } else if is_grouped {

@@ -15,5 +15,5 @@ pub use file::is_executable;
 pub use find::{MOST_FILES, any_below, embedded, find};
 pub use naming::{Scheme, answer_path, is_answer};
 pub use sides::is_side_folder;
-pub use store::{check_group_name, store};
+pub use store::{add, check_group_name};
 pub use suite::Suite;

@@ -8,12 +8,34 @@ use super::data_folders::is_data_folder;
 use super::naming::{self, Scheme};
 use super::sides;
 use crate::base::files::{self, Draft};
-use crate::base::model::Case;
+use crate::base::model::{Case, Package};
 use crate::base::{At, Result, say, shown};
 
-/// Writes a case below `folder`, whole or not at all, and returns the path of its input.
-pub fn store(
+const ADDED_CASES: &str = "custom";
+
+/// Adds a case to a package, whole or not at all, and returns the path of its input.
+pub fn add(
+    package: &Package,
+    name: Option<&str>,
+    input: &[u8],
+    answer: Option<&[u8]>,
+) -> Result<PathBuf> {
+    let group = package.location.added_group.as_deref();
+    let name = name.map(|name| group.map_or(name.to_owned(), |group| format!("{group}/{name}")));
+    store(
+        package.store()?,
+        group.unwrap_or(ADDED_CASES),
+        name.as_deref(),
+        &package.cases,
+        input,
+        answer,
+    )
+}
+
+/// A case with no name gets the next number in `group`.
+fn store(
     folder: &Path,
+    group: &str,
     name: Option<&str>,
     taken: &[Case],
     input: &[u8],
@@ -24,7 +46,7 @@ pub fn store(
     // If the file system has no locks, two writers still overwrite nothing: one of them fails.
     let folder_lock = fs::File::open(folder).at(folder)?;
     let _ = folder_lock.lock();
-    let name = name.map_or_else(|| next_custom_name(folder, taken), str::to_owned);
+    let name = name.map_or_else(|| next_name(folder, group, taken), str::to_owned);
     if taken.iter().any(|case| case.name == name) {
         return Err(say::already_exists(&name));
     }
@@ -88,19 +110,21 @@ fn case_files(folder: &Path) -> impl Iterator<Item = (PathBuf, String)> + use<> 
         })
 }
 
-/// Returns `custom/N`, where N follows the highest number in use.
-fn next_custom_name(folder: &Path, taken: &[Case]) -> String {
-    let known = taken
-        .iter()
-        .filter_map(|case| case.name.strip_prefix("custom/").map(str::to_owned));
-    let names = case_files(&folder.join("custom"))
+/// Returns `group/N`, where N follows the highest number in use.
+fn next_name(folder: &Path, group: &str, taken: &[Case]) -> String {
+    let known = taken.iter().filter_map(|case| {
+        case.name
+            .strip_prefix(&format!("{group}/"))
+            .map(str::to_owned)
+    });
+    let names = case_files(&folder.join(group))
         .map(|(_, name)| name)
         .chain(known);
     let last = names
         .filter_map(|name| name.parse::<u64>().ok())
         .max()
         .unwrap_or(0);
-    format!("custom/{}", u128::from(last) + 1)
+    format!("{group}/{}", u128::from(last) + 1)
 }
 
 #[cfg(test)]
@@ -113,7 +137,9 @@ mod tests {
         std::thread::scope(|scope| {
             for byte in 0..6 {
                 let folder = folder.path();
-                scope.spawn(move || store(folder, None, &[], &[byte], Some(&[byte])).unwrap());
+                scope.spawn(move || {
+                    store(folder, ADDED_CASES, None, &[], &[byte], Some(&[byte])).unwrap()
+                });
             }
         });
         let read = |name: String| fs::read(folder.path().join(name)).unwrap();
@@ -147,13 +173,13 @@ mod tests {
             "a\nb",
         ] {
             assert!(
-                store(&folder, Some(name), &[], b"1", Some(b"2")).is_err(),
+                store(&folder, ADDED_CASES, Some(name), &[], b"1", Some(b"2")).is_err(),
                 "{name}"
             );
         }
         assert_eq!(files::descendants(outer.path()).count(), 2);
         assert_eq!(
-            store(&folder, Some("g/v1.2"), &[], b"1", Some(b"2")).unwrap(),
+            store(&folder, ADDED_CASES, Some("g/v1.2"), &[], b"1", Some(b"2")).unwrap(),
             folder.join("g/v1.2.in")
         );
         assert!(folder.join("g/v1.2.out").exists());

@@ -8,19 +8,20 @@ use crate::report::sheet::{Sheet, Span, Tone, width};
 /// This many characters of a line are shown.
 const WIDTH: usize = 90;
 
-pub fn show(sheet: &mut Sheet, hunks: &[Hunk]) {
+/// In a short one, an expected line has no marks of its own if the printed one has any.
+pub fn show(sheet: &mut Sheet, hunks: &[Hunk], is_short: bool) {
     let margin = Margin::new(sheet, hunks);
     for (index, hunk) in hunks.iter().enumerate() {
         if index > 0 {
             margin.fold(sheet);
         }
         for row in &hunk.rows {
-            show_row(sheet, &margin, row);
+            show_row(sheet, &margin, row, is_short);
         }
     }
 }
 
-fn show_row(sheet: &mut Sheet, margin: &Margin, row: &DiffRow) {
+fn show_row(sheet: &mut Sheet, margin: &Margin, row: &DiffRow, is_short: bool) {
     let (expected_label, got_label) = match row {
         DiffRow::Same { expected, got } => {
             let numbers = [Some(expected.number), Some(got.number)];
@@ -35,7 +36,11 @@ fn show_row(sheet: &mut Sheet, margin: &Margin, row: &DiffRow) {
             |span: &Span| if span.tone() == tone { "^" } else { " " }.repeat(span.width());
         let carets: String = spans.iter().map(underline).collect();
         margin.line(sheet, label, numbers, spans);
-        if carets.contains('^') {
+        let has_got_marks = || {
+            row.got()
+                .is_some_and(|got| got.marks.iter().any(|mark| !mark.is_empty()))
+        };
+        if carets.contains('^') && !(is_short && tone == Tone::Good && has_got_marks()) {
             let carets = Span::new(tone, carets.trim_end());
             margin.line(sheet, Text::default(), [None, None], [carets]);
         }

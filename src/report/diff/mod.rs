@@ -9,21 +9,38 @@ use super::sheet::{Medium, Sheet, Tone};
 use crate::base::model::{Detail, DiffRow, Difference, Hunk, LineDiff};
 use crate::base::{Text, say};
 
+/// Further along a line, the marks do not show which column they are at.
+const FARTHEST_PLAIN_COLUMN: u64 = 60;
+
 /// How much of a diff to show.
 #[derive(Clone, Copy)]
 pub struct DiffBudget {
     hunks: usize,
     changes: usize,
+    has_context: bool,
+    is_short: bool,
 }
 
 impl DiffBudget {
     pub const FIRST_HUNKS: Self = Self {
         hunks: 3,
         changes: 6,
+        has_context: true,
+        is_short: false,
     };
+    /// For a short report, which has no heading on the place and one line of marks.
+    pub const fn short(changes: usize, has_context: bool) -> Self {
+        Self {
+            hunks: changes,
+            changes,
+            has_context,
+            is_short: true,
+        }
+    }
     pub const ALL: Self = Self {
         hunks: usize::MAX,
         changes: usize::MAX,
+        ..Self::FIRST_HUNKS
     };
 }
 
@@ -38,16 +55,28 @@ pub fn show(sheet: &mut Sheet, detail: &Detail, budget: DiffBudget) {
         // A report of an earlier release has the first difference only.
         _ => {
             let heading = say::first_difference_at(place.line, place.column);
-            return show_hunks(sheet, heading, &[excerpt::as_hunk(difference)]);
+            return show_hunks(
+                sheet,
+                Some(heading),
+                &[excerpt::as_hunk(difference)],
+                budget,
+            );
         }
     };
     let shown = first_hunks(diff, budget);
-    show_hunks(sheet, heading(diff, difference), &shown);
+    let says_more = diff.advisory || place.column > FARTHEST_PLAIN_COLUMN;
+    let title = (!budget.is_short || says_more).then(|| heading(diff, difference));
+    show_hunks(sheet, title, &shown, budget);
     count_the_rest(sheet, diff, &shown);
     // Wrong spacing may fill the budget before the wrong word that the sentence is about.
     if !reaches(&shown, difference) {
         let heading = say::first_wrong_word_at(place.line, place.column);
-        show_hunks(sheet, heading, &[excerpt::as_hunk(difference)]);
+        show_hunks(
+            sheet,
+            Some(heading),
+            &[excerpt::as_hunk(difference)],
+            budget,
+        );
     }
 }
 
@@ -91,17 +120,21 @@ fn first_hunks(diff: &LineDiff, budget: DiffBudget) -> Vec<Hunk> {
                 }
                 changes_left -= 1;
             }
-            rows.push(row.clone());
+            if row.is_change() || budget.has_context {
+                rows.push(row.clone());
+            }
         }
         shown.push(Hunk { rows, ..*hunk });
     }
     shown
 }
 
-fn show_hunks(sheet: &mut Sheet, heading: Text, hunks: &[Hunk]) {
-    sheet.text(2, Tone::Dim, heading);
+fn show_hunks(sheet: &mut Sheet, heading: Option<Text>, hunks: &[Hunk], budget: DiffBudget) {
+    if let Some(heading) = heading {
+        sheet.text(2, Tone::Dim, heading);
+    }
     match sheet.medium {
-        Medium::Text => inline::show(sheet, hunks),
+        Medium::Text => inline::show(sheet, hunks, budget.is_short),
         Medium::Page => side_by_side::show(sheet, hunks),
     }
 }

@@ -185,8 +185,13 @@ impl Ran {
     /// Asserts that stdout or stderr holds `words`.
     #[track_caller]
     pub fn says(self, words: &str) -> Self {
+        // A long sentence is wrapped at any of its spaces.
+        let unwrapped = |text: &str| Vec::from_iter(text.split_whitespace()).join(" ");
+        let has = |text: &String| {
+            text.contains(words) || !words.contains('\n') && unwrapped(text).contains(words)
+        };
         assert!(
-            self.stdout.contains(words) || self.stderr.contains(words),
+            has(&self.stdout) || has(&self.stderr),
             "no {words:?} in\n{}\n{}",
             self.stdout,
             self.stderr
