@@ -195,11 +195,14 @@ fn usage_error(error: &Error) -> String {
 }
 
 /// Why a value was refused. All of juiz's own parsers say so in both languages, and the others are
-/// of whole numbers.
+/// of addresses and whole numbers.
 fn reason(error: &Error) -> String {
     let source = std::error::Error::source(error);
     if let Some(text) = source.and_then(|source| source.downcast_ref::<Text>()) {
         return printable(text.get(Locale::Pt));
+    }
+    if source.is_some_and(|source| source.is::<std::net::AddrParseError>()) {
+        return "informe um endereço e uma porta, como 127.0.0.1:8080".to_owned();
     }
     let english = source.map(ToString::to_string).unwrap_or_default();
     match english

@@ -91,7 +91,7 @@ fn was_saved_for(path: &Path, solution: &Path) -> bool {
 fn parse(path: &Path) -> Result<ProbFile> {
     let text = decode::text(&decode::read_file(path, LARGEST_FILE)?);
     serde_json::from_str(&text)
-        .map_err(|error| say::cph_unreadable(clip(&error.to_string(), 200)))
+        .map_err(|error| say::cph_unreadable(Text::complaint(clip(&error.to_string(), 200))))
         .at(path)
 }
 

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use super::templates::ProblemKind;
 use super::workspace::Workspace;
 use crate::base::files::{self, Draft};
-use crate::base::{Locale, Result, clip, say, shown};
+use crate::base::{Locale, Result, clip, say, shown, template_in_portuguese};
 
 /// Writes `problems/<name>` and `cases/<name>`, both or neither, and gives the files' paths.
-/// The statement is only in the user's language.
+/// The statement and the comments are only in the user's language.
 pub fn scaffold(
     workspace: &Workspace,
     name: &str,
@@ -38,7 +38,10 @@ pub fn scaffold(
         let is_wanted = |file: &str| !file.starts_with("statement.") || file == statement;
         for (file, template) in templates.iter().filter(|(file, _)| is_wanted(file)) {
             let path = folder.join(file);
-            let text = template.replace("{name}", name);
+            let text = match locale {
+                Locale::En => template.replace("{name}", name),
+                Locale::Pt => template_in_portuguese(template).replace("{name}", name),
+            };
             if let Err(error) = Draft::of(&path, text.as_bytes()).and_then(Draft::create) {
                 undo(&written, &path, &workspace.root);
                 return Err(error);

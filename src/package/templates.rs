@@ -91,3 +91,23 @@ pub fn is_template(statement: &Path) -> bool {
         .flat_map(|kind| kind.problem());
     templates.any(|(file, text)| file.starts_with("statement.") && body(text) == own)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::regex;
+    use crate::base::template_in_portuguese;
+
+    #[test]
+    fn no_english_is_left_in_a_portuguese_template() {
+        let english = regex(r"(?i)\b(the|is|are|its|and|or|of|with|when|each|these|seconds)\b");
+        let kinds = ProblemKind::value_variants().iter();
+        for (file, template) in kinds.flat_map(|kind| kind.problem()) {
+            let text = template_in_portuguese(template);
+            assert!(
+                *file == "statement.en.md" || !english.is_match(&text),
+                "{text}"
+            );
+        }
+    }
+}

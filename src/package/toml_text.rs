@@ -101,7 +101,7 @@ impl TomlText<'_> {
             }
             None => {
                 let why = error.message().replace("expected f64", "expected a number");
-                say::bad_setting(clip(line.trim(), 80), clip(&why, 300))
+                say::bad_setting(clip(line.trim(), 80), Text::complaint(clip(&why, 300)))
             }
         };
         say::at_line(number, fault)

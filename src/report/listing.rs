@@ -40,10 +40,7 @@ pub fn problems(
             sheet.span(Tone::Plain, limits.join(", ")),
             sheet.span(Tone::Plain, comparison),
             sheet.span(Tone::Plain, &package.location.origin),
-            Span::new(
-                Tone::Dim,
-                package.description.title.as_deref().unwrap_or(""),
-            ),
+            Span::new(Tone::Dim, &title_of(package, locale)),
         ]);
     }
     sheet.table(0, 1..2, rows);
@@ -51,6 +48,22 @@ pub fn problems(
         sheet.text(0, Tone::Bad, say::error_line(error));
     }
     sheet.write(out)
+}
+
+/// A built-in problem has its Portuguese title at the head of its statement.
+fn title_of(package: &Package, locale: Locale) -> String {
+    let mut statements = package.description.statements.iter();
+    let is_built_in = statements.any(|(_, text)| matches!(text, Content::Embedded(_)));
+    let heading = || {
+        let statement = statement_of(package, locale).ok()?;
+        Some(statement.lines().next()?.strip_prefix("# ")?.to_owned())
+    };
+    let translated = (is_built_in && locale == Locale::Pt)
+        .then(heading)
+        .flatten();
+    translated
+        .or_else(|| package.description.title.clone())
+        .unwrap_or_default()
 }
 
 /// A row per case, with where it comes from and what it lacks.

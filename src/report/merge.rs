@@ -60,8 +60,9 @@ fn read(path: &Path) -> Result<Report> {
     struct Heading {
         version: u32,
     }
-    let unreadable =
-        |error: serde_json::Error| say::merge_not_a_report(clip(&error.to_string(), 200));
+    let unreadable = |error: serde_json::Error| {
+        say::merge_not_a_report(Text::complaint(clip(&error.to_string(), 200)))
+    };
     let mut json = Vec::new();
     let file = std::fs::File::open(path)?;
     overwriting::note_read(&file.metadata()?);
@@ -80,7 +81,7 @@ fn read(path: &Path) -> Result<Report> {
     older::upgrade(&mut report);
     match &report.shard {
         Some(Shard { index, count, .. }) if !(1..=*count).contains(index) => {
-            Err(say::merge_not_a_report(format!("shard {index}/{count}")))
+            Err(say::merge_not_a_report(say::shard_numbered(index, count)))
         }
         _ => Ok(report),
     }

@@ -89,7 +89,7 @@ fn the_heading_names_the_comparison() {
     let lab = lab("1\n", "1\n");
     submit(&lab, "--compare numbers").says("comparison   numbers");
     submit(&lab, "--ignore-accents").says("lines ignoring accents");
-    submit(&lab, "--ignore-accents --locale pt").says("lines sem distinguir acentos");
+    submit(&lab, "--ignore-accents --locale pt").says("por linhas (lines) sem distinguir acentos");
     submit(&lab, "--ignore-accents --ignore-case").says("ignoring letter case and accents");
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::base::files::Draft;
-use crate::base::{At, Result, Text, clip, decode, say};
+use crate::base::{At, Result, Text, decode, say};
 use crate::package::cases;
 
 const FILE: &str = ".generated.json";
@@ -52,14 +52,14 @@ impl Record {
             });
         }
         Self::parse(&decode::read_text(&path)?)
-            .map_err(|why| say::record_unreadable(clip(&why.to_string(), 200)))
+            .map_err(|why| say::record_unreadable(why.clipped(200)))
             .at(&path)
     }
 
     fn parse(text: &str) -> Result<Self> {
-        let record: Self = serde_json::from_str(text).map_err(Text::verbatim)?;
+        let record: Self = serde_json::from_str(text).map_err(Text::complaint)?;
         if record.version != VERSION {
-            return Err(Text::verbatim(format!("version {}", record.version)));
+            return Err(say::version_numbered(record.version));
         }
         // The names become paths of files to remove, so none may lead out of the folder.
         for name in record.cases.keys() {

@@ -69,7 +69,7 @@ pub fn is_zip(path: &Path) -> bool {
 
 fn open(zip: &Path) -> Result<Archive> {
     let file = BufReader::new(decode::open_unnamed(zip)?.0);
-    ZipArchive::new(file).map_err(say::zip_damaged)
+    ZipArchive::new(file).map_err(damaged)
 }
 
 /// Whether `zip` can be read, and holds a file or folder with a name that `is_wanted`.
@@ -194,7 +194,7 @@ impl ZipEntry {
         const FOLDER_TYPE: u32 = 0o040_000;
         const OWNER_EXECUTES: u32 = 0o100;
 
-        let entry = archive.by_index_data(index).map_err(say::zip_damaged)?;
+        let entry = archive.by_index_data(index).map_err(damaged)?;
         let name = entry_name(entry.name_raw());
         let Some(path) = safe_path(&name)? else {
             return Ok(None);
@@ -235,14 +235,14 @@ impl ZipEntry {
 
     /// Writes no more than the size that the entry declared, which the budget has paid for.
     fn copy(&self, archive: &mut Archive, output: &mut dyn Write) -> Result<()> {
-        let mut input = archive.by_index(self.index).map_err(say::zip_damaged)?;
+        let mut input = archive.by_index(self.index).map_err(damaged)?;
         let mut buffer = vec![0; self.size.clamp(1, 1 << 16) as usize];
         let mut remaining = self.size;
         loop {
             if cancel::interrupted() {
                 return Err(say::interrupted());
             }
-            let count = input.read(&mut buffer).map_err(say::zip_damaged)?;
+            let count = input.read(&mut buffer).map_err(damaged)?;
             if count == 0 {
                 return Ok(());
             }
@@ -303,6 +303,10 @@ fn decode_name(raw: &[u8]) -> String {
         Ok(name) => name.nfc().collect(),
         Err(_) => oem_cp::decode_string_complete_table(raw, &DECODING_TABLE_CP850),
     }
+}
+
+fn damaged(error: impl ToString) -> Text {
+    say::zip_damaged(Text::complaint(error))
 }
 
 #[cfg(test)]

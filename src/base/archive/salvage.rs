@@ -82,7 +82,7 @@ fn read_directory(
     let mut entries = Vec::new();
     let mut bad = Vec::new();
     for index in 0..archive.len() {
-        let header = archive.by_index_data(index).map_err(say::zip_damaged)?;
+        let header = archive.by_index_data(index).map_err(super::damaged)?;
         let name = entry_name(header.name_raw());
         let size = header.size();
         let reason = if leads_outside(&name) {

@@ -32,7 +32,7 @@ impl CaseFilter {
         let globs = literals.iter().filter_map(|glob| Glob::new(glob).ok());
         Ok(Self {
             patterns: patterns.to_vec(),
-            globs: GlobSet::new(globs).map_err(Text::verbatim)?,
+            globs: GlobSet::new(globs).map_err(Text::complaint)?,
             literals,
             exact_names,
         })

@@ -193,7 +193,10 @@ impl Comparison {
     pub fn describe(&self) -> Text {
         let mode = match self.mode {
             Mode::LineTokens => say::tokens_by_line(),
-            named => Text::verbatim(format!("{named:?}").to_lowercase()),
+            Mode::Exact => say::compared_exactly(),
+            Mode::Lines => say::compared_by_lines(),
+            Mode::Tokens => say::compared_by_tokens(),
+            Mode::Numbers => say::compared_by_numbers(),
         };
         let folding = (self.folding != Folding::None).then(say::ignoring_case);
         let accents = self.ignores_accents.then(say::ignoring_accents);

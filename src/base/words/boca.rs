@@ -2,7 +2,7 @@
 
 catalogue! {
     boca_linked_input() "this names an input on the contest's own judging machine: put that file in its place, without .link"
-        "isto indica uma entrada na máquina de julgamento da competição: ponha aquele arquivo em seu lugar, sem .link"
+        "isto indica uma entrada na máquina de julgamento da competição: ponha o próprio arquivo no lugar, sem .link"
     boca_too_many_scripts(limit) "more than {limit} scripts: keep one for each language"
         "mais de {limit} scripts: deixe um para cada linguagem"
     build_left_no_program(name) "its build script left no file called {name}, or only a link that leads out of its folder: make it write that file"

@@ -3,7 +3,7 @@
 catalogue! {
     cms_checker_misplaced(path) "{path} is not used: a checker is check/checker or cor/correttore"
         "{path} não é usado: o corretor deve ser check/checker ou cor/correttore"
-    tokens_by_line() "tokens, line by line" "tokens, linha por linha"
+    tokens_by_line() "tokens, line by line" "por palavras, linha por linha"
 
     cms_output_only() "output files in place of a program (output_only)" "arquivos de saída no lugar de um programa (output_only)"
     cms_manager(path) "a manager that talks to the solution through named pipes (a Communication task, {path})"
@@ -32,8 +32,8 @@ catalogue! {
     cms_threshold_missing() "give [points, cases, threshold] for each subtask" "informe [pontos, casos, limiar] para cada subtarefa"
     cms_unknown_case(name) "there is no case {name}: cases are named 000, 001 and so on, up to n_input"
         "não existe o caso {name}: os casos se chamam 000, 001 e assim por diante, até n_input"
-    cms_count_differs(stated, listed, file) "n_input is {stated}, but {file} lists {listed} cases: correct or remove n_input"
-        "n_input é {stated}, mas {file} lista {listed} casos: corrija ou remova n_input"
+    cms_count_differs(stated, listed, file) "n_input is {stated}, but the number of cases in {file} is {listed}: correct or remove n_input"
+        "n_input é {stated}, mas o número de casos em {file} é {listed}: corrija ou remova n_input"
 
     cms_unknown_command(command) "\"{command}\" is not a command: there are GEN, VAL, CONSTRAINT, SUBTASK, STDEP, COPY and RUN"
         "\"{command}\" não é um comando: existem GEN, VAL, CONSTRAINT, SUBTASK, STDEP, COPY e RUN"
@@ -55,8 +55,8 @@ catalogue! {
     cms_case_missing() "add it, or correct the number of cases" "acrescente-o ou corrija o número de casos"
     cms_no_cases() "a CMS task keeps its cases as input/input0.txt and output/output0.txt, and there are none: if this folder is no CMS task, put an empty problem.toml in it"
         "uma tarefa do CMS guarda os casos como input/input0.txt e output/output0.txt, e não há nenhum: se esta pasta não é uma tarefa do CMS, ponha nela um problem.toml vazio"
-    cms_input_unused(path, count) "{path} is not judged, since the task has {count} cases, numbered from 0"
-        "{path} não é julgado, pois a tarefa tem {count} casos, numerados a partir de 0"
+    cms_input_unused(path, count) "{path} is not judged, since cases are numbered from 0, and the task's total is {count}"
+        "{path} não é julgado, pois os casos são numerados a partir de 0, e o total da tarefa é {count}"
 
     cms_several_checkers(paths) "there is more than one checker, so keep one of {paths}" "há mais de um corretor: deixe só um entre {paths}"
     cms_no_score(line) "printed \"{line}\" where a score is expected" "imprimiu \"{line}\" onde se esperava uma nota"
@@ -68,5 +68,5 @@ catalogue! {
     cms_bad_check(path, check) "{path}: \"{check}\" is not a check that juiz knows, so it has no effect: write it as in @check-accepted: SUBTASK"
         "{path}: \"{check}\" não é uma verificação que o juiz conheça, e não tem efeito: escreva como em @check-accepted: SUBTAREFA"
     cms_check_without_subtask(path, pattern) "{path}: no subtask's name matches {pattern}, so that check has no effect"
-        "{path}: nenhum nome de subtarefa casa com {pattern}, e essa verificação não tem efeito"
+        "{path}: nenhum nome de subtarefa corresponde a {pattern}, e essa verificação não tem efeito"
 }

@@ -5,7 +5,7 @@ catalogue! {
     debug_terms() "checks on, LOCAL defined, limits relaxed (10 × the time, 2 × the memory + 512 MiB)"
         "verificações ligadas, LOCAL definido, limites relaxados (10 × o tempo, 2 × a memória + 512 MiB)"
     more_passing_stderr(count) "Other passing cases that wrote to stderr: {count}. Choose one with --case NAME."
-        "Outros casos aceitos que escreveram em stderr: {count}. Escolha um com --case NOME."
+        "Outros casos aceitos que escreveram na saída de erro: {count}. Escolha um com --case NOME."
     check_failed_at(file, line, what) "It fails at {file}, line {line}: {what}." "Falha em {file}, linha {line}: {what}."
     check_failed(what) "A check stopped it: {what}." "Uma verificação o interrompeu: {what}."
     signed_overflow(operation, kind) "signed integer overflow, since {operation} does not fit in {kind}"
@@ -32,13 +32,13 @@ catalogue! {
 
     nothing_for_checker(problem) "{problem} is interactive, and leaves no output for a checker: leave --checker out"
         "{problem} é interativo e não deixa saída para um corretor: retire --checker"
-    large_tolerance(value, places) "a float tolerance of {value} lets very wrong numbers pass: it is the difference allowed, so for {places} decimal places write 1e-{places}"
-        "uma tolerância de {value} aceita números muito errados: ela é a diferença permitida; para {places} casas decimais, escreva 1e-{places}"
+    large_tolerance(value, places) "a float tolerance of {value} lets very wrong numbers pass: it is the difference allowed, so to check up to decimal place {places} write 1e-{places}"
+        "uma tolerância de {value} aceita números muito errados: ela é a diferença permitida; para conferir até a {places}ª casa decimal, escreva 1e-{places}"
 
     type_input() "Type the input, then Ctrl-D on a line of its own." "Digite a entrada e depois Ctrl-D numa linha vazia."
     type_answer() "Type the answer, then Ctrl-D on a line of its own." "Digite a resposta e depois Ctrl-D numa linha vazia."
     no_answer_typed() "no answer was typed, so nothing is stored; for an empty answer, use --answer /dev/null"
         "nenhuma resposta foi digitada, e nada foi guardado; para uma resposta vazia, use --answer /dev/null"
     stdin_for_both() "only a terminal can give both the input and the answer on stdin: name a file for one of them"
-        "só um terminal pode dar a entrada e a resposta em stdin: indique um arquivo para uma delas"
+        "só um terminal pode dar a entrada e a resposta pela entrada padrão: indique um arquivo para uma delas"
 }

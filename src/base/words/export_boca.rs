@@ -32,7 +32,7 @@ catalogue! {
     boca_limit_lowered(limit, largest) "BOCA cannot set a limit of {limit}, and will use {largest}"
         "o BOCA não consegue impor um limite de {limit}, e usará {largest}"
     boca_foreign_examples(names) "BOCA has no language for these example solutions, so they cannot be submitted there: {names}"
-        "o BOCA não tem linguagem para estas soluções de exemplo, que não podem ser submetidas lá: {names}"
+        "o BOCA não tem linguagem para estas soluções de exemplo, que não podem ser enviadas lá: {names}"
     boca_no_statement() "the problem has no statement, so BOCA will offer the teams none"
         "o problema não tem enunciado, então o BOCA não oferecerá nenhum às equipes"
     boca_title_cut(title) "the title is too long for BOCA, and was cut to \"{title}\""

@@ -15,15 +15,15 @@ catalogue! {
         "mais de {limit} linhas: informe a lista de uma só turma"
     roster_open_quote() "a quotation mark is never closed: close it or take it out"
         "há aspas que nunca se fecham: feche-as ou retire-as"
-    roster_line_skipped(text) "\"{text}\" was not taken for a student" "\"{text}\" não foi tomado como um aluno"
+    roster_line_skipped(text) "\"{text}\" was not taken for a student" "\"{text}\" não foi reconhecido como um aluno"
     flag_not_on_roster() "matches no one on the roster" "não corresponde a ninguém da lista"
     flag_unclear_on_roster() "could not be matched to one name on the roster"
         "não foi possível associar a um único nome da lista"
     absent_student() "on the roster, but not among the submissions" "está na lista, mas não entre as entregas"
 
     worksheet_row_too_wide(cells, titles)
-        "the row has {cells} cells under {titles} titles: download the sheet again"
-        "a linha tem {cells} células sob {titles} títulos: baixe a planilha de novo"
+        "the row has more cells ({cells}) than titles ({titles}): download the sheet again"
+        "a linha tem mais células ({cells}) do que títulos ({titles}): baixe a planilha de novo"
     worksheet_too_wide(limit) "more than {limit} columns: delete those of other assignments"
         "mais de {limit} colunas: apague as de outras tarefas"
     worksheet_bad_id(text) "\"{text}\" does not identify a student: download the sheet again"
@@ -51,7 +51,7 @@ catalogue! {
         "falta a linha \"Points Possible\" do Canvas: exporte o boletim de novo"
     canvas_columns_moved() "Canvas needs the columns Student and ID to come first: export the gradebook again"
         "o Canvas precisa das colunas Student e ID no início: exporte o boletim de novo"
-    canvas_fills(titles) "the marks go in Canvas's column {titles}" "as notas vão para a coluna {titles} do Canvas"
+    canvas_fills(titles) "the marks go in Canvas's column {titles}" "colunas do Canvas que recebem as notas: {titles}"
     canvas_adds(title)
         "the marks go in a new column, \"{title}\", and Canvas asks at import which assignment that is; to fill an existing one, export only its column"
         "as notas vão para uma coluna nova, \"{title}\", e o Canvas pergunta na importação qual é a tarefa; para preencher uma existente, exporte só a coluna dela"

@@ -10,7 +10,7 @@ catalogue! {
         "O teste {number} de {count}, na linha {line} da entrada, é o primeiro a falhar, mas passa sozinho."
     state_left_over()
         "State is left over from an earlier test: reset every variable and array for each test, and read all of each test's input."
-        "Sobra estado de um teste anterior: reinicie toda variável e todo vetor a cada teste, e leia toda a entrada de cada teste."
+        "Sobraram valores de um teste anterior: reinicie toda variável e todo vetor a cada teste, e leia toda a entrada de cada teste."
     label_got_in_place() "got, after the earlier tests" "obtido, depois dos testes anteriores"
     cut_to_one_test(number, count) "Cut to test {number} of the {count} in the generated input."
         "Reduzida ao teste {number} dos {count} da entrada gerada."

@@ -38,9 +38,9 @@ catalogue! {
     key_not_enforced(path, key) "{path}: juiz does not enforce {key}, so the problem's own judge may decide otherwise"
         "{path}: o juiz não aplica {key}, então o sistema de origem do problema pode decidir de outro modo"
     time_limits_differ(path, time, other_file, other_time) "{path} gives a time limit of {time}, but {other_file} gives {other_time}, which holds"
-        "{path} dá um limite de tempo de {time}, mas {other_file} dá {other_time}, que é o que vale"
+        "{path} dá um tempo limite de {time}, mas {other_file} dá {other_time}, que é o que vale"
     no_time_limit_stated(path) "{path} has no time limit and no accepted submission to derive one from: the default holds, unless you give --time-limit"
-        "{path} não tem limite de tempo nem submissão aceita da qual derivá-lo: vale o padrão, a menos que você use --time-limit"
+        "{path} não tem tempo limite nem solução aceita da qual derivá-lo: vale o padrão, a menos que você use --time-limit"
     grades_do_not_fit(grades, groups)
         "@EXPECTED_GRADES@ is not checked. Its verdicts number {grades}, and the secret groups {groups}."
         "@EXPECTED_GRADES@ não é conferido. O número de vereditos é {grades}, e o de grupos secretos é {groups}."

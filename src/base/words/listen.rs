@@ -22,10 +22,10 @@ catalogue! {
     listen_no_limit(key) "No usable {key} was sent, so the default holds."
         "Não veio um {key} utilizável, então vale o padrão."
     listen_interactive() "It is interactive: its samples cannot be judged until problem.toml names an interactor."
-        "Ele é interativo: os exemplos só podem ser julgados quando o problem.toml indicar um interactor."
+        "Ele é interativo: os exemplos só podem ser julgados quando o problem.toml indicar um interador."
     listen_named_file(key, name) "As on its own judge, the solution uses the file {name} ({key} in problem.toml)."
         "Como no juiz original, a solução usa o arquivo {name} ({key} no problem.toml)."
     listen_unusable_file(key) "Its judge uses named files, but {key} could not be set: here, use stdin or stdout in that file's place."
-        "O juiz original usa arquivos, mas não foi possível definir {key}: aqui, use stdin ou stdout no lugar desse arquivo."
+        "O juiz original usa arquivos, mas não foi possível definir {key}: aqui, use a entrada ou a saída padrão no lugar desse arquivo."
     listen_next(name) "Next: juiz submit {name} a.cpp" "Agora: juiz submit {name} a.cpp"
 }

@@ -41,11 +41,14 @@ sections! {
     packages problems reports server sites statements toolchains traces verify
 }
 
+mod complaints;
 mod help;
 mod pages;
+mod templates;
 
 pub use help::{help_in_portuguese, placeholders_in_portuguese};
 pub use pages::page_words;
+pub use templates::template_in_portuguese;
 
 /// A language that juiz speaks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -145,6 +148,11 @@ impl Text {
         Self::new(en.join(separator), pt.join(separator)).of_kind(kind.unwrap_or_default())
     }
 
+    /// At most `limit` characters in each language.
+    pub(crate) fn clipped(&self, limit: usize) -> Self {
+        Self::new(clip(&self.en, limit), clip(&self.pt, limit)).of_kind(self.kind)
+    }
+
     /// This sentence followed by another, if there is one.
     pub(crate) fn then(self, next: impl Into<Option<Self>>) -> Self {
         Self::join([self].into_iter().chain(next.into()), " ")
@@ -169,8 +177,8 @@ impl From<std::io::Error> for Text {
             PermissionDenied => say::permission_denied(),
             IsADirectory => say::is_a_folder(),
             StorageFull => say::disk_full().of_kind(ErrorKind::NoSpace),
-            QuotaExceeded | FileTooLarge => Self::verbatim(error).of_kind(ErrorKind::NoSpace),
-            _ => error.downcast().unwrap_or_else(Self::verbatim),
+            QuotaExceeded | FileTooLarge => Self::complaint(error).of_kind(ErrorKind::NoSpace),
+            _ => error.downcast().unwrap_or_else(Self::complaint),
         }
     }
 }
@@ -229,6 +237,63 @@ mod tests {
         for [key, en, pt] in SECTIONS.concat() {
             assert!(!en.is_empty() && !pt.is_empty(), "{key} is blank");
             assert_ne!(en, pt, "{key} is not translated");
+        }
+    }
+
+    /// Each idea has one word, and it is the one that is used in Brazil.
+    #[test]
+    fn no_sentence_has_a_rejected_spelling() {
+        let hints = [
+            include_str!("../../explain/hints/errors.toml"),
+            include_str!("../../explain/hints/runs.toml"),
+            include_str!("../../explain/hints/warnings.toml"),
+        ];
+        let hints = hints.map(|text| text.parse::<toml::Table>().unwrap());
+        let rows = hints.iter().flat_map(|table| table.values());
+        let rows = rows.filter_map(toml::Value::as_array).flatten();
+        let mut sentences = Vec::from_iter(rows.filter_map(|row| row.get("pt")?.as_str()));
+        assert!(!sentences.is_empty());
+        sentences.extend(SECTIONS.concat().iter().map(|[_, _, pt]| *pt));
+        sentences.extend(help::HELP.iter().map(|(_, pt)| *pt));
+        sentences.extend(page_words(Locale::Pt).map(|(_, pt)| pt));
+        for sentence in sentences {
+            let lower = sentence.to_lowercase();
+            for (rejected, chosen) in [
+                ("veredicto", "veredito"),
+                ("interator", "interador"),
+                ("um interactor", "um interador"),
+                ("um checker", "um corretor"),
+                ("limite de tempo", "tempo limite"),
+                ("submissão", "entrega"),
+                ("submissões", "entregas"),
+                ("sanitizador", "sanitizer"),
+                ("saída de erros", "saída de erro"),
+                ("mensagens de entrada", "mensagens ao usuário"),
+                ("algarismo", "dígito"),
+                ("recuo", "indentação"),
+                ("do array", "do vetor"),
+                ("adicione", "acrescente"),
+                ("-lhe", "a ele"),
+                ("ficheiro", "arquivo"),
+                ("utilizador", "usuário"),
+                ("ecrã", "tela"),
+            ] {
+                assert!(!lower.contains(rejected), "write {chosen}: {sentence}");
+            }
+        }
+    }
+
+    /// A count that may be 1 stands after its noun, as in "cases: 1".
+    #[test]
+    fn no_plural_follows_a_count_that_may_be_one() {
+        let counted = crate::base::regex(
+            r"\{(count|cases|lines|score|points|total)\} (other |outr.s |primeir.s )?(cases|casos|lines|linhas|numbers|números|points|pontos|outputs|saídas)\b",
+        );
+        // A sudoku's input has at least ten lines.
+        let never_one = ["sudoku_strict_length"];
+        for [key, en, pt] in SECTIONS.concat() {
+            let is_safe = !counted.is_match(en) && !counted.is_match(pt);
+            assert!(is_safe || never_one.contains(&key), "{key}");
         }
     }
 

@@ -10,11 +10,11 @@ catalogue! {
         "'{character}' (column {column}) is not a cell: write X, O, or a space or '.' for a blank"
         "'{character}' (coluna {column}) não é uma casa: escreva X, O, ou um espaço ou '.' para casa vazia"
     velha_zero(column) "'0' (column {column}) is the digit zero: write the letter O"
-        "'0' (coluna {column}) é o algarismo zero: escreva a letra O"
+        "'0' (coluna {column}) é o dígito zero: escreva a letra O"
     velha_fourth_row() "a fourth row with a mark: a board has three rows"
         "uma quarta linha com marca: o tabuleiro tem três linhas"
     velha_fourth_cell() "a mark in a fourth cell: a row has three cells, as in XOX, X O X or X|O|X, with no indent"
-        "uma marca numa quarta casa: uma linha tem três casas, como em XOX, X O X ou X|O|X, sem recuo"
+        "uma marca numa quarta casa: uma linha tem três casas, como em XOX, X O X ou X|O|X, sem indentação"
     velha_crowded_cell(cell) "\"{cell}\" is more than one cell: put a separator between each two cells"
         "\"{cell}\" é mais de uma casa: ponha um separador entre cada duas casas"
     velha_three_bars()
@@ -73,7 +73,7 @@ catalogue! {
         "Instancia {grid}: você imprimiu {printed}, mas {why}."
     sudoku_only_range()
         "Your program is right on every grid of digits 1 to 9 in the cases, and fails only the group `range`. The statement also allows any other 32-bit integer in a cell, such as 0, 10 or -1, and such a grid is NAO. Check that each number is from 1 to 9 before you count it or use it as an index, and still read the rest of the grid."
-        "Seu programa acerta todas as matrizes de algarismos de 1 a 9 dos casos, e só falha no grupo `range`. O enunciado também permite qualquer outro inteiro de 32 bits numa casa, como 0, 10 ou -1, e a resposta para essa matriz é NAO. Confira se cada número está entre 1 e 9 antes de contá-lo ou de usá-lo como índice, e leia mesmo assim o resto da matriz."
+        "Seu programa acerta todas as matrizes de dígitos de 1 a 9 dos casos, e só falha no grupo `range`. O enunciado também permite qualquer outro inteiro de 32 bits numa casa, como 0, 10 ou -1, e a resposta para essa matriz é NAO. Confira se cada número está entre 1 e 9 antes de contá-lo ou de usá-lo como índice, e leia mesmo assim o resto da matriz."
     sudoku_misnumbered(printed, grid) "You printed Instancia {printed} for grid {grid}: grids are numbered from 1, one by one."
         "Você imprimiu Instancia {printed} para a matriz {grid}: as matrizes são numeradas a partir de 1, de um em um."
 }

@@ -21,7 +21,7 @@ catalogue! {
     vpl_had_errors(name) "VPL could not put every file in the download, and left some empty: see its {name}"
         "o VPL não conseguiu pôr todos os arquivos no download, e deixou alguns vazios: veja o {name} dele"
     receipt_lists_more(names) "Blackboard's receipt lists {names}, which the download lacks: download it again"
-        "o recibo do Blackboard lista {names}, que falta no download: baixe de novo"
+        "o recibo do Blackboard lista arquivos que faltam no download ({names}): baixe de novo"
     namesakes_not_joined(name) "more than one student is called {name}, and Moodle numbers them anew in each assignment: join their rows by hand"
         "mais de um aluno se chama {name}, e o Moodle os numera de novo em cada tarefa: junte as linhas deles à mão"
 }

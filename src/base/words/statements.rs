@@ -3,7 +3,7 @@
 catalogue! {
     statement_problem() "Problem" "Problema"
     statement_problems() "Problems" "Problemas"
-    statement_time_limit() "Time limit" "Limite de tempo"
+    statement_time_limit() "Time limit" "Tempo limite"
     statement_memory_limit() "Memory limit" "Limite de memória"
     statement_time_is_derived() "measured from the problem's solutions" "medido com as soluções do problema"
     statement_by_language() "depends on the language" "depende da linguagem"

@@ -7,7 +7,7 @@ catalogue! {
     in_this_shard() "in this shard" "nesta parte"
     on_cases_judged() "on the cases judged" "nos casos julgados"
     report_incomplete() "this report is incomplete: an error left part of the work undone"
-        "este relatório está incompleto: um erro deixou parte do trabalho por fazer"
+        "este relatório está incompleto: um erro impediu parte do trabalho"
     summary_in_part(count) "solutions judged in part with nothing unexpected: {count}"
         "soluções julgadas em parte sem nada de inesperado: {count}"
     summary_not_run(count) "solutions not judged: {count}" "soluções não julgadas: {count}"
@@ -53,10 +53,10 @@ catalogue! {
         "{path}: its @EXPECTED_RESULTS@ contradicts the folder {folder}, which prevails: move it to a folder such as mixed"
         "{path}: seu @EXPECTED_RESULTS@ contradiz a pasta {folder}, que prevalece: mova-a para uma pasta como mixed"
     matches_no_submission(path, glob) "{path}: {glob} matches no submission: name it from submissions/, as in accepted/a.py"
-        "{path}: {glob} não corresponde a nenhuma submissão: nomeie-a a partir de submissions/, como em accepted/a.py"
+        "{path}: {glob} não corresponde a nenhuma solução: nomeie-a a partir de submissions/, como em accepted/a.py"
     matches_no_case(path, glob) "{path}: {glob} is no known key, and matches no case or group: check its spelling"
         "{path}: {glob} não é uma chave conhecida, nem corresponde a um caso ou grupo: confira a grafia"
     still_timed(path)
         "{path} still counts for the time limit: put use_for_time_limit: false under its folder's name, and every other glob that forbids it a TLE"
-        "{path} ainda conta para o tempo limite: ponha use_for_time_limit: false sob o nome da sua pasta, e de todo outro padrão que lhe proíba um TLE"
+        "{path} ainda conta para o tempo limite: ponha use_for_time_limit: false sob o nome da sua pasta, e de todo outro padrão que proíba um TLE para ela"
 }

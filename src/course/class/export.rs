@@ -134,9 +134,9 @@ fn as_text(words: &str) -> String {
 fn info(rows: &[InfoRow]) -> Result<Content> {
     let mut table = csv::Writer::from_writer(Vec::new());
     for row in rows {
-        table.serialize(row).map_err(Text::verbatim)?;
+        table.serialize(row).map_err(Text::complaint)?;
     }
-    let bytes = table.into_inner().map_err(Text::verbatim)?;
+    let bytes = table.into_inner().map_err(Text::complaint)?;
     Ok(Content::Memory(bytes.into()))
 }
 

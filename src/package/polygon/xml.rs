@@ -12,7 +12,7 @@ pub fn parse(text: &str) -> Result<Document<'_>> {
             }
             _ => error.pos().row as usize,
         };
-        say::at_line(line, say::bad_xml(error))
+        say::at_line(line, say::bad_xml(Text::complaint(error)))
     })
 }
 

@@ -76,7 +76,7 @@ fn substitute(mut text: String, constants: &[(String, String)]) -> Result<String
 
 fn describe(error: &serde_saphyr::Error) -> Text {
     let why = error.without_snippet().to_string();
-    let message = say::bad_yaml(clip(&why, 300));
+    let message = say::bad_yaml(Text::complaint(clip(&why, 300)));
     match error.location() {
         Some(location) => say::at_line(location.line(), message),
         None => message,

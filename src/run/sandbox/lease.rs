@@ -99,7 +99,7 @@ impl<'a> Lease<'a> {
         let (reply, _) = wire::receive::<Result<Outcome, String>>(&self.keeper().socket)
             .map_err(|error| self.lost(error))?;
         self.keeper_mut().is_busy = false;
-        reply.map_err(say::cannot_start)
+        reply.map_err(|why| say::cannot_start(Text::complaint(why)))
     }
 
     /// Ends the program for the reason given, unless it has ended already.

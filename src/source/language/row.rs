@@ -264,8 +264,15 @@ impl Language {
         ];
         let features = self.versions.features.iter();
         for pattern in features.map(|feature| &feature.error).chain(patterns) {
-            Regex::new(&pattern.text)
-                .map_err(|error| Text::verbatim(format!("[{}]: {error}", self.name)))?;
+            Regex::new(&pattern.text).map_err(|error| {
+                Text::join(
+                    [
+                        Text::verbatim(format!("[{}]", self.name)),
+                        Text::complaint(error),
+                    ],
+                    ": ",
+                )
+            })?;
         }
         Ok(())
     }

@@ -30,10 +30,10 @@ impl Languages {
     /// The built-in table, with the rows of `changes` over it.
     pub fn with(changes: &str) -> Result<Self> {
         check_keys(changes)?;
-        let changes: toml::Table = changes.parse().map_err(Text::verbatim)?;
+        let changes: toml::Table = changes.parse().map_err(Text::complaint)?;
         let mut rows: toml::Table = include_str!("languages.toml")
             .parse()
-            .map_err(Text::verbatim)?;
+            .map_err(Text::complaint)?;
         if let Some(toml::Value::Table(python)) = rows.get_mut("python") {
             let module = (
                 "multiprocessing.py".into(),
@@ -58,7 +58,7 @@ impl Languages {
         }
         let mut languages = Vec::new();
         for (name, row) in rows {
-            let mut language: Language = row.try_into().map_err(Text::verbatim)?;
+            let mut language: Language = row.try_into().map_err(Text::complaint)?;
             if language.title.is_empty() {
                 language.title.clone_from(&name);
             }
@@ -204,7 +204,7 @@ fn fill_in_variants(rows: &mut toml::Table) -> Result<()> {
 /// Tries each of the user's keys by itself, so that an error can name its line.
 fn check_keys(text: &str) -> Result<()> {
     type Rows = BTreeMap<String, BTreeMap<Spanned<String>, toml::Value>>;
-    let rows: Rows = toml::from_str(text).map_err(Text::verbatim)?;
+    let rows: Rows = toml::from_str(text).map_err(Text::complaint)?;
     for (key, value) in rows.into_values().flatten() {
         let line = 1 + text[..key.span().start].matches('\n').count();
         let name = clip(key.get_ref(), 60);
@@ -212,7 +212,12 @@ fn check_keys(text: &str) -> Result<()> {
         match alone.try_into::<Language>() {
             Ok(row) if row.unknown.is_empty() => {}
             Ok(_) => return Err(say::at_line(line, say::unknown_language_key(name))),
-            Err(error) => return Err(say::at_line(line, say::bad_setting(name, error.message()))),
+            Err(error) => {
+                return Err(say::at_line(
+                    line,
+                    say::bad_setting(name, Text::complaint(error.message())),
+                ));
+            }
         }
     }
     Ok(())

@@ -370,7 +370,7 @@ fn what_cannot_be_honoured_is_refused_by_name() {
             "test_cases: {input_format: '(?P<case>.)\\1'}",
             "input_format",
         ),
-        ("test_cases: {case_points: [1]}", "needs 6 numbers"),
+        ("test_cases: {case_points: [1]}", "6 in all"),
         ("- 1", "init.yml must be a map"),
         ("test_cases: [", "line"),
     ] {

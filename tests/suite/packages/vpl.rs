@@ -90,8 +90,8 @@ fn a_failure_says_what_the_rule_expected() {
     let lab = lab_with("fail message=Mind the sign\ninput=x - 4\noutput=*5\noutput=/five/i\n");
     assert_eq!(
         message(&lab.runs("submit p echo.sh", 1)[0]),
-        "Mind the sign; expected 5 as the last numbers, or a match of the regular expression \
-         /five/i; the output's numbers are 0 4"
+        "Mind the sign; expected an output whose numbers end in 5, or a match of the regular expression \
+         /five/i; numbers in the output: 0 4"
     );
 }
 

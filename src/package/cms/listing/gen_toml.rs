@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 use toml::Spanned;
 
 use super::{CaseSets, check_points};
-use crate::base::{At, Result, clip, decode, say};
+use crate::base::{At, Result, Text, clip, decode, say};
 use crate::package::toml_text::TomlText;
 
 type Tables = BTreeMap<Spanned<String>, Table>;
@@ -94,7 +94,8 @@ fn add_table(name: &str, table: &Table, listing: &mut CaseSets) -> Result<usize>
         let mut options = Testcase::default();
         if testcase.is_table() {
             let read = Testcase::deserialize(testcase.clone());
-            options = read.map_err(|error| say::cms_bad_toml(clip(error.message(), 300)))?;
+            options = read
+                .map_err(|error| say::cms_bad_toml(Text::complaint(clip(error.message(), 300))))?;
         }
         let mut sets = vec![own];
         if let Some(name) = &options.group_name {

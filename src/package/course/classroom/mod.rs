@@ -16,7 +16,7 @@ use super::names::CaseNames;
 use super::saved_text::SavedText;
 use super::{CasesFile, check_count, excerpt, new_case, quantity};
 use crate::base::model::{Accept, Case, CaseOptions, Content, Group, Limits, Package, seconds};
-use crate::base::{At, Result, clip, say, shown, some_names};
+use crate::base::{At, Result, Text, clip, say, shown, some_names};
 use crate::package::links;
 
 const DEFAULT_MINUTES: f64 = 1.0;
@@ -43,7 +43,7 @@ struct Test {
 pub fn read(file: &CasesFile, package: &mut Package) -> Result<()> {
     let saved = SavedText::read(&file.path)?;
     let document: Document = serde_json::from_str(saved.as_str())
-        .map_err(|error| say::bad_json(clip(&error.to_string(), 300)))
+        .map_err(|error| say::bad_json(Text::complaint(clip(&error.to_string(), 300))))
         .at(&file.path)?;
     check_count(document.tests.len()).at(&file.path)?;
     let mut builder = CaseBuilder {

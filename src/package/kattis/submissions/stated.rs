@@ -149,8 +149,12 @@ impl EntryParser<'_> {
             let warning = say::matches_no_case(shown(self.path), clip(key, 60));
             self.warnings.push(warning);
         }
-        let keys = EntryKeys::deserialize(value)
-            .map_err(|error| say::bad_yaml(format!("{}: {error}", clip(name, 80))))?;
+        let keys = EntryKeys::deserialize(value).map_err(|error| {
+            say::bad_yaml(Text::join(
+                [Text::verbatim(clip(name, 80)), Text::complaint(error)],
+                ": ",
+            ))
+        })?;
         let mut unread: Vec<_> = keys.unread().map(|(key, _)| key.as_str()).collect();
         unread.extend(keys.language.as_ref().map(|_| "language"));
         unread.extend(keys.entrypoint.as_ref().map(|_| "entrypoint"));
