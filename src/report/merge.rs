@@ -60,8 +60,9 @@ fn read(path: &Path) -> Result<Report> {
     struct Heading {
         version: u32,
     }
-    let unreadable =
-        |error: serde_json::Error| say::merge_not_a_report(clip(&error.to_string(), 200));
+    let unreadable = |error: serde_json::Error| {
+        say::merge_not_a_report(Text::complaint(clip(&error.to_string(), 200)))
+    };
     let mut json = Vec::new();
     let file = std::fs::File::open(path)?;
     overwriting::note_read(&file.metadata()?);
@@ -80,7 +81,7 @@ fn read(path: &Path) -> Result<Report> {
     older::upgrade(&mut report);
     match &report.shard {
         Some(Shard { index, count, .. }) if !(1..=*count).contains(index) => {
-            Err(say::merge_not_a_report(format!("shard {index}/{count}")))
+            Err(say::merge_not_a_report(say::shard_numbered(index, count)))
         }
         _ => Ok(report),
     }
@@ -128,6 +129,9 @@ fn join(mut shards: Vec<Report>) -> Report {
         let has_skips = run.cases.iter().any(|case| case.verdict == Verdict::Skip);
         let was_cut_short = whole.interrupted && (lacks_a_part || has_skips);
         conclude(&mut run, was_cut_short);
+        if whole.command == Kind::Submit {
+            run.withhold_empty_full_score();
+        }
         whole.runs.push(run);
     }
     whole
@@ -137,7 +141,7 @@ fn join(mut shards: Vec<Report>) -> Report {
 fn join_verification(shards: &[Report]) -> Verification {
     let parts = || shards.iter().map(|shard| &shard.verification);
     Verification {
-        some_solutions: false,
+        some_solutions: parts().any(|part| part.some_solutions),
         validator_tests: longest(parts().map(|part| &part.validator_tests)),
         unverified: longest(parts().map(|part| &part.unverified)),
         errors: union(parts().map(|part| &part.errors)),

@@ -4,3 +4,4 @@ mod debug;
 mod finding_cases;
 mod flags;
 mod many_tests;
+mod minute;

@@ -41,8 +41,9 @@ pub struct Sample {
 
 impl PostedProblem {
     pub fn parse(body: &[u8]) -> Result<Self> {
-        let posted: Self = serde_json::from_str(&decode::text(body))
-            .map_err(|error| say::listen_not_a_problem(one_line(&error.to_string())))?;
+        let posted: Self = serde_json::from_str(&decode::text(body)).map_err(|error| {
+            say::listen_not_a_problem(crate::base::Text::complaint(one_line(&error.to_string())))
+        })?;
         if posted.tests.len() > MOST_SAMPLES {
             return Err(say::listen_too_many_samples(MOST_SAMPLES));
         }

@@ -119,7 +119,7 @@ fn render(visit: &Visit, template: &str, mut page: Value) -> Reply {
     let html = ENVIRONMENT
         .get_template(template)
         .and_then(|template| template.render(context));
-    Ok(Html(html.map_err(Text::verbatim)?).into_response())
+    Ok(Html(html.map_err(Text::complaint)?).into_response())
 }
 
 /// The next thing to happen to the assignment, and how soon.
@@ -149,7 +149,7 @@ fn panel(sheet: &Sheet) -> Result<Option<String>, Refusal> {
     let html = (sheet.line_count() > 0).then(|| html::panel(sheet));
     Ok(html
         .transpose()
-        .map_err(Text::verbatim)?
+        .map_err(Text::complaint)?
         .map(|html| html.trim_matches('\n').to_owned()))
 }
 

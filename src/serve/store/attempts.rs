@@ -70,7 +70,7 @@ fn attempt(row: &Row) -> Result<Attempt> {
         outcome: outcome
             .map(|json| serde_json::from_str(&json))
             .transpose()
-            .map_err(Text::verbatim)?,
+            .map_err(Text::complaint)?,
     })
 }
 
@@ -158,8 +158,8 @@ impl Store {
     }
 
     pub fn save_run(&self, id: i64, run: &Run, stage: Stage) -> Result<()> {
-        let outcome = serde_json::to_string(&Outcome::of(run)).map_err(Text::verbatim)?;
-        let json = serde_json::to_string(run).map_err(Text::verbatim)?;
+        let outcome = serde_json::to_string(&Outcome::of(run)).map_err(Text::complaint)?;
+        let json = serde_json::to_string(run).map_err(Text::complaint)?;
         self.write(|connection| {
             connection.execute("REPLACE INTO runs VALUES (?, ?)", params![id, json])?;
             connection.execute(
@@ -184,6 +184,6 @@ impl Archive for Store {
                 |row| Ok(row.get(0)?),
             )?
             .pop();
-        serde_json::from_str(&json.ok_or_else(say::no_such_page)?).map_err(Text::verbatim)
+        serde_json::from_str(&json.ok_or_else(say::no_such_page)?).map_err(Text::complaint)
     }
 }

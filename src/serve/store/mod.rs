@@ -128,7 +128,7 @@ impl From<rusqlite::Error> for Text {
             Some(ErrorCode::DiskFull) => say::disk_full().of_kind(ErrorKind::NoSpace),
             // A quota, or a limit on the size of a file, is told as a fault in writing.
             Some(ErrorCode::SystemIoFailure) => say::disk_may_be_full().of_kind(ErrorKind::NoSpace),
-            _ => Self::verbatim(error),
+            _ => Self::complaint(error),
         }
     }
 }
