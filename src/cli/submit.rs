@@ -93,7 +93,7 @@ fn work(arguments: &Arguments, given: &Given, session: &Session, judge: &Judge) 
         judge.start_report(Kind::Submit, suite.shard.as_ref(), &problems, &submissions)?;
     let mut run = judge.judge_many(&submissions, explain).remove(0).judged()?;
     run.setup.rerun = Some(rerun);
-    run.withhold_empty_full_score();
+    run.heed_added_cases();
     report.runs.push(run);
     Ok(report)
 }

@@ -130,7 +130,7 @@ fn join(mut shards: Vec<Report>) -> Report {
         let was_cut_short = whole.interrupted && (lacks_a_part || has_skips);
         conclude(&mut run, was_cut_short);
         if whole.command == Kind::Submit {
-            run.withhold_empty_full_score();
+            run.heed_added_cases();
         }
         whole.runs.push(run);
     }

@@ -4,7 +4,7 @@ use super::diff::{self, DiffBudget};
 use super::evidence::{self, QUOTE_WIDTH, last_lines, with_colon};
 use super::failures::{self, ReportBudget};
 use super::grouping::group_by;
-use super::phrases::{case_reason, fraction, group_name, has_judged_cases, lacks_verdict, score};
+use super::phrases::{case_reason, group_name, has_judged_cases, lacks_verdict, score};
 use super::sheet::{Sheet, Span, Tone};
 use super::visible::revealed;
 use super::{debug, hints, rerun, run, trace};
@@ -25,13 +25,17 @@ const DIFFS: [DiffBudget; 4] = [
 /// This many lines of the input matter more than a fuller diff.
 const FIRST_INPUT_LINES: usize = 3;
 const OTHER_KINDS: usize = 2;
-const MOST_GROUPS: usize = 8;
+const MOST_GROUPS: usize = 16;
+const DEBUG_LINES: usize = 8;
 const UNANSWERED_LINES: usize = 10;
 
 pub fn show(sheet: &mut Sheet, run: &Run) {
     if lacks_verdict(run) && run.cases.is_empty() {
         return run::show_unsent(sheet, run);
     }
+    let mut run = run.clone();
+    run.withhold_empty_full_score();
+    let run = &run;
     sheet.blank();
     heading(sheet, run);
     if run.setup.verbose {
@@ -80,7 +84,7 @@ fn heading(sheet: &mut Sheet, run: &Run) {
             ", ",
         )),
         confinement,
-        setup.debug.then(say::label_debug),
+        setup.debug.then(say::debug_in_brief),
     ];
     let title = Span::new(
         Tone::Strong,
@@ -104,38 +108,17 @@ fn ending(sheet: &mut Sheet, run: &Run) {
     for note in run.notes.iter().filter(|note| !is_a_hint(note)) {
         sheet.text(0, Tone::Plain, say::note_line(note));
     }
-    let in_words = |group: &GroupResult| {
-        let points = score(group.score, group.max_score).map(|it| {
-            Text::join(
-                [
-                    Text::verbatim("("),
-                    say::points_earned(it),
-                    Text::verbatim(")"),
-                ],
-                "",
-            )
-        });
-        group_name(&group.name)
-            .then(Text::verbatim(fraction(group.passed, group.total)))
-            .then(points)
-    };
-    let lacking = Vec::from_iter(
-        run.groups
-            .iter()
-            .filter(|it| it.passed < it.total || it.score < it.max_score && it.score.is_some()),
-    );
-    if run.groups.len() > 1 && !lacking.is_empty() {
-        let rest = (lacking.len() > MOST_GROUPS).then(|| Text::verbatim("…"));
-        let groups = lacking
-            .into_iter()
-            .take(MOST_GROUPS)
-            .map(in_words)
-            .chain(rest);
-        sheet.text(
-            0,
-            Tone::Plain,
-            say::groups_lacking(Text::join(groups, ", ")),
-        );
+    // Where the score is partial, or every case is listed, it helps to know which groups make it.
+    let is_partial = run.score.is_some_and(|score| score > 0.0) && run.score < run.max_score;
+    if run.setup.verbose {
+        run::groups(sheet, run);
+    } else if is_partial && run.setup.scored {
+        let points =
+            |it: &GroupResult| Some(group_name(&it.name).then(score(it.score, it.max_score)?));
+        let groups = Vec::from_iter(run.groups.iter().filter_map(points));
+        if (2..=MOST_GROUPS).contains(&groups.len()) {
+            sheet.text(0, Tone::Plain, say::points_earned(Text::join(groups, ", ")));
+        }
     }
     run::summary(sheet, run);
 }
@@ -176,7 +159,7 @@ fn failure(sheet: &mut Sheet, run: &Run) {
             .into_iter()
             .find(fits)
             .unwrap_or(DIFFS[DIFFS.len() - 1]);
-        let input_lines = (2..MOST_LINES).rfind(|count| lines(diff, *count) <= MOST_LINES);
+        let input_lines = (1..MOST_LINES).rfind(|count| lines(diff, *count) <= MOST_LINES);
         sheet.blank();
         kinds_of_failure(sheet, run, &kinds, diff, input_lines.unwrap_or(1));
     }
@@ -212,22 +195,24 @@ fn kinds_of_failure(
     if let Some(detail) = &case.detail {
         diff::show(sheet, detail, diff);
         show_input(sheet, case, detail, input_lines);
-        // The message has the exception and its line, which is all that a traceback adds.
-        let is_told = matches!(case.cause, Some(Cause::Exception(_)))
-            && case.place.is_some()
-            && !run.setup.debug;
-        evidence::dialogue_and_stderr(
+        last_lines(
             sheet,
-            &Detail {
-                stderr: detail.stderr.clone().filter(|_| !is_told),
-                dialogue: detail.dialogue.clone(),
-                ..Detail::default()
-            },
+            say::label_dialogue(),
+            detail.dialogue.as_deref().unwrap_or_default(),
+            usize::MAX,
         );
+        let stderr = detail
+            .stderr
+            .as_deref()
+            .filter(|it| run.setup.debug || !is_told(case, it));
+        let most = if run.setup.debug {
+            DEBUG_LINES
+        } else {
+            input_lines.max(FIRST_INPUT_LINES)
+        };
+        last_lines(sheet, say::label_stderr(), stderr.unwrap_or_default(), most);
     }
-    if run.cases.len() > 1 {
-        rerun::show(sheet, run, case);
-    }
+    rerun::show(sheet, run, case);
     if !alike.is_empty() {
         sheet.text(
             2,
@@ -251,6 +236,18 @@ fn kinds_of_failure(
             say::failures_left_out(rest.iter().map(Vec::len).sum::<usize>()),
         );
     }
+}
+
+/// Whether stderr is a traceback, of which the message has the exception and the line.
+fn is_told(case: &CaseResult, stderr: &str) -> bool {
+    let last = stderr.lines().next_back().unwrap_or_default();
+    case.place.is_some()
+        && stderr.starts_with("Traceback")
+        && case
+            .message
+            .0
+            .as_ref()
+            .is_some_and(|it| it.to_string().contains(last))
 }
 
 /// A message that only quotes what the diff shows gives way to its cause, and keeps its advice.
@@ -364,13 +361,7 @@ fn without_streams(run: &Run) -> Run {
 fn unanswered(sheet: &mut Sheet, case: &CaseResult, most: usize) {
     sheet.blank();
     let name = Span::new(Tone::Strong, &format!("{}:", case.name));
-    sheet.prose(
-        0,
-        [
-            name,
-            sheet.span(Tone::Warn, say::has_no_answer(seconds(case.cpu))),
-        ],
-    );
+    sheet.prose(0, [name, sheet.span(Tone::Warn, say::has_no_answer())]);
     evidence::case_message(sheet, case);
     if let Some(detail) = &case.detail {
         streams(sheet, detail, most);

@@ -3,7 +3,6 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::store::Person;
 use crate::base::{At, Result};
 use crate::report::spreadsheet::{formula_escaped, write_rows};
 
@@ -45,25 +44,14 @@ pub fn prefix(code: &str) -> Option<&str> {
 }
 
 /// Writes `codes.csv` whole or not at all. A temporary file has the mode 600 from the start.
-pub fn save(folder: &Path, people: &[Person]) -> Result<()> {
-    let row = |person: &Person| {
-        let role = if person.is_teacher {
-            "teacher"
-        } else {
-            "student"
-        };
-        vec![
-            formula_escaped(&person.name),
-            role.into(),
-            person.code.clone(),
-        ]
-    };
+pub fn save<'a>(folder: &Path, people: impl Iterator<Item = [&'a str; 3]>) -> Result<()> {
+    let row = |[name, role, code]: [&str; 3]| vec![formula_escaped(name), role.into(), code.into()];
     let heading = ["name", "role", "code"].map(String::from).to_vec();
     let path = folder.join("codes.csv");
     let write = || {
         let mut text = Vec::new();
         write_rows(
-            [heading].into_iter().chain(people.iter().map(row)),
+            [heading].into_iter().chain(people.map(row)),
             b',',
             &mut text,
         )?;

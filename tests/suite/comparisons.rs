@@ -87,7 +87,7 @@ fn case_and_accents_are_ignored_in_a_token_longer_than_any_buffer() {
 #[test]
 fn the_heading_names_the_comparison() {
     let lab = lab("1\n", "1\n");
-    submit(&lab, "--compare numbers").says("comparison   numbers");
+    submit(&lab, "--compare numbers").says("compare: numbers");
     submit(&lab, "--ignore-accents").says("lines ignoring accents");
     submit(&lab, "--ignore-accents --locale pt").says("por linhas (lines) sem distinguir acentos");
     submit(&lab, "--ignore-accents --ignore-case").says("ignoring letter case and accents");
@@ -101,7 +101,7 @@ fn a_wrong_number_is_named_and_marked() {
     );
     let ran = submit(&lab, "--compare numbers").exits(1);
     steady().bind(|| insta::assert_snapshot!(ran.stdout));
-    submit(&lab, "--compare numbers --locale pt").says("O 2º número da saída, na linha 2");
+    submit(&lab, "--compare numbers --locale pt -v").says("O 2º número da saída, na linha 2");
 }
 
 #[test]

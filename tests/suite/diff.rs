@@ -36,9 +36,9 @@ fn unified(lab: &Lab, flags: &str) -> String {
 fn a_dropped_line_and_a_second_fault_are_both_shown() {
     let (output, answer) = table();
     let lab = lab(output, answer);
-    let ran = submit(&lab, "").says("Line 4 of the answer is missing");
+    let ran = submit(&lab, "").says("missing 4");
     steady().bind(|| insta::assert_snapshot!(ran.stdout));
-    submit(&lab, "--locale pt").says("Falta a linha 4 da resposta");
+    submit(&lab, "--locale pt -v").says("Falta a linha 4 da resposta");
     submit(&lab, "--output r.json");
     for format in ["human", "junit"] {
         lab.juiz(&format!("merge r.json --format {format}"))
@@ -90,7 +90,7 @@ fn what_the_comparison_forgives_is_no_difference() {
 fn the_terminal_shows_the_first_hunks_and_counts_the_rest() {
     let output = numbered(100, |n| (n + usize::from(n % 10 == 0) * 1000).to_string());
     let lab = lab(output, numbered(100, |n| n.to_string()));
-    let ran = submit(&lab, "").says("differing lines not shown: 7 (hunks: 7)");
+    let ran = submit(&lab, "").says("differing lines not shown: 9 (hunks: 9)");
     steady().bind(|| insta::assert_snapshot!(ran.stdout));
     submit(&lab, "--format html").says(">1100<");
 }
@@ -108,7 +108,8 @@ fn a_diff_that_was_cut_says_so_in_every_format() {
 fn a_wrong_word_is_shown_however_much_wrong_spacing_comes_first() {
     let output = numbered(500, |n| format!("{n} ")) + "wrong\n";
     let lab = lab(output, numbered(501, |n| n.to_string()));
-    submit(&lab, "--compare exact")
+    submit(&lab, "--compare exact").says("got 501 │ wrong↵");
+    submit(&lab, "--compare exact -v")
         .says("Line 501 is changed. You printed \"wrong\" where \"501\" is expected.")
         .says("got 1 │ 1·↵")
         .says("got 501 │ wrong↵");

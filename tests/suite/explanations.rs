@@ -19,7 +19,7 @@ fn mistakes_in_the_output() {
             "42\n",
             "prompt or label, \"Digite n:\"",
         ),
-        ("accents", "NÃO\n", "NAO\n", "only in accents"),
+        ("accents", "NÃO\n", "NAO\n", "only in their accents"),
         ("letter_case", "Sim\n", "SIM\n", "only in letter case"),
         ("missing_newline", "42", "42\n", "final newline is missing"),
         (
@@ -43,8 +43,8 @@ fn mistakes_in_the_output() {
         ),
         ("rounding", "3.141593\n", "3.14\n", "only in rounding"),
         ("empty", "", "42\n", "output is empty"),
-        ("cut_short", "1\n2\n", "1\n2\n3\n", "cut short"),
-        ("too_long", "1\n2\nfim\n", "1\n2\n", "too long"),
+        ("cut_short", "1\n2\n", "1\n2\n3\n", "stops too soon"),
+        ("too_long", "1\n2\nfim\n", "1\n2\n", "and then more"),
     ] {
         let lab = Lab::with_cases(&[("5\n", answer)]);
         report(

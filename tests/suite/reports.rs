@@ -391,9 +391,9 @@ fn reports_without_a_diff_still_merge_into_every_format() {
     for format in ["human", "junit"] {
         merged(format)
             .says("expected 4 │ 4 x 7 = 28↵")
-            .says("got 4 │ 5 x 7 = 35↵")
-            .says("missing 2   │ 2↵");
+            .says("got 4 │ 5 x 7 = 35↵");
     }
+    merged("junit").says("missing 2   │ 2↵");
     merged("html")
         .says("<table class=\"diff\">")
         .says(">28</span>");

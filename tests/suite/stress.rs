@@ -233,7 +233,7 @@ fn a_lone_solution_is_searched_and_then_judged_on_the_saved_case() {
     assert_eq!(found["counterexample"]["expected"], "2\n");
     lab.juiz("submit A.py --time-limit 20")
         .exits(1)
-        .says("WA custom/1");
+        .says("WA A-custom/1");
     lab.juiz("stress sudoku")
         .exits(2)
         .says("juiz stress sudoku sol.c");

@@ -10,7 +10,8 @@ use super::validators::Validators;
 use crate::base::blob::Blob;
 use crate::base::digest::Digest;
 use crate::base::model::{
-    Body, Case, CaseOptions, CaseResult, Content, Counterexample, Package, Search, Source, Verdict,
+    Body, Case, CaseOptions, CaseResult, Content, Counterexample, Event, Package, Search, Source,
+    Verdict,
 };
 use crate::base::{Result, Text, clip, say};
 use crate::build::Flavour;
@@ -180,7 +181,17 @@ impl Searcher<'_> {
                 return Ok(());
             }
         }
-        Err(say::generator_ignores_seed(&program.label, SEEDS_COMPARED))
+        let complaint = say::generator_ignores_seed(&program.label, SEEDS_COMPARED);
+        let input = first.unwrap_or_default();
+        match self
+            .try_input(input.clone())
+            .map_err(|why| self.about_input(why, 0, &input))?
+        {
+            // That the solution fails the one input is still true, and worth knowing.
+            Some(_) => self.judge.tell(Event::Warning(complaint)),
+            None => return Err(complaint),
+        }
+        Ok(())
     }
 
     /// Adds to the failure of a checker or a reference the input that it failed on.

@@ -247,6 +247,22 @@ impl Run {
         }
     }
 
+    /// The problem's points say nothing of a case that was added to it, so they give no full score
+    /// to a solution that fails one.
+    pub fn heed_added_cases(&mut self) {
+        let is_added = |name: &str| {
+            name.split_once('/')
+                .is_some_and(|(group, _)| group.ends_with("custom"))
+        };
+        if self
+            .cases
+            .iter()
+            .any(|case| case.verdict.is_failure() && is_added(&case.name))
+        {
+            self.withhold_empty_full_score();
+        }
+    }
+
     /// The case that gave the run its verdict.
     pub fn deciding_case(&self) -> Option<&CaseResult> {
         self.cases

@@ -9,12 +9,8 @@ catalogue! {
     label_output() "output" "saída"
     label_failing_test(number, count, line) "input of test {number} of {count}, from line {line}"
         "entrada do teste {number} de {count}, a partir da linha {line}"
-    first_lines_of(shown, count) "({shown} of {count} lines)" "({shown} de {count} linhas)"
-    groups_lacking(groups) "not passed: {groups}" "não passaram: {groups}"
     summary_groups(passed, total) "groups {passed}/{total}" "grupos {passed}/{total}"
     summary_unanswered(count) "with no answer {count}" "sem resposta {count}"
-    has_no_answer(time) "has no answer, so it counts neither way; it ran for {time}"
-        "não tem resposta, então não conta como acerto nem como erro; rodou por {time}"
     failure_has_no_points() "The failing cases carry no points, so no score is given."
         "Os casos que falharam não valem pontos, então a pontuação não é mostrada."
 
@@ -27,4 +23,7 @@ catalogue! {
         "--solution {glob} não corresponde a nenhuma das soluções de exemplo: {solutions}"
     only_chosen_solutions() "the inputs, the validators and the solutions that --solution did not choose"
         "as entradas, os validadores e as soluções que --solution não escolheu"
+    debug_in_brief() "debug, with limits relaxed" "depuração, com limites mais folgados"
+    has_no_answer() "has no answer, so it counts neither way" "não tem resposta, então não conta como acerto nem como erro"
+    first_lines_of(shown, total) "(lines: {shown} of {total})" "(linhas: {shown} de {total})"
 }

@@ -64,6 +64,15 @@ pub fn show(sheet: &mut Sheet, detail: &Detail, budget: DiffBudget) {
         }
     };
     let shown = first_hunks(diff, budget);
+    if budget.is_short && !diff.advisory && !reaches(&shown, difference) {
+        let heading = say::first_wrong_word_at(place.line, place.column);
+        return show_hunks(
+            sheet,
+            Some(heading),
+            &[excerpt::as_hunk(difference)],
+            budget,
+        );
+    }
     let says_more = diff.advisory || place.column > FARTHEST_PLAIN_COLUMN;
     let title = (!budget.is_short || says_more).then(|| heading(diff, difference));
     show_hunks(sheet, title, &shown, budget);

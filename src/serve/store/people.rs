@@ -163,9 +163,15 @@ impl Store {
     fn change_people<T>(&self, change: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
         self.write(|connection| {
             let done = change(connection)?;
-            let mut listed = everybody(connection)?;
-            listed.retain(|it| it.is_listed);
-            codes::save(&self.folder, &listed)?;
+            let people = everybody(connection)?;
+            let role = |it: &Person| if it.is_teacher { "teacher" } else { "student" };
+            codes::save(
+                &self.folder,
+                people
+                    .iter()
+                    .filter(|it| it.is_listed)
+                    .map(|it| [&it.name, role(it), &it.code]),
+            )?;
             Ok(done)
         })
     }

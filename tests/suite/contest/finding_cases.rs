@@ -174,13 +174,12 @@ fn an_input_with_no_answer_shows_what_was_printed() {
     let lab = lab_of("A1.in");
     lab.write("A.py", "print(int(input()) + 4241)\n");
     lab.juiz("submit A.py")
-        .exits(2)
-        .says("JE")
-        .says("A1.out")
+        .exits(0)
+        .says("counts neither way")
         .says("│ 4242");
     lab.write("A.py", "print('so far')\n1 / 0\n");
     lab.juiz("submit A.py")
-        .exits(2)
+        .exits(0)
         .says("│ so far")
         .says("ZeroDivisionError");
 }

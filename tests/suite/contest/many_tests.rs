@@ -44,8 +44,7 @@ fn the_failing_test_is_shown_alone_with_its_file() {
     lab.write("a.py", WRONG_MAX);
     lab.juiz("submit p a.py -o r.html -o r.json")
         .says("file: cases/p/1.in")
-        .says("Test 27 of 40, at line 54 of the input")
-        .says("input:\n    │ 1\n    │ 2\n    │ -27 -99\n  expected:\n    │ -27\n  got:\n    │ 0\n");
+        .says("input of test 27 of 40, from line 54:\n    │ 1\n    │ 2\n    │ -27 -99\n");
     assert!(lab.read("r.json").contains("\"cases/p/1.in\""));
     assert!(lab.read("r.html").contains("Test 27 of 40"));
 }
@@ -119,7 +118,7 @@ for _ in range(int(input())):
     lab.write("a.py", source)
         .juiz("submit p a.py")
         .says("Test 27 of 40, at line 28 of the input, is the first to fail, but it passes alone.")
-        .says("after the earlier tests:\n    │ 26\n");
+        .says("got 27 │ 26↵");
 }
 
 #[test]

@@ -44,7 +44,7 @@ fn setup_is_never_run_and_timeouts_are_in_minutes() {
     lab.pack("p.zip", "p");
     for problem in ["p", "p.zip"] {
         let ran = lab.juiz(&format!("submit {problem} p/sol.sh")).exits(0);
-        ran.says("does not run `touch ran`").says("120 s of CPU");
+        ran.says("does not run `touch ran`").says("120 s, ");
     }
     assert!(!lab.path("ran").exists() && !lab.path("p/ran").exists());
 }

@@ -390,7 +390,7 @@ fn what_cannot_be_honoured_is_refused_by_name() {
 fn stress_uses_the_problems_checker() {
     let lab = doubling("checker: floats\ntest_cases: [{in: 1.in, out: 1.out}]");
     lab.put(&[
-        ("one.py", "print(1)\n"),
+        ("one.py", "import sys\nprint(int(sys.argv[1]) % 100)\n"),
         ("float.py", "print(2.0 * int(input()))\n"),
     ]);
     lab.exits(

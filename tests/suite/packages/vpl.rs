@@ -159,7 +159,7 @@ fn the_file_is_found_wherever_cases_are_and_never_changed() {
     }
     assert_eq!(lab.cases("submit p/sol.sh", 0), "1:AC");
     lab.write("problems/q/problem.toml", "time_limit = 7\n");
-    lab.juiz("submit q echo.sh").exits(0).says("7 s of CPU");
+    lab.juiz("submit q echo.sh").exits(0).says("· 7 s, ");
     lab.write("problems/q/problem.toml", "compare = \"lines\"\n");
     assert_eq!(lab.cases("submit q echo.sh", 1), "1:WA");
     lab.refuses("add p echo.sh --answer echo.sh", "does not change");

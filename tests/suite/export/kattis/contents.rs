@@ -40,7 +40,7 @@ fn the_title_and_the_limits_come_back_as_they_were() {
     lab.write("p/problem.toml", settings).write("a.py", DOUBLE);
     for (target, statement) in [("kattis", "problem_statement"), ("bapctools", "statement")] {
         export_to(&lab, "./p", target);
-        lab.juiz("submit out.zip a.py")
+        lab.juiz("submit out.zip a.py --format html")
             .exits(0)
             .says("7.5 s of CPU, 300 MiB of memory, 3 MiB of output");
         assert!(
