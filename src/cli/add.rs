@@ -17,7 +17,7 @@ pub struct Arguments {
     problem: PathBuf,
     /// The input file [default: stdin]
     input: Option<PathBuf>,
-    /// The case's path under the problem's cases [default: custom/<next number>]
+    /// The case's path under the problem's cases [default: the next number, in custom/ or a source's A-custom/]
     #[arg(long)]
     name: Option<String>,
     /// The answer file, or - to type it [default: what the reference solution prints, or else typed]

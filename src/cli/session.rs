@@ -61,13 +61,23 @@ impl<'a> Session<'a> {
     /// A source stands for its problem.
     pub fn open(&self, problem: &Path) -> Result<Package> {
         self.watch_path(problem);
-        if is_source_file(problem)? {
+        if self.is_source(problem)? {
             return self.open_beside(problem);
         }
         let mut package = self.workspace()?.open(problem, &self.scratch)?;
         package.location.argument = problem.to_string_lossy().into_owned();
         self.note_package(&package);
         Ok(package)
+    }
+
+    /// Whether a path is named as a source is, and is no problem's name. It need not exist, so that
+    /// an error is about the file.
+    pub fn is_source(&self, path: &Path) -> Result<bool> {
+        let is_named_so = path.extension().is_some()
+            && !path.is_dir()
+            && (is_notebook(path) || Languages::load()?.by_extension(path).is_some());
+        let is_problem = |it: &Workspace| it.names().iter().any(|name| path == Path::new(name));
+        Ok(is_named_so && (path.exists() || !is_problem(self.workspace()?)))
     }
 
     /// The assignment, if the path names one.
@@ -120,7 +130,11 @@ impl<'a> Session<'a> {
         protect(package);
         let Some(watcher) = self.watcher else { return };
         let location = &package.location;
-        for folder in location.folders.iter().chain(&location.store) {
+        let group = location.added_group.as_deref().unwrap_or_default();
+        if let Some(store) = &location.store {
+            watcher.add_folder(&store.join(group));
+        }
+        for folder in &location.folders {
             let is_temporary = self
                 .scratch
                 .root()
@@ -194,12 +208,6 @@ impl<'a> Session<'a> {
         ));
         Status::Failed
     }
-}
-
-/// Whether a path is named as a source is. It need not exist, so that an error is about the file.
-pub fn is_source_file(path: &Path) -> Result<bool> {
-    let may_be = path.extension().is_some() && !path.is_dir();
-    Ok(may_be && (is_notebook(path) || Languages::load()?.by_extension(path).is_some()))
 }
 
 /// Those of `paths` that are not juiz's own temporary files, such as a zip's.

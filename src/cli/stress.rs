@@ -88,7 +88,7 @@ impl Arguments {
     fn package(&self, session: &Session) -> Result<Package> {
         if let Some(solution) = &self.solution {
             session.open_for(&self.problem, solution)
-        } else if super::submit::is_solution(&self.problem)? {
+        } else if super::submit::is_solution(&self.problem, session)? {
             session.open_beside(&self.problem)
         } else {
             Err(say::stress_needs_solution(quoted(&shown(&self.problem))))

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::flags;
 use super::judging::report_on;
-use super::session::{Session, Status, is_source_file};
+use super::session::{Session, Status};
 use crate::base::model::{Body, Kind, Package, Report, Source};
 use crate::base::{Result, archive, overwriting, quoted, say};
 use crate::course::own_work::{self, OwnWork};
@@ -109,7 +109,7 @@ impl Arguments {
         let stdin = Path::new("-");
         match self.solution.as_deref() {
             Some(path) if path != stdin => Ok(Given::Path(path)),
-            None if is_solution(&self.problem)? => Ok(Given::Alone(&self.problem)),
+            None if is_solution(&self.problem, session)? => Ok(Given::Alone(&self.problem)),
             _ if self.suite.watch => Err(say::cannot_watch_stdin()),
             None if std::io::stdin().is_terminal() => {
                 if session.assignment(&self.problem)?.is_none() {
@@ -160,7 +160,7 @@ impl Arguments {
 
 /// Whether a lone argument is the solution. One that looks like a source is, even if it is
 /// missing, so that the error is about the file.
-pub(super) fn is_solution(path: &Path) -> Result<bool> {
+pub(super) fn is_solution(path: &Path, session: &Session) -> Result<bool> {
     if path.is_dir()
         || archive::is_zip(path)
         || CasesFile::at(path).is_some()
@@ -171,7 +171,7 @@ pub(super) fn is_solution(path: &Path) -> Result<bool> {
     if path.as_os_str().as_encoded_bytes().contains(&b'/') && path.is_file() {
         return Ok(true);
     }
-    is_source_file(path)
+    session.is_source(path)
 }
 
 fn command_line(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::flags;
 use super::judging::report_on;
-use super::session::{Session, Status, is_source_file};
+use super::session::{Session, Status};
 use crate::author::verify::verify;
 use crate::base::Result;
 use crate::judge::{Coverage, Options};
@@ -45,7 +45,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
                 packages.extend(assignment.packages.into_iter().map(Ok));
                 continue;
             }
-            if is_source_file(problem)? {
+            if session.is_source(problem)? {
                 packages.push(session.open(problem));
                 continue;
             }

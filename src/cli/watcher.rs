@@ -92,6 +92,11 @@ impl Watcher {
         };
     }
 
+    /// Watches a folder that may not exist yet.
+    pub fn add_folder(&self, path: &Path) {
+        self.watch(Scope::Tree, path);
+    }
+
     /// Watches files that may not exist yet. They are known only after the build, so one that was
     /// saved in the meantime counts as a change at once.
     pub fn add_files_read(&self, paths: &[&Path]) {
@@ -137,6 +142,7 @@ impl Watcher {
         };
         let tree = || {
             let entries = WalkDir::new(path)
+                .follow_links(true)
                 .into_iter()
                 .filter_entry(|it| it.depth() == 0 || !is_hidden(it.file_name()));
             entries

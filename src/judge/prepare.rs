@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use super::context::Context;
 use super::problem::PreparedProblem;
 use super::time_limit;
-use crate::base::blob::Blob;
-use crate::base::model::{Case, Extras, Package, TimeLimit, UnusedFile, UnusedKind, is_within};
+use crate::base::model::{Case, Content, Extras, Package, TimeLimit, UnusedFile, UnusedKind};
 use crate::base::{At, Result, Text, number, quoted, say, shown, some_names};
+use crate::package::cases::is_for_checker;
 
 pub fn require_cases(context: &Context, package: &Package) -> Result<()> {
     if let Some(why) = &package.incomplete {
@@ -37,6 +37,7 @@ pub fn prepare(context: &Context, mut package: Package) -> Result<PreparedProble
     if (changes.ignore_case || changes.ignore_accents) && !package.tools.checkers.is_empty() {
         context.warn(say::checker_decides());
     }
+    answer_for_checker(context, &mut package);
     let unanswered = take_unanswered(&mut package);
     let mut problem = PreparedProblem::new(context, package)?;
     problem.unanswered = unanswered;
@@ -48,24 +49,23 @@ pub fn prepare(context: &Context, mut package: Package) -> Result<PreparedProble
     Ok(problem)
 }
 
-/// Takes out those of a source's own cases that nothing can judge. The empty answer that `stress`
-/// stores where there is no reference is one only for a checker.
+/// An input that `stress` stored with no reference is judged as it was then: by `--checker`, which
+/// is given an empty answer.
+fn answer_for_checker(context: &Context, package: &mut Package) {
+    for case in package.cases.iter_mut().filter(|it| is_for_checker(it)) {
+        match context.options.checker {
+            Some(_) => case.answer = Some(Content::Memory(Default::default())),
+            None => case.fault = Some(say::case_needs_checker()),
+        }
+    }
+}
+
+/// Takes out those of a source's own cases that nothing can judge.
 fn take_unanswered(package: &mut Package) -> Vec<Case> {
     if !package.location.is_of_source || package.is_interactive() {
         return Vec::new();
     }
-    let group = package
-        .location
-        .added_group
-        .as_deref()
-        .filter(|_| package.tools.checkers.is_empty());
-    let lacks_answer = |case: &mut Case| match &case.answer {
-        None => case.fault.is_none(),
-        Some(answer) => {
-            group.is_some_and(|group| is_within(&case.name, group))
-                && Blob::open(answer).is_ok_and(|it| it.len() == 0)
-        }
-    };
+    let lacks_answer = |case: &mut Case| case.answer.is_none() && case.fault.is_none();
     package.cases.extract_if(.., lacks_answer).collect()
 }
 

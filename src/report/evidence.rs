@@ -8,6 +8,8 @@ use crate::base::{Text, clip, quoted, say};
 
 /// This many characters of a quoted line are shown.
 pub const QUOTE_WIDTH: usize = 200;
+/// A number of lines that stands for all of them, each whole.
+pub const WHOLE: usize = usize::MAX;
 const INPUT_LINES: usize = 20;
 const OUTPUT_LINES: usize = 10;
 const DIALOGUE_LINES: usize = 32;
@@ -123,7 +125,7 @@ pub fn first_lines(sheet: &mut Sheet, label: Text, text: &str, limit: usize) {
     sheet.text(2, Tone::Dim, with_colon(label).then(empty));
     let mut lines = text.split_inclusive('\n');
     for line in lines.by_ref().take(limit) {
-        quote(sheet, &revealed(&clip(line, QUOTE_WIDTH)));
+        quote(sheet, &revealed(&clip(line, width_for(limit))));
     }
     count_left_out(sheet, 4, lines.count());
 }
@@ -134,14 +136,24 @@ pub fn last_lines(sheet: &mut Sheet, label: Text, text: &str, limit: usize) {
         return;
     }
     sheet.text(2, Tone::Dim, with_colon(label));
-    quote_lines(sheet, &lines[lines.len().saturating_sub(limit)..]);
+    for line in &lines[lines.len().saturating_sub(limit)..] {
+        quote_loosely(sheet, line, width_for(limit));
+    }
+}
+
+fn width_for(limit: usize) -> usize {
+    if limit == WHOLE { WHOLE } else { QUOTE_WIDTH }
 }
 
 /// Quotes lines in which the spacing does not matter.
 pub fn quote_lines(sheet: &mut Sheet, lines: &[&str]) {
     for line in lines {
-        quote(sheet, &clip(line, QUOTE_WIDTH).replace('\t', "    "));
+        quote_loosely(sheet, line, QUOTE_WIDTH);
     }
+}
+
+fn quote_loosely(sheet: &mut Sheet, line: &str, width: usize) {
+    quote(sheet, &clip(line, width).replace('\t', "    "));
 }
 
 pub fn with_colon(label: Text) -> Text {

@@ -6,7 +6,7 @@ use super::sheet::{Sheet, Span, Tone};
 use crate::base::model::{GroupResult, Run, Verdict, group_of, is_within};
 use crate::base::{Text, say};
 
-const MAX_GROUPS: usize = 16;
+pub const MAX_GROUPS: usize = 16;
 
 /// Nothing ran, so there are no terms to show.
 pub fn show_unsent(sheet: &mut Sheet, run: &Run) {

@@ -1,7 +1,7 @@
 //! One run for the terminal, to be read at a glance: each fact once, in a screen's top half.
 
 use super::diff::{self, DiffBudget};
-use super::evidence::{self, QUOTE_WIDTH, last_lines, with_colon};
+use super::evidence::{self, QUOTE_WIDTH, WHOLE, last_lines, with_colon};
 use super::failures::{self, ReportBudget};
 use super::grouping::group_by;
 use super::phrases::{case_reason, group_name, has_judged_cases, lacks_verdict, score};
@@ -24,9 +24,10 @@ const DIFFS: [DiffBudget; 4] = [
 ];
 /// This many lines of the input matter more than a fuller diff.
 const FIRST_INPUT_LINES: usize = 3;
+const JOINED_INPUT_WIDTH: usize = 50;
 const OTHER_KINDS: usize = 2;
-const MOST_GROUPS: usize = 16;
 const DEBUG_LINES: usize = 8;
+const UNANSWERED_CASES: usize = 5;
 const UNANSWERED_LINES: usize = 10;
 
 pub fn show(sheet: &mut Sheet, run: &Run) {
@@ -45,17 +46,7 @@ pub fn show(sheet: &mut Sheet, run: &Run) {
         debug::show_passing_stderr(sheet, run);
         failure(sheet, run);
     }
-    for case in &run.unanswered {
-        unanswered(
-            sheet,
-            case,
-            if run.setup.verbose {
-                usize::MAX
-            } else {
-                UNANSWERED_LINES
-            },
-        );
-    }
+    unanswered(sheet, run);
     ending(sheet, run);
 }
 
@@ -116,7 +107,7 @@ fn ending(sheet: &mut Sheet, run: &Run) {
         let points =
             |it: &GroupResult| Some(group_name(&it.name).then(score(it.score, it.max_score)?));
         let groups = Vec::from_iter(run.groups.iter().filter_map(points));
-        if (2..=MOST_GROUPS).contains(&groups.len()) {
+        if (2..=run::MAX_GROUPS).contains(&groups.len()) {
             sheet.text(0, Tone::Plain, say::points_earned(Text::join(groups, ", ")));
         }
     }
@@ -199,12 +190,14 @@ fn kinds_of_failure(
             sheet,
             say::label_dialogue(),
             detail.dialogue.as_deref().unwrap_or_default(),
-            usize::MAX,
+            WHOLE,
         );
         let stderr = detail
             .stderr
             .as_deref()
-            .filter(|it| run.setup.debug || !is_told(case, it));
+            .filter(|it| run.setup.debug || !is_told(case, it))
+            // Node signs its errors with its version.
+            .map(|it| it.rsplit_once("\nNode.js v").map_or(it, |(error, _)| error));
         let most = if run.setup.debug {
             DEBUG_LINES
         } else {
@@ -304,6 +297,10 @@ fn show_input(sheet: &mut Sheet, case: &CaseResult, detail: &Detail, most: usize
     } else {
         most
     };
+    // A few short lines say more side by side than the first of them alone.
+    let joined = [lines.join(" ↵ ")];
+    let fits_a_line = lines.len() > most && joined[0].chars().count() <= JOINED_INPUT_WIDTH;
+    let lines = if fits_a_line { &joined } else { &lines[..] };
     let label = with_colon(
         label.then((lines.len() > most).then(|| say::first_lines_of(most, lines.len()))),
     );
@@ -334,7 +331,7 @@ fn every_case(sheet: &mut Sheet, run: &Run) {
     for case in &run.cases {
         case_line(sheet, case);
         if let Some(detail) = &case.detail {
-            streams(sheet, detail, usize::MAX);
+            streams(sheet, detail, WHOLE);
         }
     }
 }
@@ -358,12 +355,22 @@ fn without_streams(run: &Run) -> Run {
     run
 }
 
-fn unanswered(sheet: &mut Sheet, case: &CaseResult, most: usize) {
-    sheet.blank();
-    let name = Span::new(Tone::Strong, &format!("{}:", case.name));
-    sheet.prose(0, [name, sheet.span(Tone::Warn, say::has_no_answer())]);
-    evidence::case_message(sheet, case);
-    if let Some(detail) = &case.detail {
-        streams(sheet, detail, most);
+/// The output of each input that has no answer. Beside a failure, its first line must do.
+fn unanswered(sheet: &mut Sheet, run: &Run) {
+    let (cases, lines) = match run.setup.verbose {
+        true => (run.unanswered.len(), WHOLE),
+        false if run.verdict.is_failure() => (UNANSWERED_CASES, 1),
+        false => (UNANSWERED_CASES, UNANSWERED_LINES),
+    };
+    for case in run.unanswered.iter().take(cases) {
+        sheet.blank();
+        let name = Span::new(Tone::Strong, &format!("{}:", case.name));
+        let time = (run.setup.verbose).then(|| sheet.span(Tone::Plain, seconds(case.cpu)));
+        let note = sheet.span(Tone::Warn, say::has_no_answer());
+        sheet.prose(0, [name].into_iter().chain(time).chain([note]));
+        evidence::case_message(sheet, case);
+        if let Some(detail) = &case.detail {
+            streams(sheet, detail, lines);
+        }
     }
 }

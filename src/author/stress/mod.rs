@@ -158,13 +158,10 @@ impl Searcher<'_> {
                 ..result
             },
         });
-        let save = || {
-            cases::add(
-                &self.solution.problem().package,
-                None,
-                &case.input,
-                case.answer.as_deref(),
-            )
+        let package = &self.solution.problem().package;
+        let save = || match self.reference.is_none() && !package.is_interactive() {
+            true => cases::add_for_checker(package, &case.input),
+            false => cases::add(package, None, &case.input, case.answer.as_deref()),
         };
         let saved = saves.then(save).transpose().map(|path| search.saved = path);
         Ok(StressOutcome::Searched(search.into(), saved))

@@ -13,8 +13,12 @@ use crate::score::{bounding_cases, suggest_time_limit};
 const PATIENCE: u32 = 5;
 
 /// Gives more time where that matters. The examples of one problem must come together.
-pub fn check(judge: &Judge, examples: &mut [Judged]) {
+pub fn check(judge: &Judge, examples: &mut [Judged], are_all: bool) {
     for_each(judge, examples, try_margins);
+    // Only all the examples together can suggest a limit.
+    if !are_all {
+        return;
+    }
     let same_problem =
         |a: &Judged, b: &Judged| std::ptr::eq(a.submission.problem, b.submission.problem);
     for examples in examples.chunk_by_mut(same_problem) {

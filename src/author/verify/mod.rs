@@ -53,7 +53,11 @@ pub fn verify(
     let submissions = findings.examples(&problems, coverage);
     let shard = judge.options().shard.as_ref();
     let mut report = judge.start_report(Kind::Verify, shard, &problems, &submissions)?;
-    for (submission, run) in submissions.iter().zip(judge_examples(judge, &submissions)) {
+    for (submission, run) in
+        submissions
+            .iter()
+            .zip(judge_examples(judge, &submissions, solutions.is_empty()))
+    {
         match &run.message.0 {
             Some(why) if why.kind() == ErrorKind::LanguageMissing => {
                 findings.skip(
@@ -86,9 +90,9 @@ pub fn verify(
 }
 
 /// Of an explanation, an author needs only the hints for a compile error.
-fn judge_examples(judge: &Judge, submissions: &[Submission]) -> Vec<Run> {
+fn judge_examples(judge: &Judge, submissions: &[Submission], are_all: bool) -> Vec<Run> {
     let mut examples = judge.judge_many(submissions, |judged| judged);
-    margin::check(judge, &mut examples);
+    margin::check(judge, &mut examples, are_all);
     judge.scheduler().map_mut(&mut examples, |judged| {
         quick_check::check_skipped(judge, judged);
         judged.run.hints = explain::compile_hints(judged);

@@ -14,8 +14,8 @@ catalogue! {
         "não é um problema como o cph os salva ({why}): abra o código no editor e salve os testes de novo"
     cph_custom_checker() "customCheckerPath names a checker in cph's own protocol, which juiz does not run: clear it in cph, and give a testlib checker with --checker"
         "customCheckerPath indica um corretor no protocolo do cph, que o juiz não executa: apague-o no cph e informe um corretor da testlib com --checker"
-    cph_interactive() "The problem is interactive, so it needs an interactor, and cph's samples are only a transcript. Receive it with juiz listen, and name an interactor in its problem.toml."
-        "O problema é interativo, então precisa de um interador, e os exemplos do cph são só a transcrição de uma conversa. Receba-o com juiz listen e indique um interador no problem.toml dele."
+    cph_interactive() "The problem is interactive, so it needs an interactor, and cph's samples are only a transcript. Give one with --interactor, and put what it reads in each input."
+        "O problema é interativo, então precisa de um interador, e os exemplos do cph são só a transcrição de uma conversa. Passe um com --interactor e ponha em cada entrada o que ele lê."
     needs_interactor(settings) "The problem is interactive, so it needs an interactor: its samples are only a transcript. Write one beside {settings}, add there the line interactor = {{ source = \"interactor.cpp\", protocol = \"testlib\" }}, and put what the interactor reads in each .in file."
         "O problema é interativo, então precisa de um interador: os exemplos são só a transcrição de uma conversa. Escreva um ao lado de {settings}, acrescente lá a linha interactor = {{ source = \"interactor.cpp\", protocol = \"testlib\" }} e ponha em cada arquivo .in o que o interador lê."
     unless_not_interactive() "If it is not interactive, add interactive = false instead."
@@ -23,4 +23,6 @@ catalogue! {
     not_interactive_with_interactor() "the problem has an interactor, so it is interactive: remove this line"
         "o problema tem um interador, então é interativo: remova esta linha"
 
+    case_needs_checker() "This input was stored by stress with a checker and no answer. Give the same --checker to judge it, or write its answer."
+        "Esta entrada foi guardada pelo stress com um corretor e sem resposta. Passe o mesmo --checker para julgá-la, ou escreva a resposta dela."
 }

@@ -216,8 +216,8 @@ catalogue! {
         "{path} looks like a checker, and juiz does not know how to call it. To use it, name it and its protocol in a problem.toml, or give --checker if it is called as testlib's are. To judge without it, give --compare lines."
         "{path} parece um corretor, e o juiz não sabe como chamá-lo. Para usá-lo, indique-o com seu protocolo em um problem.toml, ou passe --checker se ele for chamado como os da testlib. Para julgar sem ele, passe --compare lines."
     unused_interactor(path)
-        "{path} looks like an interactor, and juiz does not know how to call it. Name it in a problem.toml, or write an empty problem.toml to judge without it."
-        "{path} parece um interador, e o juiz não sabe como chamá-lo. Indique-o em um problem.toml, ou crie um problem.toml vazio para julgar sem ele."
+        "{path} looks like an interactor, and juiz does not know how to call it. Name it in a problem.toml, or give --interactor if it is called as testlib's are. To judge without it, write an empty problem.toml."
+        "{path} parece um interador, e o juiz não sabe como chamá-lo. Indique-o em um problem.toml, ou passe --interactor se ele for chamado como os da testlib. Para julgar sem ele, crie um problem.toml vazio."
     unused_settings(path)
         "{path} looks like settings that juiz does not read. Write the limits and points in a problem.toml, or give --time-limit to judge without it."
         "{path} parece ter configurações que o juiz não lê. Escreva os limites e os pontos em um problem.toml, ou passe --time-limit para julgar sem ele."

@@ -41,7 +41,7 @@ catalogue! {
     label_missing() "missing" "falta"
     label_extra() "extra" "sobra"
     label_input() "input" "entrada"
-    label_dialogue() "last exchanges" "últimas interações"
+    label_dialogue() "dialogue" "diálogo"
     label_stderr() "end of stderr" "fim da saída de erro"
     label_origin() "from" "origem"
     label_size() "size" "tamanho"

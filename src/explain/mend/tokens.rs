@@ -213,7 +213,10 @@ impl<'a> Candidates<'a> {
         } else {
             Kind::Constant
         };
-        for other in [value + 1, value - 1] {
+        // Outside Python, an index of -1 reads memory that passes only by accident.
+        let is_index = self.outline.word(at.wrapping_sub(1)) == "[";
+        let least = -i64::from(!is_index || self.outline.dialect == Dialect::Python);
+        for other in [value + 1, value - 1].into_iter().filter(|it| *it >= least) {
             self.replace(
                 if other < 0 { Kind::Constant } else { kind },
                 at,

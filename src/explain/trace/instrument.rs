@@ -133,6 +133,9 @@ fn python(outline: &Outline, most: usize) -> String {
         let names = Vec::from_iter(variables.iter().take(MOST_VARIABLES).map(|it| it.name));
         let mark = format!("{}{line}", kind.letter());
         let last_line = outline.pieces[head.end - 1].line;
+        // The values are read as a line begins, so they are not those of a later statement on it.
+        let is_later = outline.word(head.start.wrapping_sub(1)) == ";";
+        let names = if is_later { Vec::new() } else { names };
         lines.extend((line..=last_line).map(|own| (own, (mark.clone(), names.clone()))));
     }
     let rows = lines

@@ -66,7 +66,8 @@ impl Transcript {
                 Speaker::Interactor => '<',
             };
             let text = String::from_utf8_lossy(bytes);
-            format!("{mark} {}\n", clip(text.trim_end_matches('\n'), 100))
+            let width = if self.is_whole { LONGEST_LINE } else { 100 };
+            format!("{mark} {}\n", clip(text.trim_end_matches('\n'), width))
         };
         (!self.lines.is_empty()).then(|| self.lines.iter().map(line).collect())
     }

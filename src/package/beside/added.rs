@@ -4,8 +4,8 @@
 use std::path::Path;
 
 use crate::base::Result;
-use crate::base::files::{folder_of, name_of, stem_of};
-use crate::base::model::Package;
+use crate::base::files::{children, folder_of, name_of, stem_of};
+use crate::base::model::{Package, is_within};
 use crate::package::cases::{self, Scheme};
 
 const SUFFIX: &str = "-custom";
@@ -19,23 +19,44 @@ pub fn is_group(folder: &Path) -> bool {
     name_of(folder).ends_with(SUFFIX)
 }
 
-/// Makes a package the source's own, with the cases that were added to it.
-pub fn adopt(mut package: Package, solution: &Path) -> Result<Package> {
-    let (folder, group) = (folder_of(solution), group_of(solution));
-    if folder.join(&group).is_dir() {
-        let mut added = cases::find(&folder.join(&group), Scheme::Any, |_| true)?;
+/// Puts in the cases that were added to the source, whatever has since become its problem.
+pub fn include(mut package: Package, solution: &Path) -> Result<Package> {
+    let group = group_of(solution);
+    let folder = folder_of(solution).join(&group);
+    let is_there = package.cases.iter().any(|it| is_within(&it.name, &group));
+    if folder.is_dir() && !is_there {
+        let mut added = cases::find(&folder, Scheme::Any, |_| true)?;
         for case in &mut added.cases {
             case.name = format!("{group}/{}", case.name);
         }
-        package.incomplete.take_if(|_| !added.cases.is_empty());
+        let is_of_source = package.location.is_of_source;
+        (package.incomplete).take_if(|_| is_of_source && !added.cases.is_empty());
         package.cases.extend(added.cases);
         package.warnings.extend(added.warnings);
+        package.location.folders.push(folder);
     }
-    let location = &mut package.location;
-    if !location.folders.iter().any(|known| known == folder) {
-        location.folders.push(folder.join(&group));
-    }
-    (location.store, location.added_group, location.is_of_source) =
-        (Some(folder.to_owned()), Some(group), true);
     Ok(package)
+}
+
+/// Makes a package the source's own, so that a case which is added to it is no other's.
+pub fn adopt(mut package: Package, solution: &Path) -> Package {
+    let location = &mut package.location;
+    location.store = Some(folder_of(solution).to_owned());
+    (location.added_group, location.is_of_source) = (Some(group_of(solution)), true);
+    package
+}
+
+/// Takes out of a folder's cases those that were added to the other sources beside `solution`.
+pub fn leave_to_others(package: &mut Package, solution: &Path) {
+    let mut others = children(folder_of(solution));
+    others.retain(|it| it.is_file() && group_of(it) != group_of(solution));
+    let groups = Vec::from_iter(others.iter().map(|it| folder_of(it).join(group_of(it))));
+    let groups = Vec::from_iter(groups.iter().filter_map(|it| it.canonicalize().ok()));
+    let is_anothers = |input: &Path| {
+        let real = input.canonicalize();
+        real.is_ok_and(|real| groups.iter().any(|group| real.starts_with(group)))
+    };
+    if !groups.is_empty() {
+        (package.cases).retain(|case| !case.input.path().is_some_and(is_anothers));
+    }
 }

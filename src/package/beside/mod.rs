@@ -6,7 +6,7 @@ mod stored;
 
 use std::path::{Path, PathBuf};
 
-use super::cases::{self, Scheme, Suite};
+use super::cases::{self, ADDED_CASES, Scheme, Suite};
 use super::formats::Format;
 use super::locate::{Contests, Locator, listed};
 use super::workspace::Workspace;
@@ -17,8 +17,6 @@ use crate::base::{Result, Text, quoted, say, shown, some_names};
 use ownership::OwnCases;
 
 const TEST_FOLDERS: [&str; 2] = ["test", "tests"];
-/// The cases that are added to a folder as a whole go here.
-const ADDED_CASES: &str = "custom";
 /// The cases of a solution in one of these folders lie beside the folder.
 const SOLUTION_FOLDERS: [&str; 5] = ["sol", "sols", "solution", "solutions", "submissions"];
 /// How many folders above a solution's own its package may be.
@@ -27,9 +25,14 @@ const DEEPEST_IN_PACKAGE: usize = 3;
 const MOST_FOLDERS_SEARCHED: usize = 100;
 
 impl Workspace {
+    /// The solution's problem, with the cases that were added to the solution.
+    pub fn beside(&self, solution: &Path, scratch: &Scratch) -> Result<Package> {
+        added::include(self.problem_of(solution, scratch)?, solution)
+    }
+
     /// The problem named like the solution, else the cases by it, else the package that it is in,
     /// else the workspace's problem that its name abbreviates, else its cases in any folder by it.
-    pub fn beside(&self, solution: &Path, scratch: &Scratch) -> Result<Package> {
+    fn problem_of(&self, solution: &Path, scratch: &Scratch) -> Result<Package> {
         if let Some(package) = self.stated_for(solution, scratch) {
             return package;
         }
@@ -68,7 +71,7 @@ impl Workspace {
                         quoted(&shown(folder)),
                     ),
                 });
-                added::adopt(package, solution)
+                Ok(added::adopt(package, solution))
             }
             _ => Err(several(&stored, solution)),
         }
@@ -119,7 +122,7 @@ impl Workspace {
         }
         match &candidates[..] {
             [] => Ok(None),
-            [only] if cph::is_problem(only) => added::adopt(cph::read(only)?, solution).map(Some),
+            [only] if cph::is_problem(only) => Ok(Some(added::adopt(cph::read(only)?, solution))),
             [only] => {
                 let mut package = self.open(only, scratch)?;
                 package.location.is_of_source =
@@ -159,7 +162,7 @@ fn loose(solution: &Path, folder: &Path, suite: Suite) -> Result<Package> {
     package.location.argument = shown(folder);
     spare_solution(&mut package, solution);
     package.unused.retain(|file| !own::is_everyday(&file.path));
-    added::adopt(package, solution)
+    Ok(added::adopt(package, solution))
 }
 
 /// The solution's cases in the folders beside it, of any name, that have some named after it.
@@ -183,6 +186,9 @@ fn in_other_folders(solution: &Path) -> Result<Vec<(PathBuf, Suite)>> {
 /// cases of several exercises, only the solution's own stay.
 pub fn fit_to_solution(package: &mut Package, solution: &Path) {
     spare_solution(package, solution);
+    if package.location.is_plain {
+        added::leave_to_others(package, solution);
+    }
     // `.` is the way to ask for every case beside a source.
     let location = &mut package.location;
     if location.is_plain && location.argument == "." && files::folder_of(solution) == Path::new(".")

@@ -11,7 +11,10 @@ use crate::base::files::{self, Draft};
 use crate::base::model::{Case, Package};
 use crate::base::{At, Result, say, shown};
 
-const ADDED_CASES: &str = "custom";
+/// The cases that are added to a problem or a folder as a whole go here.
+pub const ADDED_CASES: &str = "custom";
+/// Within the added cases, this folder holds inputs that a checker judges with no answer.
+const FOR_CHECKER: &str = "checker";
 
 /// Adds a case to a package, whole or not at all, and returns the path of its input.
 pub fn add(
@@ -30,6 +33,20 @@ pub fn add(
         input,
         answer,
     )
+}
+
+/// Adds an input that only a checker can judge.
+pub fn add_for_checker(package: &Package, input: &[u8]) -> Result<PathBuf> {
+    let added = package.location.added_group.as_deref();
+    let group = format!("{}/{FOR_CHECKER}", added.unwrap_or(ADDED_CASES));
+    store(package.store()?, &group, None, &package.cases, input, None)
+}
+
+pub fn is_for_checker(case: &Case) -> bool {
+    let mut folders = case.name.rsplit('/').skip(1);
+    case.answer.is_none()
+        && folders.next() == Some(FOR_CHECKER)
+        && folders.next().is_some_and(|it| it.ends_with(ADDED_CASES))
 }
 
 /// A case with no name gets the next number in `group`.

@@ -61,6 +61,37 @@ fn a_stored_case_is_judged_for_its_source_and_for_no_other() {
 }
 
 #[test]
+fn an_added_case_outlives_a_change_of_layout_and_may_expect_nothing() {
+    if !needs(&["python3"]) {
+        return;
+    }
+    let lab = Lab::new();
+    lab.write("A.py", ECHO)
+        .write("B.py", ECHO)
+        .write("nothing", "");
+    lab.juiz_with("add A.py --answer nothing", "8\n").exits(0);
+    assert_eq!(judged(&lab, "A.py"), "WA");
+    lab.write("A/1.in", "1\n").write("A/1.out", "1\n");
+    assert_eq!(judged(&lab, "A.py"), "AC WA");
+    assert_eq!(judged(&lab, ". B.py"), "AC");
+    lab.write("A/problem.toml", "[points]\ns1 = 100\n")
+        .write("A/s1/1.in", "1\n")
+        .write("A/s1/1.out", "1\n");
+    assert!(judged(&lab, "A.py").contains("WA"));
+}
+
+#[test]
+fn a_problem_may_be_named_like_a_source() {
+    if !needs(&["python3"]) {
+        return;
+    }
+    let lab = contest();
+    lab.write("cases/node.js/1.in", "1\n")
+        .write("cases/node.js/1.out", "1\n");
+    assert_eq!(judged(&lab, "node.js A.py"), "AC");
+}
+
+#[test]
 fn a_failure_shows_no_full_score() {
     if !needs(&["python3"]) {
         return;
@@ -265,7 +296,7 @@ fn stress_needs_only_a_checker_and_says_on_what_that_failed() {
         .exits(1);
     assert_eq!(judged(&lab, "A.py --checker check.py"), "AC WA");
     fs::remove_file(lab.path("check.py")).unwrap();
-    assert_eq!(judged(&lab, "A.py"), "AC");
+    lab.juiz("submit A.py").exits(2).says("the same --checker");
     lab.write("same.py", "print(3)\n")
         .juiz("stress A.py --generator same.py --reference brute.py")
         .exits(2)
