@@ -18,6 +18,8 @@ use crate::source::language::Languages;
 /// Where to send the assignment, once it has been read again.
 pub type Reading = Sender<Result<Course>>;
 
+type LastMarks = (MadeFrom, Arc<Class>);
+
 pub struct State {
     pub store: Store,
     pub queue: Arc<Queue>,
@@ -30,7 +32,7 @@ pub struct State {
     course: RwLock<Arc<Course>>,
     readings: Sender<Reading>,
     /// The last marks for the teacher and for the scoreboard, each with what it was made from.
-    marked: [Mutex<Option<(MadeFrom, Arc<Class>)>>; 2],
+    marked: [Mutex<Option<LastMarks>>; 2],
 }
 
 #[derive(Clone, Copy)]

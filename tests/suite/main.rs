@@ -23,6 +23,7 @@ mod lenient;
 mod limits;
 mod listen;
 mod machine;
+mod manual;
 mod mends;
 mod own_flags;
 mod packages;
