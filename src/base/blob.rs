@@ -6,6 +6,8 @@ use std::io::{self, BufRead, Read, Write};
 use std::os::unix::fs::FileExt;
 use std::sync::Arc;
 
+use bytes::Bytes;
+
 use super::model::Content;
 use super::{At, Result, decode};
 
@@ -15,7 +17,7 @@ const SMALL: u64 = 1 << 20;
 #[derive(Clone, Debug)]
 pub enum Blob {
     Static(&'static [u8]),
-    Memory(Arc<[u8]>),
+    Memory(Bytes),
     File(Arc<File>, u64),
     /// The given number of bytes from the first blob, followed by all of the second.
     Joined(Arc<(Blob, u64, Blob)>),
@@ -27,7 +29,7 @@ impl Blob {
     pub fn open(content: &Content) -> Result<Self> {
         match content {
             Content::Embedded(bytes) => Ok(Self::Static(bytes)),
-            Content::Memory(bytes) => Ok(Self::Memory(bytes.clone())),
+            Content::Memory(bytes) => Ok(Self::Memory(Bytes::from_owner(bytes.clone()))),
             Content::File(path) => {
                 let (file, length) = decode::open(path)?;
                 let file = Self::File(Arc::new(file), length);

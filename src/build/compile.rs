@@ -6,6 +6,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
+use bytes::Bytes;
+
 use super::attempts::{Attempt, Compiler};
 use super::dependencies::Dependencies;
 use super::stage::Staged;
@@ -59,7 +61,7 @@ impl Compiler<'_> {
             return self.make(staged);
         }
         let key = Digest::of("compile", self.execution(staged, &self.usual_flags()));
-        let kept = self.cache.get(key).and_then(|entry| unpack(&entry));
+        let kept = self.cache.get(key).and_then(|entry| unpack(&entry.into()));
         if let Some(made) = kept
             && self.may_cache(staged)
             && made.dependencies.are_unchanged()
@@ -219,13 +221,13 @@ fn pack(made: &Made) -> Result<Vec<u8>> {
         .map_err(Text::verbatim)
 }
 
-fn unpack(entry: &[u8]) -> Option<Made> {
+fn unpack(entry: &Bytes) -> Option<Made> {
     let (dependencies, files, printed, is_plain): (_, PackedFiles, _, _) =
         postcard::from_bytes(entry).ok()?;
     let file = |(path, bytes): (&[u8], &[u8])| {
         (
             PathBuf::from(OsStr::from_bytes(path)),
-            Blob::Memory(bytes.into()),
+            Blob::Memory(entry.slice_ref(bytes)),
         )
     };
     Some(Made {

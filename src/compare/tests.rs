@@ -7,7 +7,7 @@ use crate::base::blob::Blob;
 use crate::base::model::{Comparison, ComparisonChanges, Folding, Mode, Verdict};
 
 pub fn compare(output: &[u8], answer: &[u8], comparison: Comparison) -> Match {
-    let answer = Blob::Memory(answer.into());
+    let answer = Blob::from(answer.to_vec());
     let mut matcher = Matcher::under(&answer, comparison.mode);
     output
         .chunks(3)

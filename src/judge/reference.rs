@@ -30,7 +30,7 @@ impl<'a> Reference<'a> {
     }
 
     pub fn answer(&self, input: &[u8]) -> Result<Vec<u8>> {
-        Ok(self.answer_to(Blob::Memory(input.into()))?.to_vec()?)
+        Ok(self.answer_to(input.to_vec().into())?.to_vec()?)
     }
 
     /// The same for an input and an answer that need not fit in memory.

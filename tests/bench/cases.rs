@@ -23,7 +23,7 @@ fn tiny_cases(table: &Table) {
     bench.shell("cc -O2 -w -o sum sum.c && g++ -O2 -o sumpp sum.cpp");
     let pair = |solution: &str, plain: &str| {
         let ours = Contender::new("juiz", format!("juiz submit tiny {solution} -j 2"))
-            .check("grep -q 'confinement *full' log");
+            .check("grep -qE 'confinement *full|· confined' log");
         [
             ours,
             Contender::new("baseline", format!("./loop tiny 1000 2 ./{plain}")),
@@ -49,7 +49,7 @@ fn tiny_python_cases(table: &Table) {
     bench.write("sum.py", PYTHON_SUM);
     bench.shell(&format!("ln -s '{}' python", bench.python()));
     let ours = Contender::new("juiz", "juiz submit many sum.py -j 2")
-        .check("grep -q 'confinement *full' log");
+        .check("grep -qE 'confinement *full|· confined' log");
     let fresh = Contender::new("baseline", "./loop many 300 2 ./python -S sum.py");
     table.row(
         "300 tiny cases of Python",
@@ -138,7 +138,7 @@ fn large_output_row(table: &Table, work: &str, cases: &str, mode: &str) {
     )
     .exits(status);
     if status != 0 {
-        ours = ours.check("grep -q 'line 2000001, column 1' log");
+        ours = ours.check("grep -q ' 2000001' log");
     }
     // `cmp` would stop at the first extra space, so it gets the right output instead.
     let compared = if cases == "spaced" { "right" } else { cases };

@@ -43,10 +43,15 @@ pub fn run() {
     write_class(&bench, 400);
     let cases = write_flat_cases(&bench);
 
-    let grade = |size: usize| {
+    bench.write(
+        "bare.toml",
+        "problems = ['sudoku']\n[settings]\nhints = 'none'\n",
+    );
+
+    let grade = |problem: &str, size: usize| {
         let marks = Contender::new(
             "juiz",
-            format!("juiz grade sudoku class{size} -j 2 --output marks.csv"),
+            format!("juiz grade {problem} class{size} -j 2 --output marks.csv"),
         );
         marks.before("rm -rf cache").check(&format!(
             "test $(grep -c ,AC, marks.csv) = {0} && test $(grep -c ,WA, marks.csv) = {0}",
@@ -63,22 +68,25 @@ pub fn run() {
     let measurements = bench.medians(
         3,
         &[
-            grade(400),
+            grade("bare.toml", 400),
             alone.check("test $(grep -c 0 log) = 200"),
-            grade(40),
+            grade("bare.toml", 40),
+            grade("sudoku", 40),
         ],
     );
     println!(
-        "\n| 400 students | compiles and runs alone | ratio | 40 students | ratio |\n|---|---|---|---|---|"
+        "\n| 400 students | compiles and runs alone | ratio | 40 students | ratio | 40, with hints | ratio |\n|---|---|---|---|---|---|---|"
     );
     let ratio = |other: usize| measurements[0].seconds / measurements[other].seconds;
     println!(
-        "| {} | {} | {:.2} | {} | {:.1} |",
+        "| {} | {} | {:.2} | {} | {:.1} | {} | {:.1} |",
         measurements[0],
         measurements[1],
         ratio(1),
         measurements[2],
-        ratio(2)
+        ratio(2),
+        measurements[3],
+        measurements[3].seconds / measurements[2].seconds
     );
     awkward_classes(&bench);
 }

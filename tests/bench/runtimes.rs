@@ -23,7 +23,7 @@ pub fn run(table: &Table) {
 
 fn submit(arguments: &str) -> Contender {
     Contender::new("juiz", format!("juiz submit {arguments} -j 2"))
-        .check("grep -q 'confinement *full' log")
+        .check("grep -qE 'confinement *full|· confined' log")
 }
 
 /// Each contender compiles a source that has just been edited. The round to warm up fills its cache.
