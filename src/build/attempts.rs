@@ -89,6 +89,7 @@ impl Compiler<'_> {
     pub(super) fn best_attempt(&self, staged: &Staged) -> Result<Attempt> {
         let usual = self.usual_attempt(staged)?;
         if !usual.may_be_due_to_flags()
+            || staged.suits_preferences
             || usual.has_failed_to_link()
             || self.tools.preferences().is_empty()
         {

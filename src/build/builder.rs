@@ -258,6 +258,7 @@ impl Builder {
         };
         staged.note_dependencies(&made.dependencies);
         warnings::note(&mut staged, &tools, &made.printed);
+        staged.info.is_plain = made.is_plain;
         if made.is_plain {
             let preferences = tools.preferences().into_iter();
             let flags = Vec::from_iter(preferences.filter(|flag| !flag.starts_with("-W")));

@@ -63,11 +63,12 @@ impl Selector<'_> {
             Body::Scripted(scripted) => self.scripted(scripted)?.into(),
             _ => return Err(say::not_a_file()),
         };
-        if let Some((old, new)) = self.source.rewrite.as_deref() {
+        if let Some(rewrite) = self.source.rewrite.as_deref() {
             let candidates = selection.candidates.into_iter();
-            let mut own = candidates.filter(|staged| staged.info.text == *old);
+            let mut own = candidates.filter(|staged| staged.info.text == rewrite.old);
             let mut staged = own.next().ok_or_else(say::not_a_file)?;
-            staged.rewrite_main(new);
+            staged.rewrite_main(&rewrite.new);
+            staged.suits_preferences = !rewrite.was_plain;
             selection = staged.into();
         }
         for staged in &mut selection.candidates {

@@ -30,6 +30,8 @@ pub struct SourceInfo {
     pub warnings: String,
     /// Whether there are any, and the user asked for them.
     pub shows_warnings: bool,
+    /// Whether it compiled only without its language's preferred flags.
+    pub is_plain: bool,
     /// What the user should know of how it was built.
     pub remarks: Vec<Text>,
     /// Those that its build forgave.

@@ -47,6 +47,8 @@ pub struct Staged {
     /// Why the package does not take the solution, whatever it holds.
     pub refusal: Option<Text>,
     pub is_lenient: bool,
+    /// Whether it is a copy of a program that compiled with the preferred flags, so that an error is not theirs.
+    pub suits_preferences: bool,
     /// Those of `files` that are not UTF-8, as they read in Windows-1252.
     #[educe(Hash(ignore))]
     pub recoded: Files,

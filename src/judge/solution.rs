@@ -17,8 +17,8 @@ use super::runtime::{self, RuntimeHealth};
 use super::toolbox::Toolbox;
 use crate::base::blob::Blob;
 use crate::base::model::{
-    Body, Case, CaseResult, Cause, Comparison, Confinement, Limits, Package, Problem, Source,
-    Verdict,
+    Body, Case, CaseResult, Cause, Comparison, Confinement, Limits, Package, Problem, Rewrite,
+    Source, Verdict,
 };
 use crate::base::{Result, Text, say};
 use crate::build::{Built, Flavour, Program, Purpose, Recipe, SourceInfo};
@@ -260,7 +260,11 @@ impl<'a> Solution<'a> {
     ) -> Result<Readied<'a>> {
         let info = &self.program().ok_or_else(say::not_a_file)?.info;
         let source = Source {
-            rewrite: Some((info.text.clone(), text).into()),
+            rewrite: Some(Box::new(Rewrite {
+                old: info.text.clone(),
+                new: text,
+                was_plain: info.is_plain,
+            })),
             ..self.source().clone()
         };
         let rough: &[&str] = match info.language.as_deref() {

@@ -18,7 +18,7 @@ pub struct Source {
     /// The folder whose files it may name. The default is its own.
     pub root: Option<PathBuf>,
     /// The text of its main file, and another to build in its place.
-    pub rewrite: Option<Box<(String, String)>>,
+    pub rewrite: Option<Box<Rewrite>>,
 }
 
 impl Source {
@@ -112,4 +112,13 @@ pub struct Project {
     pub folder: PathBuf,
     /// The label and the path of each file to start from. The first that compiles is the program.
     pub mains: Vec<(String, PathBuf)>,
+}
+
+/// Another text for the main file of a program that has been built.
+#[derive(Clone, Debug)]
+pub struct Rewrite {
+    pub old: String,
+    pub new: String,
+    /// Whether the program compiled only without its language's preferred flags.
+    pub was_plain: bool,
 }

@@ -132,6 +132,9 @@ impl<'a> Search<'a> {
             ..batch
         });
         let mut builds_left = MOST_LONE_BUILDS;
+        // A compiler that takes half a second is spent on one edit that the batch could not try.
+        let compiles_slowly = matches!(outline.dialect, Dialect::Cpp | Dialect::Java);
+        let mut guesses = 0..if compiles_slowly { 1 } else { MOST_LONE_BUILDS };
         for (number, edit) in edits.into_iter().enumerate() {
             if self.spent > self.effort.time(outline.dialect) || builds_left == 0 {
                 break;
@@ -142,7 +145,7 @@ impl<'a> Search<'a> {
                 }
                 // Its copy did not compile.
                 Some(_) if fit.contains(&number) => false,
-                _ => edit.kind <= Kind::Bound,
+                _ => edit.kind <= Kind::Bound && guesses.next().is_some(),
             };
             if is_promising {
                 builds_left -= 1;
