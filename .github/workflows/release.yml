@@ -21,7 +21,7 @@ jobs:
       - run: .ci/release "$RUNNER_TEMP/packages" x86_64 aarch64
       - name: Run the suite with the binary in the wheel
         working-directory: ${{ runner.temp }}
-        run: pipx run --spec packages/*x86_64.whl juiz test
+        run: pipx run --spec ./packages/*x86_64.whl juiz test
       - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag "$RUNNER_TEMP"/packages/*
         env:
           GH_TOKEN: ${{ github.token }}
