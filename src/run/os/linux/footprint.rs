@@ -6,8 +6,9 @@ use std::fs::File;
 use std::ops::Range;
 
 /// A page fault maps all the cached pages round it, up to 2 MiB, but never past the end of a
-/// mapping. So mappings are cut into pieces of this size. Each cut delays the first launch.
-const PIECE: usize = 64 << 10;
+/// mapping. So mappings are cut into pieces of this size. Larger ones start the keeper sooner, but
+/// make a small program look larger.
+const PIECE: usize = 32 << 10;
 /// Writing this to `clear_refs` resets the peak of resident memory.
 const RESET_PEAK: &[u8] = b"5";
 
