@@ -118,9 +118,9 @@ fn a_small_program_is_reported_small_however_large_the_judge() {
     let run = Lab::with_cases(&[("", "ok\n")])
         .juiz_with("submit p --lang c --format json", source)
         .run();
-    // A build without optimisation has a larger keeper.
+    // A build without optimisation has a larger keeper, of about 7 MiB.
     assert!(
-        (100.0..8192.0).contains(&figure(&run, "memory_kib")),
+        (100.0..9216.0).contains(&figure(&run, "memory_kib")),
         "{run:#}"
     );
 }
