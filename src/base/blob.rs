@@ -149,9 +149,9 @@ impl Blob {
         Ok(self.slice(first_line.saturating_sub(1), first_line)? == b"\n")
     }
 
-    pub fn is_ascii(&self) -> io::Result<bool> {
+    pub fn is_ascii_from(&self, offset: u64) -> io::Result<bool> {
         let mut is_ascii = true;
-        self.scan(0, self.len(), |chunk| {
+        self.scan(offset, self.len(), |chunk| {
             is_ascii &= chunk.is_ascii();
             Ok(())
         })?;

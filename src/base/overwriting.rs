@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::fs::Metadata;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -12,8 +13,8 @@ use std::sync::Mutex;
 use super::{At, Result, lock, say};
 
 /// What tells a file from all others, whichever link or spelling leads to it. The time of its last
-/// change tells it from a later file with the same inode.
-type Identity = (u64, u64, i64, i64);
+/// change tells it from a later file with the same inode. It is a hash, since every case has two.
+type Identity = u64;
 
 static READ: Mutex<BTreeSet<Identity>> = Mutex::new(BTreeSet::new());
 
@@ -22,7 +23,8 @@ static PROTECTED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 static PROTECTED_FILES: Mutex<BTreeSet<Identity>> = Mutex::new(BTreeSet::new());
 
 fn identity(file: &Metadata) -> Identity {
-    (file.dev(), file.ino(), file.mtime(), file.mtime_nsec())
+    let parts = (file.dev(), file.ino(), file.mtime(), file.mtime_nsec());
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(parts)
 }
 
 fn identity_at(path: &Path) -> Option<Identity> {

@@ -16,7 +16,7 @@ use super::select::{Selection, Selector};
 use super::source_info::SourceInfo;
 use super::stage::Staged;
 use super::tools::LanguageTools;
-use super::{diagnostics, driver, habits, java, scripts, warnings};
+use super::{diagnostics, driver, habits, hashes, java, scripts, warnings};
 use crate::base::cache::Cache;
 use crate::base::digest::{Digest, LastingDigest};
 use crate::base::model::{Body, Extras, Source};
@@ -323,11 +323,11 @@ impl Builder {
             executable.allow_tracing_itself();
         }
         Ok(Program {
+            may_depend_on_hashes: hashes::may_matter(&staged.info),
             label: staged.label,
             executable,
             info: staged.info,
             flavour: compiler.flavour,
-
             data: staged.data,
             folder: Some(folder),
         })

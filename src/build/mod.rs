@@ -14,6 +14,7 @@ mod extras;
 mod flags;
 mod go_library;
 mod habits;
+mod hashes;
 mod header;
 mod health;
 mod java;

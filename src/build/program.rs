@@ -27,7 +27,8 @@ pub struct Program {
     #[educe(Hash(method(hash_names)))]
     pub info: SourceInfo,
     pub flavour: Flavour,
-
+    /// Whether Python's hash seed may bear on what it prints.
+    pub may_depend_on_hashes: bool,
     /// The files that it must find in its working folder.
     pub(super) data: Files,
     pub(super) executable: Executable,
@@ -49,7 +50,7 @@ impl Program {
             label: label.to_owned(),
             info: SourceInfo::default(),
             flavour,
-
+            may_depend_on_hashes: true,
             data: Files::new(),
             executable: Executable {
                 command: [&[path.into()], arguments].concat(),

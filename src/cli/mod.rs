@@ -47,6 +47,7 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Run the case suite on each problem's reference solution
     #[command(after_help = help::TEST)]

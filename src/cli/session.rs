@@ -11,7 +11,7 @@ use crate::base::model::{Body, Event, Package, Source, Verdict};
 use crate::base::{At, Locale, Result, Text, decode, overwriting, say};
 use crate::course::assignment::{Assignment, in_kit};
 use crate::judge::{Judge, Options};
-use crate::package::{Modules, Workspace, fit_to_solution, is_assignment, protect};
+use crate::package::{Modules, Workspace, fit_to_solution, is_assignment, protect, spare_solution};
 use crate::report::{Console, printable};
 use crate::source::file::SOURCE_LIMIT;
 use crate::source::language::Languages;
@@ -113,7 +113,11 @@ impl<'a> Session<'a> {
     /// The problem, fitted to the solution that it is to judge.
     pub fn open_for(&self, problem: &Path, solution: &Path) -> Result<Package> {
         let mut package = self.open(problem)?;
-        fit_to_solution(&mut package, solution);
+        // A source that stands for the problem has chosen its cases already.
+        match self.is_source(problem)? {
+            true => spare_solution(&mut package, solution),
+            false => fit_to_solution(&mut package, solution),
+        }
         Ok(package)
     }
 

@@ -20,6 +20,7 @@ pub struct Matcher<'a> {
     matched: Place,
     /// Whether the matched part holds a carriage return.
     saw_return: bool,
+    is_ascii: bool,
     /// The output from its first differing byte on.
     rest: Option<Spool>,
     /// Whether a space at the end of a line is dropped as it comes. That is the commonest way for
@@ -82,10 +83,20 @@ impl<'a> Matcher<'a> {
             reader: answer.reader(0),
             matched: Place::START,
             saw_return: false,
+            is_ascii: true,
             rest: None,
             drops_trailing_space: mode != Mode::Exact,
             dropped_a_space: false,
             pending_space: false,
+        }
+    }
+
+    /// How much of the answer file is known to be ASCII.
+    pub fn ascii_length(&self) -> u64 {
+        if self.is_ascii {
+            self.matched.offset
+        } else {
+            0
         }
     }
 
@@ -162,6 +173,7 @@ impl<'a> Matcher<'a> {
         }
         self.matched.advance(&expected[..same]);
         self.saw_return |= memchr::memchr(b'\r', &expected[..same]).is_some();
+        self.is_ascii &= expected[..same].is_ascii();
         self.reader.consume(same);
         Ok(taken)
     }

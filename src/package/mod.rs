@@ -37,7 +37,7 @@ mod unsupported;
 mod workspace;
 mod yaml;
 
-pub use beside::fit_to_solution;
+pub use beside::{fit_to_solution, spare_solution};
 pub use boca::exported::HEADER as BOCA_EXPORT_HEADER;
 pub use course::CasesFile;
 pub use modules::Modules;

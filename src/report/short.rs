@@ -1,5 +1,7 @@
 //! One run for the terminal, to be read at a glance: each fact once, in a screen's top half.
 
+use std::borrow::Cow;
+
 use super::diff::{self, DiffBudget};
 use super::evidence::{self, QUOTE_WIDTH, WHOLE, last_lines, with_colon};
 use super::failures::{self, ReportBudget};
@@ -34,9 +36,11 @@ pub fn show(sheet: &mut Sheet, run: &Run) {
     if lacks_verdict(run) && run.cases.is_empty() {
         return run::show_unsent(sheet, run);
     }
-    let mut run = run.clone();
-    run.withhold_empty_full_score();
-    let run = &run;
+    let mut run = Cow::Borrowed(run);
+    if run.has_empty_full_score() {
+        run.to_mut().withhold_score();
+    }
+    let run = &*run;
     sheet.blank();
     heading(sheet, run);
     if run.setup.verbose {

@@ -8,7 +8,7 @@ use educe::Educe;
 use regex_lite::Regex;
 use serde::Deserialize;
 
-use super::lexer::{self, Scanned, Span, Syntax};
+use super::lexer::{self, Scanned, Span, Syntax, Tokens};
 
 /// A regular expression that is compiled only if it is used. An absent one matches nothing.
 #[derive(Clone, Debug, Default, Deserialize, Educe)]
@@ -56,7 +56,7 @@ impl<'a> Code<'a> {
     pub fn new(text: &'a str, syntax: &Syntax) -> Self {
         let Scanned {
             spans, conditions, ..
-        } = lexer::scan(text, syntax);
+        } = lexer::scan(text, syntax, Tokens::Dropped);
         let comments = spans.iter().filter(|span| span.1 == Span::Comment);
         Self {
             text,

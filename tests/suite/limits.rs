@@ -115,14 +115,14 @@ fn children_add_up_but_shared_pages_count_once() {
 fn a_small_program_is_reported_small_however_large_the_judge() {
     // The judge holds this source several times over.
     let source = c("") + &" ".repeat(8 << 20);
-    let run = Lab::with_cases(&[("", "ok\n")])
-        .juiz_with("submit p --lang c --format json", source)
+    let run = Lab::with_cases(&[("", "ok\n"); 20])
+        .juiz_with("submit p --lang c -j 1 --format json", source)
         .run();
-    // A build without optimisation has a larger keeper, of about 7 MiB.
-    assert!(
-        (100.0..9216.0).contains(&figure(&run, "memory_kib")),
-        "{run:#}"
-    );
+    let peaks = run["cases"].as_array().unwrap().iter();
+    let peaks = Vec::from_iter(peaks.map(|case| case["memory_kib"].as_u64().unwrap()));
+    assert!((100..4096).contains(&peaks[0]), "{peaks:?}");
+    // Later cases share the code that a keeper uses for each, which is larger without optimisation.
+    assert!(peaks.iter().all(|peak| *peak < 9216), "{peaks:?}");
 }
 
 #[test]

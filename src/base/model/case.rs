@@ -29,6 +29,15 @@ impl Content {
     }
 }
 
+/// The cases that are added to a problem or a folder as a whole go in this group. Those that are
+/// added to one source go in a group such as `A-custom`.
+pub const ADDED_CASES: &str = "custom";
+
+pub fn is_added_group(name: &str) -> bool {
+    let source = name.strip_suffix(ADDED_CASES);
+    source.is_some_and(|source| source.is_empty() || source.ends_with('-'))
+}
+
 #[derive(Clone, Debug)]
 pub struct Case {
     pub name: String,

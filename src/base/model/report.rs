@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::json::{is_zero, kibibytes, milliseconds, points};
 use super::{
     CaseResult, Gradebook, Group, Marking, Message, Mistake, Rule, Size, SourcePlace, SourceText,
-    Verdict, Verification,
+    Verdict, Verification, is_added_group,
 };
 use crate::base::words::{Text, say};
 
@@ -234,32 +234,27 @@ impl Run {
         self.verdict == Verdict::Ac && self.score >= self.max_score
     }
 
-    /// Takes away a full score that a failure has only because its failing cases carry no points.
-    pub fn withhold_empty_full_score(&mut self) {
+    /// Whether it failed, and has a full score only because its failing cases carry no points.
+    pub fn has_empty_full_score(&self) -> bool {
         let is_credited = self.verdict == Verdict::Pe && self.setup.pe_credit.is_some();
-        if self.verdict.is_failure()
+        self.verdict.is_failure()
             && !is_credited
             && self.score.is_some()
             && self.max_score.is_some_and(|most| self.score >= Some(most))
-        {
-            self.score = None;
-            self.notes.push(say::failure_has_no_points());
-        }
+    }
+
+    pub fn withhold_score(&mut self) {
+        self.score = None;
+        self.notes.push(say::failure_has_no_points());
     }
 
     /// The problem's points say nothing of a case that was added to it, so they give no full score
     /// to a solution that fails one.
     pub fn heed_added_cases(&mut self) {
-        let is_added = |name: &str| {
-            name.split_once('/')
-                .is_some_and(|(group, _)| group.ends_with("custom"))
-        };
-        if self
-            .cases
-            .iter()
-            .any(|case| case.verdict.is_failure() && is_added(&case.name))
-        {
-            self.withhold_empty_full_score();
+        let failed = self.cases.iter().filter(|case| case.verdict.is_failure());
+        let groups = failed.filter_map(|case| case.name.split_once('/'));
+        if self.has_empty_full_score() && groups.map(|(top, _)| top).any(is_added_group) {
+            self.withhold_score();
         }
     }
 

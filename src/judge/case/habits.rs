@@ -18,8 +18,8 @@ impl Harness<'_> {
     fn may_forgive(&self, printed: &Blob, attempt: &Attempt) -> Result<bool> {
         Ok(matches!(attempt.result.verdict, Verdict::Wa | Verdict::Pe)
             && (self.lenient
-                || (self.comparison(attempt.case).ignores_accents && !printed.is_ascii()?)
-                || !attempt.answer.is_ascii()?))
+                || (self.comparison(attempt.case).ignores_accents && !printed.is_ascii_from(0)?)
+                || !attempt.answer.is_ascii_from(attempt.ascii_in_answer)?))
     }
 
     /// Replaces the result of a rejected output by that of its clean form.

@@ -61,6 +61,8 @@ pub struct Attempt<'a> {
     pub input: Input<'a>,
     /// The answer file as it was saved.
     pub answer: Blob,
+    /// How much of that is known to be ASCII.
+    pub ascii_in_answer: u64,
     pub which_try: Try,
     /// Whether the program is known to wait for Enter once its input has ended.
     pub ends_by_pausing: bool,
@@ -77,6 +79,7 @@ impl<'a> Attempt<'a> {
             case,
             answer: case.answer.as_ref().map_or(Ok(Blob::EMPTY), Blob::open)?,
             input: Input::open(&case.input)?,
+            ascii_in_answer: 0,
             which_try,
             ends_by_pausing: false,
             printed: 0,
@@ -167,7 +170,9 @@ impl Harness<'_> {
         let mut execution = execution_on(program, attempt.case, &attempt.input, &limits)?;
         named_files::apply(&self.course.files, &mut execution);
         execution.records |= self.records;
-        execution.hash_seed = execution.hash_seed.map(|_| hash_seed(attempt.case));
+        if program.may_depend_on_hashes {
+            execution.hash_seed = execution.hash_seed.map(|_| hash_seed(attempt.case));
+        }
         Ok(execution)
     }
 

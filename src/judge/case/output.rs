@@ -44,6 +44,7 @@ impl Harness<'_> {
     }
 
     pub fn judge_output(&self, matcher: Matcher, attempt: &mut Attempt) -> Result<()> {
+        attempt.ascii_in_answer = matcher.ascii_length();
         match self.compare_or_check(matcher, attempt)? {
             Some(output) => self.forgive_output(&output, attempt),
             None => Ok(()),

@@ -4,19 +4,13 @@
 use std::path::Path;
 
 use crate::base::Result;
-use crate::base::files::{children, folder_of, name_of, stem_of};
-use crate::base::model::{Package, is_within};
+use crate::base::files::{children, folder_of, stem_of};
+use crate::base::model::{ADDED_CASES, Package, is_within};
 use crate::package::cases::{self, Scheme};
-
-const SUFFIX: &str = "-custom";
 
 /// The folder `A-custom` of `A.cpp`.
 pub fn group_of(solution: &Path) -> String {
-    stem_of(solution) + SUFFIX
-}
-
-pub fn is_group(folder: &Path) -> bool {
-    name_of(folder).ends_with(SUFFIX)
+    format!("{}-{ADDED_CASES}", stem_of(solution))
 }
 
 /// Puts in the cases that were added to the source, whatever has since become its problem.

@@ -6,15 +6,15 @@ mod stored;
 
 use std::path::{Path, PathBuf};
 
-use super::cases::{self, ADDED_CASES, Scheme, Suite};
+use super::cases::{self, Scheme, Suite};
 use super::formats::Format;
 use super::locate::{Contests, Locator, listed};
 use super::workspace::Workspace;
 use super::{cph, own};
 use crate::base::files::{self, Scratch};
-use crate::base::model::Package;
+use crate::base::model::{ADDED_CASES, Package, is_added_group};
 use crate::base::{Result, Text, quoted, say, shown, some_names};
-use ownership::OwnCases;
+use ownership::{OwnCases, Owners};
 
 const TEST_FOLDERS: [&str; 2] = ["test", "tests"];
 /// The cases of a solution in one of these folders lie beside the folder.
@@ -170,7 +170,7 @@ fn in_other_folders(solution: &Path) -> Result<Vec<(PathBuf, Suite)>> {
     let mut found = Vec::new();
     let beside = files::children(files::folder_of(solution)).into_iter();
     for folder in beside
-        .filter(|path| path.is_dir() && !added::is_group(path))
+        .filter(|path| path.is_dir() && !is_added_group(&files::name_of(path)))
         .take(MOST_FOLDERS_SEARCHED)
     {
         if Format::of(&folder).is_none() && cases::any_below(&folder, 2) {
@@ -195,7 +195,10 @@ pub fn fit_to_solution(package: &mut Package, solution: &Path) {
     {
         location.added_group = Some(added::group_of(solution));
     }
-    if !location.is_plain || location.argument == "." {
+    if !location.is_plain
+        || location.argument == "."
+        || !Owners::of(solution, &package.cases).are_by_name()
+    {
         return;
     }
     let suite = Suite {
@@ -203,7 +206,7 @@ pub fn fit_to_solution(package: &mut Package, solution: &Path) {
         warnings: Vec::new(),
     };
     let own = ownership::select(solution, suite);
-    if !own.is_by_name || own.others.is_empty() || ownership::names_no_problem(solution) {
+    if own.others.is_empty() || ownership::names_no_problem(solution) {
         return;
     }
     // Folders may be the groups of one problem, which `small.py` is meant to fail in part.
@@ -220,7 +223,7 @@ pub fn fit_to_solution(package: &mut Package, solution: &Path) {
 }
 
 /// A solution may be called `compare.py`, and is then no checker. Nor is what it was compiled to.
-fn spare_solution(package: &mut Package, solution: &Path) {
+pub fn spare_solution(package: &mut Package, solution: &Path) {
     let bare = |path: &Path| Some(path.canonicalize().ok()?.with_extension(""));
     let own = bare(solution);
     package.unused.retain(|file| bare(&file.path) != own);

@@ -56,18 +56,49 @@ enum Owner {
     Nobody,
 }
 
-pub fn select(solution: &Path, mut suite: Suite) -> OwnCases {
-    let mut labels: Vec<_> = suite.cases.iter().map(label).collect();
-    let names = Names::around(solution, &labels);
-    let is_own = |label: &String| names.owner(label) == Owner::Own;
-    let bare = Vec::from_iter(labels.iter().map(|label| without_plain_start(label)));
-    let is_named_later = !labels.iter().any(is_own) && bare.iter().any(is_own);
-    if is_named_later {
-        labels = bare;
+/// Whose each of some cases is.
+pub struct Owners {
+    labels: Vec<String>,
+    owners: Vec<Owner>,
+    /// Whether the solution's name follows a plain start in the names of its cases.
+    is_named_later: bool,
+    has_rival: bool,
+}
+
+impl Owners {
+    pub fn of(solution: &Path, cases: &[Case]) -> Self {
+        let mut labels: Vec<_> = cases.iter().map(label).collect();
+        let names = Names::around(solution, &labels);
+        let is_own = |label: &String| names.owner(label) == Owner::Own;
+        let mut mentions = labels.iter().filter(|label| label.contains(&names.own));
+        let is_named_later = !mentions.clone().any(is_own)
+            && mentions.any(|label| is_own(&without_plain_start(label)));
+        if is_named_later {
+            labels = Vec::from_iter(labels.iter().map(|label| without_plain_start(label)));
+        }
+        Self {
+            owners: labels.iter().map(|label| names.owner(label)).collect(),
+            has_rival: labels.iter().any(|label| names.sibling(label).is_some()),
+            is_named_later,
+            labels,
+        }
     }
-    let has_rival = labels.iter().any(|label| names.sibling(label).is_some());
-    let owners: Vec<_> = labels.iter().map(|label| names.owner(label)).collect();
-    let is_by_name = owners.contains(&Owner::Own);
+
+    /// Whether some of the cases are named after the solution.
+    pub fn are_by_name(&self) -> bool {
+        self.owners.contains(&Owner::Own)
+    }
+}
+
+pub fn select(solution: &Path, mut suite: Suite) -> OwnCases {
+    let found = Owners::of(solution, &suite.cases);
+    let is_by_name = found.are_by_name();
+    let Owners {
+        labels,
+        owners,
+        is_named_later,
+        has_rival,
+    } = found;
     let is_shared = owners.contains(&Owner::Other);
 
     let mut others = Vec::new();
@@ -125,6 +156,8 @@ fn label(case: &Case) -> String {
 /// The names of the problems that a folder's sources stand for.
 struct Names {
     own: String,
+    /// Whether that is a place in a contest.
+    is_index: bool,
     siblings: HashSet<String>,
 }
 
@@ -141,6 +174,7 @@ impl Names {
         // `1.c` and `2.c` are two problems, but `main.c` and `test.c` are not.
         siblings.retain(|name| !PLAIN_SOURCE.is_match(name) || name.parse::<u8>().is_ok());
         let mut names = Self {
+            is_index: is_index(&stem),
             own: stem,
             siblings,
         };
@@ -148,7 +182,7 @@ impl Names {
             && let Some(name) = names.borrowed_name(labels)
         {
             names.siblings.remove(&name);
-            names.own = name;
+            (names.is_index, names.own) = (is_index(&name), name);
         }
         names
     }
@@ -169,15 +203,12 @@ impl Names {
     }
 
     fn owner(&self, label: &str) -> Owner {
-        let is_own = problems_in(label).any(|name| name == self.own);
+        let is_own = problem_in(label, |name| name == self.own).is_some();
         match self.sibling(label) {
             Some(other) if is_own && other == label => Owner::Disputed,
             Some(other) if !is_own || other.len() > self.own.len() => Owner::Other,
             _ if is_own => Owner::Own,
-            _ if is_index(&self.own)
-                && INDEXED_CASE.is_match(label)
-                && !PLAIN_CASE.is_match(label) =>
-            {
+            _ if self.is_index && INDEXED_CASE.is_match(label) && !PLAIN_CASE.is_match(label) => {
                 Owner::Other
             }
             _ => Owner::Nobody,
@@ -186,22 +217,20 @@ impl Names {
 
     /// The longest name of another source that a case is named after.
     fn sibling<'a>(&self, label: &'a str) -> Option<&'a str> {
-        problems_in(label).find(|name| self.siblings.contains(*name))
+        problem_in(label, |name| self.siblings.contains(name))
     }
 }
 
-/// The problems that a case could be named after, longest first. `a1-2` gives itself and `a1`, and
-/// `a10` gives itself and `a`.
-fn problems_in(label: &str) -> impl Iterator<Item = &str> {
-    // A short number, or a word such as `sample1`, only counts a case.
-    let is_long_number = label.len() > 2 && !label.starts_with('0') && label.parse::<u64>().is_ok();
-    let names_problem = is_long_number || !PLAIN_CASE.is_match(label);
+/// The longest name that a case could be named after, of those that fit. `a1-2` could be named after
+/// itself and `a1`, and `a10` after itself and `a`.
+fn problem_in(label: &str, fits: impl Fn(&str) -> bool) -> Option<&str> {
     let unnumbered = label.trim_end_matches(|c: char| c.is_ascii_digit());
     let before_separators = label
         .rmatch_indices(SEPARATORS)
         .map(|(end, _)| &label[..end]);
-    [label, unnumbered]
-        .into_iter()
-        .chain(before_separators)
-        .filter(move |name| names_problem && !name.is_empty())
+    let mut names = [label, unnumbered].into_iter().chain(before_separators);
+    let name = names.find(|name| !name.is_empty() && fits(name))?;
+    // A short number, or a word such as `sample1`, only counts a case.
+    let is_long_number = label.len() > 2 && !label.starts_with('0') && label.parse::<u64>().is_ok();
+    (is_long_number || !PLAIN_CASE.is_match(label)).then_some(name)
 }

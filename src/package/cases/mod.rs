@@ -15,5 +15,5 @@ pub use file::is_executable;
 pub use find::{MOST_FILES, any_below, embedded, find};
 pub use naming::{Scheme, answer_path, is_answer};
 pub use sides::is_side_folder;
-pub use store::{ADDED_CASES, add, add_for_checker, check_group_name, is_for_checker};
+pub use store::{add, add_for_checker, check_group_name, is_for_checker};
 pub use suite::Suite;

@@ -8,11 +8,9 @@ use super::data_folders::is_data_folder;
 use super::naming::{self, Scheme};
 use super::sides;
 use crate::base::files::{self, Draft};
-use crate::base::model::{Case, Package};
+use crate::base::model::{ADDED_CASES, Case, Package, is_added_group};
 use crate::base::{At, Result, say, shown};
 
-/// The cases that are added to a problem or a folder as a whole go here.
-pub const ADDED_CASES: &str = "custom";
 /// Within the added cases, this folder holds inputs that a checker judges with no answer.
 const FOR_CHECKER: &str = "checker";
 
@@ -46,7 +44,7 @@ pub fn is_for_checker(case: &Case) -> bool {
     let mut folders = case.name.rsplit('/').skip(1);
     case.answer.is_none()
         && folders.next() == Some(FOR_CHECKER)
-        && folders.next().is_some_and(|it| it.ends_with(ADDED_CASES))
+        && folders.next().is_some_and(is_added_group)
 }
 
 /// A case with no name gets the next number in `group`.

@@ -327,11 +327,10 @@ impl Running<'_> {
 
     /// Ends the program for the reason given, unless it has ended already.
     pub fn stop(&mut self, reason: Stop) -> Result<&mut Outcome> {
-        let outcome = match self.outcome.take() {
-            Some(outcome) => outcome,
-            None => self.lease.stop(reason)?,
-        };
-        Ok(self.set_outcome(outcome))
+        match self.outcome.take() {
+            Some(outcome) => Ok(self.outcome.insert(outcome)),
+            None => (self.lease.stop(reason)).map(|outcome| self.set_outcome(outcome)),
+        }
     }
 
     fn set_outcome(&mut self, outcome: Outcome) -> &mut Outcome {

@@ -85,7 +85,15 @@ impl Sandbox {
 
     /// Drops the idle keepers. When one keeper has been killed, the others may have been too.
     pub(super) fn forget_idle(&self) {
-        lock(&self.idle).clear();
+        let mut idle = std::mem::take(&mut *lock(&self.idle));
+        // All are told before any is waited for, so that they end side by side.
+        idle.iter_mut().for_each(KeeperHandle::tell_to_end);
+    }
+}
+
+impl Drop for Sandbox {
+    fn drop(&mut self) {
+        self.forget_idle();
     }
 }
 
@@ -146,6 +154,15 @@ impl KeeperHandle {
         })
     }
 
+    /// Killed with their keeper, warm interpreters would stay as zombies in a container whose first
+    /// process collects nothing. So a keeper that may have some is asked to end them.
+    fn tell_to_end(&mut self) {
+        let quit = || wire::send(&self.socket, &Request::<Job>::Quit, &[]);
+        if self.hash_seed.is_none() || self.is_busy || quit().is_err() {
+            let _ = self.process.kill();
+        }
+    }
+
     pub fn root(&self) -> Root {
         Root {
             keeper: self.process.id() as i32,
@@ -176,14 +193,9 @@ fn mark_as_unused(folder: &Path) {
 
 impl Drop for KeeperHandle {
     fn drop(&mut self) {
-        // Killed with their keeper, the interpreters would stay as zombies in a container whose
-        // first process collects nothing.
-        if self.hash_seed.is_some()
-            && !self.is_busy
-            && wire::send(&self.socket, &Request::<Job>::Quit, &[]).is_ok()
-        {
-            os::wait_for([Some(self.socket.as_fd())], &[], QUIT_WAIT);
-        }
+        self.tell_to_end();
+        // Its socket closes as it ends.
+        os::wait_for([Some(self.socket.as_fd())], &[], QUIT_WAIT);
         let _ = self.process.kill();
         if self.is_busy {
             os::kill_session(self.process.id() as i32);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::ptr;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use toml::Spanned;
 
@@ -15,15 +15,17 @@ use crate::source::pattern::Code;
 /// The search for one sign of a language may read the whole text, so only the first are looked for.
 const MOST_SIGNS: usize = 8;
 
+#[derive(Clone)]
 pub struct Languages(Vec<Arc<Language>>);
 
 impl Languages {
     /// The table, changed key by key by the user's `languages.toml`.
     pub fn load() -> Result<Self> {
+        static BUILT_IN: LazyLock<Result<Languages>> = LazyLock::new(|| Languages::with(""));
         let folder = user_folder("XDG_CONFIG_HOME", ".config");
         match folder.map(|folder| folder.join("languages.toml")) {
             Some(file) if file.exists() => Self::with(&decode::read_text(&file)?).at(&file),
-            _ => Self::with(""),
+            _ => BUILT_IN.clone(),
         }
     }
 

@@ -11,7 +11,7 @@ mod syntax;
 
 use std::ops::Range;
 
-pub(super) use scan::{Scanned, scan};
+pub(super) use scan::{Scanned, Tokens, scan};
 pub use syntax::{Syntax, Trait};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +40,7 @@ pub enum Span {
 
 /// The tokens of `text`, whose lines end in LF.
 pub fn tokens<'a>(text: &'a str, syntax: &Syntax) -> Vec<Token<'a>> {
-    let tokens = scan(text, syntax).tokens;
+    let tokens = scan(text, syntax, Tokens::Kept).tokens;
     if syntax.has(Trait::IndentedBlocks) {
         blocks::by_depth(&tokens)
     } else {
@@ -50,7 +50,7 @@ pub fn tokens<'a>(text: &'a str, syntax: &Syntax) -> Vec<Token<'a>> {
 
 /// The byte ranges of all that is not code, in order. None is empty, and none overlaps another.
 pub fn spans(text: &str, syntax: &Syntax) -> Vec<(Range<usize>, Span)> {
-    scan(text, syntax).spans
+    scan(text, syntax, Tokens::Dropped).spans
 }
 
 /// The text with spaces for its comments. Every offset and every line stays where it was.

@@ -25,7 +25,14 @@ pub struct Scanned<'a> {
     pub conditions: Vec<(usize, bool)>,
 }
 
-pub fn scan<'a>(text: &'a str, syntax: &Syntax) -> Scanned<'a> {
+/// Whether the tokens are wanted. They take some twenty times the memory of a table of numbers.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tokens {
+    Kept,
+    Dropped,
+}
+
+pub fn scan<'a>(text: &'a str, syntax: &Syntax, tokens: Tokens) -> Scanned<'a> {
     let mut scanner = Scanner {
         text,
         rest: text,
@@ -43,6 +50,11 @@ pub fn scan<'a>(text: &'a str, syntax: &Syntax) -> Scanned<'a> {
     }
     while !scanner.rest.is_empty() {
         scanner.step();
+        let found = &mut scanner.found.tokens;
+        if tokens == Tokens::Dropped && found.len() > 1024 && scanner.turned_off.is_none() {
+            // The last two tell a division from a regular expression.
+            found.drain(..found.len() - 2);
+        }
     }
     scanner.found
 }
@@ -75,17 +87,13 @@ impl<'a, 's> Scanner<'a, 's> {
     /// Consumes one token, comment or space.
     fn step(&mut self) {
         let syntax = self.syntax;
-        if self.skip_space() || self.skip_comment() || self.form() {
+        // In no language does one of these start anything but a number or a symbol.
+        let is_plain = matches!(
+            self.rest.as_bytes(),
+            [b'0'..=b'9' | b',' | b';' | b')' | b']' | b'}', ..]
+        );
+        if !is_plain && self.other_than_code() {
             return;
-        }
-        if let Some(quote) = self.opening_quote() {
-            return self.string(quote);
-        }
-        if syntax.has(Trait::Preprocessor) && self.directive() {
-            return;
-        }
-        if syntax.has(Trait::Tags) && self.skip("?>") {
-            return self.text_outside_tags();
         }
         if self.rest.starts_with(|c: char| c.is_ascii_digit()) {
             let is_separator = |c| c == '_' || (c == '\'' && syntax.has(Trait::DigitSeparators));
@@ -101,6 +109,22 @@ impl<'a, 's> Scanner<'a, 's> {
                 self.found.tokens.extend(escaped.map(Token::Symbol));
             }
         }
+    }
+
+    /// Consumes a space, a comment, a literal or a directive, if one comes next.
+    fn other_than_code(&mut self) -> bool {
+        if self.skip_space() || self.skip_comment() || self.form() {
+            return true;
+        }
+        if let Some(quote) = self.opening_quote() {
+            self.string(quote);
+            return true;
+        }
+        if self.syntax.has(Trait::Tags) && self.skip("?>") {
+            self.text_outside_tags();
+            return true;
+        }
+        self.syntax.has(Trait::Preprocessor) && self.directive()
     }
 
     /// Whether a symbol takes the next character with it, as in the shell's `\'` and Ruby's `?'`.

@@ -1,57 +1,115 @@
 //! Keeping the keeper small. The kernel starts a program's peak memory at that of the process
 //! that launched it, so whatever the keeper holds is the least that any program can be seen to use.
+//!
+//! So the keeper's pages of code and constants are given up just before `execve`. Each comes back
+//! when it is used, and with it all the cached pages round it, up to 2 MiB, but never past the end of
+//! a mapping. Once the mappings are cut into small pieces, one case after another brings back so
+//! little that it can stay.
 
-use std::ffi::c_void;
+use std::ffi::c_char;
 use std::fs::File;
 use std::ops::Range;
+use std::os::fd::AsRawFd;
 
-/// A page fault maps all the cached pages round it, up to 2 MiB, but never past the end of a
-/// mapping. So mappings are cut into pieces of this size. Larger ones start the keeper sooner, but
-/// make a small program look larger.
+/// Larger pieces are cut sooner, but make a small program look larger.
 const PIECE: usize = 32 << 10;
+/// Cutting the mappings costs about as much as giving up their pages this many times.
+const RELEASES_BEFORE_CUTTING: usize = 6;
 /// Writing this to `clear_refs` resets the peak of resident memory.
-const RESET_PEAK: &[u8] = b"5";
+const RESET_PEAK: u8 = b'5';
 
 pub struct Footprint {
     ranges: Vec<Range<usize>>,
     /// The file `/proc/self/clear_refs`, through which the peak is reset.
     clear_refs: Option<File>,
+    releases: usize,
+}
+
+/// What one new process gives up.
+pub struct Release<'a> {
+    ranges: &'a [Range<usize>],
+    clear_refs: Option<i32>,
 }
 
 impl Footprint {
     pub fn new() -> Self {
-        let ranges =
-            unchanged_file_pages(&std::fs::read_to_string("/proc/self/maps").unwrap_or_default());
-        for range in &ranges {
-            // Flagging every second piece splits the mapping, since neighbours with different flags
-            // cannot merge. The flag itself is harmless, because a keeper dumps no core.
-            for start in range.clone().step_by(2 * PIECE) {
-                advise(start..range.end.min(start + PIECE), libc::MADV_DONTDUMP);
-            }
+        let maps = std::fs::read_to_string("/proc/self/maps").unwrap_or_default();
+        // Only these two functions run after a release, so they bring back only themselves.
+        let page = rustix::param::page_size();
+        for code in [Release::execute as *const (), libc::syscall as *const ()] {
+            let start = code as usize / page * page;
+            set_apart(start..start + 2 * page);
         }
+        let clear_refs = File::options().write(true).open("/proc/self/clear_refs");
         Self {
-            ranges,
-            clear_refs: File::options()
-                .write(true)
-                .open("/proc/self/clear_refs")
-                .ok(),
+            ranges: unchanged_file_pages(&maps),
+            clear_refs: clear_refs.ok(),
+            releases: 0,
         }
     }
 
-    /// Gives up the pages of code and constants that have been used so far, and forgets the peak.
-    pub fn release_pages(&self) {
-        for range in &self.ranges {
-            advise(range.clone(), libc::MADV_DONTNEED);
+    /// A launch is routine if the keeper has done nothing since the last that it does not do for
+    /// every case.
+    pub fn release(&mut self, is_routine: bool) -> Release<'_> {
+        if is_routine && self.releases > RELEASES_BEFORE_CUTTING {
+            return Release {
+                ranges: &[],
+                clear_refs: None,
+            };
         }
-        if let Some(clear_refs) = &self.clear_refs {
-            let _ = rustix::io::write(clear_refs, RESET_PEAK);
+        if self.releases == RELEASES_BEFORE_CUTTING {
+            for range in &self.ranges {
+                for start in range.clone().step_by(2 * PIECE) {
+                    set_apart(start..range.end.min(start + PIECE));
+                }
+            }
+        }
+        self.releases += 1;
+        Release {
+            ranges: &self.ranges,
+            clear_refs: self.clear_refs.as_ref().map(AsRawFd::as_raw_fd),
         }
     }
 }
 
-fn advise(range: Range<usize>, advice: i32) {
-    // SAFETY: the pages are read-only views of a file, and come back the same when used.
-    unsafe { libc::madvise(range.start as *mut c_void, range.len(), advice) };
+impl Release<'_> {
+    /// Gives up the pages, forgets the peak and calls `execve`. It returns only if that fails. Even
+    /// without optimisation it calls nothing but `syscall`.
+    ///
+    /// # Safety
+    ///
+    /// Both pointers must be to null-terminated arrays of C strings.
+    #[inline(never)]
+    pub unsafe fn execute(&self, command: *const *const c_char, environment: *const *const c_char) {
+        // A constant's own address would lie in a page that has been given up.
+        let reset_peak = RESET_PEAK;
+        let mut ranges = self.ranges;
+        // SAFETY: the pages are read-only views of a file, and come back the same when used. The
+        // other calls only read what they are given.
+        unsafe {
+            let program = *command;
+            while let [Range { start, end }, rest @ ..] = ranges {
+                let advice = libc::MADV_DONTNEED as usize;
+                libc::syscall(libc::SYS_madvise, *start, *end - *start, advice);
+                ranges = rest;
+            }
+            if let Some(file) = self.clear_refs {
+                libc::syscall(
+                    libc::SYS_write,
+                    file as usize,
+                    &raw const reset_peak,
+                    1usize,
+                );
+            }
+            libc::syscall(libc::SYS_execve, program, command, environment);
+        }
+    }
+}
+
+/// Makes a range a mapping of its own, since neighbours with different flags cannot merge.
+fn set_apart(range: Range<usize>) {
+    // SAFETY: the flag is harmless, because a keeper dumps no core.
+    unsafe { libc::madvise(range.start as *mut _, range.len(), libc::MADV_DONTDUMP) };
 }
 
 /// Returns the executable mappings of files, and the read-only ones just before them. Other

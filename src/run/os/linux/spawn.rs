@@ -14,7 +14,7 @@ use rustix::io::Errno;
 use rustix::process::Signal;
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
-use super::footprint::Footprint;
+use super::footprint::{Footprint, Release};
 use super::requests::Requests;
 use super::{landlock, seccomp};
 use crate::run::os::{Access, Allowance, Launch, Rlimits};
@@ -151,13 +151,10 @@ impl Launcher {
             None => None,
         };
         // After a job that was sampled, or new rules, more of the keeper's code is in memory.
-        let recent = self
+        let is_routine = self
             .launched
             .replace(Instant::now())
             .is_some_and(|last| last.elapsed() < super::SAMPLE_PERIOD);
-        if !recent {
-            self.footprint.release_pages();
-        }
         let command = Strings::new(launch.command)?;
         let environment = Strings::new(launch.environment)?;
         let mut child = Child {
@@ -169,6 +166,7 @@ impl Launcher {
             password: seccomp::password(),
             own_entries: own_entries(launch.access, "self"),
             ruleset,
+            release: self.footprint.release(is_routine),
             failure: None,
         };
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
@@ -274,6 +272,7 @@ struct Child<'a> {
     password: [u32; 2],
     own_entries: Vec<CString>,
     ruleset: Option<c_int>,
+    release: Release<'a>,
     failure: Option<Errno>,
 }
 
@@ -295,14 +294,9 @@ impl Child<'_> {
             Role::Program => lead_a_group(0, self.password)?,
             Role::Interpreter(control) => pass_on(control)?,
         }
+        let (command, environment) = (self.command.as_ptr(), self.environment.as_ptr());
         // SAFETY: both arrays are null-terminated, and their strings outlive the call.
-        unsafe {
-            libc::execve(
-                self.command[0],
-                self.command.as_ptr(),
-                self.environment.as_ptr(),
-            )
-        };
+        unsafe { self.release.execute(command, environment) };
         Err(last_errno())
     }
 
