@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use tempfile::NamedTempFile;
 
+use super::model::case_order;
 use super::{At, Result, overwriting, say, shown};
 
 /// A file that is complete on disk but has not got its name yet.
@@ -149,13 +150,16 @@ pub fn is_hidden(name: &std::ffi::OsStr) -> bool {
 
 /// What a folder holds, in natural order and without hidden names. Nothing if it is no folder.
 pub fn children(folder: &Path) -> Vec<PathBuf> {
+    children_named(folder, |_| true)
+}
+
+/// Those of them whose names fit. This is quick even among thousands of cases.
+pub fn children_named(folder: &Path, fits: impl Fn(&str) -> bool) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut paths: Vec<_> = entries
-        .filter(|entry| !is_hidden(&entry.file_name()))
-        .map(|entry| entry.path())
-        .collect();
-    paths.sort_by(|a, b| crate::base::model::case_order(&name_of(a), &name_of(b)));
-    paths
+    let mut names = Vec::from_iter(entries.map(|entry| entry.file_name()));
+    names.retain(|name| !is_hidden(name) && fits(&name.to_string_lossy()));
+    names.sort_by(|a, b| case_order(&a.to_string_lossy(), &b.to_string_lossy()));
+    names.iter().map(|name| folder.join(name)).collect()
 }
 
 /// Everything below a folder that is not hidden, in order. Links are not followed.

@@ -2,9 +2,9 @@
 //! Passing over one in silence would change a verdict.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::base::files::{children, name_of};
+use crate::base::files::{children_named, name_of};
 use crate::base::model::Package;
 use crate::base::{Text, say, shown};
 
@@ -39,9 +39,8 @@ pub fn settings(root: &Path) -> Vec<Text> {
 }
 
 /// Whether a file is named nearly, or just, as the settings of some format are.
-pub fn is_settings(path: &Path) -> bool {
-    let own = outline(&name_of(path));
-    SETTINGS.iter().any(|name| outline(name) == own)
+pub fn is_settings(name: &str) -> bool {
+    nearest(name, &SETTINGS).is_some()
 }
 
 pub fn in_kattis_package(root: &Path, package: &Package) -> Vec<Text> {
@@ -62,19 +61,22 @@ pub fn in_kattis_package(root: &Path, package: &Package) -> Vec<Text> {
 }
 
 fn in_folder(folder: &Path, names: &[&str]) -> Vec<Text> {
-    let outlines: Vec<_> = names.iter().map(|name| outline(name)).collect();
-    let mut warnings = Vec::new();
-    for path in children(folder) {
-        let name = name_of(&path);
-        let own = outline(&name);
-        if let Some(position) = outlines.iter().position(|known| *known == own)
-            && !names.contains(&name.as_str())
-            && !folder.join(names[position]).exists()
-        {
-            warnings.push(say::misnamed(shown(&path), names[position]));
-        }
-    }
-    warnings
+    let is_near = |name: &str| nearest(name, names).is_some() && !names.contains(&name);
+    let warning = |path: PathBuf| {
+        let meant = nearest(&name_of(&path), names)?;
+        (!folder.join(meant).exists()).then(|| say::misnamed(shown(&path), meant))
+    };
+    Vec::from_iter(
+        children_named(folder, is_near)
+            .into_iter()
+            .filter_map(warning),
+    )
+}
+
+/// The one of `names` that `name` is, or nearly is. None of them has a digit, as most cases do.
+fn nearest<'a>(name: &str, names: &[&'a str]) -> Option<&'a str> {
+    let own = (!name.contains(|c: char| c.is_ascii_digit())).then(|| outline(name))?;
+    names.iter().copied().find(|known| outline(known) == own)
 }
 
 /// A name without what people get wrong: letter case, separators, a plural, the spelling of `.yaml`

@@ -97,12 +97,14 @@ fn outward_links(root: &Path, is_shared: &dyn Fn(&Path) -> bool) -> Result<Vec<O
         if !visited.insert(folder.clone()) {
             continue;
         }
+        let is_inside = folder.starts_with(&real_root);
         for entry in std::fs::read_dir(&folder).into_iter().flatten().flatten() {
             entries_seen += 1;
             if entries_seen > MOST_FILES {
                 return Err(say::too_many_files(MOST_FILES)).at(root);
             }
-            let Some(target) = target_of(&entry) else {
+            let is_own_file = is_inside && entry.file_type().is_ok_and(|kind| kind.is_file());
+            let Some(target) = (!is_own_file).then(|| target_of(&entry)).flatten() else {
                 continue;
             };
             let name = folder_name.join(entry.file_name());

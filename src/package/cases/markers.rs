@@ -95,6 +95,9 @@ pub fn markers_in(name: &[u8]) -> impl Iterator<Item = (Range<usize>, Marker)> {
 }
 
 fn marker_at(name: &[u8], start: usize) -> Option<(Range<usize>, Marker)> {
+    if !name.get(start)?.is_ascii_alphabetic() {
+        return None;
+    }
     let mut best: Option<(Range<usize>, Marker)> = None;
     for (row, (input, answer, standing)) in (0..).zip(PARTNERS) {
         for (side, word) in [(Side::Input, input), (Side::Answer, answer)] {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::base::files::{children, extension_of, name_of, stem_of};
+use crate::base::files::{children, children_named, extension_of, name_of, stem_of};
 use crate::base::model::{UnusedFile, UnusedKind};
 use crate::package::misnamed;
 use crate::package::programs::is_source;
@@ -52,7 +52,7 @@ const SOURCE_FOLDERS: [&str; 3] = ["", "src", "files"];
 pub fn find(root: &Path, used: &[&str]) -> Vec<UnusedFile> {
     let mut paths = Vec::from_iter(Some(root.join(".timelimit")).filter(|path| path.is_file()));
     for folder in SOURCE_FOLDERS {
-        let mut inner = children(&root.join(folder));
+        let mut inner = children_named(&root.join(folder), may_bear_on_judging);
         inner.retain(|path| folder.is_empty() || is_source(path));
         paths.extend(inner);
     }
@@ -70,13 +70,25 @@ pub fn is_everyday(path: &Path) -> bool {
     name.ends_with(".txt") || ["check.sh", "compare.sh", "judge.sh"].contains(&name.as_str())
 }
 
-fn kind_of(path: &Path) -> Option<UnusedKind> {
+/// A file's stem without its separators, or else the word in it that names a tool.
+fn bare_name(path: &Path) -> String {
     let stem = stem_of(path).to_lowercase();
     let mut words = stem.split(|c: char| !c.is_alphabetic());
-    let name = match words.find(|word| WITHIN_NAMES.contains(word)) {
+    match words.find(|word| WITHIN_NAMES.contains(word)) {
         Some(word) => word.to_owned(),
         None => stem.replace(['_', '-', '.'], ""),
-    };
+    }
+}
+
+/// Only such a file is looked at, and not each of the cases beside it.
+fn may_bear_on_judging(name: &str) -> bool {
+    let bare = bare_name(name.as_ref());
+    let mut known = CHECKERS.iter().chain(&INTERACTORS).chain(&SETTINGS);
+    known.any(|known| *known == bare) || misnamed::is_settings(name)
+}
+
+fn kind_of(path: &Path) -> Option<UnusedKind> {
+    let name = bare_name(path);
     let extension = extension_of(path);
     let is_program = if path.is_dir() {
         children(path).iter().any(|inner| is_source(inner))
@@ -93,7 +105,7 @@ fn kind_of(path: &Path) -> Option<UnusedKind> {
         Some(UnusedKind::Checker)
     } else if is_program && INTERACTORS.contains(&name.as_str()) {
         Some(UnusedKind::Interactor)
-    } else if holds_settings || misnamed::is_settings(path) {
+    } else if holds_settings || misnamed::is_settings(&name_of(path)) {
         Some(UnusedKind::Settings)
     } else {
         None

@@ -62,6 +62,8 @@ fn serve(folder: &Path) {
         if wire::send(&socket, &reply, &[]).is_err() {
             break;
         }
+        // A keeper that waited in a read would be woken for nothing when the judge takes the reply.
+        os::wait_for([Some(socket.as_fd())], &[], os::SAMPLE_PERIOD);
     }
     // A judge that ends in good order ends its keepers first, so this judge was killed.
     remove_temporary_files(folder);

@@ -76,7 +76,9 @@ fn build(abi: ABI, access: &Access, folder: &Path) -> Result<Option<OwnedFd>, Ru
 
 /// The rest of a path that starts with `/proc/self`. Its rule can be made only once the process is.
 pub fn own_entry(path: &OsStr) -> Option<&Path> {
-    Path::new(path).strip_prefix("/proc/self").ok()
+    // This is asked of every path for every case, and comparing bytes is much quicker.
+    let is_near = path.as_encoded_bytes().starts_with(b"/proc/self");
+    is_near.then(|| Path::new(path).strip_prefix("/proc/self").ok())?
 }
 
 /// An entry of `/proc` is the same file to Landlock only for as long as it is held open.
