@@ -3,6 +3,7 @@
 //! [`Matcher`] takes the output as it is written and gives the verdict. For an output that fails,
 //! [`diff::line_diff`] lists the lines that differ, and [`diagnosis`] says how.
 
+mod answer_prompts;
 pub mod diagnosis;
 pub mod diff;
 mod fold;
@@ -17,6 +18,7 @@ pub(crate) mod tests;
 mod tolerance;
 pub mod wording;
 
+pub use answer_prompts::AnswerPrompts;
 pub use fold::folded;
 pub use key::same_words;
 pub use matcher::{Match, Matcher, Mismatch};

@@ -12,6 +12,7 @@ use super::toolbox::Toolbox;
 use crate::base::model::{Case, CaseResult, ExitStatuses, Interactor, Limits, Package, Variant};
 use crate::base::{At, ErrorKind, Result, Text, decode, quoted, say, shown};
 use crate::build::Purpose;
+use crate::compare::AnswerPrompts;
 use crate::compare::wording::Wording;
 use crate::package::cases;
 use crate::source::language::Language;
@@ -27,6 +28,7 @@ pub struct PreparedProblem {
     pub(super) secrets: Vec<PathBuf>,
 
     wording: Wording,
+    answer_prompts: AnswerPrompts,
     pub(super) selected: Vec<usize>,
     pub(super) checkers: Vec<BuiltTool>,
     pub(super) interactor: Option<BuiltTool>,
@@ -60,6 +62,7 @@ impl PreparedProblem {
             unanswered: Vec::new(),
             secrets: folders.flat_map(|folder| folder.canonicalize()).collect(),
             wording: Wording::of_problem(&package)?,
+            answer_prompts: AnswerPrompts::of_problem(&package)?,
             selected: (0..package.cases.len()).collect(),
             interactor: interactor.and_then(|_| checkers.pop()),
             checkers,
@@ -103,6 +106,7 @@ impl PreparedProblem {
             exit_statuses: ExitStatuses::OnlyZero,
             comparison: terms.comparison,
             wording: &self.wording,
+            answer_prompts: &self.answer_prompts,
             checkers: &self.checkers,
             interactor: self.interactor.as_ref(),
             dialogue: match tools.interactor {

@@ -69,6 +69,36 @@ fn prompts_between_the_values_of_one_line_are_left_out_too() {
 }
 
 #[test]
+fn a_prompt_that_every_answer_holds_is_left_out_of_the_answers_too() {
+    let read = |prompt: &str, label: &str| {
+        c(&format!(
+            r#"int n; printf("{prompt}"); scanf("%d", &n); printf("{label}%d\n", 2 * n);"#
+        ))
+    };
+    for [first, second] in [
+        ["Please enter n > Dobro: 2\n", "Please enter n > Dobro: 4\n"],
+        ["Digite n:\r\nDobro: 2\r\n", "Digite n:\r\nDobro: 4\r\n"],
+    ] {
+        let lab = exercise("ignore_prompts = true", &[("1\n", first), ("2\n", second)]);
+        for (source, expected) in [
+            (read("Please entre n > ", "Dobro: "), "AC AC"),
+            (read("", "Dobro: "), "AC AC"),
+            (read("n? ", ""), "WA WA"),
+        ] {
+            assert_eq!(
+                verdicts(&lab.submit("a.c", &source, "")),
+                expected,
+                "{source}"
+            );
+        }
+    }
+    // Words that differ from one answer to the next are part of them.
+    let cases = [("1\n", "Entre 0 e 3: 2\n"), ("2\n", "Entre 3 e 6: 4\n")];
+    let lab = exercise("ignore_prompts = true", &cases);
+    assert_eq!(verdicts(&lab.submit("a.c", read("", ""), "")), "WA WA");
+}
+
+#[test]
 fn a_prompt_cannot_carry_the_answer() {
     let lab = exercise(
         "ignore_prompts = true",

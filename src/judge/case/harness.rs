@@ -14,6 +14,7 @@ use crate::base::model::{
     Case, CaseResult, Comparison, CourseTerms, ExitStatuses, Group, Limits, Problem, Verdict,
 };
 use crate::build::Program;
+use crate::compare::AnswerPrompts;
 use crate::compare::wording::Wording;
 use crate::judge::failure::crash::{self, Output};
 use crate::judge::failure::{driver, evidence, refusal};
@@ -35,6 +36,7 @@ pub struct Harness<'a> {
     pub exit_statuses: ExitStatuses,
     pub comparison: Comparison,
     pub wording: &'a Wording,
+    pub answer_prompts: &'a AnswerPrompts,
     pub checkers: &'a [BuiltTool],
     pub interactor: Option<&'a BuiltTool>,
     /// A module that talks to the solution on a terminal.

@@ -40,8 +40,22 @@ struct Typing<'a> {
 }
 
 impl Harness<'_> {
-    /// Judges a failed attempt again, by what the program prints besides its prompts.
+    /// Judges a failed attempt again, with the prompts left out of its output and of the answer.
     pub(super) fn judge_without_prompts(
+        &self,
+        program: &Program,
+        first_run: &Finished,
+        attempt: &mut Attempt,
+    ) -> Result<()> {
+        let bare = self.answer_prompts.removed_from(&attempt.answer)?;
+        let saved = std::mem::replace(&mut attempt.answer, bare);
+        attempt.ascii_in_answer = 0;
+        let judged = self.judge_on_terminal(program, first_run, attempt);
+        attempt.answer = saved;
+        judged
+    }
+
+    fn judge_on_terminal(
         &self,
         program: &Program,
         first_run: &Finished,
