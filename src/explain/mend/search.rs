@@ -236,6 +236,14 @@ impl<'a> Search<'a> {
         let Some(mended) = self.solution.rewritten(text, false)? else {
             return Ok(false);
         };
+        // A value that no longer fits its `%d` may come out right by luck.
+        let misfits = |solution: &Solution| {
+            let program = solution.program();
+            program.map_or(0, |it| it.info.warnings.matches("[-Wformat").count())
+        };
+        if misfits(&mended) > misfits(self.solution) {
+            return Ok(false);
+        }
         let passes = |case: &Case| mended.judge_case(case).result.verdict == Verdict::Ac;
         let problem = self.solution.problem();
         let mut cases = [problem.case(self.first)]
