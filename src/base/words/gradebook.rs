@@ -80,5 +80,9 @@ catalogue! {
         "a planilha tem outras notas, que são mantidas; esvazie a célula para receber a do juiz: {names}"
     allow_updating()
         "when you upload the worksheet, tick \"Allow updating records that have been modified more recently\": once feedback files are up, Moodle skips the marks without it"
-        "ao enviar a planilha, marque \"Permitir a atualização de registros modificados mais recentemente\": depois que os arquivos de feedback sobem, o Moodle ignora as notas sem essa opção"
+        "ao enviar a planilha, marque \"Permitir a atualização dos registros que foram modificados mais recentemente\": depois que os arquivos de feedback sobem, o Moodle ignora as notas sem essa opção"
+    site_has_what_server_lacks() "nothing was sent on the page, but Moodle has work: mark its download too"
+        "nada foi enviado pela página, mas o Moodle tem uma entrega: corrija também o download dele"
+    adjustment_seems_on_scale(score, maximum, mark, scale) "{score} is out of {maximum}, and so gives {mark} out of {scale}"
+        "{score} vale sobre {maximum}, e por isso dá {mark} de {scale}"
 }

@@ -140,7 +140,10 @@ impl Remarks<'_> {
             .get(&run.problem)
             .filter(|_| !marking.submitted)
             .cloned();
-        if let Some(sent) = sent {
+        // What Moodle says of the work that it has says nothing of an attempt on the server.
+        if sent.is_some() && entry.known_as.is_some() {
+            why = why.or((!marking.submitted).then(say::site_has_what_server_lacks));
+        } else if let Some(sent) = sent {
             if marking.from_roster {
                 marking.submitted = true;
                 why = why.or(Some(say::site_has_more()));

@@ -2,8 +2,8 @@
 
 use super::students::{Class, Student};
 use super::{Roster, name_list};
-use crate::base::model::{Gradebook, MarkingRules, StudentMarks, WeightedProblem};
-use crate::base::{At, Result, Text, say};
+use crate::base::model::{Gradebook, MarkingRules, Run, StudentMarks, WeightedProblem};
+use crate::base::{At, Result, Text, number, say};
 
 const DEFAULT_SCALE: f64 = 100.0;
 /// No weight or scale is larger, so that sums stay exact to the hundredth.
@@ -122,13 +122,29 @@ pub fn rounded(mark: f64) -> f64 {
     (mark * 100.0 + 1e-6).round() / 100.0 + 0.0
 }
 
-/// Says whose totals are empty.
+/// Says whose totals are empty, and which adjustments seem to be in the wrong unit.
 pub fn warnings(class: &Class, gradebook: &Gradebook) -> Vec<Text> {
     let unbounded = class.first_runs().filter(|run| run.max_score.is_none());
     let mut warnings: Vec<_> = unbounded
         .map(|run| say::problem_without_maximum(&run.problem))
         .collect();
+    warnings.extend(adjustments_on_the_scale(class, gradebook.scale));
     let undecided = gradebook.students.iter().filter(|row| row.total.is_none());
     warnings.extend(name_list(undecided.map(|row| &row.student)).map(say::totals_left_empty));
     warnings
+}
+
+/// A teacher who marks out of 10 may well write 8 for a problem that is out of 100.
+fn adjustments_on_the_scale(class: &Class, scale: f64) -> Vec<Text> {
+    let warning = |run: &Run| {
+        let adjustment = run.marking.as_ref()?.adjustment.as_ref()?;
+        let (score, maximum) = (adjustment.score?, run.max_score?);
+        let [mark, out_of] = [rounded(score / maximum * scale), scale].map(number);
+        let doubt = say::adjustment_seems_on_scale(number(score), number(maximum), mark, out_of);
+        // The server's form shows the maximum.
+        (!adjustment.overrules && 0.0 < score && score <= scale && scale < maximum)
+            .then(|| Text::join([adjustment.origin.clone(), doubt], ": "))
+    };
+    let runs = class.students.iter().flat_map(|student| &student.runs);
+    runs.flatten().copied().filter_map(warning).collect()
 }

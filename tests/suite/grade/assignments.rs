@@ -34,6 +34,10 @@ fn an_adjustment_holds_in_every_regrade_and_reaches_the_student() {
         full.starts_with("Lista 3\nBia\nTotal: 10/10") && full.lines().count() < 8,
         "{full}"
     );
+    lab.write("ajustes.csv", "student,problem,score\nAna,triplo,8\n");
+    grade(&lab, "lista.toml turma")
+        .exits(0)
+        .says("line 2: 8 is out of 20, and so gives 4 out of 10");
     for (table, words) in [
         ("student,problem,score\nZeca,dobro,5\n", "line 2"),
         ("student,problem,score\nAna,triplo,21\n", "20"),

@@ -174,6 +174,30 @@ fn namesakes_keep_their_own_marks_on_a_list_and_in_moodles_worksheet() {
 }
 
 #[test]
+fn work_that_only_moodle_has_is_left_to_the_teacher() {
+    if !needs(&["python3"]) {
+        return;
+    }
+    let lab = class("");
+    lab.write(
+        "turma.csv",
+        "Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed,Last modified (grade)\n\
+        Participant 11,Ana,Submitted for grading,,10.00,Yes,-\n\
+        Participant 12,Bia,No submission,,10.00,Yes,-\n\
+        Participant 13,Caio,Draft (not submitted),,10.00,Yes,-\n",
+    );
+    let server = serve(&lab);
+    server.judged("Caio", "soma", RIGHT);
+    server.judged("Caio", "outra", RIGHT);
+    let sheet = gradebook(&lab, &server);
+    let grades = sheet
+        .lines()
+        .skip(1)
+        .map(|row| row.split(',').nth(3).unwrap());
+    assert_eq!(Vec::from_iter(grades), ["", "0.00", "10.00"], "{sheet}");
+}
+
+#[test]
 fn a_student_whose_name_is_corrected_keeps_code_and_work() {
     let lab = class("");
     let code = serve(&lab).code("Bia");
