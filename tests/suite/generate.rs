@@ -306,6 +306,21 @@ fn an_edited_input_with_its_old_answer_is_pointed_out() {
 }
 
 #[test]
+fn a_problem_whose_checker_crashes_is_not_exported() {
+    let lab = generated();
+    let settings = lab.read("problems/p/problem.toml");
+    lab.write(
+        "problems/p/problem.toml",
+        format!("checker = 'check.sh'\n{settings}"),
+    )
+    .write("problems/p/check.sh", "exit 77");
+    lab.juiz("export p --to boca --output p.zip")
+        .exits(2)
+        .says("gets JE");
+    assert!(!lab.path("p.zip").exists());
+}
+
+#[test]
 fn a_mistyped_command_does_not_cost_the_cases_that_it_was_to_replace() {
     let lab = generated();
     lab.edit_settings("gen.sh 10 {1..3}", "gen.sh 100 {1..3}");

@@ -33,7 +33,8 @@ pub fn check(package: &Package, judge: &Judge) -> Result<()> {
 }
 
 /// The first input that the validator rejects, and the first answer that the reference does not
-/// give. Another judge's package is passed on as its jury left it.
+/// give. Fails if the reference cannot be judged. Another judge's package is passed on as its jury
+/// left it.
 pub fn warnings(package: &Package, judge: &Judge) -> Result<Vec<Text>> {
     if !package.location.has_own_settings {
         return Ok(Vec::new());
@@ -56,6 +57,14 @@ fn wrong_answer(package: &Package, judge: &Judge) -> Result<Option<Text>> {
         judged.run
     });
     let mut cases = runs.iter().flat_map(|run| &run.cases);
+    // The other judge could give no verdict either, as when the checker crashes.
+    if let Some(case) = cases.clone().find(|case| case.verdict == Verdict::Je) {
+        let finding = say::reference_disagrees(&reference.label, case.verdict, &case.name);
+        return Err(Text::join(
+            [finding].into_iter().chain(case.message.0.clone()),
+            ": ",
+        ));
+    }
     let Some(case) = cases.find(|case| matches!(case.counted_as(), Verdict::Wa | Verdict::Pe))
     else {
         return Ok(None);
