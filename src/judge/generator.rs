@@ -1,8 +1,8 @@
 //! The program that makes a problem's inputs from seeds.
 
 use super::Toolbox;
-use crate::base::Result;
 use crate::base::model::{Body, Problem, Source};
+use crate::base::{Result, Text, say};
 use crate::build::{Program, Purpose};
 
 pub enum Generator<'a> {
@@ -23,8 +23,10 @@ impl<'a> Generator<'a> {
         match self {
             Self::Module(module) => Ok(module.generate(seed, index)),
             Self::Program(program, toolbox) => {
+                let seed = seed.wrapping_add(index).to_string();
+                let printed = toolbox.output_of(program, std::slice::from_ref(&seed));
                 let printed =
-                    toolbox.output_of(program, &[seed.wrapping_add(index).to_string()])?;
+                    printed.map_err(|why| Text::join([why, say::given_a_seed(seed)], "\n"))?;
                 Ok(Some(printed.clean()?.to_vec()?))
             }
         }

@@ -26,4 +26,5 @@ catalogue! {
     debug_in_brief() "debug, with limits relaxed" "depuração, com limites mais folgados"
     has_no_answer() "has no answer, so it counts neither way" "não tem resposta, então não conta como acerto nem como erro"
     first_lines_of(shown, total) "(lines: {shown} of {total})" "(linhas: {shown} de {total})"
+    given_a_seed(seed) "Its only argument was the seed, {seed}." "O seu único argumento foi a semente, {seed}."
 }

@@ -74,6 +74,7 @@ fn an_added_case_outlives_a_change_of_layout_and_may_expect_nothing() {
     lab.write("A/1.in", "1\n").write("A/1.out", "1\n");
     assert_eq!(judged(&lab, "A.py"), "AC WA");
     assert_eq!(judged(&lab, ". B.py"), "AC");
+    assert_eq!(judged(&lab, "A.py B.py"), "AC WA");
     lab.write("A/problem.toml", "[points]\ns1 = 100\n")
         .write("A/s1/1.in", "1\n")
         .write("A/s1/1.out", "1\n");
