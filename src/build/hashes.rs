@@ -10,14 +10,12 @@ const WORDS: &str = "set frozenset hash __hash__ keys items eval exec __import__
 const PLAIN_MODULES: [Token; 2] = [Token::Word("sys"), Token::Word("math")];
 
 pub fn may_matter(info: &SourceInfo) -> bool {
-    match &info.language {
-        Some(language) if language.is_a("python") => {
-            info.names.len() > 1 || info.driver.is_some() || in_code(&info.text, language.syntax())
-        }
-        Some(_) => false,
-        // A script may start Python.
-        None => !info.text.is_empty(),
-    }
+    let is_alone = info.names.len() <= 1 && info.driver.is_none();
+    let language = info
+        .language
+        .as_ref()
+        .filter(|it| it.is_a("python") && is_alone);
+    language.is_none_or(|language| in_code(&info.text, language.syntax()))
 }
 
 fn in_code(text: &str, syntax: &Syntax) -> bool {
@@ -26,7 +24,7 @@ fn in_code(text: &str, syntax: &Syntax) -> bool {
     tokens.iter().enumerate().any(|(at, token)| match token {
         Token::Word("import") if at > 0 && is_plain(at - 1) => false,
         Token::Word("import") => {
-            !is_plain(at + 1) || tokens.get(at + 2) == Some(&Token::Symbol(','))
+            !is_plain(at + 1) || !matches!(tokens.get(at + 2), Some(Token::Statement(_)))
         }
         Token::Word(word) => WORDS.split(' ').any(|one| one == *word),
         _ => *token == Token::Symbol('{'),
@@ -53,7 +51,7 @@ mod tests {
             ("print(f'{set(input())}')", true),
             ("print(*(a.keys() - b))", true),
             ("print(hash(input()))", true),
-            ("import sys, graphlib", true),
+            ("import sys as s, graphlib", true),
             ("from shapes import all_names", true),
         ] {
             assert_eq!(in_code(text, syntax), may_have_a_set, "{text}");

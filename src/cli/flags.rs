@@ -14,7 +14,7 @@ use crate::judge::{Options, Reuse, UserFlags};
 use crate::package::TESTLIB;
 use crate::report::Format;
 
-/// How programs are run.
+// How programs are run.
 #[derive(Args, Default)]
 #[command(next_help_heading = "Limits")]
 pub struct Running {
@@ -38,7 +38,7 @@ pub struct Running {
     pub no_confine: bool,
 }
 
-/// How the user's own solution is built.
+// How the user's own solution is built.
 #[derive(Args)]
 pub struct Debugging {
     /// Build with sanitizers and checks, define LOCAL, relax the limits and show stderr
@@ -53,7 +53,7 @@ pub struct Verbosity {
     pub verbose: bool,
 }
 
-/// Whether `grade` and `verify` take the results that they stored before.
+// Whether `grade` and `verify` take the results that they stored before.
 #[derive(Args)]
 pub struct Storing {
     /// Run every case, even one that has a stored result
@@ -61,7 +61,7 @@ pub struct Storing {
     fresh: bool,
 }
 
-/// How cases are judged.
+// How cases are judged.
 #[derive(Args)]
 #[command(next_help_heading = "Judging")]
 pub struct Judging {
@@ -96,7 +96,7 @@ pub struct Judging {
     pub running: Running,
 }
 
-/// Which cases are judged, and where the report goes.
+// Which cases are judged, and where the report goes.
 #[derive(Args)]
 #[command(next_help_heading = "Cases")]
 pub struct Suite {

@@ -40,11 +40,12 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Status> {
     report_on(suite, options, session, |session, judge| {
         let assignment = session.assignment_or_problems(&arguments.problems)?;
         let mut request = arguments.marks.request().with(&assignment)?;
-        request.is_of_server = Store::is_in(&arguments.submissions);
-        let store = request
-            .is_of_server
+        let store = Store::is_in(&arguments.submissions)
             .then(|| Store::open(&arguments.submissions))
             .transpose()?;
+        if store.is_some() {
+            request = request.of_server();
+        }
         let marks = Marks::new(request, assignment.packages.len(), session.locale)?;
         let attempts = store.as_ref().map(|store| {
             store.check_problems(&Vec::from_iter(

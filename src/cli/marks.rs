@@ -50,7 +50,6 @@ impl Flags {
                 scale: self.scale,
             },
             rules: None,
-            is_of_server: false,
             roster: self.roster.clone(),
             gradebook: self.gradebook.clone(),
             feedback: self.feedback.clone(),

@@ -46,6 +46,8 @@ struct Arguments {
     locale: Option<Locale>,
 }
 
+// Only the command that was typed has its flags built. A doc comment on a struct of flags would then
+// replace the command's own, so those structs have plain comments.
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {

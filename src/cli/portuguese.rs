@@ -41,6 +41,8 @@ pub fn reply(mut command: Command, arguments: &[OsString], error: &Error) -> Str
             let line = |line: &str| {
                 if line.starts_with("Uso:") {
                     placeholders_in_portuguese(line)
+                } else if line == "Arguments:\n" {
+                    "Argumentos:\n".to_owned()
                 } else {
                     line.to_owned()
                 }
@@ -100,7 +102,6 @@ fn translated_argument(argument: Arg, missing: &mut Vec<String>) -> Arg {
             missing.push(english.to_owned());
             "Opções"
         }),
-        None if argument.is_positional() => "Argumentos",
         None => "Opções",
     };
     let mut help = argument
@@ -124,10 +125,9 @@ fn translated_argument(argument: Arg, missing: &mut Vec<String>) -> Arg {
     let names = argument.get_value_names().unwrap_or_default().iter();
     let names: Vec<_> = names.map(|name| placeholders_in_portuguese(name)).collect();
     let takes_values = argument.get_action().takes_values();
-    // Under a heading of our own, positional arguments would be sorted by name.
-    let order = argument.get_index().unwrap_or(argument.get_display_order());
+    // Under a heading of our own, positional arguments would come after the flags.
+    let heading = (!argument.is_positional()).then_some(heading);
     let argument = argument
-        .display_order(order)
         .help_heading(heading)
         .help(help.trim_start().to_owned())
         .long_help(None::<&str>);

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::diagnosis::asks_for_input;
+use super::diagnosis::orders_input;
 use crate::base::Result;
 use crate::base::blob::Blob;
 use crate::base::decode::with_windows_1252;
@@ -39,9 +39,10 @@ impl AnswerPrompts {
         Ok(Self(shared.unwrap_or_default()))
     }
 
-    pub fn removed_from(&self, answer: &Blob) -> Result<Blob> {
+    /// The answer without them, if there are any.
+    pub fn removed_from(&self, answer: &Blob) -> Result<Option<Blob>> {
         if self.0.is_empty() {
-            return Ok(answer.clone());
+            return Ok(None);
         }
         let text = answer.clone().clean()?.to_vec()?;
         let (mut rest, mut copied) = (Vec::new(), 0);
@@ -52,7 +53,7 @@ impl AnswerPrompts {
             }
         }
         rest.extend(&text[copied..]);
-        Ok(rest.into())
+        Ok(Some(rest.into()))
     }
 }
 
@@ -67,7 +68,7 @@ fn prompts_in(text: &[u8]) -> Vec<Range<usize>> {
         while let Some(words) = text[start..line_end]
             .iter()
             .position(|it| SIGNS.contains(it))
-            && asks_for_input(&with_windows_1252(&text[start..start + words]))
+            && orders_input(&with_windows_1252(&text[start..start + words]))
         {
             let ending = text[start + words..line_end].iter();
             let ending = ending.take_while(|it| SIGNS.contains(it) || it.is_ascii_whitespace());

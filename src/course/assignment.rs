@@ -115,6 +115,7 @@ impl Assignment {
                 scale: file.figure(&keys.scale, |scale| check_scale(scale, "scale"))?,
             },
             rules: MarkingRules {
+                is_of_server: false,
                 title: keys.title.clone(),
                 files: vec![path.to_owned()],
                 roster: keys.roster.as_ref().map(beside),

@@ -26,8 +26,6 @@ pub struct Request {
     pub feedback: Option<PathBuf>,
     /// Whether feedback shows every case, and not only the samples.
     pub feedback_all: bool,
-    /// Whether the work was sent to a server, which knows who each student is.
-    pub is_of_server: bool,
 }
 
 impl Request {
@@ -40,6 +38,11 @@ impl Request {
         self.feedback_all |= assignment.sitting.reveal == Disclosure::All;
         self.rules = Some(rules);
         Ok(self)
+    }
+
+    pub fn of_server(mut self) -> Self {
+        self.rules.get_or_insert_default().is_of_server = true;
+        self
     }
 }
 
@@ -68,7 +71,9 @@ impl Marks {
         let roster = request.roster.as_deref().map(Roster::read).transpose()?;
         request.weighting.check(problems, roster.as_ref())?;
         let roster = match roster {
-            Some(roster) if request.is_of_server => Some(roster.settled()?),
+            Some(roster) if request.rules.as_ref().is_some_and(|it| it.is_of_server) => {
+                Some(roster.settled()?)
+            }
             roster => roster,
         };
         Ok(Self {
@@ -110,10 +115,9 @@ impl Marks {
         reports: &[PathBuf],
         tell: &dyn Fn(Event),
     ) -> Result<()> {
-        let stated = report
-            .gradebook
-            .as_ref()
-            .and_then(|book| book.rules.roster.clone());
+        let earlier = report.gradebook.as_ref().map(|book| book.rules.clone());
+        let stated = earlier.as_ref().and_then(|rules| rules.roster.clone());
+        request.rules = request.rules.or(earlier);
         request.roster = request.roster.or(stated.filter(|roster| roster.exists()));
         let students = report.runs.chunk_by(|a, b| a.student() == b.student());
         let marks = Self::new(request, students.map(<[_]>::len).max().unwrap_or(0), locale)?;

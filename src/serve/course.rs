@@ -39,11 +39,7 @@ impl Course {
         locale: Locale,
     ) -> Result<Self> {
         let marks = Marks::new(
-            Request {
-                is_of_server: true,
-                ..Request::default()
-            }
-            .with(&assignment)?,
+            Request::default().with(&assignment)?.of_server(),
             assignment.packages.len(),
             locale,
         )?;

@@ -92,10 +92,17 @@ fn a_prompt_that_every_answer_holds_is_left_out_of_the_answers_too() {
             );
         }
     }
-    // Words that differ from one answer to the next are part of them.
-    let cases = [("1\n", "Entre 0 e 3: 2\n"), ("2\n", "Entre 3 e 6: 4\n")];
-    let lab = exercise("ignore_prompts = true", &cases);
-    assert_eq!(verdicts(&lab.submit("a.c", read("", ""), "")), "WA WA");
+    // A label stays, and so do words that differ from one answer to the next.
+    for (first, second, label, expected) in [
+        ("Enter at 3: 2\n", "Enter at 6: 4\n", "", "WA WA"),
+        ("Type: 2\n", "Type: 4\n", "", "WA WA"),
+        ("Type: 2\n", "Type: 4\n", "Type: ", "AC AC"),
+        ("Enter at: 2\n", "Enter at: 4\n", "Enter at: ", "AC AC"),
+    ] {
+        let lab = exercise("ignore_prompts = true", &[("1\n", first), ("2\n", second)]);
+        let run = lab.submit("a.c", read("n? ", label), "");
+        assert_eq!(verdicts(&run), expected, "{first}");
+    }
 }
 
 #[test]

@@ -311,7 +311,7 @@ fn a_problem_whose_checker_crashes_is_not_exported() {
     let settings = lab.read("problems/p/problem.toml");
     lab.write(
         "problems/p/problem.toml",
-        format!("checker = 'check.sh'\n{settings}"),
+        format!("checker = {{ source = 'check.sh', protocol = 'kattis' }}\n{settings}"),
     )
     .write("problems/p/check.sh", "exit 77");
     lab.juiz("export p --to boca --output p.zip")

@@ -120,9 +120,8 @@ fn a_small_program_is_reported_small_however_large_the_judge() {
         .run();
     let peaks = run["cases"].as_array().unwrap().iter();
     let peaks = Vec::from_iter(peaks.map(|case| case["memory_kib"].as_u64().unwrap()));
-    assert!((100..4096).contains(&peaks[0]), "{peaks:?}");
-    // Later cases share the code that a keeper uses for each, which is larger without optimisation.
-    assert!(peaks.iter().all(|peak| *peak < 9216), "{peaks:?}");
+    let is_small = |peak| (100..4096).contains(peak);
+    assert!(peaks.iter().all(is_small), "{peaks:?}");
 }
 
 #[test]

@@ -144,3 +144,33 @@ fn a_case_that_fails_for_having_been_suspended_runs_again_alone() {
         }"#;
     assert_verdict(&lab.submit("a.c", source, "-j 2 --time-limit 30"), "AC");
 }
+
+#[test]
+fn a_program_that_relies_on_the_order_of_a_set_does_not_pass_by_luck() {
+    if !needs(&["python3"]) {
+        return;
+    }
+    let source = "print(*set('abcdef'))";
+    let lab = Lab::new();
+    let mut python = lab.program("python3");
+    let with_one_seed = python.env("PYTHONHASHSEED", "1").args(["-c", source]);
+    let answer = Ran::from(with_one_seed.output().unwrap()).stdout;
+    let lab = Lab::with_cases(&[("", answer.as_str()); 13]);
+    lab.write("a.py", source)
+        .write("helped/main.py", "from helper import show\nshow()")
+        .write("helped/helper.py", format!("def show(): {source}"))
+        .write(
+            "scripted/run",
+            format!("#!/bin/sh\npython3 -c \"{source}\""),
+        );
+    for solution in ["a.py", "helped", "scripted"] {
+        let run = lab
+            .juiz(&format!("submit p {solution} --format json"))
+            .run();
+        assert_eq!(
+            (&run["verdict"], &run["passed"]),
+            (&json!("WA"), &json!(1)),
+            "{solution}"
+        );
+    }
+}

@@ -33,7 +33,7 @@ pub fn check(package: &Package, judge: &Judge) -> Result<()> {
 }
 
 /// The first input that the validator rejects, and the first answer that the reference does not
-/// give. Fails if the reference cannot be judged. Another judge's package is passed on as its jury
+/// give. Fails if a tool cannot judge the reference. Another judge's package is passed on as its jury
 /// left it.
 pub fn warnings(package: &Package, judge: &Judge) -> Result<Vec<Text>> {
     if !package.location.has_own_settings {
@@ -57,8 +57,9 @@ fn wrong_answer(package: &Package, judge: &Judge) -> Result<Option<Text>> {
         judged.run
     });
     let mut cases = runs.iter().flat_map(|run| &run.cases);
-    // The other judge could give no verdict either, as when the checker crashes.
-    if let Some(case) = cases.clone().find(|case| case.verdict == Verdict::Je) {
+    // The other judge could give no verdict either, where a checker or an interactor crashes.
+    let has_tool = !package.tools.checkers.is_empty() || package.is_interactive();
+    if has_tool && let Some(case) = cases.clone().find(|case| case.verdict == Verdict::Je) {
         let finding = say::reference_disagrees(&reference.label, case.verdict, &case.name);
         return Err(Text::join(
             [finding].into_iter().chain(case.message.0.clone()),

@@ -114,6 +114,9 @@ pub struct MarkingRules {
     pub late_penalty: Option<f64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub adjustments: Vec<Adjustment>,
+    /// Whether the work was sent to a server, which knows who each student is.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_of_server: bool,
 }
 
 /// Something that students got wrong on one problem.

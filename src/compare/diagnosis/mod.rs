@@ -17,4 +17,4 @@ mod spelling;
 mod tests;
 
 pub use mismatch::{reject, reject_by_rule, show_difference};
-pub(super) use prompt::asks_for_input;
+pub(super) use prompt::orders_input;

@@ -5,10 +5,12 @@ use crate::base::model::{Cause, Comparison};
 use crate::base::{clip, say, unaccented};
 use crate::compare::folded;
 
-const PROMPT_WORDS: [&str; 12] = [
-    "digite", "informe", "insira", "entre", "escreva", "forneca", "qual", "enter", "type", "input",
-    "please", "insert",
+/// A text that starts with one of these can only be a prompt.
+const ORDERS: [&str; 7] = [
+    "digite", "informe", "insira", "escreva", "forneca", "enter", "please",
 ];
+/// These may also start a result, as in `Entre 0 e 10: 3` and `Type: even`.
+const OTHER_PROMPT_WORDS: [&str; 5] = ["entre", "qual", "type", "input", "insert"];
 
 /// Names an output that is the answer with prompts or labels before or between its lines.
 pub fn throughout(got: &str, expected: &str, comparison: Comparison) -> Option<Diagnosis> {
@@ -66,9 +68,16 @@ fn filled_lines(text: &str) -> impl Iterator<Item = &str> {
 }
 
 pub fn asks_for_input(text: &str) -> bool {
+    orders_input(text) || OTHER_PROMPT_WORDS.contains(&first_word(text).as_str())
+}
+
+pub fn orders_input(text: &str) -> bool {
+    ORDERS.contains(&first_word(text).as_str())
+}
+
+fn first_word(text: &str) -> String {
     let mut words = text.split(|c: char| !c.is_alphabetic());
-    let first_word = words.find(|word| !word.is_empty()).unwrap_or("");
-    PROMPT_WORDS.contains(&unaccented(first_word).to_lowercase().as_str())
+    unaccented(words.find(|word| !word.is_empty()).unwrap_or("")).to_lowercase()
 }
 
 pub fn is_prompt(text: &str) -> bool {

@@ -40,14 +40,21 @@ struct Typing<'a> {
 }
 
 impl Harness<'_> {
-    /// Judges a failed attempt again, with the prompts left out of its output and of the answer.
+    /// Judges a failed attempt again, with the prompts left out of its output, and then of the
+    /// answer too.
     pub(super) fn judge_without_prompts(
         &self,
         program: &Program,
         first_run: &Finished,
         attempt: &mut Attempt,
     ) -> Result<()> {
-        let bare = self.answer_prompts.removed_from(&attempt.answer)?;
+        self.judge_on_terminal(program, first_run, attempt)?;
+        if attempt.result.verdict == Verdict::Ac {
+            return Ok(());
+        }
+        let Some(bare) = self.answer_prompts.removed_from(&attempt.answer)? else {
+            return Ok(());
+        };
         let saved = std::mem::replace(&mut attempt.answer, bare);
         attempt.ascii_in_answer = 0;
         let judged = self.judge_on_terminal(program, first_run, attempt);

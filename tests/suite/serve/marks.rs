@@ -195,6 +195,9 @@ fn work_that_only_moodle_has_is_left_to_the_teacher() {
         .skip(1)
         .map(|row| row.split(',').nth(3).unwrap());
     assert_eq!(Vec::from_iter(grades), ["", "0.00", "10.00"], "{sheet}");
+    lab.juiz("grade lista.toml lista-data --output all.json");
+    lab.juiz("merge all.json --gradebook merged.csv").exits(0);
+    assert_eq!(lab.read("merged.csv"), sheet);
 }
 
 #[test]

@@ -6,10 +6,11 @@
 //! a mapping. Once the mappings are cut into small pieces, one case after another brings back so
 //! little that it can stay.
 
-use std::ffi::c_char;
+use std::ffi::{c_char, c_int, c_void};
 use std::fs::File;
+use std::io;
 use std::ops::Range;
-use std::os::fd::AsRawFd;
+use std::os::fd::{AsRawFd, IntoRawFd, RawFd};
 
 /// Larger pieces are cut sooner, but make a small program look larger.
 const PIECE: usize = 32 << 10;
@@ -26,17 +27,23 @@ pub struct Footprint {
 }
 
 /// What one new process gives up.
+#[derive(Clone, Copy)]
 pub struct Release<'a> {
     ranges: &'a [Range<usize>],
-    clear_refs: Option<i32>,
+    clear_refs: Option<RawFd>,
 }
 
 impl Footprint {
     pub fn new() -> Self {
         let maps = std::fs::read_to_string("/proc/self/maps").unwrap_or_default();
-        // Only these two functions run after a release, so they bring back only themselves.
+        // Only these functions run after a release, so they bring back only themselves.
         let page = rustix::param::page_size();
-        for code in [Release::execute as *const (), libc::syscall as *const ()] {
+        for code in [
+            Release::clone_and_wait as *const (),
+            Release::execute as *const (),
+            libc::clone as *const (),
+            libc::syscall as *const (),
+        ] {
             let start = code as usize / page * page;
             set_apart(start..start + 2 * page);
         }
@@ -51,7 +58,8 @@ impl Footprint {
     /// A launch is routine if the keeper has done nothing since the last that it does not do for
     /// every case.
     pub fn release(&mut self, is_routine: bool) -> Release<'_> {
-        if is_routine && self.releases > RELEASES_BEFORE_CUTTING {
+        // Without optimisation, the code for one case is spread over some 10 MiB of pieces.
+        if is_routine && self.releases > RELEASES_BEFORE_CUTTING && !cfg!(debug_assertions) {
             return Release {
                 ranges: &[],
                 clear_refs: None,
@@ -72,7 +80,58 @@ impl Footprint {
     }
 }
 
+/// The function that a new process starts in.
+type Entry = extern "C" fn(*mut c_void) -> c_int;
+
 impl Release<'_> {
+    /// Starts a child that shares this process's memory until it calls [`Self::execute`] or ends.
+    ///
+    /// The kernel wakes the parent a moment before it notes that memory's peak. So after a release
+    /// the parent sleeps on, until `execve` has closed the child's end of a pipe.
+    ///
+    /// # Safety
+    ///
+    /// The process must have one thread, and `stack` must be the top of a stack that nothing else uses.
+    pub unsafe fn start_child(
+        &self,
+        entry: Entry,
+        stack: *mut c_void,
+        argument: *mut c_void,
+    ) -> io::Result<i32> {
+        let (reader, writer) = (!self.ranges.is_empty())
+            .then(io::pipe)
+            .transpose()?
+            .unzip();
+        let ends = reader.as_ref().map(AsRawFd::as_raw_fd);
+        let ends = ends.zip(writer.map(IntoRawFd::into_raw_fd));
+        // SAFETY: the caller has promised all that is needed.
+        match unsafe { Self::clone_and_wait(entry, stack, argument, ends) } {
+            ..0 => Err(io::Error::last_os_error()),
+            id => Ok(id),
+        }
+    }
+
+    #[inline(never)]
+    unsafe fn clone_and_wait(
+        entry: Entry,
+        stack: *mut c_void,
+        argument: *mut c_void,
+        pipe: Option<(RawFd, RawFd)>,
+    ) -> c_int {
+        const FLAGS: c_int = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+        let mut byte = 0u8;
+        // SAFETY: this thread sleeps until the child has left its memory, so the stack and the
+        // argument are the child's alone meanwhile. Nothing else owns the pipe's writing end.
+        unsafe {
+            let id = libc::clone(entry, stack, FLAGS, argument);
+            if let Some((reader, writer)) = pipe {
+                libc::syscall(libc::SYS_close, writer as usize);
+                libc::syscall(libc::SYS_read, reader as usize, &raw mut byte, 1usize);
+            }
+            id
+        }
+    }
+
     /// Gives up the pages, forgets the peak and calls `execve`. It returns only if that fails. Even
     /// without optimisation it calls nothing but `syscall`.
     ///

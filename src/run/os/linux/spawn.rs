@@ -169,13 +169,10 @@ impl Launcher {
             release: self.footprint.release(is_routine),
             failure: None,
         };
-        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-        let stack = self.stack.as_mut_ptr_range().end.cast();
-        // SAFETY: this thread sleeps until the child has left its memory, so `child` and the
-        // stack are the child's alone meanwhile. The keeper has no other thread.
-        let id = unsafe { libc::clone(enter, stack, flags, (&raw mut child).cast()) };
+        let (release, stack) = (child.release, self.stack.as_mut_ptr_range().end.cast());
+        // SAFETY: the keeper has no other thread, and only its children use this stack.
+        let id = unsafe { release.start_child(enter, stack, (&raw mut child).cast()) }?;
         match child.failure {
-            _ if id < 0 => Err(io::Error::last_os_error()),
             Some(errno) => {
                 // SAFETY: a null status pointer is allowed.
                 unsafe { libc::waitpid(id, std::ptr::null_mut(), 0) };
