@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::thread::Builder as Thread;
 
 use super::options::Options;
 use super::runtime::Runtimes;
@@ -40,16 +39,11 @@ impl<'a> Context<'a> {
         };
         let scheduler = Scheduler::new(options.jobs.unwrap_or_else(cores), sleep_slots);
         let sandbox = Arc::new(Sandbox::new(scratch, cancel, scheduler));
-        // Starting a process holds up its parent for about as long as the languages take to read.
-        let builder = std::thread::scope(|scope| {
-            if let Some(kind) = options.early_keeper {
-                let sandbox = &sandbox;
-                let _ = Thread::new().spawn_scoped(scope, move || sandbox.warm_up(kind));
-            }
-            Builder::new(sandbox.clone(), options.policy.clone())
-        })?;
+        if let Some(kind) = options.early_keeper {
+            sandbox.warm_up(kind);
+        }
         Ok(Self {
-            builder,
+            builder: Builder::new(sandbox.clone(), options.policy.clone())?,
             options,
             sandbox,
             runtimes: Runtimes::default(),

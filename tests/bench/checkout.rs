@@ -42,21 +42,16 @@ impl Checkout {
 pub fn run(other_revision: Option<&str>) {
     let bench = Bench::new();
     let head = Checkout::of(&bench, "HEAD");
-    let other = other_revision.map(|revision| (revision, Checkout::of(&bench, revision)));
-    let mut builds = vec![
-        ("HEAD", &head, head.first_command_of_readme()),
-        ("HEAD", &head, "cargo build --release".to_owned()),
-    ];
-    if let Some((revision, checkout)) = &other {
-        builds.push((revision, checkout, checkout.first_command_of_readme()));
-    }
-    println!(
-        "\n| revision | command | time | the first row, as a share of it |\n|---|---|---|---|"
-    );
-    let mut first_seconds = None;
-    for (revision, checkout, command) in builds {
-        let measured = checkout.measure_clean(&bench, &command);
-        let ratio = *first_seconds.get_or_insert(measured.seconds) / measured.seconds;
-        println!("| {revision} | `{command}` | {measured} | {ratio:.2} |");
+    let other = other_revision.map(|revision| Checkout::of(&bench, revision));
+    println!("\n| command | juiz | other revision | × other revision |\n|---|---|---|---|");
+    for command in [&head.first_command_of_readme(), "cargo build --release"] {
+        let own = head.measure_clean(&bench, command);
+        match other.as_ref().map(|it| it.measure_clean(&bench, command)) {
+            Some(rival) => {
+                let ratio = own.seconds / rival.seconds;
+                println!("| `{command}` | {own} | {rival} | {ratio:.2} |");
+            }
+            None => println!("| `{command}` | {own} | | |"),
+        }
     }
 }
