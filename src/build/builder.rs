@@ -290,6 +290,7 @@ impl Builder {
     fn install(&self, mut staged: Staged, made: Made, compiler: &Compiler) -> Result<Program> {
         let tools = compiler.tools;
         let identity = Digest::of("program", (&staged, compiler.flavour, &made.dependencies));
+        let may_depend_on_hashes = hashes::may_matter(&staged);
         let folder = self.sandbox.scratch.folder()?;
         staged.files.extend(made.files);
         fileset::write(folder.path(), &staged.files)?;
@@ -323,7 +324,7 @@ impl Builder {
             executable.allow_tracing_itself();
         }
         Ok(Program {
-            may_depend_on_hashes: hashes::may_matter(&staged.info),
+            may_depend_on_hashes,
             label: staged.label,
             executable,
             info: staged.info,

@@ -1,7 +1,10 @@
 //! Whether Python's hash seed may bear on what a program prints. One that plainly has no set gets
 //! the same seed on every case, and so needs one warm interpreter instead of one for each seed.
 
-use super::source_info::SourceInfo;
+use std::path::Path;
+
+use super::stage::Staged;
+use crate::source::file::is_binary_executable;
 use crate::source::lexer::{self, Syntax, Token};
 
 /// Each of these makes a set, shows a hash or runs code that is not in sight. So may a brace.
@@ -9,7 +12,16 @@ const WORDS: &str = "set frozenset hash __hash__ keys items eval exec __import__
 /// Any other module may return a set.
 const PLAIN_MODULES: [Token; 2] = [Token::Word("sys"), Token::Word("math")];
 
-pub fn may_matter(info: &SourceInfo) -> bool {
+pub fn may_matter(staged: &Staged) -> bool {
+    let info = &staged.info;
+    // A script of no known language may start Python, and a lone binary is taken not to.
+    let start = staged
+        .files
+        .get(Path::new(&staged.main))
+        .map(|it| it.slice(0, 4));
+    if staged.files.len() == 1 && matches!(start, Some(Ok(bytes)) if is_binary_executable(&bytes)) {
+        return false;
+    }
     let is_alone = info.names.len() <= 1 && info.driver.is_none();
     let language = info
         .language

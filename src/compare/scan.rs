@@ -14,6 +14,7 @@ use crate::base::model::{Comparison, Folding, Mode};
 /// A longer token is not a number to which a tolerance applies.
 const LONGEST_TOKEN: usize = 4096;
 
+#[inline(always)]
 pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
     let mut at = 0;
     for (x, y) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {

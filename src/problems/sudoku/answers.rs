@@ -6,7 +6,9 @@ use std::io::{self, Write};
 const PREFIX: &[u8] = b"Instancia ";
 
 pub struct Answers {
+    /// Its first `length` bytes are yet to be written, and the rest is room.
     pending: Vec<u8>,
+    length: usize,
     /// The next heading without its last digit, which changes only once in ten grids.
     heading: [u8; 32],
     heading_length: usize,
@@ -19,6 +21,7 @@ impl Default for Answers {
         heading[..PREFIX.len()].copy_from_slice(PREFIX);
         Self {
             pending: Vec::new(),
+            length: 0,
             heading,
             heading_length: PREFIX.len(),
             last_digit: 1,
@@ -34,16 +37,24 @@ impl Answers {
             u64::from_le_bytes(*b"0\nSIM\n\n_"),
         ];
         let ending = ENDINGS[usize::from(solved)] + u64::from(self.last_digit);
-        // Copying a fixed size and then truncating avoids a call to `memcpy`.
-        let heading_end = self.pending.len() + self.heading_length;
-        self.pending.extend_from_slice(&self.heading);
-        self.pending.truncate(heading_end);
-        self.pending.extend_from_slice(&ending.to_le_bytes());
-        self.pending.truncate(heading_end + 7);
+        self.append(self.heading, self.heading_length);
+        self.append(ending.to_le_bytes(), 7);
         self.last_digit += 1;
         if self.last_digit == 10 {
             self.carry();
         }
+    }
+
+    /// Adds the first `count` of the bytes. Copying a fixed size avoids a call to `memcpy`.
+    #[inline(always)]
+    fn append<const N: usize>(&mut self, bytes: [u8; N], count: usize) {
+        if self.pending.len() < self.length + N {
+            self.pending.resize(2 * self.length + N, 0);
+        }
+        if let Some(room) = self.pending[self.length..].first_chunk_mut() {
+            *room = bytes;
+        }
+        self.length += count;
     }
 
     /// Adds ten to the number in the heading.
@@ -64,8 +75,8 @@ impl Answers {
     }
 
     pub fn flush(&mut self, output: &mut dyn Write) -> io::Result<()> {
-        output.write_all(&self.pending)?;
-        self.pending.clear();
+        output.write_all(&self.pending[..self.length])?;
+        self.length = 0;
         output.flush()
     }
 }

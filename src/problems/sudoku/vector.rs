@@ -40,6 +40,16 @@ mod avx2 {
     /// What a right band adds up to, 16 bits each: the bits of each row, then all its digits.
     const BAND_SUMS: i64 = 255 | 255 << 16 | 255 << 32 | 135 << 48;
 
+    /// A loop from 0 to 2, written out, since a build for size leaves loops as they are.
+    macro_rules! thrice {
+        ($index:ident, $body:block) => {
+            thrice!($index, $body, 0 1 2)
+        };
+        ($index:ident, $body:block, $($value:literal)*) => {
+            $({ let $index: usize = $value; $body })*
+        };
+    }
+
     /// Builds a row of `stride` bytes with `cell` for each cell and `gaps` for the space, CR
     /// and LF.
     const fn row(stride: usize, cell: u8, gaps: [u8; 3]) -> [u8; 32] {
@@ -88,11 +98,12 @@ mod avx2 {
         let mut columns = zero;
         let mut boxes = _mm_set1_epi8(-1);
         let mut wrong_sums = 0;
-        for band in 0..3 {
+        thrice!(band, {
             let mut bits_seen = zero;
             let mut digits_added = zero;
             let mut sums = zero;
-            for row in 3 * band..3 * band + 3 {
+            thrice!(line, {
+                let row = 3 * band + line;
                 let digits = _mm256_and_si256(
                     _mm256_sub_epi8(load(&text[row * STRIDE..]), template),
                     inside,
@@ -102,7 +113,7 @@ mod avx2 {
                 digits_added = _mm256_add_epi8(digits_added, digits);
                 bits_seen = _mm256_or_si256(bits_seen, bits);
                 sums = _mm256_or_si256(_mm256_slli_epi64::<16>(sums), _mm256_sad_epu8(bits, zero));
-            }
+            });
             sums = _mm256_or_si256(
                 sums,
                 _mm256_slli_epi64::<48>(_mm256_sad_epu8(digits_added, zero)),
@@ -110,7 +121,7 @@ mod avx2 {
             wrong_sums |= total(sums) ^ BAND_SUMS;
             columns = _mm256_or_si256(columns, bits_seen);
             boxes = _mm_and_si128(boxes, by_threes(bits_seen));
-        }
+        });
 
         let is_usual = _mm256_movemask_epi8(_mm256_cmpeq_epi8(highest, limit)) == -1;
         let bad_columns = !_mm256_movemask_epi8(_mm256_cmpeq_epi8(columns, ones)) & CELLS;
