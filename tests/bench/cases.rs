@@ -66,13 +66,13 @@ fn one_case(table: &Table) {
     let ours = |source: &str| Contender::new("juiz", format!("juiz submit one {source}"));
     table.row(
         "one tiny case of C, compile cached",
-        21,
+        201,
         [ours("sum.c")],
         table.peers("one", "./sum", "sum.c", 0),
     );
     table.row(
         "one tiny case of Python",
-        21,
+        201,
         [ours("sum.py")],
         table.peers("one", "./python sum.py", "sum.py", 0),
     );
@@ -152,7 +152,7 @@ fn large_output_row(table: &Table, work: &str, cases: &str, mode: &str) {
     } else {
         Vec::new()
     };
-    table.row(&format!("{work}, `{mode}`"), 11, [ours, cmp], peers);
+    table.row(&format!("{work}, `{mode}`"), 31, [ours, cmp], peers);
 }
 
 fn sudoku(table: &Table) {
