@@ -195,17 +195,18 @@ pub fn fit_to_solution(package: &mut Package, solution: &Path) {
     {
         location.added_group = Some(added::group_of(solution));
     }
-    if !location.is_plain
-        || location.argument == "."
-        || !Owners::of(solution, &package.cases).are_by_name()
-    {
+    if !location.is_plain || location.argument == "." {
+        return;
+    }
+    let owners = Owners::of(solution, &package.cases);
+    if !owners.are_by_name() {
         return;
     }
     let suite = Suite {
         cases: package.cases.clone(),
         warnings: Vec::new(),
     };
-    let own = ownership::select(solution, suite);
+    let own = owners.select(solution, suite);
     if own.others.is_empty() || ownership::names_no_problem(solution) {
         return;
     }

@@ -88,47 +88,51 @@ impl Owners {
     pub fn are_by_name(&self) -> bool {
         self.owners.contains(&Owner::Own)
     }
-}
 
-pub fn select(solution: &Path, mut suite: Suite) -> OwnCases {
-    let found = Owners::of(solution, &suite.cases);
-    let is_by_name = found.are_by_name();
-    let Owners {
-        labels,
-        owners,
-        is_named_later,
-        has_rival,
-    } = found;
-    let is_shared = owners.contains(&Owner::Other);
+    /// Keeps the solution's own share of the cases that these owners were found for.
+    pub fn select(self, solution: &Path, mut suite: Suite) -> OwnCases {
+        let is_by_name = self.are_by_name();
+        let Self {
+            labels,
+            owners,
+            is_named_later,
+            has_rival,
+        } = self;
+        let is_shared = owners.contains(&Owner::Other);
 
-    let mut others = Vec::new();
-    let mut doubtful = Vec::new();
-    let all = std::mem::take(&mut suite.cases);
-    for ((case, label), owner) in all.into_iter().zip(&labels).zip(owners) {
-        // Beside `apples1`, `pears1` is another problem's case, but `big` and `sample1` need not be.
-        let may_be_others = || {
-            is_shared
-                || ((is_named_later || label.ends_with(|c: char| c.is_ascii_digit()))
-                    && !PLAIN_CASE.is_match(label))
-        };
-        match owner {
-            Owner::Other => others.push(case.name),
-            Owner::Disputed => doubtful.push(case.name),
-            Owner::Nobody if is_by_name && may_be_others() => doubtful.push(case.name),
-            Owner::Own | Owner::Nobody => suite.cases.push(case),
+        let mut others = Vec::new();
+        let mut doubtful = Vec::new();
+        let all = std::mem::take(&mut suite.cases);
+        for ((case, label), owner) in all.into_iter().zip(&labels).zip(owners) {
+            // Beside `apples1`, `pears1` is another problem's case, but `big` and `sample1` need not be.
+            let may_be_others = || {
+                is_shared
+                    || ((is_named_later || label.ends_with(|c: char| c.is_ascii_digit()))
+                        && !PLAIN_CASE.is_match(label))
+            };
+            match owner {
+                Owner::Other => others.push(case.name),
+                Owner::Disputed => doubtful.push(case.name),
+                Owner::Nobody if is_by_name && may_be_others() => doubtful.push(case.name),
+                Owner::Own | Owner::Nobody => suite.cases.push(case),
+            }
+        }
+        if !doubtful.is_empty() {
+            let warning = say::cases_left_out(some_names(&doubtful, 6), files::name_of(solution));
+            suite.warnings.push(warning);
+        }
+        others.extend(doubtful);
+        OwnCases {
+            suite,
+            is_by_name,
+            has_rival,
+            others,
         }
     }
-    if !doubtful.is_empty() {
-        let warning = say::cases_left_out(some_names(&doubtful, 6), files::name_of(solution));
-        suite.warnings.push(warning);
-    }
-    others.extend(doubtful);
-    OwnCases {
-        suite,
-        is_by_name,
-        has_rival,
-        others,
-    }
+}
+
+pub fn select(solution: &Path, suite: Suite) -> OwnCases {
+    Owners::of(solution, &suite.cases).select(solution, suite)
 }
 
 /// Whether every case is named after an exercise and numbered, as `soma1` and `soma/1` are.
