@@ -177,10 +177,10 @@ fn a_slip_that_is_made_twice_is_mended_in_both_places() {
 
 #[test]
 fn an_edit_that_breaks_a_format_is_no_mend() {
-    // Read into `float`s, the two numbers' bits keep their order, and halving them drops nothing.
-    let source = "#include <stdio.h>\nint main(void) {\n  int a, b;\n  scanf(\"%d %d\", &a, &b);\n  \
-        puts(a / 2 > b / 2 ? \"yes\" : \"no\");\n}\n";
-    let run = Lab::with_cases(&[("1090519041 1090519040\n", "yes\n")]).submit("a.c", source, "");
+    // Read into a `float` by `%d`, the bits of 50 are a number far below 1.
+    let source = "#include <stdio.h>\nint main(void) {\n  int n;\n  scanf(\"%d\", &n);\n  \
+        puts(n > 1 ? \"very big\" : \"little one\");\n}\n";
+    let run = Lab::with_cases(&[("50\n", "little one\n")]).submit("a.c", source, "");
     assert_eq!(run["verdict"], "WA");
     assert!(!run["hints"].to_string().contains("float"), "{run:#}");
 }
